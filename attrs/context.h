@@ -1,0 +1,120 @@
+/* All the state of one use of Pleat: memory, source text, interned types and the last failure.
+ *
+ * Errors unwind: `fail` jumps to the innermost `attempt`. The context owns all memory, so code
+ * in between has nothing to clean up and no return codes to check. */
+#pragma once
+
+#include <gmp.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include "attrs/heap.h"
+#include "attrs/limits.h"
+#include "attrs/support/blocks.h"
+#include "attrs/support/table.h"
+#include "attrs/support/text.h"
+
+/* The values are the command's exit codes. */
+typedef enum Status {
+    STATUS_OK,
+    STATUS_INVALID,
+    STATUS_USAGE,
+    STATUS_FAILED,
+    STATUS_LIMIT,
+} Status;
+
+/* A byte of some source. Sources take consecutive ranges of positions. */
+typedef uint32_t Position;
+enum { NOWHERE = 0 };
+
+typedef struct Source {
+    const char *name;
+    /* Followed by a NUL. */
+    String text;
+    Position start;
+    /* The line on which the text starts, since it may be one part of a split file. */
+    uint32_t first_line;
+    /* The offset of each line, once a position has been looked up. */
+    LIST(uint32_t) line_offsets;
+} Source;
+
+typedef struct Place {
+    const char *file;
+    uint32_t line, column;
+    String line_text;
+} Place;
+
+typedef struct Failure {
+    Status status;
+    Position position;
+    char message[1024];
+} Failure;
+
+typedef struct Type Type;
+
+enum { BIG_REGISTERS = 16 };
+
+struct Context {
+    Blocks blocks;
+    /* Types, attributes and IR: whatever lives as long as the context. */
+    Arena arena;
+    /* Whatever lives until the temporaries are next dropped. */
+    Arena scratch;
+    Heap heap;
+    LIST(Source *) sources;
+
+    jmp_buf *handler;
+    Failure failure;
+    unsigned nesting;
+    /* The most threads that a kernel may use; 0 for one on each processor. */
+    unsigned threads;
+
+    Table types;
+    const Type *word_types[65];
+    const Type *index_type;
+
+    /* Handed out in turn by big_new. */
+    mpz_t big_registers[BIG_REGISTERS];
+    unsigned next_big;
+};
+
+/* NULL if memory is short. `index_bits` is at most 64. */
+Context *context_create(unsigned index_bits);
+void context_destroy(Context *context);
+
+/* Runs a job. If it fails, context->failure says why. */
+Status attempt(Context *context, void (*job)(void *data), void *data);
+_Noreturn void fail(Context *context, Status status, Position position, const char *format, ...)
+    PRINTF_LIKE(4);
+_Noreturn void fail_with(Context *context, Status status, Position position, const char *format,
+                         va_list arguments);
+/* Passes on the failure that an attempt has just caught. */
+_Noreturn void fail_again(Context *context);
+
+/* Brackets one level of any recursion whose depth the input controls. */
+void nesting_enter(Context *context, Position position);
+
+INLINE void nesting_leave(Context *context)
+{
+    context->nesting--;
+}
+
+/* Borrows the text, which must be followed by a NUL and outlive the context. */
+const Source *source_add(Context *context, const char *name, String text, uint32_t first_line);
+const char *source_bytes_at(const Context *context, Position position);
+Place source_place(Context *context, Position position);
+
+INLINE Temporaries temporaries_mark(const Context *context)
+{
+    return (Temporaries){context->heap.temporaries.count, arena_mark(&context->scratch)};
+}
+
+INLINE void temporaries_drop(Context *context, Temporaries mark)
+{
+    while (context->heap.temporaries.count > mark.count)
+        object_release(context, LIST_POP(context->heap.temporaries));
+    arena_rewind(&context->scratch, mark.scratch);
+}
+
+/* Zeroed items that last until the temporaries are dropped. */
+#define SCRATCH(context, Type, count) NEW_ARRAY(&(context)->scratch, Type, count)

@@ -1,0 +1,120 @@
+/* The lattice of facts: what is known of a value. A value at run time is simply a constant fact.
+ *
+ *     unreached < poison < constant < partly known < unknown
+ *
+ * A fact does not carry its type. It promises nothing when the value is poison, which is why
+ * poison joins with any fact to give that fact. */
+#pragma once
+
+#include "attrs/type.h"
+
+typedef enum FactKind {
+    FACT_UNREACHED,
+    FACT_UNKNOWN,
+    FACT_POISON,
+    /* The error value of the shape dialect's shapes and sizes. */
+    FACT_ERROR,
+    /* The bits of a scalar of up to 8 bytes, zero-extended. */
+    FACT_WORD,
+
+    /* The kinds from here on point to an object. */
+
+    /* The bits of a larger scalar. */
+    FACT_WIDE,
+    /* A vector, tensor, memref or shape: see array.h. */
+    FACT_ARRAY,
+    /* Something of a shaped value's extents or elements: see partial.h. */
+    FACT_PARTIAL,
+} FactKind;
+
+typedef struct Wide {
+    Object object;
+    uint32_t count;
+    mp_limb_t limbs[];
+} Wide;
+
+typedef struct Array Array;
+typedef struct Partial Partial;
+
+/* Passed by value. A zeroed fact is unreached. */
+typedef struct Fact {
+    FactKind kind;
+    union {
+        uint64_t word;
+        Object *object;
+        Wide *wide;
+        Array *array;
+        Partial *partial;
+    };
+} Fact;
+
+#define UNREACHED ((Fact){.kind = FACT_UNREACHED})
+#define UNKNOWN ((Fact){.kind = FACT_UNKNOWN})
+#define POISON ((Fact){.kind = FACT_POISON})
+#define SHAPE_ERROR ((Fact){.kind = FACT_ERROR})
+
+INLINE Fact fact_word(uint64_t word)
+{
+    return (Fact){.kind = FACT_WORD, .word = word};
+}
+
+INLINE Fact fact_array(Array *array)
+{
+    return (Fact){.kind = FACT_ARRAY, .array = array};
+}
+
+/* Whether it says exactly what the value is. Poison and the shape error do. */
+INLINE bool fact_is_constant(Fact fact)
+{
+    return fact.kind >= FACT_POISON && fact.kind <= FACT_ARRAY;
+}
+
+/* A constant scalar that is neither poison nor an error. */
+INLINE bool fact_is_number(Fact fact)
+{
+    return fact.kind == FACT_WORD || fact.kind == FACT_WIDE;
+}
+
+INLINE bool fact_is_word(Fact fact, uint64_t word)
+{
+    return fact.kind == FACT_WORD && fact.word == word;
+}
+
+INLINE bool fact_has_object(Fact fact)
+{
+    return fact.kind >= FACT_WIDE;
+}
+
+INLINE Fact fact_retain(Fact fact)
+{
+    if (fact_has_object(fact))
+        object_retain(fact.object);
+    return fact;
+}
+
+INLINE void fact_release(Context *context, Fact fact)
+{
+    if (fact_has_object(fact))
+        object_release(context, fact.object);
+}
+
+/* Stores into a place that owns its fact. */
+INLINE void fact_assign(Context *context, Fact *place, Fact fact)
+{
+    fact_retain(fact);
+    fact_release(context, *place);
+    *place = fact;
+}
+
+/* Bit for bit, so NaN equals itself. Buffers are equal if they are the same view. */
+bool fact_equal(Fact a, Fact b);
+
+/* The most that is true of both. */
+Fact fact_join(Context *context, Fact a, Fact b);
+
+/* `5`, `[2, ?]` or `dense<[1, 2]>`: the literal without its type. */
+void put_fact(Text *text, const Type *type, Fact fact);
+/* `5 : i32`, with the extents that the value really has. */
+void put_typed_fact(Text *text, const Type *type, Fact fact);
+/* For messages: a short form, in scratch memory. */
+const char *fact_text(Context *context, const Type *type, Fact fact);

@@ -1,0 +1,22 @@
+/* Every limit on input. docs/limits.md states them for users. */
+#pragma once
+
+enum {
+    /* Regions, types, attributes and expressions; also the bound on all recursion in C. */
+    MAX_NESTING = 2000,
+    /* One bit of a word for each axis. */
+    MAX_RANK = 64,
+    MAX_INTEGER_WIDTH = (1 << 24) - 1,
+    /* How many nodes one attribute, or bytes one type, may have once its aliases are expanded. */
+    MAX_EXPANSION = 1 << 24,
+    MAX_CALL_DEPTH = 1000000,
+    /* Kernels that run a region, inside one another. Each takes a large frame on the C stack. */
+    MAX_KERNEL_DEPTH = 128,
+
+    /* Folding makes a constant of this many bytes freely, and a larger one only if it is at most
+     * so many times the size of what it is made from. */
+    SMALL_CONSTANT = 64 << 10,
+    MOST_GROWTH = 4,
+};
+
+#define DEFAULT_MEMORY_LIMIT (16ULL << 30)

@@ -1,0 +1,263 @@
+#include "attrs/partial.h"
+
+static bool all_constant(const Fact *facts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fact_is_constant(facts[i]))
+            return false;
+    return true;
+}
+
+static bool all_unknown(const Fact *facts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (facts[i].kind != FACT_UNKNOWN)
+            return false;
+    return true;
+}
+
+static bool read_extents(size_t rank, const Fact *facts, int64_t *extents)
+{
+    for (size_t axis = 0; axis < rank; axis++) {
+        if (facts[axis].kind != FACT_WORD || (int64_t)facts[axis].word < 0)
+            return false;
+        extents[axis] = (int64_t)facts[axis].word;
+    }
+    return true;
+}
+
+static Fact constant_from_elements(Context *context, const Type *element, Integers extents,
+                                   size_t count, const Fact *elements)
+{
+    if (count == 1)
+        return fact_array(array_splat(context, element, extents, elements[0]));
+    Array *array = array_new(context, element, extents);
+    for (size_t i = 0; i < count; i++)
+        array_set(context, array, (int64_t)i, elements[i]);
+    return fact_array(array);
+}
+
+Fact fact_shaped(Context *context, size_t rank, const Fact *extents, const Type *element,
+                 size_t element_count, const Fact *elements)
+{
+    if (rank > MAX_RANK)
+        return UNKNOWN;
+    int64_t sizes[MAX_RANK];
+    if (element && element->size && all_constant(elements, element_count) &&
+        read_extents(rank, extents, sizes)) {
+        Integers shape = {sizes, rank};
+        if (element_count == 1 || extents_product(shape) == (int64_t)element_count)
+            return constant_from_elements(context, element, shape, element_count, elements);
+    }
+    if (element_count > MAX_TRACKED_ELEMENTS || all_unknown(elements, element_count))
+        element_count = 0;
+
+    size_t size = sizeof(Partial) + (rank + element_count) * sizeof(Fact);
+    Partial *partial = object_new(context, FACT_PARTIAL, size);
+    partial->rank = (uint32_t)rank;
+    partial->element_count = (uint32_t)element_count;
+    for (size_t axis = 0; axis < rank; axis++)
+        partial->facts[axis] = fact_retain(extents[axis]);
+    for (size_t i = 0; i < element_count; i++)
+        partial->facts[rank + i] = fact_retain(elements[i]);
+    return (Fact){.kind = FACT_PARTIAL, .partial = partial};
+}
+
+static Fact extent_fact(int64_t extent)
+{
+    return extent < 0 ? UNKNOWN : fact_word((uint64_t)extent);
+}
+
+Fact fact_with_extents(Context *context, Integers extents)
+{
+    Fact *facts = SCRATCH(context, Fact, extents.count);
+    for (size_t axis = 0; axis < extents.count; axis++)
+        facts[axis] = extent_fact(extents.items[axis]);
+    return fact_shaped(context, extents.count, facts, NULL, 0, NULL);
+}
+
+Fact fact_with_elements(Context *context, const Type *type, size_t count, const Fact *elements)
+{
+    if (!type_is_ranked(type) || (type->scalable && count != 1))
+        return UNKNOWN;
+    /* A scalable vector's constant is a splat with the extents that it has when vscale is 1. */
+    Fact *extents = SCRATCH(context, Fact, type->rank);
+    for (int axis = 0; axis < type->rank; axis++)
+        extents[axis] = extent_fact(type->extents[axis]);
+    return fact_shaped(context, (size_t)type->rank, extents, type->element, count, elements);
+}
+
+Fact fact_of_indices(Context *context, size_t count, const Fact *indices)
+{
+    Fact extent = fact_word(count);
+    return fact_shaped(context, 1, &extent, type_index(context), count, indices);
+}
+
+int fact_rank(const Type *type, Fact fact)
+{
+    if (fact.kind == FACT_ARRAY)
+        return (int)fact.array->rank;
+    if (fact.kind == FACT_PARTIAL)
+        return (int)fact.partial->rank;
+    if (type->kind == TYPE_SHAPE)
+        return 1;
+    return type_is_shaped(type) ? type->rank : UNRANKED;
+}
+
+static Fact own_extent(Fact fact, size_t axis)
+{
+    if (fact.kind == FACT_ARRAY && axis < fact.array->rank)
+        return extent_fact(fact.array->extents[axis]);
+    if (fact.kind == FACT_PARTIAL && axis < fact.partial->rank)
+        return fact.partial->facts[axis];
+    return UNKNOWN;
+}
+
+Fact fact_extent(const Context *context, const Type *type, Fact fact, size_t axis)
+{
+    if (axis >= type_extents(type).count || type->extents[axis] == DYNAMIC)
+        return own_extent(fact, axis);
+    return type_is_scalable_at(type, axis) ? UNKNOWN : fact_index(context, type->extents[axis]);
+}
+
+int64_t fact_static_extent(const Context *context, const Type *type, Fact fact, size_t axis)
+{
+    int64_t extent;
+    bool is_known =
+        number_to_integer(type_index(context), fact_extent(context, type, fact, axis), &extent);
+    return is_known && extent >= 0 ? extent : DYNAMIC;
+}
+
+Fact fact_element(Context *context, Fact fact, int64_t n)
+{
+    if (fact.kind == FACT_POISON)
+        return fact;
+    if (fact.kind == FACT_ARRAY) {
+        bool is_readable = !fact.array->storage->is_buffer && n >= 0 && n < array_count(fact.array);
+        return is_readable ? array_nth(context, fact.array, n) : UNKNOWN;
+    }
+    if (fact.kind != FACT_PARTIAL)
+        return UNKNOWN;
+    const Partial *partial = fact.partial;
+    if (partial->element_count == 1)
+        n = 0;
+    return n >= 0 && n < partial->element_count ? partial->facts[partial->rank + n] : UNKNOWN;
+}
+
+/* How many facts say all that is known of the elements, counted as in Partial. */
+static size_t tracked_count(Fact fact)
+{
+    if (fact.kind == FACT_PARTIAL)
+        return fact.partial->element_count;
+    if (fact.array->storage->is_buffer)
+        return 0;
+    if (array_is_splat(fact.array))
+        return 1;
+    int64_t count = array_count(fact.array);
+    return count <= MAX_TRACKED_ELEMENTS ? (size_t)count : 0;
+}
+
+static bool is_shaped_fact(Fact fact)
+{
+    return fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL;
+}
+
+Fact fact_every_element(Context *context, Fact fact)
+{
+    if (!is_shaped_fact(fact))
+        return fact;
+    size_t count = tracked_count(fact);
+    Fact common = count > 0 ? fact_element(context, fact, 0) : UNKNOWN;
+    for (size_t i = 1; i < count && common.kind != FACT_UNKNOWN; i++)
+        common = fact_join(context, common, fact_element(context, fact, (int64_t)i));
+    return common;
+}
+
+static size_t own_rank(Fact fact)
+{
+    return fact.kind == FACT_ARRAY ? fact.array->rank : fact.partial->rank;
+}
+
+static const Type *element_type(Fact a, Fact b)
+{
+    Fact constant = a.kind == FACT_ARRAY ? a : b;
+    bool is_value = constant.kind == FACT_ARRAY && !constant.array->storage->is_buffer;
+    return is_value ? constant.array->element : NULL;
+}
+
+static Fact join_shaped(Context *context, Fact a, Fact b)
+{
+    size_t rank = own_rank(a);
+    if (rank != own_rank(b))
+        return UNKNOWN;
+    Fact *extents = SCRATCH(context, Fact, rank);
+    bool is_same_shape = true;
+    for (size_t axis = 0; axis < rank; axis++) {
+        extents[axis] = fact_join(context, own_extent(a, axis), own_extent(b, axis));
+        is_same_shape &= extents[axis].kind == FACT_WORD;
+    }
+
+    size_t count = (size_t)larger((int64_t)tracked_count(a), (int64_t)tracked_count(b));
+    if (tracked_count(a) == 0 || tracked_count(b) == 0)
+        return fact_shaped(context, rank, extents, NULL, 0, NULL);
+    if (!is_same_shape) {
+        Fact common =
+            fact_join(context, fact_every_element(context, a), fact_every_element(context, b));
+        return fact_shaped(context, rank, extents, NULL, 1, &common);
+    }
+    Fact *elements = SCRATCH(context, Fact, count);
+    for (int64_t i = 0; i < (int64_t)count; i++)
+        elements[i] = fact_join(context, fact_element(context, a, i), fact_element(context, b, i));
+    return fact_shaped(context, rank, extents, element_type(a, b), count, elements);
+}
+
+static bool partials_equal(const Partial *a, const Partial *b)
+{
+    if (a->rank != b->rank || a->element_count != b->element_count)
+        return false;
+    for (size_t i = 0; i < a->rank + a->element_count; i++)
+        if (!fact_equal(a->facts[i], b->facts[i]))
+            return false;
+    return true;
+}
+
+bool fact_equal(Fact a, Fact b)
+{
+    if (a.kind != b.kind)
+        return false;
+    if (a.word == b.word)
+        return true;
+    switch (a.kind) {
+    case FACT_WIDE:
+        return a.wide->count == b.wide->count &&
+               mpn_cmp(a.wide->limbs, b.wide->limbs, a.wide->count) == 0;
+    case FACT_ARRAY:
+        return array_equal(a.array, b.array);
+    case FACT_PARTIAL:
+        return partials_equal(a.partial, b.partial);
+    default:
+        return false;
+    }
+}
+
+Fact fact_join(Context *context, Fact a, Fact b)
+{
+    if (a.kind == FACT_UNREACHED || (a.kind == FACT_POISON && b.kind != FACT_UNREACHED))
+        return b;
+    if (b.kind == FACT_UNREACHED || b.kind == FACT_POISON || fact_equal(a, b))
+        return a;
+    return is_shaped_fact(a) && is_shaped_fact(b) ? join_shaped(context, a, b) : UNKNOWN;
+}
+
+void object_release_parts(Context *context, Object *object)
+{
+    if (object->kind == 0) {
+        storage_free(context, (Storage *)object);
+    } else if (object->kind == FACT_ARRAY) {
+        object_release(context, &((Array *)object)->storage->object);
+    } else if (object->kind == FACT_PARTIAL) {
+        const Partial *partial = (Partial *)object;
+        for (size_t i = 0; i < partial->rank + partial->element_count; i++)
+            fact_release(context, partial->facts[i]);
+    }
+}

@@ -1,0 +1,126 @@
+/* The vocabulary that every other header uses. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define UNUSED __attribute__((unused))
+
+typedef struct Context Context;
+
+/* Bytes that someone else owns. They need not end in a NUL. */
+typedef struct String {
+    const char *bytes;
+    size_t length;
+} String;
+
+/* Prints a String: printf("%.*s", SPREAD(name)). */
+#define SPREAD(string) (int)(string).length, (string).bytes
+
+INLINE String string_of(const char *text)
+{
+    return (String){text, strlen(text)};
+}
+
+INLINE String string_between(const char *start, const char *end)
+{
+    return (String){start, (size_t)(end - start)};
+}
+
+INLINE bool string_equal(String a, String b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+INLINE bool string_is(String string, const char *text)
+{
+    return string_equal(string, string_of(text));
+}
+
+INLINE bool string_contains(String string, char byte)
+{
+    return string.length > 0 && memchr(string.bytes, byte, string.length);
+}
+
+/* A borrowed list of extents, strides, positions or the like. */
+typedef struct Integers {
+    const int64_t *items;
+    size_t count;
+} Integers;
+
+/* The marker for a size, stride or offset that is only known at run time. */
+#define DYNAMIC INT64_MIN
+
+INLINE bool integers_equal(Integers a, Integers b)
+{
+    return a.count == b.count &&
+           (a.count == 0 || memcmp(a.items, b.items, a.count * sizeof(int64_t)) == 0);
+}
+
+INLINE size_t count_dynamic(Integers integers)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < integers.count; i++)
+        count += integers.items[i] == DYNAMIC;
+    return count;
+}
+
+INLINE int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+INLINE int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* The classes of <ctype.h> follow the locale, and MLIR's grammar does not. */
+INLINE bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+INLINE bool is_letter(char c)
+{
+    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
+}
+
+INLINE bool is_hex_digit(char c)
+{
+    return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'f');
+}
+
+INLINE uint8_t hex_digit_value(char c)
+{
+    return (uint8_t)((c & 0xF) + (c >> 6 & 1) * 9);
+}
+
+INLINE bool starts_identifier(char c)
+{
+    return is_letter(c) || c == '_';
+}
+
+INLINE bool continues_identifier(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '$';
+}
+
+/* The end of what follows a `%`, `^`, `#` or `!`: a number, or a name that may hold dashes. */
+INLINE const char *skip_suffix_name(const char *at)
+{
+    if (is_digit(*at)) {
+        while (is_digit(*at))
+            at++;
+        return at;
+    }
+    while (continues_identifier(*at) || *at == '-')
+        at++;
+    return at;
+}

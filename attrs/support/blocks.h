@@ -1,0 +1,14 @@
+/* The one source of memory. A context owns every block, so a failure can unwind without leaks. */
+#pragma once
+
+#include "attrs/support/basics.h"
+
+typedef struct Blocks {
+    struct BlockHeader *newest;
+    size_t bytes, limit;
+} Blocks;
+
+/* Zeroed memory, aligned to 16. Fails with STATUS_LIMIT rather than return NULL. */
+void *block_allocate(Context *context, size_t size);
+void block_free(Context *context, void *block);
+void block_free_all(Context *context);

@@ -1,0 +1,21 @@
+/* A hash table from strings to pointers. It borrows its keys, and entries are never removed. */
+#pragma once
+
+#include "attrs/support/arena.h"
+
+typedef struct TableEntry {
+    const char *key;
+    uint32_t length, hash;
+    void *value;
+} TableEntry;
+
+/* A zeroed Table is empty. */
+typedef struct Table {
+    TableEntry *entries;
+    uint32_t count, capacity;
+} Table;
+
+void *table_find(const Table *table, String key);
+
+/* The entry for a key, with a NULL value if it is new. Valid until the next insertion. */
+TableEntry *table_insert(Arena *arena, Table *table, String key);

@@ -1,0 +1,79 @@
+/* Output text. It grows in an arena or, given a sink, streams through a fixed buffer. */
+#pragma once
+
+#include "attrs/support/arena.h"
+
+typedef struct Sink {
+    void (*write)(void *target, const char *bytes, size_t length);
+    void *target;
+} Sink;
+
+typedef struct Text {
+    Arena *arena;
+    Sink sink;
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+INLINE Text text_in(Arena *arena)
+{
+    return (Text){.arena = arena};
+}
+
+/* The caller ends with text_flush. */
+Text text_to(Arena *arena, Sink sink);
+void text_flush(Text *text);
+void text_make_room(Text *text, size_t size);
+
+/* Where to write up to `size` bytes. The caller adds what it wrote to `length`. */
+INLINE char *text_reserve(Text *text, size_t size)
+{
+    if (UNLIKELY(size >= text->capacity - text->length))
+        text_make_room(text, size);
+    return text->bytes + text->length;
+}
+
+INLINE void put_char(Text *text, char c)
+{
+    *text_reserve(text, 1) = c;
+    text->length++;
+}
+
+INLINE void put_string(Text *text, String string)
+{
+    if (string.length == 0)
+        return;
+    memcpy(text_reserve(text, string.length), string.bytes, string.length);
+    text->length += string.length;
+}
+
+INLINE void put(Text *text, const char *literal)
+{
+    put_string(text, string_of(literal));
+}
+
+/* A comma before every item but the first. */
+INLINE void put_separator(Text *text, size_t item)
+{
+    if (item > 0)
+        put(text, ", ");
+}
+
+void put_unsigned(Text *text, uint64_t value);
+void put_signed(Text *text, int64_t value);
+/* `?` for DYNAMIC. */
+void put_size(Text *text, int64_t value);
+/* `[1, 2, 3]` */
+void put_integers(Text *text, Integers integers);
+/* The same for a message, in scratch memory. */
+const char *integers_text(Context *context, Integers integers);
+/* `[1, ?, 3]` */
+void put_sizes(Text *text, Integers sizes);
+void put_hex_bytes(Text *text, const uint8_t *bytes, size_t count);
+void put_quoted(Text *text, String string);
+/* Bare if it is an identifier, else quoted. */
+void put_name(Text *text, String name);
+void put_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+
+/* What has been written, ending in a NUL. */
+String text_string(Text *text);
