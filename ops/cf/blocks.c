@@ -1,0 +1,133 @@
+/* Tidies a region of several blocks. */
+#include "ops/cf/cf.h"
+
+/* What is gathered about a block from the branches that lead to it. */
+typedef struct Entrance {
+    size_t edge_count;
+    /* Some op of another dialect branches here, so that its arguments must stay as they are. */
+    bool is_pinned;
+    /* For each argument: the one value that it is given, apart from itself, or NULL. */
+    Value **sources;
+    bool *is_varied, *keep;
+    bool loses_arguments;
+} Entrance;
+
+typedef struct Tidy {
+    Rewriter *rewriter;
+    Context *context;
+    BlockOrder order;
+    Entrance *entrances;
+    bool has_changed;
+} Tidy;
+
+static void drop_unreachable(Tidy *tidy, Region *region)
+{
+    Block *block = region->first;
+    region->first = region->last = NULL;
+    for (Block *next; block; block = next) {
+        next = block->next;
+        if (block->dominates_to > 0)
+            region_append(region, block);
+        else
+            tidy->has_changed = true;
+    }
+}
+
+static void note_edge(const Tidy *tidy, const Op *branch, size_t successor)
+{
+    const Block *target = branch->extras->successors[successor];
+    Entrance *entrance = &tidy->entrances[target->index];
+    entrance->edge_count++;
+    entrance->is_pinned |= !is_branch(branch);
+    Values passed = is_branch(branch) ? passed_to(branch, successor) : (Values){0};
+    for (size_t i = 0; i < passed.count; i++) {
+        Value *value = current_value(tidy->rewriter, passed.items[i]);
+        if (value == target->arguments.items[i])
+            continue;
+        entrance->is_varied[i] |= entrance->sources[i] && entrance->sources[i] != value;
+        entrance->sources[i] = value;
+    }
+}
+
+static void gather_entrances(Tidy *tidy)
+{
+    tidy->entrances = SCRATCH(tidy->context, Entrance, tidy->order.count);
+    for (size_t i = 0; i < tidy->order.count; i++) {
+        size_t count = tidy->order.blocks[i]->arguments.count;
+        tidy->entrances[i] = (Entrance){.is_pinned = i == 0,
+                                        .sources = SCRATCH(tidy->context, Value *, count),
+                                        .is_varied = SCRATCH(tidy->context, bool, count),
+                                        .keep = SCRATCH(tidy->context, bool, count)};
+    }
+    for (size_t i = 0; i < tidy->order.count; i++) {
+        const Op *branch = tidy->order.blocks[i]->last;
+        for (size_t k = 0; k < branch->extras->successor_count; k++)
+            note_edge(tidy, branch, k);
+    }
+}
+
+/* A value that every way in passes dominates the block, so it can stand for the argument. */
+static void choose_arguments(Tidy *tidy, Block *block, Entrance *entrance)
+{
+    for (uint32_t i = 0; i < block->arguments.count; i++) {
+        Value *argument = block->arguments.items[i];
+        if (!entrance->is_pinned && entrance->sources[i] && !entrance->is_varied[i]) {
+            replace_value(tidy->rewriter, argument, entrance->sources[i]);
+            tidy->has_changed = true;
+        }
+        entrance->keep[i] = entrance->is_pinned || !is_unused(tidy->rewriter, argument);
+        entrance->loses_arguments |= !entrance->keep[i];
+    }
+    keep_arguments(block, 0, entrance->keep);
+}
+
+static void update_branch(Tidy *tidy, Op *branch)
+{
+    size_t count = is_branch(branch) ? branch->extras->successor_count : 0;
+    Values *passed = SCRATCH(tidy->context, Values, count);
+    bool is_stale = false;
+    for (size_t k = 0; k < count; k++) {
+        const Entrance *entrance = &tidy->entrances[branch->extras->successors[k]->index];
+        Values old = passed_to(branch, k);
+        Value **kept = SCRATCH(tidy->context, Value *, old.count);
+        passed[k].items = kept;
+        for (size_t i = 0; i < old.count; i++)
+            if (entrance->keep[i])
+                kept[passed[k].count++] = old.items[i];
+        is_stale |= entrance->loses_arguments;
+    }
+    if (!is_stale)
+        return;
+    tidy->rewriter->before = branch;
+    replace_op_with(tidy->rewriter, branch, draft_branch_with(tidy->rewriter, branch, passed));
+}
+
+/* Appends each block that only this one jumps to. Such a block has lost its arguments by now. */
+static void absorb_successors(Tidy *tidy, Block *block)
+{
+    while (op_is(block->last, "cf.br")) {
+        Block *next = block->last->extras->successors[0];
+        if (tidy->entrances[next->index].edge_count != 1 || next == block)
+            return;
+        op_remove(block->last);
+        EACH_OP (op, next) {
+            op_remove(op);
+            op_insert(block, NULL, op);
+        }
+        next->dominates_to = 0;
+    }
+}
+
+bool simplify_blocks(Rewriter *rewriter, Region *region)
+{
+    Tidy tidy = {rewriter, rewriter->context, .order = region_order(rewriter->context, region)};
+    gather_entrances(&tidy);
+    for (size_t i = 0; i < tidy.order.count; i++)
+        choose_arguments(&tidy, tidy.order.blocks[i], &tidy.entrances[i]);
+    for (size_t i = 0; i < tidy.order.count; i++)
+        update_branch(&tidy, tidy.order.blocks[i]->last);
+    for (size_t i = 0; i < tidy.order.count; i++)
+        absorb_successors(&tidy, tidy.order.blocks[i]);
+    drop_unreachable(&tidy, region);
+    return tidy.has_changed;
+}

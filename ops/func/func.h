@@ -1,0 +1,27 @@
+/* What other dialects share with `func`. */
+#pragma once
+
+#include "ops/dialect.h"
+
+/* `attrs %a, %b : i32, f32`: the form of every terminator that only hands values on. */
+#define YIELD_FORM(...)                                                                            \
+    {                                                                                              \
+        .operands = "operands*: any", .format = "attrs {$operands : type($operands)}", __VA_ARGS__ \
+    }
+
+/* The form of `func.func`. */
+extern const Form function_form;
+
+/* The flow of `func.return`. */
+void flow_return_operands(Flow *flow, const Op *op);
+
+INLINE const Type *function_type_of(const Op *function)
+{
+    return op_attr(function, "function_type")->type;
+}
+
+/* The step that stands for a call to one of MLIR's runner utilities; NULL for any other. */
+const OpDef *runner_utility(const Op *declaration);
+
+/* A scalar as `vector.print` and the runner utilities write it. */
+void put_as_runner(Text *text, const Type *type, Fact scalar, bool is_unsigned);

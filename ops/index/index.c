@@ -1,0 +1,77 @@
+#include "ops/arith/arith.h"
+#include "ops/scalar/algebra.h"
+
+static const Enum predicate_enum = {"predicate", "#index<cmp_predicate",
+                                    .keywords = INTEGER_PREDICATES};
+
+static const Form binary_form = {
+    .operands = "lhs: index, rhs: index",
+    .results = "result: index",
+    .format = "$lhs, $rhs attrs",
+};
+
+static const Form comparison_form = {
+    .operands = "lhs: index, rhs: index",
+    .results = "result: i1",
+    .attributes = "pred: predicate",
+    .enums = ENUMS(&predicate_enum),
+    .format = "$pred($lhs, $rhs) attrs",
+};
+
+static const Form cast_form = {
+    .operands = "input: integer|index",
+    .results = "output: integer|index",
+    .format = "$input attrs : type($input) to type($output)",
+    .verify = verify_index_cast,
+};
+
+static const Form constant_form = {
+    .results = "result: index", .attributes = "value: index", .format = "attrs $value"};
+static const Form bool_form = {
+    .results = "result: i1", .attributes = "value: bool", .format = "attrs $value"};
+static const Form size_form = {.results = "result: index", .format = "attrs"};
+
+static void eval_size(Eval *eval)
+{
+    if (eval->host->demands_portability)
+        unsupported(eval, "depends on the target");
+    eval->results[0] = fact_word(type_index(eval->context)->width);
+}
+
+#define SCALAR (PURE | PORTABLE)
+#define ASSOCIATIVE .fold = fold_inverse, .rewrite = merge_constants
+
+// clang-format off
+static const OpDef rows[] = {
+    {"index.constant",      &constant_form, PURE | CONSTANT, .eval = eval_constant_attribute},
+    {"index.bool.constant", &bool_form,     PURE | CONSTANT, .eval = eval_constant_attribute},
+    {"index.sizeof",        &size_form,     PURE,            .eval = eval_size},
+
+    {"index.add",       &binary_form,     SCALAR, MEANS_add,      ASSOCIATIVE},
+    {"index.sub",       &binary_form,     SCALAR, MEANS_subtract, ASSOCIATIVE},
+    {"index.mul",       &binary_form,     SCALAR, MEANS_multiply, ASSOCIATIVE},
+    {"index.and",       &binary_form,     SCALAR, MEANS_and,      ASSOCIATIVE},
+    {"index.or",        &binary_form,     SCALAR, MEANS_or,       ASSOCIATIVE},
+    {"index.xor",       &binary_form,     SCALAR, MEANS_xor,      ASSOCIATIVE},
+    {"index.mins",      &binary_form,     SCALAR, MEANS_min_signed},
+    {"index.maxs",      &binary_form,     SCALAR, MEANS_max_signed},
+    {"index.minu",      &binary_form,     SCALAR, MEANS_min_unsigned},
+    {"index.maxu",      &binary_form,     SCALAR, MEANS_max_unsigned},
+    {"index.divs",      &binary_form,     SCALAR, MEANS_divide_signed},
+    {"index.divu",      &binary_form,     SCALAR, MEANS_divide_unsigned},
+    {"index.floordivs", &binary_form,     SCALAR, MEANS_floor_divide_signed},
+    {"index.ceildivs",  &binary_form,     SCALAR, MEANS_ceil_divide_signed},
+    {"index.ceildivu",  &binary_form,     SCALAR, MEANS_ceil_divide_unsigned},
+    {"index.rems",      &binary_form,     SCALAR, MEANS_remainder_signed},
+    {"index.remu",      &binary_form,     SCALAR, MEANS_remainder_unsigned},
+    {"index.shl",       &binary_form,     SCALAR, MEANS_shift_left},
+    {"index.shrs",      &binary_form,     SCALAR, MEANS_shift_right_signed},
+    {"index.shru",      &binary_form,     SCALAR, MEANS_shift_right_unsigned},
+    {"index.casts",     &cast_form,       SCALAR, MEANS_resize_signed,   .fold = fold_round_trip},
+    {"index.castu",     &cast_form,       SCALAR, MEANS_resize_unsigned, .fold = fold_round_trip},
+    {"index.cmp",       &comparison_form, SCALAR, .choose_meaning = choose_integer_comparison},
+    {0},
+};
+// clang-format on
+
+Dialect index_dialect = {rows, NULL};

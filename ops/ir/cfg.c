@@ -1,0 +1,260 @@
+#include "ops/ir/cfg.h"
+
+#include "ops/table.h"
+
+enum { UNVISITED = UINT32_MAX };
+
+/* A reached block. Nodes are numbered in reverse postorder, and so is Block.index meanwhile. */
+typedef struct Node {
+    Block *block;
+    /* Latest first, which keeps the dominator search short when many blocks share one exit. */
+    LIST(uint32_t) predecessors;
+    uint32_t dominator;
+    /* The head of the innermost loop around it, its own loop aside. The entry stands for none. */
+    uint32_t loop;
+    /* The outermost loop found so far that holds it, for union-find. */
+    uint32_t outermost;
+} Node;
+
+typedef struct Graph {
+    Context *context;
+    Node *nodes;
+    uint32_t count;
+} Graph;
+
+static const OpExtras *exits_of(const Block *block)
+{
+    return block->last ? block->last->extras : &no_extras;
+}
+
+typedef struct Visit {
+    Block *block;
+    uint32_t successors_left;
+} Visit;
+
+/* Successors are taken from last to first, so that the order follows the source where it can. */
+static Graph find_postorder(Context *context, Region *region)
+{
+    uint32_t total = 0;
+    EACH_BLOCK (block, region) {
+        block->index = UNVISITED;
+        block->dominates_from = block->dominates_to = 0;
+        total++;
+    }
+    Node *end = SCRATCH(context, Node, total) + total;
+    Node *first = end;
+    Visit *stack = SCRATCH(context, Visit, total);
+    uint32_t depth = 0;
+    region->first->index = 0;
+    stack[depth++] = (Visit){region->first, exits_of(region->first)->successor_count};
+    while (depth > 0) {
+        Visit *visit = &stack[depth - 1];
+        if (visit->successors_left == 0) {
+            (--first)->block = stack[--depth].block;
+            continue;
+        }
+        Block *next = exits_of(visit->block)->successors[--visit->successors_left];
+        if (next->index == UNVISITED) {
+            next->index = 0;
+            stack[depth++] = (Visit){next, exits_of(next)->successor_count};
+        }
+    }
+    return (Graph){context, first, (uint32_t)(end - first)};
+}
+
+static void find_predecessors(Graph *graph)
+{
+    for (uint32_t i = 0; i < graph->count; i++)
+        graph->nodes[i].block->index = i;
+    for (uint32_t i = graph->count; i-- > 0;) {
+        const OpExtras *exits = exits_of(graph->nodes[i].block);
+        for (uint32_t k = 0; k < exits->successor_count; k++) {
+            Node *successor = &graph->nodes[exits->successors[k]->index];
+            LIST_PUSH(&graph->context->scratch, &successor->predecessors, i);
+        }
+    }
+}
+
+static uint32_t common_dominator(const Graph *graph, uint32_t a, uint32_t b)
+{
+    while (a != b) {
+        if (a > b)
+            a = graph->nodes[a].dominator;
+        else
+            b = graph->nodes[b].dominator;
+    }
+    return a;
+}
+
+static bool improve_dominator(Graph *graph, Node *node)
+{
+    uint32_t dominator = UNVISITED;
+    for (uint32_t k = 0; k < node->predecessors.count; k++) {
+        uint32_t from = node->predecessors.items[k];
+        if (graph->nodes[from].dominator != UNVISITED)
+            dominator = dominator == UNVISITED ? from : common_dominator(graph, dominator, from);
+    }
+    bool is_changed = dominator != node->dominator;
+    node->dominator = dominator;
+    return is_changed;
+}
+
+/* Cooper, Harvey and Kennedy's iteration. */
+static void find_dominators(Graph *graph)
+{
+    for (uint32_t i = 1; i < graph->count; i++)
+        graph->nodes[i].dominator = UNVISITED;
+    for (bool is_changed = true; is_changed;) {
+        is_changed = false;
+        for (uint32_t i = 1; i < graph->count; i++)
+            is_changed |= improve_dominator(graph, &graph->nodes[i]);
+    }
+}
+
+typedef struct Interval {
+    uint32_t start, size, next_free;
+} Interval;
+
+/* Lays a tree out so that each subtree is one interval, which starts with its root. */
+static Interval *lay_out_tree(const Graph *graph, uint32_t (*parent_of)(const Node *))
+{
+    Interval *intervals = SCRATCH(graph->context, Interval, graph->count);
+    for (uint32_t i = graph->count; i-- > 0;) {
+        intervals[i].size++;
+        if (i > 0)
+            intervals[parent_of(&graph->nodes[i])].size += intervals[i].size;
+    }
+    intervals[0].next_free = 1;
+    for (uint32_t i = 1; i < graph->count; i++) {
+        Interval *parent = &intervals[parent_of(&graph->nodes[i])];
+        intervals[i].start = parent->next_free;
+        intervals[i].next_free = intervals[i].start + 1;
+        parent->next_free += intervals[i].size;
+    }
+    return intervals;
+}
+
+static uint32_t dominator_of(const Node *node)
+{
+    return node->dominator;
+}
+
+static uint32_t loop_of(const Node *node)
+{
+    return node->loop;
+}
+
+static Graph analyze(Context *context, Region *region)
+{
+    Graph graph = find_postorder(context, region);
+    find_predecessors(&graph);
+    find_dominators(&graph);
+    const Interval *tree = lay_out_tree(&graph, dominator_of);
+    for (uint32_t i = 0; i < graph.count; i++) {
+        graph.nodes[i].block->dominates_from = tree[i].start;
+        graph.nodes[i].block->dominates_to = tree[i].start + tree[i].size;
+        graph.nodes[i].outermost = i;
+    }
+    region->has_dominance = true;
+    return graph;
+}
+
+static bool block_dominates(const Block *a, const Block *b)
+{
+    return a->dominates_from <= b->dominates_from && b->dominates_from < a->dominates_to;
+}
+
+static uint32_t find_outermost(Graph *graph, uint32_t i)
+{
+    Node *nodes = graph->nodes;
+    while (nodes[i].outermost != i) {
+        nodes[i].outermost = nodes[nodes[i].outermost].outermost;
+        i = nodes[i].outermost;
+    }
+    return i;
+}
+
+/* Gathers the blocks that reach `latch` without passing `head`. Inner loops are already found. */
+static void gather_loop(Graph *graph, uint32_t head, uint32_t latch)
+{
+    Arena *scratch = &graph->context->scratch;
+    LIST(uint32_t) pending = {0};
+    LIST_PUSH(scratch, &pending, latch);
+    while (pending.count > 0) {
+        uint32_t member = find_outermost(graph, LIST_POP(pending));
+        if (member == head)
+            continue;
+        Node *node = &graph->nodes[member];
+        node->loop = node->outermost = head;
+        for (uint32_t k = 0; k < node->predecessors.count; k++)
+            LIST_PUSH(scratch, &pending, node->predecessors.items[k]);
+    }
+}
+
+static bool find_loops(Graph *graph)
+{
+    for (uint32_t head = graph->count; head-- > 0;) {
+        const Node *node = &graph->nodes[head];
+        for (uint32_t k = 0; k < node->predecessors.count; k++) {
+            uint32_t from = node->predecessors.items[k];
+            if (from < head)
+                break;
+            if (!block_dominates(node->block, graph->nodes[from].block))
+                return false;
+            gather_loop(graph, head, from);
+        }
+    }
+    return true;
+}
+
+BlockOrder region_order(Context *context, Region *region)
+{
+    Graph graph = analyze(context, region);
+    BlockOrder order = {SCRATCH(context, Block *, graph.count), graph.count, !find_loops(&graph)};
+    const Interval *loops = order.is_irreducible ? NULL : lay_out_tree(&graph, loop_of);
+    for (uint32_t i = 0; i < graph.count; i++) {
+        Block *block = graph.nodes[i].block;
+        block->index = loops ? loops[i].start : i;
+        order.blocks[block->index] = block;
+    }
+    return order;
+}
+
+bool block_is_reachable(Context *context, Block *block)
+{
+    if (block == block->region->first)
+        return true;
+    if (!block->region->has_dominance) {
+        Temporaries mark = temporaries_mark(context);
+        analyze(context, block->region);
+        temporaries_drop(context, mark);
+    }
+    return block->dominates_to > 0;
+}
+
+static bool comes_before(const Op *first, const Op *second)
+{
+    Block *block = first->block;
+    if (!block->is_numbered) {
+        uint32_t order = 0;
+        EACH_OP (op, block)
+            op->order = order++;
+        block->is_numbered = true;
+    }
+    return first->order < second->order;
+}
+
+bool value_dominates(Context *context, const Value *value, const Op *user)
+{
+    Block *home = value_block(value);
+    while (user->block->region != home->region) {
+        user = op_parent(user);
+        if (!user->block || op_has(user, ISOLATED))
+            return false;
+    }
+    if (user->block == home && (value->is_argument || comes_before(value->op, user)))
+        return true;
+    if (region_is_graph(home->region) || !block_is_reachable(context, user->block))
+        return true;
+    return user->block != home && block_dominates(home, user->block);
+}

@@ -1,0 +1,21 @@
+/* The shape of control flow: dominance, and an order of blocks in which loops are contiguous. */
+#pragma once
+
+#include "ops/ir/ir.h"
+
+typedef struct BlockOrder {
+    /* The blocks that can be reached from the entry, in scratch memory. A block comes after its
+     * dominators, and each loop is one run of blocks that starts with its head. */
+    Block **blocks;
+    size_t count;
+    /* Some loop can be entered in the middle, so that only the first promise holds. */
+    bool is_irreducible;
+} BlockOrder;
+
+/* Also sets each reached block's `index` to its place in the order. */
+BlockOrder region_order(Context *context, Region *region);
+
+bool block_is_reachable(Context *context, Block *block);
+
+/* Whether the op may use the value where it stands. */
+bool value_dominates(Context *context, const Value *value, const Op *user);

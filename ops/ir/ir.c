@@ -1,0 +1,107 @@
+#include "ops/ir/ir.h"
+
+Values op_results(Context *context, const Op *op)
+{
+    Value **results = SCRATCH(context, Value *, op->result_count);
+    for (size_t i = 0; i < op->result_count; i++)
+        results[i] = op_result(op, i);
+    return (Values){results, op->result_count};
+}
+
+Types types_of(Context *context, Values values)
+{
+    const Type **types = SCRATCH(context, const Type *, values.count);
+    for (size_t i = 0; i < values.count; i++)
+        types[i] = values.items[i]->type;
+    return (Types){types, values.count};
+}
+
+Types op_result_types(Context *context, const Op *op)
+{
+    return types_of(context, op_results(context, op));
+}
+
+String value_name(const Context *context, const Value *value)
+{
+    if (value->name == NOWHERE)
+        return (String){0};
+    const char *start = source_bytes_at(context, value->name);
+    return string_between(start, skip_suffix_name(start + 1));
+}
+
+OpExtras *op_own_extras(Context *context, Op *op)
+{
+    if (op->extras == &no_extras)
+        op->extras = NEW(&context->arena, OpExtras);
+    return (OpExtras *)op->extras;
+}
+
+const OpExtras no_extras = {0};
+
+void op_insert(Block *block, Op *before, Op *op)
+{
+    op->block = block;
+    op->next = before;
+    op->previous = before ? before->previous : block->last;
+    *(op->previous ? &op->previous->next : &block->first) = op;
+    *(before ? &before->previous : &block->last) = op;
+    if (before)
+        block->is_numbered = false;
+    else
+        op->order = op->previous ? op->previous->order + 1 : 0;
+}
+
+void op_remove(Op *op)
+{
+    Block *block = op->block;
+    *(op->previous ? &op->previous->next : &block->first) = op->next;
+    *(op->next ? &op->next->previous : &block->last) = op->previous;
+    op->block = NULL;
+}
+
+bool op_is_within(const Op *op, const Op *ancestor)
+{
+    while (op && op != ancestor)
+        op = op_parent(op);
+    return op != NULL;
+}
+
+Region *region_new(Context *context)
+{
+    return NEW(&context->arena, Region);
+}
+
+Block *block_new(Context *context, Position position)
+{
+    Block *block = NEW(&context->arena, Block);
+    block->position = position;
+    block->is_numbered = true;
+    return block;
+}
+
+void region_append(Region *region, Block *block)
+{
+    block->region = region;
+    block->next = NULL;
+    *(region->last ? &region->last->next : &region->first) = block;
+    region->last = block;
+    region->has_dominance = false;
+}
+
+Value *block_add_argument(Context *context, Block *block, const Type *type)
+{
+    Value *value = &NEW(&context->arena, Argument)->value;
+    *value = (Value){
+        .type = type, .block = block, .number = block->arguments.count, .is_argument = true};
+    LIST_PUSH(&context->arena, &block->arguments, value);
+    return value;
+}
+
+void op_walk(Op *op, void (*visit)(Op *op, void *data), void *data)
+{
+    visit(op, data);
+    for (size_t i = 0; i < op_region_count(op); i++)
+        EACH_BLOCK (block, op_region(op, i))
+            EACH_OP (inner, block)
+                op_walk(inner, visit, data);
+}

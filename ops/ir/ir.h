@@ -1,0 +1,206 @@
+/* The IR: ops, values, blocks and regions, all in the context's arena.
+ *
+ * There are no use lists. They would double the size of an op, and the one pass that replaces
+ * values visits every op anyway. */
+#pragma once
+
+#include "attrs/attr.h"
+
+typedef struct Op Op;
+typedef struct Block Block;
+typedef struct Region Region;
+typedef struct OpInfo OpInfo;
+
+typedef struct Value {
+    const Type *type;
+    union {
+        Op *op;
+        Block *block;
+    };
+    /* Which result or argument it is. */
+    uint32_t number : 31;
+    uint32_t is_argument : 1;
+    /* The `%` of its definition, or NOWHERE. */
+    Position name;
+    /* Its index in the side arrays of its function, counted from 1. A new value has 0. */
+    uint32_t slot;
+    /* Its index among the names of the printer. */
+    uint32_t label;
+} Value;
+
+typedef struct Values {
+    Value *const *items;
+    size_t count;
+} Values;
+
+typedef LIST(Value *) ValueList;
+
+/* What most ops do without. They all share one empty instance. */
+typedef struct OpExtras {
+    Region **regions;
+    Block **successors;
+    uint32_t region_count, successor_count;
+    /* Where each group of operands ends, if more than one group varies in length. */
+    uint32_t *group_ends;
+    /* A dictionary of the attributes that the op's form does not declare. */
+    const Attr *discardable;
+    /* Of an op from another dialect. */
+    const Attr *properties;
+    const Location *location;
+    /* The symbols in the op's region, once one has been looked up. */
+    Table *symbols;
+    /* What the interpreter keeps about a function. */
+    struct Function *function;
+} OpExtras;
+
+extern const OpExtras no_extras;
+
+struct Op {
+    const OpInfo *info;
+    Op *next, *previous;
+    Block *block;
+    Value **operands;
+    /* One for each attribute that the form declares; NULL where it is absent. */
+    const Attr **attributes;
+    const OpExtras *extras;
+    uint32_t operand_count, result_count;
+    Position position;
+    /* Increases along the block, while the block's `is_numbered` holds. */
+    uint32_t order;
+    /* Its index in the side arrays of its function, counted from 1. A new op has 0. */
+    uint32_t step;
+    Value results[];
+};
+
+typedef struct Argument {
+    Value value;
+    const Location *location;
+} Argument;
+
+struct Block {
+    Region *region;
+    Block *next;
+    Op *first, *last;
+    ValueList arguments;
+    Position position;
+    /* Scratch for whoever walks the region. */
+    uint32_t index;
+    /* The interval of its subtree in the dominator tree; empty if it cannot be reached. */
+    uint32_t dominates_from, dominates_to;
+    bool is_numbered;
+};
+
+struct Region {
+    Op *op;
+    Block *first, *last;
+    /* For a region that a kernel runs: where it starts in its function's code for running. */
+    uint32_t entry_node;
+    /* Whoever changes the edges between its blocks clears this. */
+    bool has_dominance;
+};
+
+/* One unit of input. */
+typedef struct Module {
+    Context *context;
+    Op *top;
+    /* The bytes of its text. The work that folding may do is in proportion to it. */
+    int64_t size;
+    /* An OpInfo for each op name in use. */
+    Table infos;
+    /* The `{-# ... #-}` sections, as written. */
+    LIST(String) metadata;
+} Module;
+
+/* The body may remove the current op. */
+#define EACH_OP(op, block)                                                            \
+    for (Op *op = (block)->first, *op##_next; (op) && (op##_next = (op)->next, true); \
+         (op) = op##_next)
+#define EACH_BLOCK(block, region) \
+    for (Block *block = (region)->first; block; (block) = (block)->next)
+
+INLINE Values op_operands(const Op *op)
+{
+    return (Values){op->operands, op->operand_count};
+}
+
+INLINE Value *op_result(const Op *op, size_t number)
+{
+    return (Value *)&op->results[number];
+}
+
+INLINE const Type *op_type(const Op *op)
+{
+    return op->results[0].type;
+}
+
+INLINE size_t op_region_count(const Op *op)
+{
+    return op->extras->region_count;
+}
+
+INLINE Region *op_region(const Op *op, size_t number)
+{
+    return op->extras->regions[number];
+}
+
+/* The entry block of a region; NULL if it is empty. */
+INLINE Block *op_body(const Op *op, size_t region)
+{
+    return op_region(op, region)->first;
+}
+
+INLINE Op *op_parent(const Op *op)
+{
+    return op->block ? op->block->region->op : NULL;
+}
+
+INLINE Values block_arguments(const Block *block)
+{
+    return LIST_AS(Values, block->arguments);
+}
+
+/* What a block's terminator is given. */
+INLINE Values block_yields(const Block *block)
+{
+    return op_operands(block->last);
+}
+
+/* NULL for a block argument. */
+INLINE Op *value_definition(const Value *value)
+{
+    return value->is_argument ? NULL : value->op;
+}
+
+INLINE Block *value_block(const Value *value)
+{
+    return value->is_argument ? value->block : value->op->block;
+}
+
+INLINE Values values_from(Values values, size_t first)
+{
+    return (Values){values.items + first, values.count - first};
+}
+
+/* These lists are in scratch memory. */
+Values op_results(Context *context, const Op *op);
+Types op_result_types(Context *context, const Op *op);
+Types types_of(Context *context, Values values);
+
+/* `%name` as it was written, without any `#1`. Empty if it has none. */
+String value_name(const Context *context, const Value *value);
+
+/* Gives the op extras of its own. */
+OpExtras *op_own_extras(Context *context, Op *op);
+/* Inserts at the end if `before` is NULL. */
+void op_insert(Block *block, Op *before, Op *op);
+void op_remove(Op *op);
+/* Whether `op` is `ancestor`, or inside it. */
+bool op_is_within(const Op *op, const Op *ancestor);
+
+Region *region_new(Context *context);
+Block *block_new(Context *context, Position position);
+void region_append(Region *region, Block *block);
+Value *block_add_argument(Context *context, Block *block, const Type *type);
+
+/* Visits an op and then all that is inside it. The visitor may remove the op that it is given. */
+void op_walk(Op *op, void (*visit)(Op *op, void *data), void *data);

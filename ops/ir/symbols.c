@@ -1,0 +1,62 @@
+#include "ops/ir/symbols.h"
+
+#include "ops/table.h"
+
+static String string_attribute(const Op *op, const char *name)
+{
+    const Attr *attr = op_attr(op, name);
+    return attr && attr->kind == ATTR_STRING ? attr->text : (String){0};
+}
+
+String symbol_name(const Op *op)
+{
+    return string_attribute(op, "sym_name");
+}
+
+bool symbol_is_private(const Op *op)
+{
+    return string_is(string_attribute(op, "sym_visibility"), "private");
+}
+
+static Table *index_symbols(Context *context, const Op *table)
+{
+    Table *symbols = NEW(&context->arena, Table);
+    EACH_BLOCK (block, op_region(table, 0)) {
+        EACH_OP (op, block) {
+            String name = symbol_name(op);
+            TableEntry *entry = name.bytes ? table_insert(&context->arena, symbols, name) : NULL;
+            if (entry && !entry->value)
+                entry->value = op;
+        }
+    }
+    return symbols;
+}
+
+/* An op of another dialect may be a symbol table, for all that is known of it. */
+static bool may_hold_symbols(const Op *op)
+{
+    return op_has(op, SYMBOL_TABLE | FOREIGN) && op_region_count(op) == 1;
+}
+
+Op *symbol_in(Context *context, const Op *table, String name)
+{
+    if (!may_hold_symbols(table))
+        return NULL;
+    if (!table->extras->symbols)
+        op_own_extras(context, (Op *)table)->symbols = index_symbols(context, table);
+    Op *symbol = table_find(table->extras->symbols, name);
+    return symbol && symbol->block ? symbol : NULL;
+}
+
+Op *symbol_resolve(Context *context, const Op *user, const Attr *reference)
+{
+    Op *symbol = NULL;
+    for (const Op *table = op_parent(user); table && !symbol; table = op_parent(table)) {
+        symbol = symbol_in(context, table, reference->text);
+        if (op_has(table, SYMBOL_TABLE))
+            break;
+    }
+    for (const Attr *part = reference->nested; symbol && part; part = part->nested)
+        symbol = symbol_in(context, symbol, part->text);
+    return symbol;
+}

@@ -1,0 +1,13 @@
+/* Symbols: the ops that a name such as `@main` refers to. */
+#pragma once
+
+#include "ops/ir/ir.h"
+
+/* Empty if the op is not a symbol. */
+String symbol_name(const Op *op);
+bool symbol_is_private(const Op *op);
+
+/* A symbol directly inside `table`; the first, if several share the name. */
+Op *symbol_in(Context *context, const Op *table, String name);
+/* What a symbol attribute means where `user` stands. NULL if it means nothing. */
+Op *symbol_resolve(Context *context, const Op *user, const Attr *reference);

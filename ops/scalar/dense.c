@@ -1,0 +1,63 @@
+/* Loops over packed elements, for each meaning at each size that the machine has. */
+/* Compiled with -O3. */
+#include "attrs/support/parallel.h"
+#include "ops/scalar/words.h"
+
+#define LOOP(name, Operand, Result, arity, ...)                                          \
+    VECTORISED static bool name(size_t count, const void *const *operands, void *result) \
+    {                                                                                    \
+        const Operand *restrict x = operands[0];                                         \
+        const Operand *restrict y = operands[(arity) > 1];                               \
+        UNUSED const Operand *restrict z = operands[(arity)-1];                          \
+        Result *restrict out = result;                                                   \
+        for (size_t i = 0; i < count; i++) {                                             \
+            __VA_ARGS__;                                                                 \
+        }                                                                                \
+        return true;                                                                     \
+    }
+
+#define INTEGER_LOOP(name, arity, W)                                 \
+    LOOP(name##_##W, uint##W##_t, uint##W##_t, arity, uint64_t word; \
+         if (!on_words_##name(W, x[i], y[i], &word)) return false; out[i] = (uint##W##_t)word)
+#define COMPARE_LOOP(name, W) \
+    LOOP(name##_##W, uint##W##_t, uint8_t, 2, out[i] = holds_words_##name(W, x[i], y[i]))
+
+#define INTEGER(name, arity, ...) \
+    INTEGER_LOOP(name, arity, 8)  \
+    INTEGER_LOOP(name, arity, 16) \
+    INTEGER_LOOP(name, arity, 32) \
+    INTEGER_LOOP(name, arity, 64)
+#define COMPARE(name, ...) \
+    COMPARE_LOOP(name, 8)  \
+    COMPARE_LOOP(name, 16) \
+    COMPARE_LOOP(name, 32) \
+    COMPARE_LOOP(name, 64)
+#include "ops/scalar/integer.def"
+
+#define FLOAT(name, arity, ...)                                                        \
+    LOOP(name##_32, float, float, arity, out[i] = on_singles_##name(x[i], y[i], z[i])) \
+    LOOP(name##_64, double, double, arity, out[i] = on_doubles_##name(x[i], y[i], z[i]))
+#define FLOAT_COMPARE(name, ...)                                                  \
+    LOOP(name##_32, float, uint8_t, 2, out[i] = holds_doubles_##name(x[i], y[i])) \
+    LOOP(name##_64, double, uint8_t, 2, out[i] = holds_doubles_##name(x[i], y[i]))
+#include "ops/scalar/float.def"
+
+/* By meaning, and then by size: 8, 16, 32 and 64 bits. */
+static DenseLoop *const loops[MEANING_COUNT][4] = {
+#define INTEGER(name, ...) [MEANS_##name] = {name##_8, name##_16, name##_32, name##_64},
+#define COMPARE(name, ...) [MEANS_##name] = {name##_8, name##_16, name##_32, name##_64},
+#include "ops/scalar/integer.def"
+#define FLOAT(name, ...) [MEANS_##name] = {NULL, NULL, name##_32, name##_64},
+#define FLOAT_COMPARE(name, ...) [MEANS_##name] = {NULL, NULL, name##_32, name##_64},
+#include "ops/scalar/float.def"
+};
+
+DenseLoop *scalar_dense_loop(const Scalar *scalar)
+{
+    const Type *type = scalar->from;
+    bool has_flags = scalar->flags & (NO_SIGNED_WRAP | NO_UNSIGNED_WRAP | IS_EXACT);
+    bool is_bitwise = scalar->meaning >= MEANS_and && scalar->meaning <= MEANS_xor;
+    if (has_flags || !type->is_word || (type->width != 8 * type->size && !is_bitwise))
+        return NULL;
+    return loops[scalar->meaning][__builtin_ctz(type->size)];
+}

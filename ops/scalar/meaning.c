@@ -1,0 +1,219 @@
+/* Applies a meaning to constants, and its laws to anything. */
+#include "ops/scalar/words.h"
+
+#define CONVERSION_LAWS(name) [MEANS_##name] = {#name, CONVERSION, 1, .failure = NEVER}
+
+const Laws meaning_laws[MEANING_COUNT] = {
+#define INTEGER(name, arity, view, outcome, defined, exact, ...) \
+    [MEANS_##name] = {#name, INTEGER_ARITHMETIC, arity, .failure = outcome, __VA_ARGS__},
+#define COMPARE(name, ...) [MEANS_##name] = {#name, INTEGER_COMPARISON, 2, .failure = NEVER},
+#include "ops/scalar/integer.def"
+#define FLOAT(name, arity, expression, function, ...) \
+    [MEANS_##name] = {#name, FLOAT_ARITHMETIC, arity, .failure = NEVER, __VA_ARGS__},
+#define FLOAT_COMPARE(name, ...) [MEANS_##name] = {#name, FLOAT_COMPARISON, 2, .failure = NEVER},
+#include "ops/scalar/float.def"
+    CONVERSION_LAWS(resize_signed),
+    CONVERSION_LAWS(resize_unsigned),
+    CONVERSION_LAWS(reinterpret),
+    CONVERSION_LAWS(resize_float),
+    CONVERSION_LAWS(signed_to_float),
+    CONVERSION_LAWS(unsigned_to_float),
+    CONVERSION_LAWS(float_to_signed),
+    CONVERSION_LAWS(float_to_unsigned),
+    [MEANS_select] = {"select", SELECTION, 3, .failure = NEVER},
+};
+
+static bool is_zero(Context *context, const Type *type, Fact fact)
+{
+    return fact_is_number(fact) && fact_equal(fact, number_from_integer(context, type, 0));
+}
+
+/* A poison or error operand is the result, unless the divisor is zero or might have been. */
+static bool spread(Context *context, const Scalar *scalar, const Fact *operands, size_t culprit,
+                   Fact *result)
+{
+    *result = operands[culprit];
+    return meaning_laws[scalar->meaning].failure != IS_UNDEFINED || result->kind == FACT_ERROR ||
+           (operands[1].kind != FACT_POISON && !is_zero(context, scalar->from, operands[1]));
+}
+
+bool scalar_apply(Context *context, const Scalar *scalar, const Fact *operands, Fact *result)
+{
+    const Laws *laws = &meaning_laws[scalar->meaning];
+    if (laws->family == SELECTION) {
+        *result = operands[0].kind == FACT_WORD ? operands[operands[0].word ? 1 : 2] : POISON;
+        return true;
+    }
+    for (size_t i = 0; i < laws->arity; i++)
+        if (UNLIKELY(!fact_is_number(operands[i])))
+            return spread(context, scalar, operands, i, result);
+    if (laws->family <= INTEGER_COMPARISON) {
+        Outcome outcome = apply_integer(context, scalar, operands, result);
+        if (outcome != NEVER)
+            *result = POISON;
+        return outcome != IS_UNDEFINED;
+    }
+    *result = laws->family == CONVERSION ? apply_conversion(context, scalar, operands[0])
+                                         : apply_float(context, scalar, operands);
+    return true;
+}
+
+/* Unknown unless the format has exactly this value, with this sign. */
+static Fact exact_float(Context *context, const Type *type, double value)
+{
+    Fact number = number_from_double(context, type, value);
+    double held = number_to_double(type, number);
+    bool is_exact = isnan(value) ? isnan(held) : double_to_bits(held) == double_to_bits(value);
+    return is_exact ? number : UNKNOWN;
+}
+
+static Fact signed_bound(Context *context, const Type *type, bool is_maximum)
+{
+    if (type->width == 0)
+        return fact_word(0);
+    if (type->is_word)
+        return fact_word((1ULL << (type->width - 1)) - is_maximum);
+    mpz_ptr bound = big_new(context);
+    mpz_set_ui(bound, 0);
+    mpz_setbit(bound, type->width - 1);
+    mpz_sub_ui(bound, bound, is_maximum);
+    return number_from_big(context, type, bound);
+}
+
+Fact special_value(Context *context, const Type *type, Special special)
+{
+    static const double floats[] = {[ZERO] = 0.0,
+                                    [ONE_VALUE] = 1.0,
+                                    [NEGATIVE_ZERO] = -0.0,
+                                    [POSITIVE_INFINITY] = INFINITY,
+                                    [NEGATIVE_INFINITY] = -INFINITY,
+                                    [NOT_A_NUMBER] = NAN};
+    static const int64_t integers[] = {[ZERO] = 0, [ONE_VALUE] = 1, [ALL_ONES] = -1};
+    if (special <= ITSELF)
+        return UNKNOWN;
+    if (type->kind == TYPE_FLOAT)
+        return exact_float(context, type, floats[special]);
+    if (special == SIGNED_MIN || special == SIGNED_MAX)
+        return signed_bound(context, type, special == SIGNED_MAX);
+    return special <= ALL_ONES ? number_from_integer(context, type, integers[special]) : UNKNOWN;
+}
+
+static bool is_special(Context *context, const Scalar *scalar, Fact fact, Special special)
+{
+    const Type *type = scalar->from;
+    if (special == NO_LAW || !fact_is_number(fact))
+        return false;
+    if (special == NOT_A_NUMBER)
+        return isnan(number_to_double(type, fact));
+    if (scalar->flags & NO_SIGNED_ZEROS && (special == ZERO || special == NEGATIVE_ZERO))
+        return fact_equal(fact, special_value(context, type, ZERO)) ||
+               fact_equal(fact, special_value(context, type, NEGATIVE_ZERO));
+    return fact_equal(fact, special_value(context, type, special));
+}
+
+static Consequence is_operand(int operand)
+{
+    return (Consequence){UNKNOWN, operand};
+}
+
+static Consequence is_fact(Fact fact)
+{
+    return (Consequence){fact, -1};
+}
+
+/* What follows from the constant on one side, whatever the other side is. */
+static Consequence one_sided(Context *context, const Scalar *scalar, Fact constant, int side)
+{
+    const Laws *laws = &meaning_laws[scalar->meaning];
+    if (side == 0 && !laws->commutes)
+        return is_fact(is_special(context, scalar, constant, laws->left_absorbing) ? constant
+                                                                                   : UNKNOWN);
+    if (is_special(context, scalar, constant, laws->neutral))
+        return is_operand(1 - side);
+    if (is_special(context, scalar, constant, laws->absorbing))
+        return is_fact(constant);
+    if (is_special(context, scalar, constant, laws->zeroed_by))
+        return is_fact(special_value(context, scalar->to, ZERO));
+    const unsigned finite = NO_NANS | NO_SIGNED_ZEROS;
+    if (scalar->meaning == MEANS_float_multiply && (scalar->flags & finite) == finite &&
+        is_special(context, scalar, constant, ZERO))
+        return is_fact(constant);
+    return is_fact(UNKNOWN);
+}
+
+static Fact compare(Context *context, const Scalar *scalar, Fact a, Fact b)
+{
+    Fact result;
+    scalar_apply(context, scalar, (Fact[]){a, b}, &result);
+    return result;
+}
+
+/* A comparison with one constant side is decided if it is the same for the most extreme values of
+ * the other side, and for the constant itself. */
+static Fact compare_with_anything(Context *context, const Scalar *scalar, Fact constant, int side)
+{
+    static const Special integers[] = {ZERO, ALL_ONES, SIGNED_MIN, SIGNED_MAX};
+    static const Special floats[] = {NOT_A_NUMBER, POSITIVE_INFINITY, NEGATIVE_INFINITY, ZERO};
+    const Special *extremes = scalar->from->kind == TYPE_FLOAT ? floats : integers;
+    Fact verdict = compare(context, scalar, constant, constant);
+    for (size_t i = 0; i < COUNT_OF(integers); i++) {
+        Fact other = special_value(context, scalar->from, extremes[i]);
+        if (!fact_is_number(other) ||
+            !fact_equal(verdict, side == 0 ? compare(context, scalar, constant, other)
+                                           : compare(context, scalar, other, constant)))
+            return UNKNOWN;
+    }
+    return verdict;
+}
+
+static Fact comparison_laws(Context *context, const Scalar *scalar, const Fact *operands,
+                            bool are_same)
+{
+    if (scalar->meaning == MEANS_never || scalar->meaning == MEANS_always)
+        return fact_word(scalar->meaning == MEANS_always);
+    for (int side = 0; side < 2; side++)
+        if (fact_is_number(operands[side]))
+            return compare_with_anything(context, scalar, operands[side], side);
+    if (!are_same)
+        return UNKNOWN;
+    bool is_float = scalar->from->kind == TYPE_FLOAT;
+    Fact usual = special_value(context, scalar->from, is_float ? ONE_VALUE : ZERO);
+    Fact extreme = special_value(context, scalar->from, is_float ? NOT_A_NUMBER : ALL_ONES);
+    Fact verdict = compare(context, scalar, usual, usual);
+    if (!fact_is_number(extreme))
+        return verdict;
+    return fact_join(context, verdict, compare(context, scalar, extreme, extreme));
+}
+
+static Consequence selection_laws(Context *context, const Fact *operands, bool are_same)
+{
+    if (operands[0].kind == FACT_POISON)
+        return is_fact(POISON);
+    if (operands[0].kind == FACT_WORD)
+        return is_operand(operands[0].word ? 1 : 2);
+    if (are_same || operands[2].kind == FACT_POISON)
+        return is_operand(1);
+    if (operands[1].kind == FACT_POISON)
+        return is_operand(2);
+    return is_fact(fact_join(context, operands[1], operands[2]));
+}
+
+Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *operands, bool are_same)
+{
+    const Laws *laws = &meaning_laws[scalar->meaning];
+    if (laws->family == SELECTION)
+        return selection_laws(context, operands, are_same);
+    if (laws->arity != 2)
+        return is_fact(UNKNOWN);
+    if (operands[0].kind == FACT_POISON || operands[1].kind == FACT_POISON)
+        return is_fact(laws->failure == IS_UNDEFINED ? UNKNOWN : POISON);
+    if (laws->family == INTEGER_COMPARISON || laws->family == FLOAT_COMPARISON)
+        return is_fact(comparison_laws(context, scalar, operands, are_same));
+    if (are_same && laws->on_itself == ITSELF)
+        return is_operand(0);
+    if (are_same)
+        return is_fact(special_value(context, scalar->to, laws->on_itself));
+    int side = fact_is_number(operands[1]);
+    return fact_is_number(operands[side]) ? one_sided(context, scalar, operands[side], side)
+                                          : is_fact(UNKNOWN);
+}

@@ -1,0 +1,45 @@
+/* Format strings: one description of an op's syntax, which both the reader and the printer walk.
+ * docs/adding-an-op.md describes the notation. */
+#pragma once
+
+#include "ops/syntax/parser.h"
+#include "ops/syntax/printer.h"
+
+typedef enum DirectiveKind {
+    DIRECTIVE_END,
+    DIRECTIVE_SPACE,
+    DIRECTIVE_LITERAL,
+    /* `$name` */
+    DIRECTIVE_FIELD,
+    /* `full($name)`: an attribute as it is written anywhere else. */
+    DIRECTIVE_FULL,
+    /* `keyword($name)`: an enumeration without angle brackets. */
+    DIRECTIVE_KEYWORD,
+    /* `type($name)` */
+    DIRECTIVE_TYPE,
+    /* `functional-type` */
+    DIRECTIVE_FUNCTIONAL_TYPE,
+    /* `attrs` and `keyword-attrs` */
+    DIRECTIVE_ATTRS,
+    DIRECTIVE_KEYWORD_ATTRS,
+    /* `@name($a, $b)` */
+    DIRECTIVE_HOOK,
+    /* `{...}`: the next `length` directives are there only if the first field among them is. */
+    DIRECTIVE_OPTIONAL,
+} DirectiveKind;
+
+struct Directive {
+    DirectiveKind kind;
+    String literal;
+    const Field *field;
+    /* For `attrs`: the declared attributes that the format prints elsewhere. */
+    uint64_t elided;
+    const Hook *hook;
+    const char *const *hook_fields;
+    /* For an optional group: how many directives it holds. */
+    uint32_t length;
+};
+
+const Directive *format_compile(Context *context, const OpInfo *info, const char *format);
+void format_parse(Parser *parser, Draft *draft, const Directive *directives);
+void format_print(Printer *printer, const Op *op);

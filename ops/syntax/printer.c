@@ -1,0 +1,367 @@
+#include "ops/syntax/printer.h"
+
+#include "ops/syntax/format.h"
+
+static char last_char(const Printer *printer)
+{
+    return printer->text->bytes[printer->text->length - 1];
+}
+
+void print_space(Printer *printer)
+{
+    if (last_char(printer) != ' ')
+        put_char(printer->text, ' ');
+}
+
+void print_no_space(Printer *printer)
+{
+    printer->text->length -= last_char(printer) == ' ';
+}
+
+void print_newline(Printer *printer)
+{
+    print_no_space(printer);
+    size_t width = 2 * (size_t)printer->indent;
+    char *room = text_reserve(printer->text, width + 1);
+    room[0] = '\n';
+    memset(room + 1, ' ', width);
+    printer->text->length += width + 1;
+}
+
+void print_value(Printer *printer, const Value *value)
+{
+    Label label = printer->labels.items[value->label];
+    put_string(printer->text, label.text);
+    if (label.number >= 0) {
+        put_char(printer->text, '#');
+        put_signed(printer->text, label.number);
+    }
+}
+
+void print_values(Printer *printer, Values values)
+{
+    for (size_t i = 0; i < values.count; i++) {
+        put_separator(printer->text, i);
+        print_value(printer, values.items[i]);
+    }
+}
+
+static void print_types_of(Printer *printer, Values values)
+{
+    for (size_t i = 0; i < values.count; i++) {
+        put_separator(printer->text, i);
+        put_type(printer->text, values.items[i]->type);
+    }
+}
+
+static void print_location(Printer *printer, const Location *location, Position position)
+{
+    if (!printer->options.has_locations)
+        return;
+    Location here = {.kind = LOCATION_UNKNOWN};
+    if (!location && position != NOWHERE) {
+        Place place = source_place(printer->context, position);
+        here = (Location){
+            LOCATION_FILE, string_of(place.file), {place.line, place.column}, .number_count = 2};
+    }
+    print_space(printer);
+    put_location(printer->text, location ? location : &here);
+}
+
+void print_argument_location(Printer *printer, const Value *argument)
+{
+    print_location(printer, ((const Argument *)argument)->location, argument->name);
+}
+
+static void print_directive(Printer *printer, char directive, va_list *arguments)
+{
+    Text *text = printer->text;
+    switch (directive) {
+    case 'v':
+    case 'p': {
+        const Value *value = va_arg(*arguments, const Value *);
+        print_value(printer, value);
+        if (directive == 'p')
+            print_argument_location(printer, value);
+        break;
+    }
+    case 'V':
+        print_values(printer, va_arg(*arguments, Values));
+        break;
+    case 't':
+        put_type(text, va_arg(*arguments, const Type *));
+        break;
+    case 'T':
+        put_types(text, va_arg(*arguments, Types));
+        break;
+    case 'R':
+        put_result_types(text, va_arg(*arguments, Types));
+        break;
+    case 'Y':
+        print_types_of(printer, va_arg(*arguments, Values));
+        break;
+    case 'a':
+        put_attr(text, va_arg(*arguments, const Attr *));
+        break;
+    case 's':
+        put(text, va_arg(*arguments, const char *));
+        break;
+    case 'd':
+        put_signed(text, va_arg(*arguments, int64_t));
+        break;
+    case 'I':
+        put_integers(text, va_arg(*arguments, Integers));
+        break;
+    default:
+        put(text, "^bb");
+        put_unsigned(text, va_arg(*arguments, const Block *)->index);
+    }
+}
+
+void print(Printer *printer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *at = format; *at; at++) {
+        if (*at == '%')
+            print_directive(printer, *++at, &arguments);
+        else if (*at == ' ')
+            print_space(printer);
+        else
+            put_char(printer->text, *at);
+    }
+    va_end(arguments);
+}
+
+void print_typed_values(Printer *printer, Values values)
+{
+    if (values.count > 0)
+        print(printer, "%V : %Y", values, values);
+}
+
+void print_assignments(Printer *printer, Values parameters, Values values)
+{
+    print(printer, "(");
+    for (size_t i = 0; i < values.count; i++) {
+        put_separator(printer->text, i);
+        print(printer, "%v = %v", parameters.items[i], values.items[i]);
+    }
+    print(printer, ")");
+}
+
+/* Prints the opening before the first entry, and a comma before the others. */
+static void print_entry(Printer *printer, const char **opening, NamedAttr entry)
+{
+    print(printer, *opening ? *opening : ", ");
+    *opening = NULL;
+    put_named_attr(printer->text, entry);
+}
+
+static void print_declared(Printer *printer, const Op *op, const char **opening, uint64_t elided)
+{
+    Fields fields = op->info->signature->attributes;
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (op->attributes[i] && !(elided >> i & 1))
+            print_entry(printer, opening,
+                        (NamedAttr){string_of(fields.items[i].name), op->attributes[i]});
+}
+
+void print_dictionary(Printer *printer, const Op *op, const char *opening, uint64_t elided)
+{
+    print_declared(printer, op, &opening, elided);
+    const Attr *discardable = op->extras->discardable;
+    for (size_t i = 0; discardable && i < discardable->count; i++)
+        print_entry(printer, &opening, discardable->entries[i]);
+    if (!opening)
+        put_char(printer->text, '}');
+}
+
+static uint64_t named_attributes(const Op *op, const char *names)
+{
+    Fields fields = op->info->signature->attributes;
+    uint64_t named = 0;
+    for (const char *at = names; *at; at += strspn(at, " ")) {
+        String name = {at, strcspn(at, " ")};
+        for (uint32_t i = 0; i < fields.count; i++)
+            named |= (uint64_t)string_is(name, fields.items[i].name) << i;
+        at += name.length;
+    }
+    return named;
+}
+
+void print_attrs(Printer *printer, const Op *op, const char *elided)
+{
+    print_dictionary(printer, op, " {", named_attributes(op, elided));
+}
+
+void print_keyword_attrs(Printer *printer, const Op *op, const char *elided)
+{
+    print_dictionary(printer, op, " attributes {", named_attributes(op, elided));
+}
+
+static void print_properties(Printer *printer, const Op *op)
+{
+    const char *opening = " <{";
+    print_declared(printer, op, &opening, 0);
+    const uint32_t *ends = op->extras->group_ends;
+    if (ends) {
+        print(printer, "%s" SEGMENT_SIZES " = array<i32: ", opening ? opening : ", ");
+        opening = NULL;
+        for (uint32_t i = 0; i < op->info->signature->operands.count; i++) {
+            put_separator(printer->text, i);
+            put_unsigned(printer->text, ends[i] - (i > 0 ? ends[i - 1] : 0));
+        }
+        print(printer, ">");
+    }
+    if (!opening)
+        print(printer, "}>");
+    if (op->extras->properties)
+        print(printer, " <%a>", op->extras->properties);
+}
+
+static void print_generic(Printer *printer, const Op *op)
+{
+    const OpExtras *extras = op->extras;
+    put_quoted(printer->text, op->info->name);
+    print(printer, "(%V)", op_operands(op));
+    for (uint32_t i = 0; i < extras->successor_count; i++)
+        print(printer, i == 0 ? "[%b" : ", %b", extras->successors[i]);
+    print(printer, extras->successor_count > 0 ? "]" : "");
+    print_properties(printer, op);
+    for (uint32_t i = 0; i < extras->region_count; i++) {
+        print(printer, i == 0 ? " (" : ", ");
+        print_region(printer, extras->regions[i], REGION_IN_FULL);
+    }
+    print(printer, extras->region_count > 0 ? ")" : "");
+    print_dictionary(printer, op, " {", UINT64_MAX);
+    print(printer, " : (%Y) -> %R", op_operands(op), op_result_types(printer->context, op));
+}
+
+/* An op directly inside a module or function may leave out that op's dialect. */
+static String short_name(const Op *op)
+{
+    const Op *parent = op_parent(op);
+    String name = op->info->name;
+    const char *prefix = NULL;
+    if (!parent || op_is(parent, "builtin.module"))
+        prefix = "builtin.";
+    else if (op_is(parent, "func.func"))
+        prefix = "func.";
+    if (!prefix || strncmp(name.bytes, prefix, strlen(prefix)) != 0)
+        return name;
+    return string_between(name.bytes + strlen(prefix), name.bytes + name.length);
+}
+
+static void print_result_names(Printer *printer, const Op *op)
+{
+    const Label *labels = printer->labels.items;
+    for (size_t first = 0, end = 0; first < op->result_count; first = end) {
+        for (end++; end < op->result_count && labels[op->results[end].label].number > 0;)
+            end++;
+        put_separator(printer->text, first);
+        put_string(printer->text, labels[op->results[first].label].text);
+        if (end - first > 1)
+            print(printer, ":%d", (int64_t)(end - first));
+    }
+    if (op->result_count > 0)
+        put(printer->text, " = ");
+}
+
+static void print_named_op(Printer *printer, const Op *op)
+{
+    const Form *form = op->info->def.form;
+    print_result_names(printer, op);
+    if (printer->options.is_generic || (!form->format && !form->print)) {
+        print_generic(printer, op);
+    } else {
+        put_string(printer->text, short_name(op));
+        if (form->print)
+            form->print(printer, op);
+        else
+            format_print(printer, op);
+    }
+    print_location(printer, op->extras->location, op->position);
+}
+
+static void print_op(Printer *printer, const Op *op)
+{
+    Temporaries mark = temporaries_mark(printer->context);
+    uint32_t label_count = printer->labels.count;
+    bool *is_open = is_named_late(op) ? name_region(printer, op_region(op, 0)) : NULL;
+    print_named_op(printer, op);
+    if (is_open)
+        *is_open = false;
+    printer->labels.count = label_count;
+    temporaries_drop(printer->context, mark);
+}
+
+static void print_block_header(Printer *printer, const Block *block)
+{
+    print_newline(printer);
+    print(printer, "%b", block);
+    for (uint32_t i = 0; i < block->arguments.count; i++) {
+        const Value *argument = block->arguments.items[i];
+        print(printer, "%s%v: %t", i == 0 ? "(" : ", ", argument, argument->type);
+        print_argument_location(printer, argument);
+    }
+    print(printer, block->arguments.count > 0 ? "):" : ":");
+}
+
+static bool is_bare_terminator(const Op *op)
+{
+    return op_has(op, TERMINATOR) && op->operand_count == 0 && op_region_count(op) == 0 &&
+           !op->extras->discardable;
+}
+
+static bool needs_header(const Block *block, RegionStyle style)
+{
+    if (block != block->region->first)
+        return true;
+    if (style & WITHOUT_ENTRY_ARGUMENTS)
+        return false;
+    return block->arguments.count > 0 || !block->first;
+}
+
+void print_region(Printer *printer, const Region *region, RegionStyle style)
+{
+    put_char(printer->text, '{');
+    EACH_BLOCK (block, region) {
+        if (needs_header(block, style))
+            print_block_header(printer, block);
+        printer->indent++;
+        EACH_OP (op, block) {
+            if (style & WITHOUT_BARE_TERMINATOR && is_bare_terminator(op))
+                continue;
+            print_newline(printer);
+            print_op(printer, op);
+        }
+        printer->indent--;
+    }
+    print_newline(printer);
+    put_char(printer->text, '}');
+}
+
+static void print_metadata(Text *text, String metadata)
+{
+    put_char(text, '\n');
+    for (const char *at = metadata.bytes, *end = at + metadata.length; at < end; at++) {
+        const char *line_end = memchr(at, '\r', (size_t)(end - at));
+        put_string(text, string_between(at, line_end ? line_end : end));
+        at = line_end ? line_end : end;
+    }
+    put_char(text, '\n');
+}
+
+void print_module(const Module *module, PrintOptions options, Sink sink)
+{
+    Printer printer = {.context = module->context, .options = options};
+    printer.arena.context = module->context;
+    Text text = text_to(&printer.arena, sink);
+    printer.text = &text;
+    print_op(&printer, module->top);
+    put_char(&text, '\n');
+    for (uint32_t i = 0; i < module->metadata.count; i++)
+        print_metadata(&text, module->metadata.items[i]);
+    text_flush(&text);
+    arena_free(&printer.arena);
+}

@@ -1,0 +1,226 @@
+#include "ops/syntax/reader.h"
+
+Attr *attr_as_written(Parser *parser, AttrKind kind, const char *start)
+{
+    Attr *attr = attr_new(parser->context, kind, NULL);
+    attr->text = string_between(start, parser->last_end);
+    attr->value = UNKNOWN;
+    return attr;
+}
+
+/* The type comes after the digits and decides how they are read, so they are read second. */
+static const Attr *parse_number_attr(Parser *parser)
+{
+    Context *context = parser->context;
+    const char *start = parser->at;
+    take(parser, "-");
+    if (!is_digit(peek(parser)))
+        parse_expected(parser, "a number");
+    bool is_float;
+    parser_move_to(parser, skip_number(parser->at, &is_float));
+    const Type *type;
+    if (take(parser, ":"))
+        type = parse_type(parser);
+    else
+        type = is_float ? type_float(context, "f64") : type_integer(context, 64);
+    if (!type_is_integer_or_index(type) && type->kind != TYPE_FLOAT)
+        parse_fail_at(parser, start, "a number cannot have type '%s'", type_text(type));
+
+    const char *end = parser->last_end;
+    parser->at = parser->last_end = start;
+    Fact value = parse_number(parser, type);
+    parser_move_to(parser, end);
+    return attr_constant(context, type, value);
+}
+
+static const Attr *with_optional_type(Parser *parser, Attr *attr)
+{
+    if (take(parser, ":"))
+        attr->type = parse_type(parser);
+    return attr;
+}
+
+static const Attr *parse_list(Parser *parser)
+{
+    AttrList items = {0};
+    expect(parser, "[");
+    while (list_continues(parser, items.count, "]"))
+        LIST_PUSH(&parser->context->scratch, &items, parse_attr(parser));
+    return attr_list(parser->context, items.items, items.count);
+}
+
+const Attr *parse_dictionary(Parser *parser)
+{
+    Context *context = parser->context;
+    const char *start = parser->at;
+    NamedAttrList entries = {0};
+    expect(parser, "{");
+    while (list_continues(parser, entries.count, "}")) {
+        String name = parse_name(parser, "the name of an attribute");
+        if (name.length == 0)
+            parse_fail_at(parser, start, "an attribute's name cannot be empty");
+        const Attr *value = take(parser, "=") ? parse_attr(parser) : attr_unit(context);
+        LIST_PUSH(&context->scratch, &entries, (NamedAttr){name, value});
+    }
+    const Attr *dictionary = attr_dictionary(context, entries.items, entries.count);
+    for (size_t i = 1; i < dictionary->count; i++)
+        if (string_equal(dictionary->entries[i - 1].name, dictionary->entries[i].name))
+            parse_fail_at(parser, start, "this dictionary has the key '%.*s' twice",
+                          SPREAD(dictionary->entries[i].name));
+    return dictionary;
+}
+
+static const Attr *parse_symbol(Parser *parser)
+{
+    const Attr *outermost = attr_symbol(parser->context, parse_symbol_name(parser));
+    for (Attr *last = (Attr *)outermost; take(parser, "::"); last = (Attr *)last->nested)
+        last->nested = attr_symbol(parser->context, parse_symbol_name(parser));
+    return outermost;
+}
+
+static const Attr *parse_dialect_attr(Parser *parser)
+{
+    if (peek_alias(parser)) {
+        String name = parse_prefixed_name(parser, '#', "an attribute");
+        const Attr *attr = table_find(&parser->attribute_aliases, name);
+        if (!attr)
+            parse_fail_at(parser, name.bytes, "the alias '%.*s' is not defined", SPREAD(name));
+        if (attr->kind == ATTR_LOCATION)
+            check_location(parser, attr->location);
+        return attr;
+    }
+    Attr *attr = attr_new(parser->context, ATTR_OPAQUE, NULL);
+    attr->text = parse_dialect_text(parser);
+    return with_optional_type(parser, attr);
+}
+
+static const Attr *parse_map_attr(Parser *parser, bool is_set)
+{
+    const char *start = parser->at;
+    expect(parser, "<");
+    const AffineMap *map = parse_affine_map(parser);
+    expect(parser, ">");
+    if (is_set != (map->is_equality != NULL))
+        parse_fail_at(parser, start,
+                      is_set ? "expected a set, not a map" : "expected a map, not a set");
+    return attr_map(parser->context, map);
+}
+
+static int64_t parse_size(Parser *parser)
+{
+    return take(parser, "?") ? DYNAMIC : parse_integer(parser);
+}
+
+static const Attr *parse_strided(Parser *parser)
+{
+    IntegerList strides = {0};
+    int64_t offset = 0;
+    expect(parser, "<");
+    expect(parser, "[");
+    while (list_continues(parser, strides.count, "]"))
+        LIST_PUSH(&parser->context->scratch, &strides, parse_size(parser));
+    if (take(parser, ",")) {
+        expect(parser, "offset");
+        expect(parser, ":");
+        offset = parse_size(parser);
+    }
+    expect(parser, ">");
+    return attr_strided(parser->context, LIST_AS(Integers, strides), offset);
+}
+
+static const Attr *parse_distinct(Parser *parser)
+{
+    Text text = text_in(&parser->context->arena);
+    expect(parser, "[");
+    if (!is_digit(peek(parser)))
+        parse_expected(parser, "the number of a distinct attribute");
+    put_format(&text, "distinct[%lld]<", (long long)parse_integer(parser));
+    expect(parser, "]");
+    expect(parser, "<");
+    if (peek(parser) != '>')
+        put_attr(&text, parse_attr(parser));
+    expect(parser, ">");
+    put_char(&text, '>');
+    if (text.length > MAX_EXPANSION)
+        fail(parser->context, STATUS_LIMIT, parser_position(parser),
+             "aliases expand past the limit of %d bytes", MAX_EXPANSION);
+    Attr *attr = attr_new(parser->context, ATTR_OPAQUE, NULL);
+    attr->text = text_string(&text);
+    return attr;
+}
+
+static const Attr *parse_keyword_attr(Parser *parser)
+{
+    Context *context = parser->context;
+    const char *start = parser->at;
+    if (take(parser, "dense"))
+        return parse_dense(parser, start);
+    if (take(parser, "array"))
+        return parse_dense_array(parser, start);
+    if (take(parser, "true") || take(parser, "false"))
+        return attr_bool(context, *start == 't');
+    if (take(parser, "affine_map"))
+        return parse_map_attr(parser, false);
+    if (take(parser, "affine_set"))
+        return parse_map_attr(parser, true);
+    if (take(parser, "strided"))
+        return parse_strided(parser);
+    if (take(parser, "unit"))
+        return attr_unit(context);
+    if (take(parser, "sparse"))
+        return parse_sparse(parser, start);
+    if (take(parser, "dense_resource"))
+        return parse_resource(parser, start);
+    if (take(parser, "distinct"))
+        return parse_distinct(parser);
+    const Location *location = take_location(parser);
+    if (location) {
+        check_location(parser, location);
+        return attr_location(context, location);
+    }
+    if (!starts_identifier(*start) && *start != '(' && *start != '!')
+        parse_expected(parser, "an attribute");
+    return attr_type(context, parse_type(parser));
+}
+
+static const Attr *parse_any_attr(Parser *parser)
+{
+    switch (peek(parser)) {
+    case '[':
+        return parse_list(parser);
+    case '{':
+        return parse_dictionary(parser);
+    case '"':
+        return with_optional_type(parser,
+                                  (Attr *)attr_string(parser->context, parse_string(parser)));
+    case '@':
+        return parse_symbol(parser);
+    case '#':
+        return parse_dialect_attr(parser);
+    default:
+        if (peek(parser) == '-' || is_digit(peek(parser)))
+            return parse_number_attr(parser);
+        return parse_keyword_attr(parser);
+    }
+}
+
+const Attr *parse_attr(Parser *parser)
+{
+    nesting_enter(parser->context, parser_position(parser));
+    const Attr *attr = parse_any_attr(parser);
+    nesting_leave(parser->context);
+    return attr;
+}
+
+const Attr *parse_enum(Parser *parser, const Enum *enumeration)
+{
+    uint64_t choice = 0;
+    do {
+        const char *start = parser->at;
+        uint64_t bits;
+        if (!enum_find(enumeration, parse_name(parser, "a keyword"), &bits))
+            parse_fail_at(parser, start, "expected one of: %s", enumeration->keywords);
+        choice |= bits;
+    } while (enumeration->is_flags && (take(parser, ",") || take(parser, "|")));
+    return attr_enum(parser->context, enumeration, choice);
+}

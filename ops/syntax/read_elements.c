@@ -1,0 +1,387 @@
+/* Dense, sparse and resource elements, and dense arrays. */
+/* Compiled with -O3. */
+#include "ops/syntax/reader.h"
+
+/* A sparse constant is expanded only up to this size; a larger one is kept, but not known. */
+enum { MOST_SPARSE_ELEMENTS = 1 << 24 };
+
+/* True if all were hex digits. It does not stop early, so that it vectorises. */
+static bool decode_hex(uint8_t *restrict bytes, const char *restrict digits, size_t count)
+{
+    uint8_t invalid = 0;
+    for (size_t i = 0; i < count; i++) {
+        char high = digits[2 * i];
+        char low = digits[2 * i + 1];
+        invalid |=
+            (uint8_t)((uint8_t)(high - '0') > 9) & (uint8_t)((uint8_t)((high | ' ') - 'a') > 5);
+        invalid |=
+            (uint8_t)((uint8_t)(low - '0') > 9) & (uint8_t)((uint8_t)((low | ' ') - 'a') > 5);
+        bytes[i] = (uint8_t)(hex_digit_value(high) << 4 | hex_digit_value(low));
+    }
+    return !invalid;
+}
+
+static void decode_into(Parser *parser, uint8_t *bytes, const char *digits, size_t count)
+{
+    if (!decode_hex(bytes, digits, count))
+        parse_fail_at(parser, digits, "expected only hexadecimal digits in this string");
+}
+
+/* MLIR stores a scalar, or each part of a complex one, in as few whole bytes as hold it. */
+static size_t raw_part_size(const Type *part)
+{
+    if (part->kind == TYPE_INDEX)
+        return sizeof(int64_t);
+    return part->width == 19 && part->kind == TYPE_FLOAT ? 4 : (part->width + 7) / 8;
+}
+
+static const Type *part_of(const Type *element)
+{
+    return element->kind == TYPE_COMPLEX ? element->element : element;
+}
+
+static size_t raw_size(const Type *element)
+{
+    return raw_part_size(part_of(element)) * (element->kind == TYPE_COMPLEX ? 2 : 1);
+}
+
+static void decode_elements(Parser *parser, const Array *array, const char *digits)
+{
+    const Type *part = part_of(array->element);
+    size_t raw = raw_part_size(part);
+    uint8_t *bytes = array->storage->bytes;
+    if (raw == part->size && part->width == 8 * raw) {
+        decode_into(parser, bytes, digits, array->storage->size);
+        return;
+    }
+    size_t kept = (part->width + 7) / 8;
+    for (size_t i = 0; kept > 0 && i < array->storage->size / part->size; i++) {
+        uint8_t *scalar = bytes + i * part->size;
+        decode_into(parser, scalar, digits + 2 * i * raw, kept);
+        scalar[kept - 1] &= (uint8_t)word_mask(part->width - 8 * ((unsigned)kept - 1));
+    }
+}
+
+static Array *decode_bits(Parser *parser, const Type *type, String digits)
+{
+    uint8_t *packed = SCRATCH(parser->context, uint8_t, digits.length / 2);
+    decode_into(parser, packed, digits.bytes, digits.length / 2);
+    Array *array = array_new(parser->context, type->element, type_extents(type));
+    for (size_t i = 0; i < array->storage->size; i++)
+        array->storage->bytes[i] = packed[i / 8] >> i % 8 & 1;
+    return array;
+}
+
+static Array *decode_raw(Parser *parser, const Type *type, String digits)
+{
+    Context *context = parser->context;
+    int64_t count = type_element_count(type);
+    size_t size = digits.length / 2;
+    if (type->element->width == 1 && (int64_t)size == count / 8 + (count % 8 != 0))
+        return decode_bits(parser, type, digits);
+    bool is_splat = size == raw_size(type->element);
+    if (!is_splat && (int64_t)size != size_multiply(count, (int64_t)raw_size(type->element)))
+        parse_fail_at(parser, digits.bytes, "%zu bytes do not fit '%s'", size, type_text(type));
+    Array *array = array_new(context, type->element, is_splat ? (Integers){0} : type_extents(type));
+    decode_elements(parser, array, digits.bytes);
+    return is_splat ? array_broadcast(context, array, type_extents(type), NULL) : array;
+}
+
+static String parse_hex_digits(Parser *parser)
+{
+    const char *start = parser->at;
+    const char *end = *start == '"' ? strchr(start + 1, '"') : NULL;
+    if (!end || start[1] != '0' || start[2] != 'x' || (end - start) % 2 == 0)
+        parse_expected(parser, "a string of whole hexadecimal bytes that starts with 0x");
+    parser_move_to(parser, end + 1);
+    return string_between(start + 3, end);
+}
+
+/* A nested list being read into a packed array. */
+typedef struct Nest {
+    Parser *parser;
+    const Type *type;
+    Array *array;
+    int64_t count;
+} Nest;
+
+static void parse_level(Nest *nest, size_t axis)
+{
+    Parser *parser = nest->parser;
+    const Array *array = nest->array;
+    const char *start = parser->at;
+    if ((peek(parser) == '[') != (axis < array->rank))
+        parse_fail_at(parser, start, "the nesting here does not fit '%s'", type_text(nest->type));
+    if (axis == array->rank) {
+        Temporaries mark = temporaries_mark(parser->context);
+        array_set(parser->context, array, nest->count++, parse_number(parser, array->element));
+        temporaries_drop(parser->context, mark);
+        return;
+    }
+    expect(parser, "[");
+    int64_t length = 0;
+    while (list_continues(parser, (size_t)length, "]") && length++ < array->extents[axis])
+        parse_level(nest, axis + 1);
+    if (length != array->extents[axis])
+        parse_fail_at(parser, start, "this list must have %lld items to fit '%s'",
+                      (long long)array->extents[axis], type_text(nest->type));
+}
+
+/* The length of the first list at each depth. */
+static Integers measure_literal(Parser *parser)
+{
+    IntegerList extents = {0};
+    for (const char *open = parser->at; *open == '['; open = skip_space(parser, open + 1)) {
+        const char *end = skip_brackets(parser, open) - 1;
+        int64_t length = skip_space(parser, open + 1) != end;
+        for (const char *at = open + 1; at < end;) {
+            length += *at == ',';
+            at = *at == '[' || *at == '(' ? skip_brackets(parser, at) : at + 1;
+        }
+        LIST_PUSH(&parser->context->scratch, &extents, length);
+    }
+    return LIST_AS(Integers, extents);
+}
+
+static const Type *fit_to_literal(Parser *parser, const Type *type)
+{
+    const Type *fitted = type_with_extents(parser->context, type, measure_literal(parser));
+    if (!type_shapes_compatible(fitted, type))
+        parse_fail_at(parser, parser->at, "this literal does not fit '%s'", type_text(type));
+    return fitted;
+}
+
+Array *parse_elements(Parser *parser, const Type *type)
+{
+    Context *context = parser->context;
+    if (!type_is_static(type))
+        type = fit_to_literal(parser, type);
+    if (peek(parser) == '"')
+        return decode_raw(parser, type, parse_hex_digits(parser));
+    if (peek(parser) == '>' && type_element_count(type) == 0)
+        return array_new(context, type->element, type_extents(type));
+    if (peek(parser) != '[')
+        return array_splat(context, type->element, type_extents(type),
+                           parse_number(parser, type->element));
+
+    const Source *source = parser->source;
+    if (type_element_count(type) > source->text.bytes + source->text.length - parser->at)
+        parse_fail_at(parser, parser->at, "this literal is too short for '%s'", type_text(type));
+    Nest nest = {parser, type, array_new(context, type->element, type_extents(type)), 0};
+    parse_level(&nest, 0);
+    return nest.array;
+}
+
+/* The end of `<...>`. Numbers hold no angle brackets, so most literals need no closer look. */
+static const char *skip_literal(Parser *parser)
+{
+    if (peek(parser) != '<')
+        parse_expected(parser, "'<'");
+    const char *at = parser->at + 1;
+    if (at[0] == '"' && at[1] == '0' && at[2] == 'x' && (at = strchr(at + 1, '"')) && at[1] == '>')
+        return at + 2;
+    at = parser->at + 1 + strcspn(parser->at + 1, ">\"/");
+    return *at == '>' ? at + 1 : skip_brackets(parser, parser->at);
+}
+
+static const Type *parse_elements_type(Parser *parser)
+{
+    expect(parser, ":");
+    const char *start = parser->at;
+    const Type *type = parse_type(parser);
+    if (!type_is_static(type))
+        parse_fail_at(parser, start, "elements need a shaped type with static extents");
+    return type;
+}
+
+static bool holds_numbers(const Type *type)
+{
+    return type->element->size > 0 && type->element->kind != TYPE_VECTOR;
+}
+
+/* Skips `<...>` and reads the type after it, which says how the inside is to be read. */
+static Attr *parse_outside(Parser *parser, const char *start)
+{
+    parser_move_to(parser, skip_literal(parser));
+    Attr *attr = attr_as_written(parser, ATTR_ELEMENTS, start);
+    attr->type = parse_elements_type(parser);
+    return attr;
+}
+
+const Attr *parse_dense(Parser *parser, const char *start)
+{
+    const char *open = parser->at;
+    Attr *attr = parse_outside(parser, start);
+    if (!holds_numbers(attr->type))
+        return attr;
+    const char *end = parser->last_end;
+    parser_move_to(parser, open + 1);
+    attr->kind = ATTR_DENSE;
+    attr->text = (String){0};
+    attr->value = fact_retain(fact_array(parse_elements(parser, attr->type)));
+    expect(parser, ">");
+    parser_move_to(parser, end);
+    return attr;
+}
+
+static const Array *parse_sparse_indices(Parser *parser, const Type *type)
+{
+    Context *context = parser->context;
+    int64_t extents[] = {1, type->rank};
+    Integers shape = peek(parser) == '[' ? measure_literal(parser) : (Integers){extents, 2};
+    const char *start = parser->at;
+    const Array *indices =
+        parse_elements(parser, type_shaped(context, TYPE_TENSOR, shape, type_integer(context, 64)));
+    extents[0] = indices->extents[0];
+    if (array_count(indices) != extents[0] * extents[1])
+        parse_fail_at(parser, start, "each sparse index must have %d parts", type->rank);
+    return array_reshape(context, indices, (Integers){extents, 2});
+}
+
+static void parse_sparse_entries(Parser *parser, const Type *type, const Array *target)
+{
+    Context *context = parser->context;
+    const char *start = parser->at;
+    const Array *indices = parse_sparse_indices(parser, type);
+    expect(parser, ",");
+    const Array *values = parse_elements(
+        parser, type_shaped(context, TYPE_TENSOR, (Integers){indices->extents, 1}, type->element));
+    /* Of two entries for one position, the first counts. */
+    for (int64_t i = indices->extents[0]; i-- > 0;) {
+        int64_t position[MAX_RANK];
+        for (int64_t axis = 0; axis < type->rank; axis++)
+            position[axis] = (int64_t)array_at(context, indices, (int64_t[]){i, axis}).word;
+        if (!array_contains(target, position))
+            parse_fail_at(parser, start, "sparse index #%lld lies outside '%s'", (long long)i,
+                          type_text(type));
+        array_set(context, target, array_place(target, position), array_nth(context, values, i));
+    }
+}
+
+const Attr *parse_sparse(Parser *parser, const char *start)
+{
+    Context *context = parser->context;
+    const char *open = parser->at;
+    Attr *attr = parse_outside(parser, start);
+    const Type *type = attr->type;
+    if (!holds_numbers(type))
+        return attr;
+    bool is_expanded = type_element_count(type) <= MOST_SPARSE_ELEMENTS;
+    Array *array =
+        array_new(context, type->element, is_expanded ? type_extents(type) : (Integers){0});
+    array = array_broadcast(context, array, type_extents(type), NULL);
+    const char *end = parser->last_end;
+    parser_move_to(parser, open + 1);
+    if (peek(parser) != '>')
+        parse_sparse_entries(parser, type, array);
+    expect(parser, ">");
+    parser_move_to(parser, end);
+    if (is_expanded)
+        attr->value = fact_retain(fact_array(array));
+    return attr;
+}
+
+const Attr *parse_dense_array(Parser *parser, const char *start)
+{
+    expect(parser, "<");
+    const char *type_start = parser->at;
+    const Type *type = parse_type(parser);
+    if ((type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT) ||
+        (type->width % 8 != 0 && !type_is_signless(type, 1)))
+        parse_fail_at(parser, type_start, "a dense array holds i1, or numbers of whole bytes");
+    IntegerList values = {0};
+    for (bool more = take(parser, ":"); more; more = take(parser, ",")) {
+        Fact number = parse_number(parser, type);
+        bool is_signed = type->width > 1 && type->is_word;
+        LIST_PUSH(&parser->context->scratch, &values,
+                  is_signed ? word_signed(number.word, type->width) : (int64_t)number.word);
+    }
+    expect(parser, ">");
+    if (!type->is_word)
+        return attr_as_written(parser, ATTR_OPAQUE, start);
+    return attr_dense_array(parser->context, type, LIST_AS(Integers, values));
+}
+
+typedef struct ResourceUse {
+    Attr *attr;
+    String name;
+} ResourceUse;
+
+const Attr *parse_resource(Parser *parser, const char *start)
+{
+    expect(parser, "<");
+    ResourceUse *use = NEW(&parser->arena, ResourceUse);
+    use->name = parse_name(parser, "the name of a resource");
+    expect(parser, ">");
+    use->attr = attr_as_written(parser, ATTR_ELEMENTS, start);
+    expect(parser, ":");
+    const char *type_start = parser->at;
+    use->attr->type = parse_type(parser);
+    if (!type_is_shaped(use->attr->type))
+        parse_fail_at(parser, type_start, "a resource needs a shaped type");
+    LIST_PUSH(&parser->arena, &parser->resource_uses, use);
+    return use->attr;
+}
+
+/* A blob starts with its alignment, in four bytes. */
+enum { ALIGNMENT_DIGITS = 8 };
+
+static void parse_resource_entry(Parser *parser, bool is_builtin)
+{
+    String name = parse_name(parser, "the name of a resource");
+    expect(parser, ":");
+    if (!is_builtin) {
+        parse_name(parser, "a string, 'true' or 'false'");
+        return;
+    }
+    String digits = parse_hex_digits(parser);
+    if (digits.length < ALIGNMENT_DIGITS)
+        parse_fail_at(parser, digits.bytes, "a blob starts with its alignment, in four bytes");
+    digits = (String){digits.bytes + ALIGNMENT_DIGITS, digits.length - ALIGNMENT_DIGITS};
+    table_insert(&parser->arena, &parser->resources, name)->value =
+        COPY_ARRAY(&parser->arena, &digits, 1);
+}
+
+static void parse_resource_section(Parser *parser)
+{
+    const char *start = parser->at;
+    bool is_dialects = take(parser, "dialect_resources");
+    if (!is_dialects && !take(parser, "external_resources"))
+        parse_fail_at(parser, start, "expected 'dialect_resources' or 'external_resources'");
+    expect(parser, ":");
+    expect(parser, "{");
+    for (size_t i = 0; list_continues(parser, i, "}"); i++) {
+        bool is_builtin = string_is(parse_name(parser, "a name"), "builtin") && is_dialects;
+        expect(parser, ":");
+        expect(parser, "{");
+        for (size_t k = 0; list_continues(parser, k, "}"); k++)
+            parse_resource_entry(parser, is_builtin);
+    }
+}
+
+void parse_file_metadata(Parser *parser)
+{
+    const char *start = parser->at;
+    expect(parser, "{-#");
+    for (size_t i = 0; list_continues(parser, i, "#-}"); i++)
+        parse_resource_section(parser);
+    LIST_PUSH(&parser->context->arena, &parser->module->metadata,
+              string_between(start, parser->last_end));
+}
+
+/* A resource that is missing, or has another size, stays unknown, as it does when it is elided. */
+void bind_resources(Parser *parser)
+{
+    for (uint32_t i = 0; i < parser->resource_uses.count; i++) {
+        const ResourceUse *use = parser->resource_uses.items[i];
+        const String *digits = table_find(&parser->resources, use->name);
+        const Type *type = use->attr->type;
+        if (!digits || !type_is_static(type) || !holds_numbers(type) ||
+            size_multiply(type_element_count(type), (int64_t)raw_size(type->element)) !=
+                (int64_t)digits->length / 2)
+            continue;
+        Array *array = array_new(parser->context, type->element, type_extents(type));
+        decode_elements(parser, array, digits->bytes);
+        use->attr->value = fact_retain(fact_array(array));
+    }
+}

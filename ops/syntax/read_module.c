@@ -1,0 +1,118 @@
+/* The top level of a file: aliases, ops and metadata. */
+#include "ops/syntax/reader.h"
+#include "ops/verify.h"
+
+static String parse_alias_name(Parser *parser, const Table *aliases)
+{
+    String name = parse_prefixed_name(parser, peek(parser), "the name of an alias");
+    if (string_contains(name, '.'))
+        parse_fail_at(parser, name.bytes, "names with a '.' are kept for dialects");
+    if (table_find(aliases, name))
+        parse_fail_at(parser, name.bytes, "the alias '%.*s' is already defined", SPREAD(name));
+    expect(parser, "=");
+    return name;
+}
+
+static void parse_type_alias(Parser *parser)
+{
+    String name = parse_alias_name(parser, &parser->type_aliases);
+    const Type *type = parse_type(parser);
+    table_insert(&parser->arena, &parser->type_aliases, name)->value = (void *)type;
+}
+
+static void parse_attribute_alias(Parser *parser)
+{
+    String name = parse_alias_name(parser, &parser->attribute_aliases);
+    const Location *location = take_location(parser);
+    const Attr *attr = location ? attr_location(parser->context, location) : parse_attr(parser);
+    if (attr->kind == ATTR_LOCATION)
+        define_location_alias(parser, name, attr->location);
+    table_insert(&parser->arena, &parser->attribute_aliases, name)->value = (void *)attr;
+}
+
+static void parse_top_level(Parser *parser)
+{
+    const char *end = parser->source->text.bytes + parser->source->text.length;
+    while (parser->at < end) {
+        Temporaries mark = temporaries_mark(parser->context);
+        if (peek(parser) == '#')
+            parse_attribute_alias(parser);
+        else if (peek(parser) == '!')
+            parse_type_alias(parser);
+        else if (peek(parser) == '{')
+            parse_file_metadata(parser);
+        else
+            parse_op(parser);
+        temporaries_drop(parser->context, mark);
+    }
+}
+
+static void refuse_other_encodings(Parser *parser)
+{
+    if (peek_string(parser, string_of("\xFF\xFE")) || peek_string(parser, string_of("\xFE\xFF")))
+        parse_fail_at(parser, parser->at, "this file is UTF-16; save it as UTF-8");
+    if (strncmp(parser->at, "ML\xEFR", 4) == 0)
+        parse_fail_at(
+            parser, parser->at,
+            "this is MLIR bytecode; convert it to text with 'mlir-opt FILE -o FILE.mlir'");
+}
+
+static void parse_file(Parser *parser, UNUSED void *data)
+{
+    refuse_other_encodings(parser);
+    Draft *draft = draft_named(parser->module, "builtin.module", parser->source->start);
+    Block *block = block_new(parser->context, draft->position);
+    region_append(draft_region(draft), block);
+    parser->block = block;
+    parse_top_level(parser);
+    scope_close(parser);
+    check_location_aliases(parser);
+    bind_resources(parser);
+
+    Op *top = block->first;
+    if (top == block->last && op_is(top, "builtin.module"))
+        op_remove(top);
+    else
+        top = draft_finish(draft);
+    resolve_placeholders(parser, top);
+    parser->module->top = top;
+}
+
+typedef struct ParserJob {
+    Parser parser;
+    void (*job)(Parser *, void *);
+    void *data;
+} ParserJob;
+
+static void run_parser_job(void *data)
+{
+    ParserJob *job = data;
+    Parser *parser = &job->parser;
+    parser_move_to(parser, parser->source->text.bytes);
+    scope_open(parser);
+    job->job(parser, job->data);
+}
+
+void with_parser(Module *module, const Source *source, void (*job)(Parser *, void *), void *data)
+{
+    Context *context = module->context;
+    ParserJob run = {{.context = context, .module = module, .source = source}, job, data};
+    run.parser.arena.context = context;
+    Status status = attempt(context, run_parser_job, &run);
+    arena_free(&run.parser.arena);
+    if (status == STATUS_OK)
+        return;
+    if (context->failure.position == NOWHERE)
+        context->failure.position = parser_position(&run.parser);
+    fail_again(context);
+}
+
+Module *read_module(Context *context, const Source *source)
+{
+    Module *module = NEW(&context->arena, Module);
+    module->context = context;
+    module->size = (int64_t)source->text.length;
+    with_parser(module, source, parse_file, NULL);
+    verify_module(module);
+    return module;
+}

@@ -1,0 +1,347 @@
+/* Ops, blocks and regions. */
+#include "ops/syntax/format.h"
+#include "ops/syntax/reader.h"
+#include "ops/syntax/spellings.h"
+
+static bool take_comma_before_operand(Parser *parser)
+{
+    return peek(parser) == ',' && *skip_space(parser, parser->at + 1) == '%' && take(parser, ",");
+}
+
+Values parse_operands(Parser *parser)
+{
+    ValueList values = {0};
+    for (bool more = peek(parser) == '%'; more; more = take_comma_before_operand(parser))
+        LIST_PUSH(&parser->context->scratch, &values, parse_operand(parser));
+    return LIST_AS(Values, values);
+}
+
+Values parse_operands_in(Parser *parser, const char *open, const char *close)
+{
+    expect(parser, open);
+    Values values = parse_operands(parser);
+    expect(parser, close);
+    return values;
+}
+
+void expect_types(Parser *parser, Values values, Types types)
+{
+    if (values.count != types.count)
+        parse_fail_at(parser, parser->last_end, "%zu types are given for %zu operands", types.count,
+                      values.count);
+    for (size_t i = 0; i < values.count; i++)
+        expect_type(parser, values.items[i], types.items[i]);
+}
+
+Values parse_typed_operands(Parser *parser)
+{
+    Values values = parse_operands(parser);
+    if (values.count > 0) {
+        expect(parser, ":");
+        expect_types(parser, values, parse_types(parser));
+    }
+    return values;
+}
+
+static bool is_segment_sizes(const Draft *draft, String name)
+{
+    return draft->info->signature->operands.varying > 1 &&
+           (string_is(name, SEGMENT_SIZES) || string_is(name, "operand_segment_sizes"));
+}
+
+/* Returns the sizes of the operand groups, if they are among the entries. */
+static const Attr *add_attrs(Draft *draft, const Attr *dictionary, bool are_properties)
+{
+    Context *context = draft->context;
+    const Attr *sizes = NULL;
+    for (size_t i = 0; i < dictionary->count; i++) {
+        NamedAttr entry = dictionary->entries[i];
+        const Field *field = find_field(draft->info->signature->attributes,
+                                        arena_string(&context->scratch, entry.name).bytes);
+        if (field && draft->attributes[field->number])
+            draft_fail(draft, "has the attribute '%s' twice", field->name);
+        if (field)
+            draft_field_attr(draft, field, entry.value);
+        else if (is_segment_sizes(draft, entry.name))
+            sizes = entry.value;
+        else if (are_properties)
+            draft_fail(draft, "has no property '%.*s'", SPREAD(entry.name));
+        else
+            LIST_PUSH(&context->scratch, &draft->discardable, entry);
+    }
+    return sizes;
+}
+
+void take_attrs(Parser *parser, Draft *draft)
+{
+    if (peek(parser) == '{' && parser->at[1] != '-')
+        add_attrs(draft, parse_dictionary(parser), false);
+}
+
+void take_keyword_attrs(Parser *parser, Draft *draft)
+{
+    if (take(parser, "attributes"))
+        add_attrs(draft, parse_dictionary(parser), false);
+}
+
+Parameter parse_parameter(Parser *parser, const Type *type)
+{
+    String name = parse_prefixed_name(parser, '%', "the name of an argument, such as '%0'");
+    return (Parameter){name, type, take_location(parser)};
+}
+
+Values parse_assignments(Parser *parser, ParameterList *parameters)
+{
+    Arena *scratch = &parser->context->scratch;
+    ValueList values = {0};
+    expect(parser, "(");
+    while (list_continues(parser, values.count, ")")) {
+        LIST_PUSH(scratch, parameters, parse_parameter(parser, NULL));
+        expect(parser, "=");
+        LIST_PUSH(scratch, &values, parse_operand(parser));
+    }
+    return LIST_AS(Values, values);
+}
+
+static void add_parameter(Parser *parser, Block *block, Parameter parameter)
+{
+    Value *value = block_add_argument(parser->context, block, parameter.type);
+    ((Argument *)value)->location = parameter.location;
+    define_values(parser, parameter.name, value, 1);
+}
+
+/* label (`(` (name `:` type location?)* `)`)? `:` */
+static Block *parse_block_header(Parser *parser, Region *region)
+{
+    Block *block = define_block(parser, region);
+    if (take(parser, "(")) {
+        while (list_continues(parser, block->arguments.count, ")")) {
+            Parameter parameter = parse_parameter(parser, NULL);
+            expect(parser, ":");
+            parameter.type = parse_type(parser);
+            parameter.location = take_location(parser);
+            add_parameter(parser, block, parameter);
+        }
+    }
+    expect(parser, ":");
+    return block;
+}
+
+static void parse_ops(Parser *parser, Block *block)
+{
+    Block *outer = parser->block;
+    parser->block = block;
+    while (peek(parser) != '}' && peek(parser) != '^')
+        parse_op(parser);
+    parser->block = outer;
+}
+
+Region *parse_region(Parser *parser, Draft *draft, const ParameterList *parameters)
+{
+    Position position = parser_position(parser);
+    size_t parameter_count = parameters ? parameters->count : 0;
+    Region *region = draft_region(draft);
+    expect(parser, "{");
+    nesting_enter(parser->context, position);
+    scope_open(parser);
+    if (parameter_count > 0 && peek(parser) == '^')
+        parse_fail_at(parser, parser->at,
+                      "an entry block with named arguments cannot have a label");
+    if (parameter_count > 0 || (peek(parser) != '}' && peek(parser) != '^')) {
+        region_append(region, block_new(parser->context, position));
+        for (size_t i = 0; i < parameter_count; i++)
+            add_parameter(parser, region->first, parameters->items[i]);
+        parse_ops(parser, region->first);
+    }
+    while (!take(parser, "}"))
+        parse_ops(parser, parse_block_header(parser, region));
+    scope_close(parser);
+    nesting_leave(parser->context);
+    return region;
+}
+
+void ensure_terminator(Draft *draft, Region *region)
+{
+    if (!region->first)
+        region_append(region, block_new(draft->context, draft->position));
+    Block *block = region->last;
+    if (block->last && op_has(block->last, TERMINATOR))
+        return;
+    Draft *end = draft_named(draft->module, draft->info->def.form->terminator, draft->position);
+    op_insert(block, NULL, draft_finish(end));
+}
+
+static const OpInfo *generic_info(Parser *parser)
+{
+    const char *start = parser->at;
+    String name = parse_string(parser);
+    if (name.length == 0 || string_contains(name, '\0'))
+        parse_fail_at(parser, start, "this is not the name of an op");
+    const OpInfo *info = op_info(parser->module, name);
+    if (!info && dialect_is_known(name))
+        parse_fail_at(parser, start, "there is no op '%.*s' in its dialect", SPREAD(name));
+    return info ? info : op_info_foreign(parser->module, name);
+}
+
+static const Attr *parse_properties(Parser *parser, Draft *draft)
+{
+    const Attr *properties = parse_attr(parser);
+    expect(parser, ">");
+    if (draft->info->def.traits & FOREIGN) {
+        draft->properties = properties;
+        return NULL;
+    }
+    if (properties->kind != ATTR_DICTIONARY)
+        draft_fail(draft, "expects a dictionary as its properties");
+    return add_attrs(draft, properties, true);
+}
+
+/* name `(` operands `)` (`[` successors `]`)? (`<` properties `>`)? (`(` regions `)`)?
+ * attributes? `:` function-type */
+static Draft *parse_generic(Parser *parser)
+{
+    Position position = parser_position(parser);
+    Draft *draft = draft_of(parser->module, generic_info(parser), position);
+    Values operands = parse_operands_in(parser, "(", ")");
+    if (take(parser, "["))
+        while (list_continues(parser, draft->successors.count, "]"))
+            draft_successor(draft, parse_successor(parser));
+    const Attr *sizes = take(parser, "<") ? parse_properties(parser, draft) : NULL;
+    if (take(parser, "("))
+        while (list_continues(parser, draft->regions.count, ")"))
+            parse_region(parser, draft, NULL);
+    if (peek(parser) == '{') {
+        const Attr *attribute_sizes = add_attrs(draft, parse_dictionary(parser), false);
+        sizes = sizes ? sizes : attribute_sizes;
+    }
+    expect(parser, ":");
+    Types results;
+    expect_types(parser, operands, parse_function_parts(parser, &results));
+    draft_all_operands(draft, operands, sizes);
+    draft_all_results(draft, results);
+    return draft;
+}
+
+/* `return` is `func.return`, and `module` is `builtin.module`. */
+static const OpInfo *custom_info(Parser *parser, String name)
+{
+    static const char *const default_dialects[] = {"func.", "builtin."};
+    if (string_contains(name, '.'))
+        return op_info(parser->module, name);
+    const OpInfo *info = NULL;
+    for (size_t i = 0; !info && i < COUNT_OF(default_dialects); i++) {
+        Text full = text_in(&parser->context->scratch);
+        put(&full, default_dialects[i]);
+        put_string(&full, name);
+        info = op_info(parser->module, text_string(&full));
+    }
+    return info;
+}
+
+Draft *parse_custom(Parser *parser, const OpInfo *info, Position position)
+{
+    Draft *draft = draft_of(parser->module, info, position);
+    if (info->directives)
+        format_parse(parser, draft, info->directives);
+    else if (info->def.form->parse)
+        info->def.form->parse(parser, draft);
+    else
+        draft_fail(draft, "has only the generic form");
+    return draft;
+}
+
+static Draft *parse_named(Parser *parser)
+{
+    Position position = parser_position(parser);
+    if (!starts_identifier(peek(parser)))
+        parse_fail_at(parser, parser->at,
+                      peek(parser) ? "expected an op" : "the file ends too early");
+    String name = parse_word(parser, "an op");
+    const OpInfo *info = custom_info(parser, name);
+    const Spelling *spelling =
+        info && info->name.length == name.length ? info->older_spelling : spelling_named(name);
+    if (spelling)
+        return parse_spelling(parser, spelling, info, position);
+    if (info)
+        return parse_custom(parser, info, position);
+    if (dialect_is_known(name) || !string_contains(name, '.'))
+        parse_fail_at(parser, name.bytes, "there is no op '%.*s'", SPREAD(name));
+    parse_fail_at(parser, name.bytes,
+                  "the custom syntax of '%.*s' is not known; print the module in generic form, "
+                  "with --mlir-print-op-generic",
+                  SPREAD(name));
+}
+
+static void check_operand_types(Parser *parser, const Draft *draft)
+{
+    Fields fields = draft->info->signature->operands;
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const Group *group = &draft->groups[i];
+        if (group->types.count > 0) {
+            expect_types(parser, LIST_AS(Values, group->values), LIST_AS(Types, group->types));
+            continue;
+        }
+        for (uint32_t n = 0; n < group->values.count; n++) {
+            const Type *type = draft_field_type(draft, &fields.items[i], n);
+            if (!type)
+                draft_fail(draft, "uses a value for '%s' that is not defined",
+                           fields.items[i].name);
+            expect_type(parser, group->values.items[n], type);
+        }
+    }
+}
+
+Op *parser_emit(Parser *parser, Draft *draft)
+{
+    check_operand_types(parser, draft);
+    Op *op = draft_finish(draft);
+    op_insert(parser->block, NULL, op);
+    return op;
+}
+
+typedef struct ResultName {
+    String name;
+    size_t count;
+} ResultName;
+
+typedef LIST(ResultName) ResultNames;
+
+/* name (`:` count)? (`,` ...)* `=` */
+static ResultNames parse_result_names(Parser *parser)
+{
+    ResultNames names = {0};
+    if (peek(parser) != '%')
+        return names;
+    do {
+        String name = parse_prefixed_name(parser, '%', "the name of a result");
+        int64_t count = take(parser, ":") ? parse_integer(parser) : 1;
+        if (count < 1 || count > UINT32_MAX)
+            parse_fail_at(parser, name.bytes, "a name stands for at least one result");
+        LIST_PUSH(&parser->context->scratch, &names, (ResultName){name, (size_t)count});
+    } while (take(parser, ","));
+    expect(parser, "=");
+    return names;
+}
+
+static void name_results(Parser *parser, Op *op, ResultNames names)
+{
+    size_t total = 0;
+    for (uint32_t i = 0; i < names.count; i++)
+        total += names.items[i].count;
+    if (names.count > 0 && total != op->result_count)
+        parse_fail_at(parser, names.items[0].name.bytes, "'%s' has %u results, but %zu are named",
+                      op_name(op), op->result_count, total);
+    Value *next = op->results;
+    for (uint32_t i = 0; i < names.count; next += names.items[i++].count)
+        define_values(parser, names.items[i].name, next, names.items[i].count);
+}
+
+void parse_op(Parser *parser)
+{
+    Temporaries mark = temporaries_mark(parser->context);
+    ResultNames names = parse_result_names(parser);
+    Draft *draft = peek(parser) == '"' ? parse_generic(parser) : parse_named(parser);
+    draft->location = take_location(parser);
+    name_results(parser, parser_emit(parser, draft), names);
+    temporaries_drop(parser->context, mark);
+}

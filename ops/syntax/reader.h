@@ -1,0 +1,54 @@
+/* What the files of the reader share, and custom syntax does not need. */
+#pragma once
+
+#include "ops/syntax/parser.h"
+
+/* The end of the bracketed text at `open`, which may hold strings and other brackets. */
+const char *skip_brackets(const Parser *parser, const char *open);
+/* The end of the string whose quote is at `open`. */
+const char *skip_string(const Parser *parser, const char *open);
+/* Reads `#dialect.name<...>` or `!dialect<...>` as text, with any aliases in it expanded. */
+String parse_dialect_text(Parser *parser);
+/* Whether the `#name` or `!name` at the cursor is an alias, and not a dialect's. */
+bool peek_alias(const Parser *parser);
+
+/* `dense`, `sparse`, `dense_resource` and `array`, whose keyword has been read. */
+const Attr *parse_dense(Parser *parser, const char *start);
+const Attr *parse_sparse(Parser *parser, const char *start);
+const Attr *parse_resource(Parser *parser, const char *start);
+const Attr *parse_dense_array(Parser *parser, const char *start);
+/* Text that is kept as it was written, from `start` up to the cursor. */
+Attr *attr_as_written(Parser *parser, AttrKind kind, const char *start);
+/* The end of the number at `at`, and whether it has a decimal point. */
+const char *skip_number(const char *at, bool *is_float);
+
+void parse_file_metadata(Parser *parser);
+void bind_resources(Parser *parser);
+void define_location_alias(Parser *parser, String name, const Location *location);
+/* Fails unless its aliases are all defined by now, and it can be printed. */
+void check_location(Parser *parser, const Location *location);
+void check_location_aliases(Parser *parser);
+
+/* The names of the values and blocks of one region. */
+struct Scope {
+    Scope *outer;
+    bool is_closed;
+    Table blocks;
+    LIST(Block *) named_blocks;
+};
+
+void scope_open(Parser *parser);
+void scope_close(Parser *parser);
+/* Gives a name to `count` consecutive results, or to one argument. */
+void define_values(Parser *parser, String name, Value *first, size_t count);
+/* Reads a label, and appends its block to the region. */
+Block *define_block(Parser *parser, Region *region);
+/* Points every use of a placeholder at the real value. */
+void resolve_placeholders(Parser *parser, Op *top);
+
+/* Reads one op, and appends it to the current block. */
+void parse_op(Parser *parser);
+/* Checks the types of a draft's operands, and appends the op to the current block. */
+Op *parser_emit(Parser *parser, Draft *draft);
+/* Reads what follows an op's name. */
+Draft *parse_custom(Parser *parser, const OpInfo *info, Position position);

@@ -1,0 +1,113 @@
+/* Finds rows by name. A row is compiled when a module first uses it, which keeps start-up short. */
+#include "ops/table.h"
+
+#include "ops/signature.h"
+#include "ops/syntax/format.h"
+#include "ops/syntax/spellings.h"
+
+#define DIALECT(name) extern Dialect name##_dialect;
+#include "ops/dialects.def"
+
+static const struct {
+    const char *name;
+    const OpDef *const *families;
+} dialects[] = {
+#define DIALECT(name) {#name, name##_dialect},
+#include "ops/dialects.def"
+};
+
+static const OpDef *const *families_for(String op_name)
+{
+    const char *dot = memchr(op_name.bytes, '.', op_name.length);
+    for (size_t i = 0; dot && i < COUNT_OF(dialects); i++)
+        if (string_is(string_between(op_name.bytes, dot), dialects[i].name))
+            return dialects[i].families;
+    return NULL;
+}
+
+bool dialect_is_known(String op_name)
+{
+    return families_for(op_name) != NULL;
+}
+
+static const OpDef *find_row(String name)
+{
+    for (const OpDef *const *family = families_for(name); family && *family; family++)
+        for (const OpDef *row = *family; row->name; row++)
+            if (string_is(name, row->name))
+                return row;
+    return NULL;
+}
+
+void visit_op_table(void (*visit)(const OpDef *def, void *data), void *data)
+{
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        for (const OpDef *const *family = dialects[i].families; *family; family++)
+            for (const OpDef *row = *family; row->name; row++)
+                visit(row, data);
+}
+
+static const OpInfo *add_info(Module *module, const OpDef *row, String name)
+{
+    Context *context = module->context;
+    OpInfo *info = NEW(&context->arena, OpInfo);
+    info->def = *row;
+    info->name = name;
+    info->signature = signature_compile(context, row);
+    if (row->form->format)
+        info->directives = format_compile(context, info, row->form->format);
+    info->older_spelling = spelling_named(name);
+    table_insert(&context->arena, &module->infos, name)->value = info;
+    return info;
+}
+
+const OpInfo *op_info(Module *module, String name)
+{
+    const OpInfo *info = table_find(&module->infos, name);
+    if (info)
+        return info->def.traits & FOREIGN ? NULL : info;
+    const OpDef *row = find_row(name);
+    return row ? add_info(module, row, string_of(row->name)) : NULL;
+}
+
+const OpInfo *op_info_foreign(Module *module, String name)
+{
+    static const Form anything = {.operands = "operands*: any",
+                                  .results = "results*: any",
+                                  .regions = "regions*: any",
+                                  .successors = "successors*"};
+    const OpInfo *info = table_find(&module->infos, name);
+    if (info)
+        return info;
+    name = arena_string(&module->context->arena, name);
+    return add_info(module, &(OpDef){name.bytes, &anything, .traits = FOREIGN}, name);
+}
+
+Values op_group(const Op *op, const char *name)
+{
+    const Signature *signature = op->info->signature;
+    const Field *field = find_field(signature->operands, name);
+    return field ? field_operands(op, field) : (Values){op->operands, 0};
+}
+
+Value *op_operand(const Op *op, const char *name)
+{
+    Values group = op_group(op, name);
+    return group.count > 0 ? group.items[0] : NULL;
+}
+
+const Attr *op_attr(const Op *op, const char *name)
+{
+    const Field *field = find_field(op->info->signature->attributes, name);
+    if (field)
+        return op->attributes[field->number];
+    const Attr *properties = op->extras->properties;
+    const Attr *property =
+        properties && properties->kind == ATTR_DICTIONARY ? attr_find(properties, name) : NULL;
+    return property ? property : attr_find(op->extras->discardable, name);
+}
+
+void op_set_attr(Op *op, const char *name, const Attr *attr)
+{
+    op->attributes[find_field(op->info->signature->attributes, name)->number] = attr;
+}

@@ -1,0 +1,217 @@
+/* The op table. An op is one row, an OpDef, and ops that look alike share a Form.
+ * docs/adding-an-op.md explains the notation and when to use each hook. */
+#pragma once
+
+#include "ops/ir/ir.h"
+#include "ops/scalar/meaning.h"
+
+typedef struct Parser Parser;
+typedef struct Printer Printer;
+typedef struct Draft Draft;
+typedef struct Verify Verify;
+typedef struct Eval Eval;
+typedef struct Folded Folded;
+typedef struct Trace Trace;
+typedef struct Flow Flow;
+typedef struct Rewriter Rewriter;
+
+typedef enum Traits {
+    /* Effects, beyond those of the ops in its regions. An op with none of these may do anything. */
+
+    PURE = 1 << 0,
+    /* Only reads the buffers that it is given. */
+    READS = 1 << 1,
+    /* Only reads, writes or frees the buffers that it is given. Given none, it is pure. */
+    WRITES = 1 << 2,
+    /* Makes a new buffer, and at most reads the ones that it is given. */
+    ALLOCATES = 1 << 3,
+    /* Its regions may run for ever, so it stays even when nothing uses it. */
+    MAY_NOT_END = 1 << 4,
+
+    /* Structure. */
+
+    TERMINATOR = 1 << 5,
+    /* Its blocks need no terminator. */
+    NO_TERMINATOR = 1 << 6,
+    /* Its regions do not use outer values. */
+    ISOLATED = 1 << 7,
+    SYMBOL_TABLE = 1 << 8,
+    /* Its first region is a function's body, and it has a `function_type`. */
+    FUNCTION = 1 << 9,
+    /* Its result is always the same, and `fold` leaves it as it is. */
+    CONSTANT = 1 << 10,
+    /* Of a dialect that Pleat does not know. */
+    FOREIGN = 1 << 11,
+    /* Its regions are not run, and their values may be used before they are defined. */
+    GRAPH = 1 << 12,
+
+    /* Evaluation. */
+
+    /* Operands and results that are vectors or tensors have the same shape. */
+    ELEMENTWISE = 1 << 13,
+    /* Its `element` hook is given poison, which otherwise makes the results poison. */
+    TAKES_POISON = 1 << 14,
+    /* Folds only where 32-bit and 64-bit indices agree, unless the width has been chosen. */
+    PORTABLE = 1 << 15,
+    /* Its result depends on the machine, or on when it runs, so `fold` never calls its kernel. */
+    RUN_ONLY = 1 << 16,
+    /* The executor may do it as a plain access. A load's operands are an array and its indices,
+     * and a store's are a value, a buffer and its indices. */
+    LOADS = 1 << 17,
+    STORES = 1 << 18,
+    /* An operand that holds poison, or is a shape error, is every result; its kernel sees neither.
+     */
+    SPREADS_ERRORS = 1 << 19,
+    /* The ops in its regions only have meaning as parts of it, and are not evaluated alone. */
+    SEALED = 1 << 20,
+    /* The function that it names is called by its flow, and does not escape. */
+    CALLS = 1 << 21,
+    /* Its result is its one operand, under a type that says more or less of the shape. */
+    CASTS = 1 << 22,
+    /* Its only effect is to fail, so it has none once its kernel has passed. */
+    CHECKS = 1 << 23,
+    /* It stands in `scf.forall.in_parallel`, and its second operand is a shared output. It has no
+     * result, but its kernel gives that output's new value as one. */
+    UPDATES_SHARED = 1 << 24,
+} Traits;
+
+/* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The
+ * names of the fields are passed on. */
+typedef struct Hook {
+    const char *name;
+    void (*parse)(Parser *parser, Draft *draft, const char *const *fields);
+    void (*print)(Printer *printer, const Op *op, const char *const *fields);
+} Hook;
+
+typedef struct Form {
+    /* The signature. */
+    const char *operands, *results, *attributes, *regions, *successors;
+    /* The enumerations that `attributes` names. Build the list with ENUMS. */
+    const Enum *const *enums;
+
+    /* Either a format, with any hooks that it names, or a pair of functions, or nothing for an op
+     * that has only the generic form. */
+    const char *format;
+    const Hook *const *hooks;
+    void (*parse)(Parser *parser, Draft *draft);
+    void (*print)(Printer *printer, const Op *op);
+
+    /* The op that ends each block. If it needs no operands, custom syntax may leave it out. */
+    const char *terminator;
+    /* Adds what follows from the rest, such as a result type. Runs on every op that is made. */
+    void (*complete)(Draft *draft);
+    /* Checks what the signature cannot say. */
+    void (*verify)(Verify *verify, const Op *op);
+} Form;
+
+#define ENUMS(...) ((const Enum *const[]){__VA_ARGS__, NULL})
+#define HOOKS(...) ((const Hook *const[]){__VA_ARGS__, NULL})
+
+typedef struct OpDef {
+    const char *name;
+    const Form *form;
+    Traits traits;
+
+    /* What it computes. An op that can be run has one of these. */
+
+    /* A scalar operation, applied to each element of vectors and tensors. */
+    Meaning meaning;
+    /* For an op whose meaning depends on its attributes or types. */
+    Meaning (*choose_meaning)(const Op *op);
+    /* Any other function of scalars, applied in the same way. */
+    void (*element)(Eval *eval, const Fact *operands, Fact *results);
+    /* The results, when every operand is a constant. */
+    void (*eval)(Eval *eval);
+    /* Where control and values go. If there is also a kernel, only the executor follows this. */
+    void (*flow)(Flow *flow, const Op *op);
+
+    /* What partial knowledge allows. None of these edits the IR. */
+
+    /* Sets what is known of the results. */
+    void (*infer)(Eval *eval);
+    /* A constant or an existing value that a result equals. */
+    Folded (*fold)(Eval *eval, size_t result);
+    /* One step towards where an extent, or some elements, of a result came from: see trace.h. */
+    bool (*trace_extent)(Eval *eval, Trace *trace);
+    bool (*trace_element)(Eval *eval, Trace *trace);
+
+    /* Replaces the op with simpler ones, once the facts are final. True if it changed anything. */
+    bool (*rewrite)(Rewriter *rewriter, Op *op);
+    /* A check for this op alone, after its form's. */
+    void (*verify)(Verify *verify, const Op *op);
+    /* For hooks that several rows share. */
+    const void *data;
+} OpDef;
+
+/* Lists of rows, each ending in a zeroed row. The list of lists ends in NULL. */
+typedef const OpDef *const Dialect[];
+
+typedef struct Signature Signature;
+typedef struct Directive Directive;
+
+/* A row made ready for use in one module. */
+struct OpInfo {
+    OpDef def;
+    String name;
+    const Signature *signature;
+    /* The compiled format, if the form has one. */
+    const Directive *directives;
+    /* An older way to write the op. */
+    const struct Spelling *older_spelling;
+};
+
+/* NULL if there is no such op in a dialect that Pleat knows. */
+const OpInfo *op_info(Module *module, String name);
+const OpInfo *op_info_foreign(Module *module, String name);
+bool dialect_is_known(String op_name);
+/* The rows of every dialect, in a fixed order. */
+void visit_op_table(void (*visit)(const OpDef *def, void *data), void *data);
+
+INLINE const char *op_name(const Op *op)
+{
+    return op->info->def.name;
+}
+
+INLINE bool op_is(const Op *op, const char *name)
+{
+    return op && string_is(op->info->name, name);
+}
+
+/* Whether it has any of these traits. */
+INLINE bool op_has(const Op *op, Traits traits)
+{
+    return op->info->def.traits & traits;
+}
+
+/* The op that defines a value, if it has that name. */
+INLINE Op *defined_by(const Value *value, const char *name)
+{
+    return op_is(value_definition(value), name) ? value->op : NULL;
+}
+
+/* Whether the values in it may be used before they are defined. */
+INLINE bool region_is_graph(const Region *region)
+{
+    return op_has(region->op, GRAPH | FOREIGN) && region->first == region->last;
+}
+
+/* Fields by their names in the signature. */
+
+/* Empty if the op has no such group. */
+Values op_group(const Op *op, const char *name);
+/* The first of a group; NULL if it is empty. */
+Value *op_operand(const Op *op, const char *name);
+/* Declared or not; NULL if it is absent. */
+const Attr *op_attr(const Op *op, const char *name);
+/* Replaces an attribute that the form declares. NULL removes it. */
+void op_set_attr(Op *op, const char *name, const Attr *attr);
+
+INLINE Integers op_integers(const Op *op, const char *name)
+{
+    return attr_integers(op_attr(op, name));
+}
+
+INLINE int64_t op_number(const Op *op, const char *name)
+{
+    return attr_number(op_attr(op, name));
+}

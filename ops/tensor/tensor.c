@@ -1,0 +1,3 @@
+#include "ops/table.h"
+
+Dialect tensor_dialect = {NULL};

@@ -1,0 +1,233 @@
+#include "ops/transfer.h"
+
+#include "ops/elementwise.h"
+#include "ops/trace.h"
+
+static bool has_meaning(const OpDef *def)
+{
+    return def->meaning || def->choose_meaning;
+}
+
+static bool touches_scalable_vector(const Op *op)
+{
+    uint64_t scalable = 0;
+    for (size_t i = 0; i < op->operand_count; i++)
+        scalable |= op->operands[i]->type->scalable;
+    for (size_t i = 0; i < op->result_count; i++)
+        scalable |= op->results[i].type->scalable;
+    return scalable;
+}
+
+bool may_fold(const Op *op, const OpDef *def)
+{
+    if (def->traits & RUN_ONLY || !(def->traits & (PURE | READS | WRITES | ALLOCATES | CHECKS)))
+        return false;
+    if (def->eval)
+        return def->traits & (CONSTANT | ELEMENTWISE) || !touches_scalable_vector(op);
+    return def->element || has_meaning(def);
+}
+
+bool has_no_effect(const Op *op, const OpDef *def)
+{
+    if (def->traits & (PURE | READS | ALLOCATES))
+        return true;
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (op->operands[i]->type->kind == TYPE_MEMREF)
+            return false;
+    return def->traits & WRITES;
+}
+
+static bool spread_errors(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count)
+{
+    for (size_t i = 0; def->traits & SPREADS_ERRORS && i < operand_count; i++) {
+        Fact operand = eval->operands[i];
+        bool is_poison = operand.kind == FACT_POISON ||
+                         (operand.kind == FACT_ARRAY && array_has_poison(operand.array));
+        if (!is_poison && operand.kind != FACT_ERROR)
+            continue;
+        for (size_t k = 0; k < result_count; k++) {
+            const Type *type = eval->op->results[k].type;
+            bool holds_errors = type->kind >= TYPE_SHAPE && type->kind != TYPE_WITNESS;
+            DEMAND(eval, is_poison || holds_errors, "is given an error, which '%s' cannot hold",
+                   type_text(type));
+            eval->results[k] = is_poison ? eval_poison(eval, type) : SHAPE_ERROR;
+        }
+        return true;
+    }
+    return false;
+}
+
+void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count)
+{
+    if (spread_errors(eval, def, operand_count, result_count))
+        return;
+    if (def->eval) {
+        def->eval(eval);
+    } else if (def->element) {
+        map_element_hook(eval);
+    } else if (has_meaning(def)) {
+        Scalar scalar = op_scalar(eval->op);
+        eval->results[0] = map_scalar(eval, &scalar, eval->operands);
+    } else {
+        unsupported(eval, "has no semantics in Pleat, and cannot be run");
+    }
+}
+
+typedef struct Evaluation {
+    Eval *eval;
+    const OpDef *def;
+    size_t operand_count, result_count;
+} Evaluation;
+
+static void run_evaluation(void *data)
+{
+    const Evaluation *evaluation = data;
+    evaluate(evaluation->eval, evaluation->def, evaluation->operand_count,
+             evaluation->result_count);
+}
+
+static size_t largest_result(const Eval *eval, size_t operand_count)
+{
+    size_t given = 0;
+    for (size_t i = 0; i < operand_count; i++)
+        if (eval->operands[i].kind == FACT_ARRAY)
+            given += eval->operands[i].array->storage->size;
+    /* Without the second bound, a chain of ops could double a constant again and again. */
+    return SMALL_CONSTANT + MOST_GROWTH * (size_t)smaller((int64_t)given, eval->host->module->size);
+}
+
+Status try_evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count)
+{
+    Heap *heap = &eval->context->heap;
+    heap->largest_array = largest_result(eval, operand_count);
+    Status status = attempt(eval->context, run_evaluation,
+                            &(Evaluation){eval, def, operand_count, result_count});
+    heap->largest_array = SIZE_MAX;
+    for (size_t i = 0; status != STATUS_OK && i < result_count; i++)
+        eval->results[i] = UNKNOWN;
+    return status;
+}
+
+static const Type *narrowed(Context *context, const Type *type)
+{
+    return type->kind == TYPE_INDEX ? type_integer(context, 32) : type;
+}
+
+static Fact narrow(const Type *type, Fact fact)
+{
+    return type->kind == TYPE_INDEX && fact.kind == FACT_WORD ? fact_word((uint32_t)fact.word)
+                                                              : fact;
+}
+
+/* The same step as a machine with 32-bit indices would see it. */
+static Scalar narrow_step(Context *context, const Scalar *scalar, const Fact *operands,
+                          Fact *narrow_operands)
+{
+    for (size_t i = 0; i < meaning_laws[scalar->meaning].arity; i++)
+        narrow_operands[i] = narrow(scalar->from, operands[i]);
+    Scalar copy = *scalar;
+    copy.from = narrowed(context, scalar->from);
+    copy.to = narrowed(context, scalar->to);
+    return copy;
+}
+
+static bool must_be_portable(const Host *host, const Op *op)
+{
+    return op_has(op, PORTABLE) && host->demands_portability;
+}
+
+bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
+                     Fact *result)
+{
+    if (!scalar_apply(host->context, scalar, operands, result))
+        return false;
+    if (UNLIKELY(must_be_portable(host, op))) {
+        Fact narrow_operands[3];
+        Fact narrow_result;
+        Scalar narrow_scalar = narrow_step(host->context, scalar, operands, narrow_operands);
+        if (!scalar_apply(host->context, &narrow_scalar, narrow_operands, &narrow_result) ||
+            !fact_equal(narrow_result, narrow(scalar->to, *result)))
+            *result = UNKNOWN;
+    }
+    return true;
+}
+
+Consequence infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
+                         bool are_same)
+{
+    Consequence consequence = scalar_laws(host->context, scalar, operands, are_same);
+    if (UNLIKELY(must_be_portable(host, op))) {
+        Fact narrow_operands[3];
+        Scalar narrow_scalar = narrow_step(host->context, scalar, operands, narrow_operands);
+        Consequence other = scalar_laws(host->context, &narrow_scalar, narrow_operands, are_same);
+        if (other.operand != consequence.operand ||
+            !fact_equal(other.fact, narrow(scalar->to, consequence.fact)))
+            return (Consequence){UNKNOWN, -1};
+    }
+    return consequence;
+}
+
+void infer(Eval *eval, const OpDef *def, size_t result_count)
+{
+    if (def->infer)
+        def->infer(eval);
+    for (size_t i = 0; i < result_count; i++)
+        if (eval->results[i].kind == FACT_UNKNOWN && type_is_shaped(eval->op->results[i].type))
+            eval->results[i] = infer_extents(eval, i);
+}
+
+Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result)
+{
+    const Op *op = eval->op;
+    const Type *type = op->results[result].type;
+    size_t count = op->operand_count;
+    bool selects_whole = scalar->meaning == MEANS_select && !type_is_shaped(op->operands[0]->type);
+    Fact elements[3];
+    for (size_t i = 0; i < count; i++)
+        elements[i] = selects_whole ? eval->operands[i]
+                                    : fact_every_element(eval->context, eval->operands[i]);
+    bool are_same = count > 1 && op->operands[count - 1] == op->operands[count - 2];
+    Consequence consequence = infer_scalar(eval->host, op, scalar, elements, are_same);
+    if (consequence.operand >= 0)
+        return forward(op->operands[consequence.operand]);
+    if (consequence.fact.kind == FACT_POISON)
+        return folded_to(eval_poison(eval, type));
+    if (selects_whole || !type_is_shaped(type) || consequence.fact.kind == FACT_UNKNOWN)
+        return folded_to(consequence.fact);
+    return folded_to(fact_with_elements(eval->context, type, 1, &consequence.fact));
+}
+
+static bool is_decisive(Folded folded)
+{
+    return folded.value || fact_is_constant(folded.fact);
+}
+
+static Fact better(Fact first, Fact second)
+{
+    bool is_second_better = first.kind == FACT_UNKNOWN || fact_is_constant(second);
+    return is_second_better && !fact_is_constant(first) ? second : first;
+}
+
+Folded fold_by_hook(Eval *eval, size_t result, Folded folded)
+{
+    const OpDef *def = &eval->op->info->def;
+    const Value *value = op_result(eval->op, result);
+    if (!is_decisive(folded) && def->fold) {
+        Folded own = def->fold(eval, result);
+        folded = (Folded){better(folded.fact, own.fact), own.value};
+    }
+    if (folded.value == value || (folded.value && folded.value->type != value->type))
+        folded.value = NULL;
+    if (folded.value)
+        folded.fact = better(known(eval, folded.value), folded.fact);
+    folded.fact = better(eval->results[result], folded.fact);
+    return folded;
+}
+
+Folded fold_result(Eval *eval, size_t result)
+{
+    if (!has_meaning(&eval->op->info->def))
+        return fold_by_hook(eval, result, unchanged());
+    Scalar scalar = op_scalar(eval->op);
+    return fold_by_hook(eval, result, fold_by_laws(eval, &scalar, result));
+}
