@@ -1,0 +1,56 @@
+/* The `pleat` command. It uses the library only through pleat.h. */
+#pragma once
+
+#include <stdio.h>
+
+#include "interp/pleat.h"
+
+/* What the command line asked for. */
+typedef struct Request {
+    const struct Command *command;
+    /* NULL for the standard streams. */
+    const char *input_path, *output_path;
+    pleat_options options;
+    pleat_call call;
+    unsigned print_flags;
+    bool splits_input, runs_all;
+} Request;
+
+typedef struct Command {
+    const char *name;
+    /* The long options that it takes beyond the common ones, each between spaces. */
+    const char *options;
+    pleat_status (*perform)(const Request *request, pleat_module *module, pleat_sink output);
+    const char *summary, *help;
+} Command;
+
+extern const Command commands[];
+
+/* Exits after `--help` or `--version`, or with status 2 on wrong usage. `arguments` has room for
+ * one entry for each word. */
+Request parse_command_line(int count, char **words, pleat_argument *arguments);
+
+/* Prints "pleat: error: ..." */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_diagnostics(const pleat_context *context);
+
+typedef struct Input {
+    /* Followed by a NUL. */
+    char *bytes;
+    size_t length;
+} Input;
+
+/* These complain, and return false, when they fail. */
+bool read_input(const char *path, Input *input);
+
+/* A file is written under another name, and takes its own only once it is whole. */
+typedef struct Output {
+    FILE *stream;
+    const char *path;
+    char *final_path, *temporary_path;
+} Output;
+
+bool open_output(const char *path, Output *output);
+pleat_sink output_sink(const Output *output);
+/* Unless `is_whole`, a file is left as it was. */
+bool close_output(Output *output, bool is_whole);

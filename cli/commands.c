@@ -1,0 +1,49 @@
+/* What each command does with a module that has been read. */
+#include "cli/cli.h"
+
+static pleat_status format(const Request *request, pleat_module *module, pleat_sink output)
+{
+    return pleat_print(module, request->print_flags, output);
+}
+
+static pleat_status fold(const Request *request, pleat_module *module, pleat_sink output)
+{
+    bool is_specialised = request->call.argument_count > 0 || request->call.entry;
+    pleat_status status = pleat_fold(module, is_specialised ? &request->call : NULL);
+    return status == PLEAT_OK ? format(request, module, output) : status;
+}
+
+static pleat_status run(const Request *request, pleat_module *module, pleat_sink output)
+{
+    return request->runs_all ? pleat_run_all(module, output)
+                             : pleat_run(module, &request->call, output);
+}
+
+#define CALL_HELP                                                                         \
+    "  --entry NAME          the function (default @main, or the only public one)\n"      \
+    "  --arg VALUE           its next argument; --arg %name=VALUE for one by name.\n"     \
+    "                        5, -1.5, '[[1, 2], [3, 4]]', '5 : i32', 'tensor<3x?xf32>'\n" \
+    "                        for a shape alone, or '?'. One that is left out is unknown\n"
+
+#define PRINT_HELP                                        \
+    "  --generic             print ops in generic form\n" \
+    "  --locations           print locations\n"           \
+    "  --split-input-file    treat the parts between '// -----' lines as separate modules\n"
+
+const Command commands[] = {
+    {"fold", " entry arg generic locations split-input-file ", fold,
+     "Print the module with all that is known folded in",
+     CALL_HELP PRINT_HELP "\nExamples:\n"
+                          "  pleat fold model.mlir -o folded.mlir\n"
+                          "  pleat fold model.mlir --arg %batch=8\n"},
+    {"run", " entry arg all vscale ", run, "Evaluate a function, and print one result a line",
+     CALL_HELP "  --all                 run every public function that takes no arguments\n"
+               "  --vscale N            what scalable vectors are scaled by (default 1)\n"
+               "\nExamples:\n"
+               "  pleat run gcd.mlir --arg 270 --arg 192\n"
+               "  pleat run shapes.mlir --entry broadcast --arg 'tensor<?x3xf32>'\n"},
+    {"fmt", " generic locations split-input-file ", format, "Read, verify and print the module",
+     PRINT_HELP "\nExample:\n"
+                "  pleat fmt --generic model.mlir\n"},
+    {0},
+};

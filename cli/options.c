@@ -1,0 +1,210 @@
+/* The command line. */
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+enum {
+    OUTPUT = 'o',
+    HELP = 'h',
+    VERSION = 256,
+    ARGUMENT,
+    ENTRY,
+    ALL,
+    GENERIC,
+    LOCATIONS,
+    SPLIT,
+    INDEX_BITS,
+    VSCALE,
+    THREADS,
+    MEMORY_LIMIT,
+};
+
+static const struct option options[] = {
+    {"output", required_argument, NULL, OUTPUT},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {"arg", required_argument, NULL, ARGUMENT},
+    {"entry", required_argument, NULL, ENTRY},
+    {"all", no_argument, NULL, ALL},
+    {"generic", no_argument, NULL, GENERIC},
+    {"locations", no_argument, NULL, LOCATIONS},
+    {"split-input-file", no_argument, NULL, SPLIT},
+    {"index-bits", required_argument, NULL, INDEX_BITS},
+    {"vscale", required_argument, NULL, VSCALE},
+    {"threads", required_argument, NULL, THREADS},
+    {"memory-limit", required_argument, NULL, MEMORY_LIMIT},
+    {0},
+};
+
+static const char common_options[] = " output help version index-bits threads memory-limit ";
+
+static const char common_help[] =
+    "\nOptions of every command:\n"
+    "  -o, --output FILE     write there, and only if all goes well\n"
+    "  --index-bits N        the width of index (default 64)\n"
+    "  --threads N           the most threads that a large op uses\n"
+    "  --memory-limit MIB    the most memory to use (default 16384)\n"
+    "  -h, --help            this text\n"
+    "  --version\n"
+    "\nFILE may be - or absent for standard input.\n"
+    "Exit status: 0 done, 1 invalid input, 2 wrong usage, 3 the program failed,\n"
+    "4 a limit was reached or an op cannot be run.\n";
+
+static void print_help(FILE *stream, const Command *command)
+{
+    if (command) {
+        fprintf(stream, "Usage: pleat %s [FILE] [OPTIONS]\n%s.\n\n%s", command->name,
+                command->summary, command->help);
+    } else {
+        fputs("Usage: pleat COMMAND [FILE] [OPTIONS]\nFolds and runs MLIR.\n\nCommands:\n", stream);
+        for (command = commands; command->name; command++)
+            fprintf(stream, "  %-8s%s\n", command->name, command->summary);
+        fputs("\nExamples:\n"
+              "  pleat fold model.mlir -o folded.mlir\n"
+              "  pleat run gcd.mlir --arg 270 --arg 192\n"
+              "  pleat run --help\n",
+              stream);
+    }
+    fputs(common_help, stream);
+}
+
+static _Noreturn void wrong_usage(const Command *command)
+{
+    fprintf(stderr, "Try 'pleat %s%s--help'.\n", command ? command->name : "", command ? " " : "");
+    exit(PLEAT_USAGE);
+}
+
+static unsigned parse_count(const Request *request, const char *option, unsigned long most)
+{
+    char *end;
+    errno = 0;
+    unsigned long count = strtoul(optarg, &end, 10);
+    if (errno || *end || count < 1 || count > most) {
+        complain("--%s takes a number from 1 to %lu, not '%s'", option, most, optarg);
+        wrong_usage(request->command);
+    }
+    return (unsigned)count;
+}
+
+/* `%name=value`, or a value alone. */
+static pleat_argument parse_argument(char *word)
+{
+    char *equals = word[0] == '%' ? strchr(word, '=') : NULL;
+    if (!equals)
+        return (pleat_argument){.text = word};
+    *equals = '\0';
+    return (pleat_argument){.name = word, .text = equals + 1};
+}
+
+static void apply_option(Request *request, const struct option *option, pleat_argument *arguments)
+{
+    switch (option->val) {
+    case OUTPUT:
+        request->output_path = strcmp(optarg, "-") == 0 ? NULL : optarg;
+        break;
+    case HELP:
+        print_help(stdout, request->command);
+        exit(PLEAT_OK);
+    case VERSION:
+        puts("pleat " PLEAT_VERSION);
+        exit(PLEAT_OK);
+    case ARGUMENT:
+        arguments[request->call.argument_count++] = parse_argument(optarg);
+        break;
+    case ENTRY:
+        request->call.entry = optarg + (optarg[0] == '@');
+        break;
+    case ALL:
+        request->runs_all = true;
+        break;
+    case GENERIC:
+        request->print_flags |= PLEAT_PRINT_GENERIC;
+        break;
+    case LOCATIONS:
+        request->print_flags |= PLEAT_PRINT_LOCATIONS;
+        break;
+    case SPLIT:
+        request->splits_input = true;
+        break;
+    case INDEX_BITS:
+        request->options.index_bits = parse_count(request, option->name, 64);
+        break;
+    case VSCALE:
+        request->options.vscale = parse_count(request, option->name, 1024);
+        break;
+    case THREADS:
+        request->options.threads = parse_count(request, option->name, 1024);
+        break;
+    default:
+        request->options.memory_limit = (size_t)parse_count(request, option->name, 1UL << 30) << 20;
+    }
+}
+
+static bool lists(const char *names, const char *name)
+{
+    char spaced[64];
+    snprintf(spaced, sizeof spaced, " %s ", name);
+    return strstr(names, spaced);
+}
+
+static void parse_options(Request *request, int count, char **words, pleat_argument *arguments)
+{
+    const Command *command = request->command;
+    for (int key; (key = getopt_long_only(count, words, ":o:h", options, NULL)) != -1;) {
+        const struct option *option = options;
+        while (option->name && option->val != key)
+            option++;
+        if (key == ':')
+            complain("%s needs a value", words[optind - 1]);
+        else if (!option->name)
+            complain("there is no option %s", words[optind - 1]);
+        else if (!lists(common_options, option->name) &&
+                 !(command && lists(command->options, option->name)))
+            complain("--%s is not an option of '%s'", option->name,
+                     command ? command->name : "pleat");
+        else {
+            apply_option(request, option, arguments);
+            continue;
+        }
+        wrong_usage(command);
+    }
+}
+
+static const Command *find_command(const char *name)
+{
+    for (const Command *command = commands; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    complain("there is no command '%s'", name);
+    wrong_usage(NULL);
+}
+
+Request parse_command_line(int count, char **words, pleat_argument *arguments)
+{
+    Request request = {.call.arguments = arguments};
+    if (count > 1 && words[1][0] != '-') {
+        request.command = find_command(words[1]);
+        count--;
+        words++;
+    }
+    parse_options(&request, count, words, arguments);
+    if (!request.command) {
+        print_help(stderr, NULL);
+        exit(PLEAT_USAGE);
+    }
+    if (count - optind > 1) {
+        complain("'%s' takes one file, but is also given '%s'", request.command->name,
+                 words[optind + 1]);
+        wrong_usage(request.command);
+    }
+    if (request.runs_all && (request.call.entry || request.call.argument_count > 0)) {
+        complain("--all goes with neither --entry nor --arg");
+        wrong_usage(request.command);
+    }
+    if (optind < count && strcmp(words[optind], "-") != 0)
+        request.input_path = words[optind];
+    return request;
+}

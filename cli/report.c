@@ -1,0 +1,100 @@
+/* Diagnostics, laid out as clang's are. */
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+/* A longer line is cut down to this many bytes around the caret. */
+enum { WIDEST_EXCERPT = 160 };
+
+static void set_colour(const char *code)
+{
+    const char *refusal = getenv("NO_COLOR");
+    if (isatty(STDERR_FILENO) && !(refusal && *refusal))
+        fprintf(stderr, "\033[%sm", code);
+}
+
+static bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* Users' text must not be able to drive the terminal. */
+static void print_safely(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        bool is_wide_control = byte == 0xC2 && i + 1 < length && (unsigned char)text[i + 1] < 0xA0;
+        bool is_control = (byte < ' ' && byte != '\t') || byte == 0x7F;
+        fputc(is_control || is_wide_control ? '?' : byte, stderr);
+        i += is_wide_control;
+    }
+}
+
+static void print_excerpt(const pleat_diagnostic *diagnostic)
+{
+    const char *line = diagnostic->source_line;
+    size_t end = diagnostic->source_line_length;
+    size_t caret = diagnostic->column - 1 < end ? diagnostic->column - 1 : end;
+    size_t start =
+        end > WIDEST_EXCERPT && caret > WIDEST_EXCERPT / 2 ? caret - WIDEST_EXCERPT / 2 : 0;
+    bool is_cut = end > start + WIDEST_EXCERPT;
+    if (is_cut)
+        end = start + WIDEST_EXCERPT;
+    while (start > 0 && continues_character(line[start]))
+        start--;
+    while (is_cut && end > caret && continues_character(line[end]))
+        end--;
+
+    fputs(start > 0 ? "..." : "", stderr);
+    print_safely(line + start, end - start);
+    fputs(is_cut ? "...\n" : "\n", stderr);
+    fputs(start > 0 ? "   " : "", stderr);
+    for (size_t i = start; i < caret; i++)
+        if (!continues_character(line[i]))
+            fputc(line[i] == '\t' ? '\t' : ' ', stderr);
+    set_colour("1;32");
+    fputc('^', stderr);
+    set_colour("0");
+    fputc('\n', stderr);
+}
+
+static void print_diagnostic(const pleat_diagnostic *diagnostic, bool is_error)
+{
+    set_colour("1");
+    if (diagnostic->file) {
+        print_safely(diagnostic->file, strlen(diagnostic->file));
+        fprintf(stderr, ":%u:%u: ", diagnostic->line, diagnostic->column);
+    } else if (is_error) {
+        fputs("pleat: ", stderr);
+    }
+    set_colour(is_error ? "1;31" : "1;36");
+    fputs(is_error ? "error: " : "note: ", stderr);
+    set_colour(is_error ? "0;1" : "0");
+    print_safely(diagnostic->message, strlen(diagnostic->message));
+    set_colour("0");
+    fputc('\n', stderr);
+    if (diagnostic->file)
+        print_excerpt(diagnostic);
+}
+
+void print_diagnostics(const pleat_context *context)
+{
+    size_t count;
+    const pleat_diagnostic *diagnostics = pleat_diagnostics(context, &count);
+    fflush(stdout);
+    for (size_t i = 0; i < count; i++)
+        print_diagnostic(&diagnostics[i], i == 0);
+}
+
+void complain(const char *format, ...)
+{
+    char message[BUFSIZ];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    print_diagnostic(&(pleat_diagnostic){.message = message}, true);
+}

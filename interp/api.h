@@ -1,0 +1,30 @@
+/* What stands behind the handles of pleat.h. */
+#pragma once
+
+#include "interp/function.h"
+#include "interp/pleat.h"
+
+enum { MOST_DIAGNOSTICS = 24 };
+
+struct pleat_context {
+    Context *context;
+    pleat_options options;
+    pleat_diagnostic diagnostics[MOST_DIAGNOSTICS];
+    size_t diagnostic_count;
+    /* The text of the first diagnostic, which must not need memory. */
+    Failure failure;
+};
+
+struct pleat_module {
+    pleat_context *owner;
+    Module *module;
+};
+
+/* Runs a job, drops its temporaries, and turns a failure into the first diagnostic. */
+pleat_status api_attempt(pleat_context *owner, void (*job)(void *data), void *data);
+/* Copies the message. */
+void api_add_note(pleat_context *owner, Position position, String message);
+
+Function *find_entry(Module *module, const char *name);
+/* One fact for each parameter, as temporaries. */
+Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale);

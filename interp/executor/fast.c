@@ -1,0 +1,273 @@
+/* The fast loop. Each handler is stamped out from the same lines as every other use of a meaning.
+ *
+ * This is the one place where macros jump and use locals: `at` is the instruction, and `slots` the
+ * frame. A handler that gives up must not have changed anything. */
+#include "interp/executor/handlers.h"
+#include "interp/executor/machine.h"
+#include "ops/scalar/words.h"
+
+/* The element's first byte in its storage, or false if the careful interpreter should look. */
+INLINE bool locate(const Routine *routine, const Instruction *at, const uint64_t *slots,
+                   AccessRank rank, size_t size, size_t *byte)
+{
+    const Array *array = (Fact){.word = slots[at->a]}.array;
+    const Slot *indices = rank == RANK_ANY ? routine->operands + at->b : (Slot[]){at->b, at->c};
+    uint64_t place = (uint64_t)array->offset;
+    for (size_t axis = 0; axis < (rank == RANK_ANY ? at->c : rank); axis++) {
+        uint64_t index = slots[indices[axis]];
+        if (UNLIKELY(index >= (uint64_t)array->extents[axis]))
+            return false;
+        place += index * (uint64_t)array->strides[axis];
+    }
+    *byte = (size_t)array->origin + place * size;
+    return *byte < array->storage->size && *byte + size <= array->storage->size;
+}
+
+INLINE Storage *storage_of(const Instruction *at, const uint64_t *slots)
+{
+    return (Fact){.word = slots[at->a]}.array->storage;
+}
+
+INLINE bool is_defined(const Storage *storage, size_t byte, size_t size)
+{
+    return !storage->defined ||
+           word_load(storage->defined + byte, size) == (0x0101010101010101 & word_mask(8 * size));
+}
+
+INLINE bool load(const Routine *routine, const Instruction *at, uint64_t *slots, AccessRank rank,
+                 size_t size)
+{
+    const Storage *storage = storage_of(at, slots);
+    size_t byte;
+    if (UNLIKELY(!locate(routine, at, slots, rank, size, &byte) ||
+                 !is_defined(storage, byte, size)))
+        return false;
+    slots[at->result] = word_load(storage->bytes + byte, size);
+    return true;
+}
+
+INLINE bool store(const Routine *routine, const Instruction *at, const uint64_t *slots,
+                  AccessRank rank, size_t size)
+{
+    Storage *storage = storage_of(at, slots);
+    size_t byte;
+    if (UNLIKELY(!locate(routine, at, slots, rank, size, &byte) || storage->is_read_only))
+        return false;
+    word_store(storage->bytes + byte, size, slots[at->result]);
+    if (UNLIKELY(!is_defined(storage, byte, size)))
+        storage_mark(routine->arena.context, storage, byte, size, true);
+    return true;
+}
+
+static bool convert(const Routine *routine, const Instruction *at, uint64_t *slots)
+{
+    Scalar scalar = step_scalar(routine->code, &routine->code->steps[at->origin]);
+    uint64_t word;
+    if (!convert_word(&scalar, slots[at->a], &word))
+        return false;
+    slots[at->result] = word;
+    return true;
+}
+
+/* Pushes the callee's frame, if it has run before and there is room. */
+INLINE bool call(Machine *machine, Frame *caller, const Instruction *at, uint64_t *slots)
+{
+    const Function *callee = at->callee;
+    const Routine *routine = callee->routine;
+    size_t size = caller->routine->slot_count;
+    if (UNLIKELY(!routine || machine->depth == machine->frame_capacity ||
+                 caller->base + size + routine->slot_count > machine->stack_capacity))
+        return false;
+    /* A function's arguments are its first slots after the empty one. */
+    const Slot *arguments = caller->routine->operands + at->c;
+    for (uint32_t i = 0; i < callee->argument_count; i++)
+        slots[size + 1 + i] = slots[arguments[i]];
+    prepare_slots(routine, slots + size);
+    caller->at = at;
+    caller[1] = (Frame){routine, NULL, caller->base + size, 0};
+    machine->depth++;
+    return true;
+}
+
+#define GO(distance)        \
+    do {                    \
+        at += (distance);   \
+        goto * at->handler; \
+    } while (0)
+
+#define GO_ON_IF(is_done)         \
+    do {                          \
+        if (UNLIKELY(!(is_done))) \
+            goto carefully;       \
+        GO(1);                    \
+    } while (0)
+
+/* Two jumps, so that the processor predicts the guest's branch instead of waiting for it. */
+#define BRANCH_ON(condition) \
+    do {                     \
+        if (condition)       \
+            GO(at->target);  \
+        GO(at->otherwise);   \
+    } while (0)
+
+#define A slots[at->a]
+#define B slots[at->b]
+#define C slots[at->c]
+#define RESULT slots[at->result]
+#define SINGLES single_from_bits(A), single_from_bits(B)
+#define DOUBLES double_from_bits(A), double_from_bits(B)
+
+#define COMPARISON_HANDLERS(name, W, holds)    \
+    name##_##W : RESULT = holds;               \
+    GO(1);                                     \
+    name##_branch_##W : RESULT = word = holds; \
+    at++;                                      \
+    BRANCH_ON(word);
+
+#define ACCESS_HANDLERS(access, rank)                                           \
+    access##_##rank##_0 : GO_ON_IF(access(frame->routine, at, slots, rank, 1)); \
+    access##_##rank##_1 : GO_ON_IF(access(frame->routine, at, slots, rank, 2)); \
+    access##_##rank##_2 : GO_ON_IF(access(frame->routine, at, slots, rank, 4)); \
+    access##_##rank##_3 : GO_ON_IF(access(frame->routine, at, slots, rank, 8));
+
+#define ACCESS_ENTRIES(first, access, rank)                                          \
+    [ACCESS_HANDLER(first, rank, 0)] = &&access##_##rank##_0, &&access##_##rank##_1, \
+                                 &&access##_##rank##_2, &&access##_##rank##_3
+
+#define ENTRY(name, variant, label) [SCALAR_HANDLER(MEANS_##name, variant)] = &&name##_##label,
+#define PLAIN_ENTRIES(name) ENTRY(name, AT_64, 64) ENTRY(name, AT_32, 32)
+#define BRANCH_ENTRIES(name) \
+    ENTRY(name, BRANCH_AT_64, branch_64) ENTRY(name, BRANCH_AT_32, branch_32)
+
+// NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
+const void *const *run_fast(Machine *machine)
+{
+    static const void *const handlers[HANDLER_COUNT] = {
+        [HANDLE_CAREFULLY] = &&carefully,
+        [HANDLE_CONSTANT] = &&constant,
+        [HANDLE_MOVE] = &&move,
+        [HANDLE_MOVE_TWICE] = &&move_twice,
+        [HANDLE_MOVE_AND_JUMP] = &&move_and_jump,
+        [HANDLE_JUMP] = &&jump,
+        [HANDLE_BRANCH] = &&branch,
+        [HANDLE_NEXT] = &&next,
+        [HANDLE_CALL] = &&enter,
+        [HANDLE_RETURN] = &&leave,
+        [HANDLE_SELECT] = &&select,
+        [HANDLE_EXTEND_SIGN] = &&extend_sign,
+        [HANDLE_KEEP_LOW_BITS] = &&keep_low_bits,
+        [HANDLE_CONVERT] = &&conversion,
+        ACCESS_ENTRIES(FIRST_LOAD, load, RANK_ANY),
+        ACCESS_ENTRIES(FIRST_LOAD, load, RANK_1),
+        ACCESS_ENTRIES(FIRST_LOAD, load, RANK_2),
+        ACCESS_ENTRIES(FIRST_STORE, store, RANK_ANY),
+        ACCESS_ENTRIES(FIRST_STORE, store, RANK_1),
+        ACCESS_ENTRIES(FIRST_STORE, store, RANK_2),
+#define INTEGER(name, ...) PLAIN_ENTRIES(name) ENTRY(name, AT_ANY, any)
+#define COMPARE(name, ...) PLAIN_ENTRIES(name) ENTRY(name, AT_ANY, any) BRANCH_ENTRIES(name)
+#include "ops/scalar/integer.def"
+#define FLOAT(name, ...) PLAIN_ENTRIES(name)
+#define FLOAT_COMPARE(name, ...) PLAIN_ENTRIES(name) BRANCH_ENTRIES(name)
+#include "ops/scalar/float.def"
+    };
+    if (!machine)
+        return handlers;
+    Frame *frame = top_frame(machine);
+    uint64_t *slots = machine->stack + frame->base;
+    const Instruction *at = frame->at;
+    uint64_t word;
+    GO(0);
+
+carefully:
+    frame->at = at;
+    return NULL;
+
+constant:
+    RESULT = (uint64_t)at->b << 32 | at->a;
+    GO(1);
+move:
+    RESULT = A;
+    GO(1);
+move_twice:
+    RESULT = A;
+    at++;
+    RESULT = A;
+    GO(1);
+move_and_jump:
+    RESULT = A;
+    GO(1 + at[1].target);
+jump:
+    GO(at->target);
+branch:
+    BRANCH_ON(A);
+next:
+    word = UINT64_MAX >> (64 - at->width);
+    if (!counter_continues(RESULT, A, B, word))
+        GO(1);
+    RESULT = (RESULT + B) & word;
+    GO(at->target);
+
+enter:
+    if (!call(machine, frame, at, slots))
+        goto carefully;
+    slots += frame->routine->slot_count;
+    frame++;
+    at = frame->routine->instructions.items;
+    GO(0);
+leave:
+    if (UNLIKELY(frame == machine->frames || frame[-1].marked_count > 0))
+        goto carefully;
+    word = A;
+    frame--;
+    machine->depth--;
+    slots -= frame->routine->slot_count;
+    at = frame->at;
+    RESULT = word;
+    GO(1);
+
+select:
+    RESULT = A ? B : C;
+    GO(1);
+extend_sign:
+    RESULT = (uint64_t)word_signed(A, at->width) & word_mask(at->result_width);
+    GO(1);
+keep_low_bits:
+    RESULT = A & word_mask(at->result_width);
+    GO(1);
+conversion:
+    GO_ON_IF(convert(frame->routine, at, slots));
+
+    // clang-format off
+    ACCESS_HANDLERS(load, RANK_ANY)
+    ACCESS_HANDLERS(load, RANK_1)
+    ACCESS_HANDLERS(load, RANK_2)
+    ACCESS_HANDLERS(store, RANK_ANY)
+    ACCESS_HANDLERS(store, RANK_1)
+    ACCESS_HANDLERS(store, RANK_2)
+
+#define INTEGER(name, ...)                                                          \
+    name##_64: GO_ON_IF(on_words_##name(64, A, B, &RESULT));                        \
+    name##_32: GO_ON_IF(on_words_##name(32, A, B, &RESULT));                        \
+    name##_any: if (!on_words_##name(at->width, A, B, &word) ||                     \
+                    (at->flags && wraps_words_##name(at->width, A, B, at->flags)))  \
+        goto carefully;                                                             \
+    RESULT = word;                                                                  \
+    GO(1);
+#define COMPARE(name, ...)                                      \
+    COMPARISON_HANDLERS(name, 64, holds_words_##name(64, A, B)) \
+    COMPARISON_HANDLERS(name, 32, holds_words_##name(32, A, B)) \
+    name##_any: RESULT = holds_words_##name(at->width, A, B);   \
+    GO(1);
+#include "ops/scalar/integer.def"
+
+#define FLOAT(name, ...)                                                                 \
+    name##_64: RESULT = double_to_bits(on_doubles_##name(DOUBLES, double_from_bits(C))); \
+    GO(1);                                                                               \
+    name##_32: RESULT = single_to_bits(on_singles_##name(SINGLES, single_from_bits(C))); \
+    GO(1);
+#define FLOAT_COMPARE(name, ...)                                 \
+    COMPARISON_HANDLERS(name, 64, holds_doubles_##name(DOUBLES)) \
+    COMPARISON_HANDLERS(name, 32, holds_doubles_##name(SINGLES))
+#include "ops/scalar/float.def"
+    // clang-format on
+}

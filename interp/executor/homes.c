@@ -1,0 +1,241 @@
+/* Decides which slots can share a home, and when objects can be let go. */
+#include "interp/executor/routine.h"
+
+/* Where a slot is written and read. Times count steps, and a node's exit comes after its steps. */
+typedef struct Life {
+    uint32_t use_count;
+    uint32_t node, last_node;
+    uint32_t birth, last_read;
+    bool is_from_step;
+} Life;
+
+static uint32_t step_time(uint32_t step, uint32_t node)
+{
+    return step + node + 1;
+}
+
+static uint32_t exit_time(const Code *code, uint32_t node)
+{
+    return step_time(code->nodes[node].end_step, node);
+}
+
+/* The edges whose arguments are read. A counted loop hands its results over from its head. */
+static size_t edges_read(const Node *node)
+{
+    return node->exit == EXIT_BRANCH ? 2 : 1;
+}
+
+static uint32_t *count_entrances(Context *context, const Code *code)
+{
+    uint32_t *entrances = SCRATCH(context, uint32_t, code->node_count);
+    for (const Node *node = code->nodes; node < code->nodes + code->node_count; node++) {
+        bool passes_values = node->exit == EXIT_JUMP || node->exit == EXIT_BRANCH;
+        for (size_t k = 0; k < exit_edge_count(node->exit); k++)
+            entrances[node->edges[k].target] += passes_values ? 1 : 2;
+    }
+    return entrances;
+}
+
+static void alias(Routine *routine, Slot copy, Slot original)
+{
+    if (!holds_object(routine->code, copy))
+        routine->homes[copy] = routine->homes[original];
+}
+
+/* A copy, or the parameter of a block with one way in, is only another name for a word. */
+static void alias_copies(Context *context, Routine *routine)
+{
+    const Code *code = routine->code;
+    const uint32_t *entrances = count_entrances(context, code);
+    for (const Node *node = code->nodes; node < code->nodes + code->node_count; node++) {
+        for (uint32_t i = node->first_step; i < node->end_step; i++)
+            if (code->steps[i].kind == STEP_COPY)
+                alias(routine, code->steps[i].first_result,
+                      code->operands[code->steps[i].first_operand]);
+        for (size_t k = 0; k < exit_edge_count(node->exit); k++) {
+            const Edge *edge = &node->edges[k];
+            for (uint32_t i = 0; entrances[edge->target] == 1 && i < edge->argument_count; i++)
+                alias(routine, node_parameters(code, &code->nodes[edge->target]).items[i],
+                      edge_arguments(code, edge).items[i]);
+        }
+    }
+}
+
+static void note_reads(const Routine *routine, Life *lives, Slots slots, uint32_t node,
+                       uint32_t time)
+{
+    for (size_t i = 0; i < slots.count; i++) {
+        Life *life = &lives[routine->homes[slots.items[i]]];
+        life->use_count++;
+        life->last_read = time;
+        life->last_node = node;
+    }
+}
+
+static void note_node(const Routine *routine, Life *lives, uint32_t n)
+{
+    const Code *code = routine->code;
+    const Node *node = &code->nodes[n];
+    for (uint32_t i = 0; i < node->parameter_count; i++)
+        lives[node_parameters(code, node).items[i]].node = n;
+    for (uint32_t i = node->first_step; i < node->end_step; i++) {
+        const Step *step = &code->steps[i];
+        if (step->kind != STEP_NOTE)
+            note_reads(routine, lives, step_operands(code, step), n, step_time(i, n));
+        for (uint32_t k = 0; k < step->result_count; k++) {
+            Life *life = &lives[step->first_result + k];
+            life->node = n;
+            life->birth = step_time(i, n);
+            life->is_from_step = step->kind != STEP_CONSTANT && step->result_count == 1;
+        }
+    }
+    for (size_t k = 0; k < edges_read(node); k++)
+        note_reads(routine, lives, edge_arguments(code, &node->edges[k]), n, exit_time(code, n));
+    Counter counter = code->nodes[node->edges[0].target].counter;
+    if (node->exit == EXIT_NEXT)
+        note_reads(routine, lives, (Slots){(Slot[]){counter.upper, counter.step}, 2}, n,
+                   exit_time(code, n));
+    if (node->exit == EXIT_BRANCH)
+        note_reads(routine, lives, (Slots){&node->condition, 1}, n, exit_time(code, n));
+}
+
+/* A word that is computed only to be passed on is computed where it is going, provided that what
+ * is there now has been read for the last time. */
+static void coalesce_edge(const Routine *routine, const Life *totals, const Life *so_far,
+                          uint32_t n, Slot *moves)
+{
+    const Code *code = routine->code;
+    const Edge *edge = &code->nodes[n].edges[0];
+    for (uint32_t i = 0; i < edge->argument_count; i++) {
+        Slot from = routine->homes[edge_arguments(code, edge).items[i]];
+        Slot to = node_parameters(code, &code->nodes[edge->target]).items[i];
+        const Life *life = &totals[from];
+        if (life->is_from_step && life->use_count == 1 && life->node == n &&
+            routine->homes[to] == to && so_far[to].last_read <= life->birth &&
+            !holds_object(code, to))
+            moves[from] = to;
+    }
+}
+
+static Life *measure_lives(Context *context, const Routine *routine)
+{
+    Life *lives = SCRATCH(context, Life, routine->code->slot_count);
+    for (uint32_t n = 0; n < routine->code->node_count; n++)
+        note_node(routine, lives, n);
+    return lives;
+}
+
+void assign_homes(Context *context, Routine *routine)
+{
+    const Code *code = routine->code;
+    Slot *homes = routine->homes = NEW_ARRAY(&routine->arena, Slot, code->slot_count);
+    for (Slot slot = 0; slot < code->slot_count; slot++)
+        homes[slot] = slot;
+    alias_copies(context, routine);
+
+    const Life *totals = measure_lives(context, routine);
+    Life *so_far = SCRATCH(context, Life, code->slot_count);
+    Slot *moves = SCRATCH(context, Slot, code->slot_count);
+    for (uint32_t n = 0; n < code->node_count; n++) {
+        note_node(routine, so_far, n);
+        if (code->nodes[n].exit == EXIT_JUMP || code->nodes[n].exit == EXIT_NEXT)
+            coalesce_edge(routine, totals, so_far, n, moves);
+    }
+    for (Slot slot = 0; slot < code->slot_count; slot++)
+        if (moves[homes[slot]])
+            homes[slot] = moves[homes[slot]];
+
+    routine->operands = NEW_ARRAY(&routine->arena, Slot, code->operand_count);
+    for (uint32_t i = 0; i < code->operand_count; i++)
+        routine->operands[i] = homes[code->operands[i]];
+}
+
+typedef struct Repeat {
+    uint32_t start, end;
+} Repeat;
+
+/* For each node, the start of the innermost stretch around it that may run again: a loop, or a
+ * region that a kernel runs. */
+static uint32_t *find_repeats(Context *context, const Code *code)
+{
+    uint32_t *starts = SCRATCH(context, uint32_t, code->node_count);
+    LIST(Repeat) open = {0};
+    LIST_PUSH(&context->scratch, &open, (Repeat){0, code->node_count});
+    for (uint32_t n = 0; n < code->node_count; n++) {
+        const Node *node = &code->nodes[n];
+        while (LIST_LAST(open).end <= n)
+            open.count--;
+        if (node->loop_end)
+            LIST_PUSH(&context->scratch, &open, (Repeat){n, node->loop_end});
+        starts[n] = LIST_LAST(open).start;
+        if (node->exit == EXIT_PAST_REGION)
+            LIST_PUSH(&context->scratch, &open, (Repeat){n + 1, node->edges[1].target});
+    }
+    return starts;
+}
+
+typedef struct Sweep {
+    Routine *routine;
+    const Life *lives;
+    const uint32_t *repeats;
+    /* For each slot, one more than the latest node in which a later read has been passed. */
+    uint32_t *read_in;
+} Sweep;
+
+/* Whether a read in a later node can follow this one. A jump forwards skips some of them. */
+static bool is_read_later(const Code *code, const Life *life, uint32_t n)
+{
+    const Node *node = &code->nodes[n];
+    bool skips_them = node->exit == EXIT_JUMP && node->edges[0].target > life->last_node;
+    return life->last_node > n && !skips_them && node->exit != EXIT_RETURN;
+}
+
+static void mark_last_uses(const Sweep *sweep, uint32_t first, uint32_t count, uint32_t n)
+{
+    Routine *routine = sweep->routine;
+    for (uint32_t i = first + count; i-- > first;) {
+        Slot slot = routine->operands[i];
+        const Life *life = &sweep->lives[slot];
+        routine->is_last_use[i] =
+            holds_object(routine->code, slot) && sweep->read_in[slot] != n + 1 &&
+            life->node >= sweep->repeats[n] && !is_read_later(routine->code, life, n);
+        sweep->read_in[slot] = n + 1;
+    }
+}
+
+static void forget_reads(const Sweep *sweep, const Edge *edge)
+{
+    for (uint32_t i = 0; i < edge->argument_count; i++)
+        sweep->read_in[sweep->routine->operands[edge->first_argument + i]] = 0;
+}
+
+static void sweep_node(const Sweep *sweep, uint32_t n)
+{
+    const Code *code = sweep->routine->code;
+    const Node *node = &code->nodes[n];
+    const Edge *edges = node->edges;
+    /* Only one edge is taken, so each is marked as if it were alone. */
+    if (edges_read(node) == 2) {
+        mark_last_uses(sweep, edges[1].first_argument, edges[1].argument_count, n);
+        forget_reads(sweep, &edges[1]);
+    }
+    mark_last_uses(sweep, edges[0].first_argument, edges[0].argument_count, n);
+    for (uint32_t i = 0; edges_read(node) == 2 && i < edges[1].argument_count; i++)
+        sweep->read_in[sweep->routine->operands[edges[1].first_argument + i]] = n + 1;
+    for (uint32_t i = node->end_step; i-- > node->first_step;)
+        if (code->steps[i].kind != STEP_NOTE)
+            mark_last_uses(sweep, code->steps[i].first_operand, code->steps[i].operand_count, n);
+}
+
+void find_last_uses(Context *context, Routine *routine)
+{
+    const Code *code = routine->code;
+    routine->is_last_use = NEW_ARRAY(&routine->arena, bool, code->operand_count);
+    for (uint32_t n = 0; n < code->node_count; n++)
+        if (code->nodes[n].is_tangled)
+            return;
+    Sweep sweep = {routine, measure_lives(context, routine), find_repeats(context, code),
+                   SCRATCH(context, uint32_t, code->slot_count)};
+    for (uint32_t n = 0; n < code->node_count; n++)
+        sweep_node(&sweep, n);
+}

@@ -1,0 +1,369 @@
+/* Frames, and the careful interpreter, which gives every instruction its full meaning. */
+#include "interp/executor/machine.h"
+
+#include "ops/elementwise.h"
+#include "ops/transfer.h"
+
+static void *grown(Context *context, void *block, size_t old_size, size_t new_size)
+{
+    void *larger_block = block_allocate(context, new_size);
+    if (block)
+        memcpy(larger_block, block, old_size);
+    block_free(context, block);
+    return larger_block;
+}
+
+static void make_room(Machine *machine, size_t slot_count)
+{
+    Context *context = machine->host.context;
+    if (machine->depth == MAX_CALL_DEPTH)
+        fail(context, STATUS_LIMIT, NOWHERE, "calls are nested deeper than the limit of %d",
+             MAX_CALL_DEPTH);
+    if (machine->depth == machine->frame_capacity) {
+        size_t capacity = (size_t)smaller(4 * (int64_t)machine->depth + 64, MAX_CALL_DEPTH);
+        machine->frames = grown(context, machine->frames, machine->depth * sizeof(Frame),
+                                capacity * sizeof(Frame));
+        machine->frame_capacity = capacity;
+    }
+    if (slot_count > machine->stack_capacity) {
+        size_t old = machine->stack_capacity;
+        size_t capacity = 2 * slot_count + 1024;
+        machine->stack =
+            grown(context, machine->stack, old * sizeof(uint64_t), capacity * sizeof(uint64_t));
+        machine->marks = grown(context, machine->marks, old, capacity);
+        machine->stack_capacity = capacity;
+    }
+}
+
+Frame *machine_push(Machine *machine, Function *function)
+{
+    const Routine *routine = function_routine(machine->host.module, function);
+    const Frame *caller = machine->depth > 0 ? top_frame(machine) : NULL;
+    size_t base = caller ? caller->base + caller->routine->slot_count : 0;
+    make_room(machine, base + routine->slot_count);
+    machine->frames[machine->depth++] = (Frame){routine, routine->instructions.items, base, 0};
+    prepare_slots(routine, machine->stack + base);
+    return top_frame(machine);
+}
+
+static Object *object_in(uint64_t word)
+{
+    return (Fact){.word = word}.object;
+}
+
+static void empty_slot(Context *context, uint64_t *slot)
+{
+    if (*slot)
+        object_release(context, object_in(*slot));
+    *slot = 0;
+}
+
+void machine_pop(Machine *machine)
+{
+    const Frame *frame = top_frame(machine);
+    for (uint32_t i = 0; i < frame->routine->object_slots.count; i++)
+        empty_slot(machine->host.context,
+                   &machine->stack[frame->base + frame->routine->object_slots.items[i]]);
+    machine->depth--;
+}
+
+static Fact read_slot(const Machine *machine, const Frame *frame, Slot home, bool is_object)
+{
+    if (UNLIKELY(frame->marked_count > 0) && machine->marks[frame->base + home])
+        return (Fact){.kind = machine->marks[frame->base + home]};
+    uint64_t word = machine->stack[frame->base + home];
+    if (!is_object)
+        return fact_word(word);
+    return word ? (Fact){.kind = object_in(word)->kind, .word = word} : UNKNOWN;
+}
+
+static void write_slot(Machine *machine, Frame *frame, Slot home, bool is_object, Fact fact)
+{
+    uint8_t *marks = machine->marks + frame->base;
+    uint64_t *slot = &machine->stack[frame->base + home];
+    if (UNLIKELY(frame->marked_count > 0) && marks[home]) {
+        marks[home] = 0;
+        frame->marked_count--;
+    }
+    fact_retain(fact);
+    if (is_object)
+        empty_slot(machine->host.context, slot);
+    *slot = fact.word;
+    if (UNLIKELY(fact.kind == FACT_POISON || fact.kind == FACT_ERROR)) {
+        if (frame->marked_count++ == 0)
+            memset(marks, 0, frame->routine->slot_count);
+        marks[home] = (uint8_t)fact.kind;
+    }
+}
+
+Fact machine_read(const Machine *machine, const Frame *frame, Slot home)
+{
+    return read_slot(machine, frame, home, holds_object(frame->routine->code, home));
+}
+
+void machine_write(Machine *machine, Frame *frame, Slot home, Fact fact)
+{
+    write_slot(machine, frame, home, holds_object(frame->routine->code, home), fact);
+}
+
+static void read_slots(const Machine *machine, const Frame *frame, Slots homes, Fact *facts)
+{
+    for (size_t i = 0; i < homes.count; i++)
+        facts[i] = machine_read(machine, frame, homes.items[i]);
+}
+
+const Op *frame_op(const Frame *frame)
+{
+    const Code *code = frame->routine->code;
+    const Instruction *at = frame->at;
+    return at->kind == DO_STEP ? code->steps[at->origin].op : code->nodes[at->origin].exit_op;
+}
+
+static Eval eval_in(Machine *machine, const Frame *frame)
+{
+    return (Eval){.context = machine->host.context, .host = &machine->host, .op = frame_op(frame)};
+}
+
+static void release_last_uses(Machine *machine, const Frame *frame, const Step *step)
+{
+    const Routine *routine = frame->routine;
+    for (uint32_t i = step->first_operand; i < step->first_operand + step->operand_count; i++)
+        if (routine->is_last_use[i])
+            empty_slot(machine->host.context, &machine->stack[frame->base + routine->operands[i]]);
+}
+
+static void write_results(Machine *machine, Frame *frame, const Step *step, const Fact *results)
+{
+    for (uint32_t i = 0; i < step->result_count; i++)
+        machine_write(machine, frame, frame->routine->homes[step->first_result + i], results[i]);
+    frame->at++;
+}
+
+static void pass_arguments(Machine *machine, Frame *frame, uint32_t node, const Fact *arguments)
+{
+    const Code *code = frame->routine->code;
+    Slots parameters = node_parameters(code, &code->nodes[node]);
+    for (size_t i = 0; i < parameters.count; i++)
+        machine_write(machine, frame, parameters.items[i], arguments[i]);
+}
+
+static void enter_callee(Machine *machine, const Step *step, Eval *eval)
+{
+    const Op *callee = step->callee;
+    const Fact *arguments = eval->operands;
+    if (!callee) {
+        DEMAND(eval, arguments->kind == FACT_WORD, "calls poison");
+        callee = (const Op *)(arguments++)->object;
+    }
+    if (!has_body(callee))
+        unsupported(eval, "calls a function that has no body");
+    pass_arguments(machine, machine_push(machine, function_of(eval->context, callee)), 0,
+                   arguments);
+    release_last_uses(machine, top_frame(machine) - 1, step);
+}
+
+static void evaluate_step(const Frame *frame, const Step *step, Eval *eval)
+{
+    const Routine *routine = frame->routine;
+    if (step->kind == STEP_CONSTANT) {
+        eval->results[0] = step_constant(routine->code, step);
+    } else if (step->kind == STEP_SCALAR) {
+        Scalar scalar = step_scalar(routine->code, step);
+        /* The general way to apply it is the one that can say what went wrong. */
+        if (!evaluate_scalar(eval->host, step->op, &scalar, eval->operands, eval->results))
+            map_scalar(eval, &scalar, eval->operands);
+    } else {
+        if (eval->host->is_folding && !may_fold(step->op, step->def))
+            unsupported(eval, "cannot be folded");
+        for (uint32_t i = 0; i < step->operand_count && i < 64; i++)
+            eval->last_uses |= (uint64_t)routine->is_last_use[step->first_operand + i] << i;
+        evaluate(eval, step->def, step->operand_count, step->result_count);
+    }
+    for (uint32_t i = 0; i < step->result_count; i++)
+        if (!fact_is_constant(eval->results[i]))
+            unsupported(eval, "has a result whose value is not known");
+}
+
+static void run_step(Machine *machine, Frame *frame)
+{
+    Context *context = machine->host.context;
+    const Step *step = &frame->routine->code->steps[frame->at->origin];
+    Temporaries mark = temporaries_mark(context);
+    Fact *facts = SCRATCH(context, Fact, step->operand_count + step->result_count + 1);
+    read_slots(machine, frame,
+               routine_slots(frame->routine, step->first_operand, step->operand_count), facts);
+    Eval eval = {context, &machine->host, step->op, facts, facts + step->operand_count, 0};
+    if (step->kind == STEP_CALL) {
+        enter_callee(machine, step, &eval);
+    } else {
+        evaluate_step(frame, step, &eval);
+        /* A kernel may have run calls, which move the frames. A result may be an operand. */
+        frame = top_frame(machine);
+        for (uint32_t i = 0; i < step->result_count; i++)
+            fact_retain(eval.results[i]);
+        release_last_uses(machine, frame, step);
+        write_results(machine, frame, step, eval.results);
+        for (uint32_t i = 0; i < step->result_count; i++)
+            fact_release(context, eval.results[i]);
+    }
+    if (machine->host.output)
+        text_flush(machine->host.output);
+    temporaries_drop(context, mark);
+}
+
+static Slots exit_homes(const Frame *frame)
+{
+    const Edge *edge = &frame->routine->code->nodes[frame->at->origin].edges[0];
+    return routine_slots(frame->routine, edge->first_argument, edge->argument_count);
+}
+
+static void return_to_caller(Machine *machine, Frame *frame)
+{
+    Context *context = machine->host.context;
+    Temporaries mark = temporaries_mark(context);
+    Fact *results = SCRATCH(context, Fact, exit_homes(frame).count);
+    read_slots(machine, frame, exit_homes(frame), results);
+    Frame *caller = frame - 1;
+    write_results(machine, caller, &caller->routine->code->steps[caller->at->origin], results);
+    machine_pop(machine);
+    temporaries_drop(context, mark);
+}
+
+static void run_move(Machine *machine, Frame *frame)
+{
+    const Instruction *at = frame->at++;
+    bool is_object = at->kind != DO_MOVE;
+    write_slot(machine, frame, at->result, is_object, read_slot(machine, frame, at->a, is_object));
+    if (at->kind == DO_TAKE)
+        empty_slot(machine->host.context, &machine->stack[frame->base + at->a]);
+}
+
+static void run_branch(Machine *machine, Frame *frame)
+{
+    Fact condition = machine_read(machine, frame, frame->at->a);
+    Eval eval = eval_in(machine, frame);
+    DEMAND(&eval, condition.kind == FACT_WORD, "branches on poison");
+    frame->at += condition.word ? frame->at->target : frame->at->otherwise;
+}
+
+static void run_next(Machine *machine, Frame *frame)
+{
+    Context *context = machine->host.context;
+    const Instruction *at = frame->at;
+    Temporaries mark = temporaries_mark(context);
+    Fact next = counter_next(
+        context, frame->routine->code->types[at->result], machine_read(machine, frame, at->result),
+        machine_read(machine, frame, at->a), machine_read(machine, frame, at->b));
+    if (fact_is_number(next))
+        machine_write(machine, frame, at->result, next);
+    frame->at += fact_is_number(next) ? at->target : 1;
+    temporaries_drop(context, mark);
+}
+
+/* False at the return or yield that ends the run of the frame at `depth`. */
+static bool run_carefully(Machine *machine, size_t depth)
+{
+    Frame *frame = top_frame(machine);
+    switch ((InstructionKind)frame->at->kind) {
+    case DO_STEP:
+        run_step(machine, frame);
+        break;
+    case DO_MOVE:
+    case DO_SHARE:
+    case DO_TAKE:
+        run_move(machine, frame);
+        break;
+    case DO_JUMP:
+        frame->at += frame->at->target;
+        break;
+    case DO_BRANCH:
+        run_branch(machine, frame);
+        break;
+    case DO_NEXT:
+        run_next(machine, frame);
+        break;
+    case DO_RETURN:
+    case DO_YIELD:
+        if (machine->depth == depth)
+            return false;
+        return_to_caller(machine, frame);
+        break;
+    case DO_STOP: {
+        Eval eval = eval_in(machine, frame);
+        undefined(&eval, "is reached, but control can go nowhere from it");
+    }
+    }
+    return true;
+}
+
+/* Folding counts every instruction, which the fast loop does not. */
+static void run(Machine *machine, Fact *results)
+{
+    size_t depth = machine->depth;
+    do {
+        if (machine->host.is_folding) {
+            Eval eval = eval_in(machine, top_frame(machine));
+            eval_spend(&eval, 1);
+        } else if (top_frame(machine)->marked_count == 0) {
+            run_fast(machine);
+        }
+    } while (run_carefully(machine, depth));
+    read_slots(machine, top_frame(machine), exit_homes(top_frame(machine)), results);
+}
+
+void machine_call(Machine *machine, Function *function, const Fact *arguments, Fact *results)
+{
+    pass_arguments(machine, machine_push(machine, function), 0, arguments);
+    run(machine, results);
+    for (uint32_t i = 0; i < function->result_count; i++)
+        fact_retain(results[i]);
+    machine_pop(machine);
+}
+
+Fact machine_known(Host *host, const Value *value)
+{
+    const Machine *machine = (Machine *)host;
+    const Frame *frame = top_frame(machine);
+    return machine_read(machine, frame, frame->routine->homes[value->slot]);
+}
+
+Body machine_open_body(Host *host, const Region *region)
+{
+    return (Body){host, region->entry_node};
+}
+
+void machine_run_body(Body body, const Fact *arguments, Fact *results)
+{
+    Machine *machine = (Machine *)body.host;
+    Frame *frame = top_frame(machine);
+    const Instruction *kernel = frame->at;
+    if (++machine->kernel_depth > MAX_KERNEL_DEPTH)
+        fail(body.host->context, STATUS_LIMIT, NOWHERE,
+             "ops run their regions inside one another deeper than the limit of %d",
+             MAX_KERNEL_DEPTH);
+    pass_arguments(machine, frame, body.entry, arguments);
+    frame->at = frame->routine->instructions.items + frame->routine->entries[body.entry];
+    run(machine, results);
+    top_frame(machine)->at = kernel;
+    machine->kernel_depth--;
+}
+
+void machine_start(Machine *machine, Module *module)
+{
+    machine->host.context = module->context;
+    machine->host.module = module;
+    machine->host.known = machine_known;
+    machine->host.open_body = machine_open_body;
+    machine->host.run_body = machine_run_body;
+}
+
+void machine_finish(Machine *machine)
+{
+    Context *context = machine->host.context;
+    while (machine->depth > 0)
+        machine_pop(machine);
+    host_release_state(&machine->host);
+    block_free(context, machine->stack);
+    block_free(context, machine->marks);
+    block_free(context, machine->frames);
+}

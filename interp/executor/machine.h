@@ -1,0 +1,61 @@
+/* The executor. All of its state is here: guest calls take frames on the heap, not the C stack.
+ *
+ * Slots are untagged. A slot that holds poison or a shape error is marked beside the stack, and
+ * while a frame has such a slot, only the careful interpreter runs it. */
+#pragma once
+
+#include "interp/executor/routine.h"
+#include "ops/eval.h"
+
+typedef struct Frame {
+    const Routine *routine;
+    /* The instruction that is next, or that is in progress. */
+    const Instruction *at;
+    size_t base;
+    /* How many slots are marked. The marks mean nothing while this is zero. */
+    uint32_t marked_count;
+} Frame;
+
+typedef struct Machine {
+    Host host;
+    uint64_t *stack;
+    /* For each slot, FACT_POISON, FACT_ERROR or 0. */
+    uint8_t *marks;
+    size_t stack_capacity;
+    Frame *frames;
+    size_t depth, frame_capacity;
+    unsigned kernel_depth;
+} Machine;
+
+/* Fills in the host's context, module and callbacks. */
+void machine_start(Machine *machine, Module *module);
+void machine_finish(Machine *machine);
+
+/* Runs a function on constants. The results are retained. After a failure the frames are still
+ * there, and say where it happened. */
+void machine_call(Machine *machine, Function *function, const Fact *arguments, Fact *results);
+
+/* A frame whose slots are empty but for its constants. */
+Frame *machine_push(Machine *machine, Function *function);
+void machine_pop(Machine *machine);
+
+/* These take a home in the frame. */
+Fact machine_read(const Machine *machine, const Frame *frame, Slot home);
+void machine_write(Machine *machine, Frame *frame, Slot home, Fact fact);
+
+/* The callbacks of its host. They act on the innermost frame. */
+Fact machine_known(Host *host, const Value *value);
+Body machine_open_body(Host *host, const Region *region);
+void machine_run_body(Body body, const Fact *arguments, Fact *results);
+
+/* The op that a frame is executing. */
+const Op *frame_op(const Frame *frame);
+
+INLINE Frame *top_frame(const Machine *machine)
+{
+    return &machine->frames[machine->depth - 1];
+}
+
+/* Runs handlers until one leaves its instruction to the careful interpreter. With NULL, it returns
+ * the table of handlers instead. */
+const void *const *run_fast(Machine *machine);

@@ -1,0 +1,99 @@
+/* A function, ready to run: flat instructions over a frame of untagged slots.
+ *
+ * Each instruction has a kind, which the careful interpreter follows in full, and a handler for
+ * the fast loop. A handler covers only the usual case, and otherwise leaves the instruction to the
+ * careful interpreter. It may also do the next instruction in the same stride. */
+#pragma once
+
+#include "interp/function.h"
+
+typedef enum InstructionKind {
+    /* A step of the code: `origin` is its index. */
+    DO_STEP,
+    /* result = a. TAKE empties `a`, and the other two leave it. */
+    DO_MOVE,
+    DO_SHARE,
+    DO_TAKE,
+    /* For the rest, `origin` is the index of the node whose exit it is. */
+    DO_JUMP,
+    /* On `a`: to `target` if it is true, else to `otherwise`. */
+    DO_BRANCH,
+    /* Advances `result` by `b` and goes to `target`, unless that would reach `a`. */
+    DO_NEXT,
+    DO_RETURN,
+    DO_YIELD,
+    DO_STOP,
+} InstructionKind;
+
+typedef struct Instruction {
+    const void *handler;
+    union {
+        struct {
+            Slot a, b;
+        };
+        Function *callee;
+    };
+    union {
+        Slot result;
+        int32_t otherwise;
+    };
+    union {
+        Slot c;
+        /* A label while it is being built; then the distance from here, in instructions. */
+        int32_t target;
+    };
+    uint32_t origin;
+    uint8_t kind, width, result_width, flags;
+} Instruction;
+
+typedef struct Preset {
+    Slot slot;
+    uint64_t word;
+} Preset;
+
+struct Routine {
+    Arena arena;
+    Code *code;
+    LIST(Instruction) instructions;
+    uint32_t slot_count;
+
+    /* Where each slot of the code lives. Many share a home, so that they need no moves. */
+    Slot *homes;
+    /* Code.operands, as homes. */
+    Slot *operands;
+    /* For each of those, whether nothing reads that object afterwards. */
+    bool *is_last_use;
+    /* Where each node starts. */
+    uint32_t *entries;
+
+    /* Constants are written when the frame is made, and take no instructions. */
+    LIST(Preset) presets;
+    /* The slots that own an object, or are NULL. */
+    LIST(Slot) object_slots;
+};
+
+const Routine *function_routine(Module *module, Function *function);
+void routine_free(Context *context, Routine *routine);
+
+/* The stages of making one, in order. */
+void assign_homes(Context *context, Routine *routine);
+void find_last_uses(Context *context, Routine *routine);
+void choose_handlers(Routine *routine);
+
+INLINE bool holds_object(const Code *code, Slot slot)
+{
+    return !code->types[slot]->is_word;
+}
+
+INLINE Slots routine_slots(const Routine *routine, uint32_t first, uint32_t count)
+{
+    return (Slots){routine->operands + first, count};
+}
+
+INLINE void prepare_slots(const Routine *routine, uint64_t *slots)
+{
+    for (uint32_t i = 0; i < routine->presets.count; i++)
+        slots[routine->presets.items[i].slot] = routine->presets.items[i].word;
+    for (uint32_t i = 0; i < routine->object_slots.count; i++)
+        slots[routine->object_slots.items[i]] = 0;
+}

@@ -1,0 +1,67 @@
+/* What the interpreter keeps about each function, or other isolated op with a body. */
+#pragma once
+
+#include "ops/code.h"
+
+typedef struct Routine Routine;
+
+/* What has been seen of an op, in any context. */
+typedef enum StepMark {
+    WAS_REACHED = 1 << 0,
+    /* It was given constants, and they were undefined behaviour. */
+    HAS_FAILED = 1 << 1,
+    /* It, or its callee, had an effect, or it is a loop that was not followed to its end. */
+    HAD_EFFECT = 1 << 2,
+} StepMark;
+
+/* The join of everything that the solver saw, over all the ways in which a function is entered. */
+typedef struct Summary {
+    /* By slot. */
+    Fact *facts;
+    /* By entry of Code.operands: what was known of the value at that use. */
+    Fact *uses;
+    /* By the step of each op. */
+    uint8_t *marks;
+} Summary;
+
+/* The outcome of solving a function for some arguments. Its facts are retained. */
+typedef struct Answer {
+    Fact *arguments, *results;
+    bool is_valid, has_effect;
+} Answer;
+
+typedef struct Function {
+    Op *op;
+    uint32_t argument_count, result_count;
+
+    /* Each is made on demand. */
+    Code *code;
+    Summary summary;
+    Routine *routine;
+    /* By slot: how many uses it has, and how many times one has folded. */
+    uint32_t *use_counts, *folded_uses;
+
+    /* It may be entered with any arguments, so that only the general answer is worth recording. */
+    bool is_open;
+    /* Something other than a call names it. */
+    bool is_named;
+    bool was_entered, was_opened, was_rewritten;
+    Answer general, latest;
+    /* Its innermost activation, while the solver is inside it. */
+    const struct Activation *active;
+} Function;
+
+INLINE bool has_body(const Op *op)
+{
+    return op_has(op, ISOLATED) && op_region_count(op) > 0 && op_body(op, 0);
+}
+
+Function *function_of(Context *context, const Op *op);
+const Code *function_code(Module *module, Function *function);
+void function_start_summary(Module *module, Function *function);
+void answer_clear(Context *context, const Function *function, Answer *answer);
+
+/* Frees all that depends on the function's ops, as is needed once they change. */
+void function_forget_code(Context *context, Function *function);
+/* Returns every function under `top` to how it was before any solving or running. */
+void forget_functions(Context *context, Op *top);

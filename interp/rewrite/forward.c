@@ -1,0 +1,227 @@
+/* The pass forwards: folds, forwards and the dialects' rewrites. */
+#include "interp/rewrite/rewrite.h"
+#include "ops/ir/cfg.h"
+#include "ops/transfer.h"
+
+static Fact *fact_place(Rewrite *rewrite, const Value *value)
+{
+    uint32_t old_count = rewrite->function->code->slot_count;
+    if (value->slot < old_count)
+        return &rewrite->function->summary.facts[value->slot];
+    while (rewrite->new_facts.count <= value->slot - old_count)
+        LIST_PUSH(&rewrite->arena, &rewrite->new_facts, UNKNOWN);
+    return &rewrite->new_facts.items[value->slot - old_count];
+}
+
+Fact value_fact(const Rewrite *rewrite, const Value *value)
+{
+    Fact fact = *fact_place((Rewrite *)rewrite, value);
+    return fact.kind == FACT_UNREACHED ? UNKNOWN : fact;
+}
+
+uint8_t op_marks(const Rewrite *rewrite, const Op *op)
+{
+    return op->step ? rewrite->function->summary.marks[op->step - 1] : WAS_REACHED;
+}
+
+static Fact solved_use(const Rewrite *rewrite, const Op *op, size_t operand)
+{
+    if (!op->step)
+        return UNREACHED;
+    const Function *function = rewrite->function;
+    return function->summary.uses[function->code->steps[op->step - 1].first_operand + operand];
+}
+
+/* Folding here can find a constant that the solver did not, once values have been forwarded. */
+Fact operand_fact(const Rewrite *rewrite, const Op *op, size_t operand)
+{
+    Fact at_use = solved_use(rewrite, op, operand);
+    if (fact_is_constant(at_use))
+        return at_use;
+    Fact anywhere = value_fact(rewrite, op->operands[operand]);
+    return at_use.kind <= FACT_UNKNOWN || fact_is_constant(anywhere) ? anywhere : at_use;
+}
+
+static Fact rewrite_known(Host *host, const Value *value)
+{
+    return value_fact((Rewrite *)host, value);
+}
+
+static void update_operands(Op *op, void *rewriter)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        op->operands[i] = current_value(rewriter, op->operands[i]);
+}
+
+/* Returns whether more is known of the operands than when the solver last saw the op. */
+static bool prepare(Rewrite *rewrite, Op *op, Eval *eval)
+{
+    Context *context = rewrite->host.context;
+    size_t count = (size_t)op->operand_count + op->result_count + 1;
+    Fact *facts = arena_allocate(&context->scratch, count * sizeof(Fact));
+    *eval = (Eval){context, &rewrite->host, op, facts, facts + op->operand_count, 0};
+    bool is_better = !op->step;
+    update_operands(op, &rewrite->rewriter);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        facts[i] = operand_fact(rewrite, op, i);
+        is_better |= facts[i].kind != solved_use(rewrite, op, i).kind;
+    }
+    for (size_t i = 0; i < op->result_count; i++)
+        eval->results[i] = value_fact(rewrite, &op->results[i]);
+    return is_better;
+}
+
+static bool can_evaluate(const Eval *eval)
+{
+    const Op *op = eval->op;
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (!fact_is_constant(eval->operands[i]))
+            return false;
+    for (size_t i = 0; i < op->result_count; i++)
+        if (op->results[i].type->kind == TYPE_MEMREF)
+            return false;
+    /* A region cannot be run in a function that is half rewritten. */
+    return op_region_count(op) == 0 && may_fold(op, &op->info->def) &&
+           !(op_has(op, PORTABLE) && eval->host->demands_portability);
+}
+
+static void evaluate_again(Rewrite *rewrite, const Eval *eval)
+{
+    const Op *op = eval->op;
+    Eval fresh = *eval;
+    fresh.results = eval_of(eval, op).results;
+    if (!can_evaluate(eval) ||
+        try_evaluate(&fresh, &op->info->def, op->operand_count, op->result_count) != STATUS_OK)
+        infer(&fresh, &op->info->def, op->result_count);
+    for (size_t i = 0; i < op->result_count; i++) {
+        if (eval->results[i].kind != FACT_UNKNOWN && !fact_is_constant(fresh.results[i]))
+            continue;
+        eval->results[i] = fresh.results[i];
+        fact_assign(eval->context, fact_place(rewrite, &op->results[i]), fresh.results[i]);
+    }
+}
+
+/* Returns whether every result now has a constant or another value to stand for it. */
+static bool fold_results(Rewrite *rewrite, Op *op, Eval *eval)
+{
+    bool is_settled = op->result_count > 0;
+    for (size_t i = 0; i < op->result_count; i++) {
+        Value *result = &op->results[i];
+        if (can_build_constant(result->type, eval->results[i]))
+            continue;
+        Folded folded = fold_result(eval, i);
+        if (folded.fact.kind != eval->results[i].kind)
+            fact_assign(eval->context, fact_place(rewrite, result), folded.fact);
+        if (folded.value)
+            replace_value(&rewrite->rewriter, result, folded.value);
+        is_settled &= folded.value || can_build_constant(result->type, folded.fact);
+    }
+    return is_settled;
+}
+
+static bool try_hook(Rewrite *rewrite, Op *op, Eval *eval)
+{
+    Rewriter *rewriter = &rewrite->rewriter;
+    rewriter->eval = eval;
+    rewriter->before = op;
+    return op->info->def.rewrite && rewrite->hook_fuel > 0 && op->info->def.rewrite(rewriter, op) &&
+           rewrite->hook_fuel--;
+}
+
+static bool has_open_regions(const Op *op)
+{
+    return op_region_count(op) > 0 && !op_has(op, ISOLATED | SEALED);
+}
+
+/* Returns whether a hook changed the op, which must then be looked at again. */
+static bool fold_op(Rewrite *rewrite, Op *op)
+{
+    uint8_t marks = op_marks(rewrite, op);
+    if (op_has(op, SEALED))
+        op_walk(op, update_operands, &rewrite->rewriter);
+    Eval eval;
+    bool is_better = prepare(rewrite, op, &eval);
+    bool is_left_alone = marks & HAS_FAILED || !(marks & WAS_REACHED);
+    if (is_better && !is_left_alone)
+        evaluate_again(rewrite, &eval);
+    if (!is_left_alone && !op_has(op, CONSTANT)) {
+        bool is_settled =
+            !has_open_regions(op) && fold_results(rewrite, op, &eval) && op_has(op, PURE);
+        if (!is_settled && try_hook(rewrite, op, &eval))
+            return true;
+    }
+    if (!has_open_regions(op))
+        return false;
+    for (size_t i = 0; i < op_region_count(op); i++)
+        fold_region(rewrite, op_region(op, i));
+    if (is_left_alone)
+        return false;
+    fold_results(rewrite, op, &eval);
+    return try_hook(rewrite, op, &eval);
+}
+
+static void fold_block(Rewrite *rewrite, Block *block)
+{
+    Context *context = rewrite->host.context;
+    for (Op *op = block->first; op;) {
+        Temporaries mark = temporaries_mark(context);
+        Op *previous = op->previous;
+        if (!fold_op(rewrite, op))
+            op = op->next;
+        else
+            op = previous ? previous->next : block->first;
+        temporaries_drop(context, mark);
+    }
+}
+
+void fold_region(Rewrite *rewrite, Region *region)
+{
+    if (region->first == region->last) {
+        if (region->first)
+            fold_block(rewrite, region->first);
+        return;
+    }
+    Context *context = rewrite->host.context;
+    Temporaries mark = temporaries_mark(context);
+    BlockOrder order = region_order(context, region);
+    for (size_t i = 0; i < order.count; i++)
+        fold_block(rewrite, order.blocks[i]);
+    rewrite->rewriter.has_restructured |= simplify_blocks(&rewrite->rewriter, region);
+    temporaries_drop(context, mark);
+}
+
+void rewrite_function(Solver *solver, Function *function)
+{
+    /* The bounds are far from what real code needs. They keep a faulty rewrite from looping. */
+    enum { MOST_ROUNDS = 8, HOOKS_PER_STEP = 16, SPARE_HOOKS = 1000 };
+    Context *context = solver->context;
+    Rewrite rewrite = {
+        .host = solver->machine.host, .arena.context = context, .function = function};
+    rewrite.host.known = rewrite_known;
+    rewrite.hook_fuel = (int64_t)function->code->step_count * HOOKS_PER_STEP + SPARE_HOOKS;
+    Rewriter *rewriter = &rewrite.rewriter;
+    *rewriter = (Rewriter){.context = context, .module = solver->module, .arena = &rewrite.arena};
+    Temporaries mark = temporaries_mark(context);
+    rewriter->notes.count = rewriter->notes.capacity = function->code->slot_count;
+    rewriter->notes.items = SCRATCH(context, Note, rewriter->notes.count);
+
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        int64_t hook_fuel = rewrite.hook_fuel;
+        rewriter->has_restructured = false;
+        fold_region(&rewrite, op_region(function->op, 0));
+        bool has_changed = rewriter->has_restructured || hook_fuel != rewrite.hook_fuel;
+        rewrite.has_unused_edges = false;
+        sweep_function(&rewrite);
+        if (!rewriter->has_restructured &&
+            !(rewrite.has_unused_edges && (round == 0 || has_changed)))
+            break;
+    }
+
+    solver->machine.host.fuel = rewrite.host.fuel;
+    for (uint32_t i = 0; i < rewrite.new_facts.count; i++)
+        fact_release(context, rewrite.new_facts.items[i]);
+    temporaries_drop(context, mark);
+    arena_free(&rewrite.arena);
+    function_forget_code(context, function);
+    function->was_rewritten = true;
+}

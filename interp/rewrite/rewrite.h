@@ -1,0 +1,38 @@
+/* The rewriter: makes a function say what the solver found out.
+ *
+ * A pass forwards folds each op again on the final facts, notes forwards, and lets dialects
+ * rewrite. A pass backwards then puts constants in place of the operands that are known, and drops
+ * what is no longer used. Constants are built only there, so a long chain costs just one. */
+#pragma once
+
+#include "interp/solver/solver.h"
+#include "ops/rewriter.h"
+
+/* The function's summary must be final. */
+void rewrite_function(Solver *solver, Function *function);
+
+/* The rest is shared by the two passes. */
+
+typedef struct Rewrite {
+    /* The folds that are run here see this as their host. */
+    Host host;
+    Rewriter rewriter;
+    Arena arena;
+    Function *function;
+    /* The facts of new values, whose slots come after those in the summary. */
+    LIST(Fact) new_facts;
+    /* Something has no use that a dialect might drop: a region's result, or a block's argument. */
+    bool has_unused_edges;
+    /* How many more times a `rewrite` hook may change something. */
+    int64_t hook_fuel;
+} Rewrite;
+
+/* Unknown for a value that was never reached. */
+Fact value_fact(const Rewrite *rewrite, const Value *value);
+/* What is known of an operand where the op uses it. The operand must be up to date. */
+Fact operand_fact(const Rewrite *rewrite, const Op *op, size_t operand);
+/* A new op counts as reached. */
+uint8_t op_marks(const Rewrite *rewrite, const Op *op);
+
+void fold_region(Rewrite *rewrite, Region *region);
+void sweep_function(Rewrite *rewrite);

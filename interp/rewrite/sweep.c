@@ -1,0 +1,182 @@
+/* The pass backwards: constants in, dead ops out. It meets every use before its definition, so one
+ * pass is enough and nothing needs counting. */
+#include "interp/rewrite/rewrite.h"
+#include "ops/ir/cfg.h"
+#include "ops/transfer.h"
+
+/* Where new constants go: the start of a function, or of a region that may be isolated too. */
+typedef struct Pool {
+    Block *block;
+    /* The constants that are words, by their type and bits. */
+    Table words;
+    /* Others, by their type and object. */
+    Table others;
+} Pool;
+
+typedef struct Key {
+    const void *owner;
+    uint64_t word;
+} Key;
+
+static Value *pooled_constant(Rewrite *rewrite, Pool *pool, const Op *user, const Value *value,
+                              Fact fact)
+{
+    Context *context = rewrite->host.context;
+    Key key = {value->type, fact.word};
+    Table *table = fact.kind == FACT_WORD ? &pool->words : &pool->others;
+    Value *constant = table_find(table, (String){(const char *)&key, sizeof key});
+    if (constant)
+        return constant;
+    Rewriter *rewriter = &rewrite->rewriter;
+    Temporaries mark = temporaries_mark(context);
+    rewriter->eval = &(Eval){.op = value->is_argument ? user : value->op};
+    rewriter->before = pool->block->first;
+    constant = build_constant(rewriter, value->type, fact);
+    temporaries_drop(context, mark);
+    const char *kept = arena_copy(&rewrite->arena, &key, sizeof key);
+    table_insert(&rewrite->arena, table, (String){kept, sizeof key})->value = constant;
+    return constant;
+}
+
+/* A constant of a dynamic type is a constant op and a cast. */
+static bool is_constant_op(const Value *value)
+{
+    const Op *op = value_definition(value);
+    if (op && op->operand_count == 1 && op_has(op, CASTS) && !type_is_static(value->type) &&
+        type_is_static(op->operands[0]->type))
+        op = value_definition(op->operands[0]);
+    return op && op_has(op, CONSTANT);
+}
+
+static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++) {
+        Value *value = op->operands[i] = current_value(&rewrite->rewriter, op->operands[i]);
+        Fact fact = operand_fact(rewrite, op, i);
+        if (fact_is_constant(fact) && !is_constant_op(value) &&
+            can_build_constant(value->type, fact))
+            value = op->operands[i] = pooled_constant(rewrite, pool, op, value, fact);
+        rewrite->rewriter.notes.items[value->slot].is_used = true;
+    }
+}
+
+static bool is_removable(const Rewrite *rewrite, const Op *op)
+{
+    uint8_t marks = op_marks(rewrite, op);
+    if (marks & (HAS_FAILED | HAD_EFFECT))
+        return false;
+    bool was_watched = op->step && marks & WAS_REACHED;
+    if (op_has(op, CALLS | MAY_NOT_END) && !was_watched)
+        return false;
+    if (!op_has(op, CALLS) && !has_no_effect(op, &op->info->def))
+        return false;
+    for (size_t i = 0; i < op_region_count(op); i++) {
+        const Region *region = op_region(op, i);
+        if (region->first != region->last)
+            return false;
+        EACH_BLOCK (block, region)
+            EACH_OP (inner, block)
+                if (!is_removable(rewrite, inner))
+                    return false;
+    }
+    return true;
+}
+
+static size_t count_used(const Rewrite *rewrite, const Op *op)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < op->result_count; i++)
+        count += rewrite->rewriter.notes.items[op->results[i].slot].is_used;
+    return count;
+}
+
+static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_sealed);
+
+static void sweep_op(Rewrite *rewrite, Pool *pool, Op *op, bool is_sealed)
+{
+    size_t used = count_used(rewrite, op);
+    if (used == 0 && !is_sealed && !op_has(op, TERMINATOR) && is_removable(rewrite, op)) {
+        op_remove(op);
+        return;
+    }
+    use_operands(rewrite, pool, op);
+    for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++) {
+        Pool own = {.block = op_body(op, i)};
+        sweep_region(rewrite, op_has(op, FOREIGN) ? &own : pool, op_region(op, i),
+                     is_sealed || op_has(op, SEALED));
+    }
+    if (op->info->def.rewrite && op_region_count(op) > 0 && used < op->result_count)
+        rewrite->has_unused_edges = true;
+}
+
+static void sweep_block(Rewrite *rewrite, Pool *pool, Block *block, bool is_sealed)
+{
+    for (Op *op = block->last; op;) {
+        Op *next = op->next;
+        sweep_op(rewrite, pool, op, is_sealed);
+        /* Constants may have been put before it meanwhile. */
+        op = op->block ? op->previous : next ? next->previous : block->last;
+    }
+    for (uint32_t i = 0; block != block->region->first && i < block->arguments.count; i++)
+        rewrite->has_unused_edges |=
+            !rewrite->rewriter.notes.items[block->arguments.items[i]->slot].is_used;
+}
+
+typedef struct GraphScan {
+    Rewrite *rewrite;
+    const Block *block;
+    const Op *top;
+} GraphScan;
+
+static void keep_later_definitions(Op *op, void *data)
+{
+    const GraphScan *scan = data;
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Value *value = current_value(&scan->rewrite->rewriter, op->operands[i]);
+        if (!value->is_argument && value->op->block == scan->block &&
+            value->op->order >= scan->top->order)
+            scan->rewrite->rewriter.notes.items[value->slot].is_used = true;
+    }
+    for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+        EACH_BLOCK (block, op_region(op, i))
+            EACH_OP (inner, block)
+                keep_later_definitions(inner, data);
+}
+
+/* In a graph region a use may come first, and the sweep would meet it too late. */
+static void scan_graph(Rewrite *rewrite, Block *block)
+{
+    uint32_t order = 0;
+    EACH_OP (op, block)
+        op->order = order++;
+    EACH_OP (op, block)
+        keep_later_definitions(op, &(GraphScan){rewrite, block, op});
+}
+
+static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_sealed)
+{
+    if (!region->first)
+        return;
+    if (region->first == region->last) {
+        if (region_is_graph(region))
+            scan_graph(rewrite, region->first);
+        sweep_block(rewrite, pool, region->first, is_sealed);
+        return;
+    }
+    Context *context = rewrite->host.context;
+    Temporaries mark = temporaries_mark(context);
+    BlockOrder order = region_order(context, region);
+    for (size_t i = order.count; i-- > 0;)
+        sweep_block(rewrite, pool, order.blocks[i], is_sealed);
+    temporaries_drop(context, mark);
+}
+
+void sweep_function(Rewrite *rewrite)
+{
+    Rewriter *rewriter = &rewrite->rewriter;
+    for (uint32_t slot = 0; slot < rewriter->notes.count; slot++)
+        rewriter->notes.items[slot].is_used = false;
+    Region *body = op_region(rewrite->function->op, 0);
+    sweep_region(rewrite, &(Pool){.block = body->first}, body, false);
+    rewriter->knows_uses = true;
+}

@@ -1,0 +1,166 @@
+/* Running a function, and explaining a run that failed. */
+#include "interp/api.h"
+#include "interp/solver/solver.h"
+#include "ops/ir/symbols.h"
+
+typedef struct Run {
+    pleat_module *handle;
+    const pleat_call *call;
+    Sink sink;
+    Text output;
+    Machine machine;
+    Solver solver;
+} Run;
+
+static void print_results(Run *run, const Function *entry, const Fact *results)
+{
+    Types types = op_attr(entry->op, "function_type")->type->results;
+    for (size_t i = 0; i < types.count; i++) {
+        put_typed_fact(&run->output, types.items[i], results[i]);
+        put_char(&run->output, '\n');
+    }
+    text_flush(&run->output);
+}
+
+static void execute(Run *run, Function *entry, const Fact *arguments)
+{
+    Context *context = run->handle->module->context;
+    Fact *results = SCRATCH(context, Fact, entry->result_count);
+    machine_call(&run->machine, entry, arguments, results);
+    print_results(run, entry, results);
+    for (uint32_t i = 0; i < entry->result_count; i++)
+        fact_release(context, results[i]);
+}
+
+static void start_output(Run *run)
+{
+    run->output = text_to(&run->handle->module->context->scratch, run->sink);
+    run->machine.host.output = &run->output;
+}
+
+static void run_entry(void *data)
+{
+    Run *run = data;
+    Module *module = run->handle->module;
+    start_output(run);
+    Function *entry = find_entry(module, run->call->entry);
+    const Fact *arguments = bind_arguments(module, entry, run->call, run->machine.host.vscale);
+    for (uint32_t i = 0; i < entry->argument_count; i++) {
+        if (fact_is_constant(arguments[i]))
+            continue;
+        solver_start(&run->solver, module, false);
+        print_results(run, entry, solve_specialised(&run->solver, entry, arguments));
+        return;
+    }
+    execute(run, entry, arguments);
+}
+
+static void run_every_function(void *data)
+{
+    Run *run = data;
+    Module *module = run->handle->module;
+    start_output(run);
+    EACH_OP (op, op_body(module->top, 0)) {
+        if (!op_has(op, FUNCTION) || !has_body(op) || symbol_is_private(op))
+            continue;
+        Function *function = function_of(module->context, op);
+        if (function->argument_count == 0)
+            execute(run, function, NULL);
+    }
+}
+
+static void note_operands(const Run *run, const Op *op)
+{
+    enum { MOST_SHOWN = 12 };
+    Context *context = run->handle->module->context;
+    Text text = text_in(&context->scratch);
+    for (size_t i = 0, shown = 0; i < op->operand_count && shown < MOST_SHOWN; i++) {
+        const Value *value = op->operands[i];
+        Fact fact = machine_known((Host *)&run->machine.host, value);
+        if (!fact_is_constant(fact) || value->name == NOWHERE)
+            continue;
+        put(&text, shown++ == 0 ? "with " : ", ");
+        put_string(&text, value_name(context, value));
+        if (!value->is_argument && value->op->result_count > 1)
+            put_format(&text, "#%u", (unsigned)value->number);
+        put_format(&text, " = %s", fact_text(context, value->type, fact));
+    }
+    if (text.length > 0)
+        api_add_note(run->handle->owner, NOWHERE, text_string(&text));
+}
+
+static void note_call_stack(const Run *run)
+{
+    enum { INNERMOST = 10, OUTERMOST = 5 };
+    const Machine *machine = &run->machine;
+    for (size_t depth = machine->depth; depth-- > 0;) {
+        Text text = text_in(&machine->host.context->scratch);
+        size_t shown = machine->depth - 1 - depth;
+        Position position = depth > 0 ? frame_op(&machine->frames[depth - 1])->position : NOWHERE;
+        if (shown == INNERMOST && depth > OUTERMOST) {
+            put_format(&text, "%zu more calls are not shown", depth + 1 - OUTERMOST);
+            position = NOWHERE;
+            depth = OUTERMOST;
+        } else {
+            put(&text, "in ");
+            put_symbol(&text, symbol_name(machine->frames[depth].routine->code->function));
+            put(&text, depth > 0 ? ", called here" : "");
+        }
+        api_add_note(run->handle->owner, position, text_string(&text));
+    }
+}
+
+static void explain(void *data)
+{
+    const Run *run = data;
+    note_operands(run, frame_op(top_frame(&run->machine)));
+    note_call_stack(run);
+}
+
+typedef struct Job {
+    Run *run;
+    void (*work)(void *run);
+} Job;
+
+/* A limit that is reached deep inside a kernel is the fault of the op that was running. */
+static void work_and_locate(void *data)
+{
+    const Job *job = data;
+    Machine *machine = &job->run->machine;
+    Context *context = machine->host.context;
+    if (attempt(context, job->work, job->run) == STATUS_OK)
+        return;
+    text_flush(&job->run->output);
+    if (context->failure.position == NOWHERE && machine->depth > 0)
+        context->failure.position = frame_op(top_frame(machine))->position;
+    fail_again(context);
+}
+
+static pleat_status run_with(pleat_module *handle, const pleat_call *call, pleat_sink sink,
+                             void (*work)(void *run))
+{
+    Module *module = handle->module;
+    Run run = {.handle = handle, .call = call, .sink = {sink.write, sink.target}};
+    machine_start(&run.machine, module);
+    run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
+    pleat_status status = api_attempt(handle->owner, work_and_locate, &(Job){&run, work});
+    Temporaries mark = temporaries_mark(module->context);
+    if (status != PLEAT_OK && run.machine.depth > 0)
+        attempt(module->context, explain, &run);
+    temporaries_drop(module->context, mark);
+    machine_finish(&run.machine);
+    if (run.solver.module)
+        solver_finish(&run.solver);
+    forget_functions(module->context, module->top);
+    return status;
+}
+
+pleat_status pleat_run(pleat_module *module, const pleat_call *call, pleat_sink sink)
+{
+    return run_with(module, call ? call : &(pleat_call){0}, sink, run_entry);
+}
+
+pleat_status pleat_run_all(pleat_module *module, pleat_sink sink)
+{
+    return run_with(module, NULL, sink, run_every_function);
+}

@@ -1,0 +1,88 @@
+/* One solving of one function: what the files of the solver share. */
+#pragma once
+
+#include "interp/solver/solver.h"
+
+/* A loop that the walk is inside. */
+typedef struct OpenLoop {
+    uint32_t head, end;
+    bool is_joining;
+    /* Some edge has left it since it was entered. */
+    bool was_left;
+    unsigned passes;
+    /* It is followed only while more fuel than this is left, so that others get their share. */
+    int64_t fuel_floor;
+    uint64_t entered_at, oldest_change;
+} OpenLoop;
+
+struct Activation {
+    Solver *solver;
+    Context *context;
+    Function *function;
+    const Code *code;
+    /* NULL if this activation is not recorded. */
+    const Summary *summary;
+    const Fact *arguments;
+
+    /* By slot: what holds on the path being walked. */
+    Fact *facts;
+    /* By parameter: the join of the edges taken since its block was last entered. */
+    Fact *incoming;
+    Fact *results;
+
+    bool *is_pending;
+    uint32_t pending_count;
+    OpenLoop *loops;
+    uint32_t loop_count;
+
+    /* How many reasons there are, beside pending blocks, to doubt that the current block runs
+     * exactly when the walk is in it: loops that are joining, and returns on other paths. */
+    uint32_t doubts;
+    /* Dates on the solver's clock. Since `certain_since`, each caller was sure to make its call. */
+    uint64_t entered_at, node_entered_at, certain_since;
+    const Node *node;
+};
+
+INLINE bool is_certain(const Activation *activation)
+{
+    return activation->pending_count == 0 && activation->doubts == 0;
+}
+
+/* A value that is used before its definition, in a graph region, is unknown. */
+INLINE Fact fact_in(const Activation *activation, Slot slot)
+{
+    Fact fact = activation->facts[slot];
+    return fact.kind == FACT_UNREACHED ? UNKNOWN : fact;
+}
+
+/* walk.c */
+void solve_function(Solver *solver, Function *function, const Fact *arguments, Answer *answer,
+                    bool is_recorded);
+
+/* steps.c */
+void solve_step(Activation *activation, const Step *step);
+void define_slot(Activation *activation, Slot slot, Fact fact);
+void mark_op(const Activation *activation, const Op *op, StepMark mark);
+void use_solver_as_host(Solver *solver);
+
+/* calls.c. True if the callee may have an effect. */
+bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact *results);
+
+/* buffers.c: the contents of a buffer are known until it is *lost*. */
+
+INLINE bool is_buffer(Fact fact)
+{
+    return fact.kind == FACT_ARRAY && fact.array->storage->is_buffer;
+}
+
+void lose_buffer(Solver *solver, Fact fact);
+void lose_buffers(Solver *solver, const Fact *facts, size_t count);
+/* The join of two facts. A buffer that it no longer names could be changed unseen, and is lost. */
+Fact join_losing(Solver *solver, Fact a, Fact b);
+/* What stays true of a buffer whatever happens to it. Other facts are returned as they are. */
+Fact without_contents(Context *context, Fact fact);
+/* Whether a kernel may touch the buffers among its operands here. */
+bool may_touch_buffers(const Activation *activation, const Step *step, const Fact *operands);
+/* Brings the books up to date after a kernel has run, or has not. */
+void after_kernel(Activation *activation, const Step *step, const Fact *operands, Fact *results);
+void after_no_kernel(Activation *activation, const Step *step, const Fact *operands);

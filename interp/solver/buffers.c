@@ -1,0 +1,104 @@
+/* Reads through buffers that do not escape.
+ *
+ * A small allocation is a real buffer while solving, and kernels load and store as they would in a
+ * run. That is right only while every store is seen, and is sure to happen. So a buffer is lost,
+ * for good, when it meets an op that cannot be evaluated, is joined with another value, or is
+ * written where control is in doubt. */
+#include "interp/solver/activation.h"
+#include "ops/transfer.h"
+
+static void note_change(Solver *solver, const Storage *storage)
+{
+    if (storage->birth < solver->oldest_change)
+        solver->oldest_change = storage->birth;
+}
+
+void lose_buffer(Solver *solver, Fact fact)
+{
+    if (!is_buffer(fact) || fact.array->storage->is_lost || fact.array->storage->is_read_only)
+        return;
+    fact.array->storage->is_lost = true;
+    solver->tracked_buffers--;
+    note_change(solver, fact.array->storage);
+}
+
+void lose_buffers(Solver *solver, const Fact *facts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        lose_buffer(solver, facts[i]);
+}
+
+Fact join_losing(Solver *solver, Fact a, Fact b)
+{
+    Fact joined = fact_join(solver->context, a, b);
+    if (!is_buffer(joined)) {
+        lose_buffer(solver, a);
+        lose_buffer(solver, b);
+    }
+    return joined;
+}
+
+Fact without_contents(Context *context, Fact fact)
+{
+    return is_buffer(fact) ? fact_with_extents(context, array_extents(fact.array)) : fact;
+}
+
+static bool is_sure_to_write(const Activation *activation, const Storage *storage)
+{
+    return storage->birth >= activation->node_entered_at ||
+           (is_certain(activation) && storage->birth >= activation->certain_since);
+}
+
+bool may_touch_buffers(const Activation *activation, const Step *step, const Fact *operands)
+{
+    if (step->def->traits & PURE)
+        return true;
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        if (!is_buffer(operands[i]) || operands[i].array->storage->is_read_only)
+            continue;
+        const Storage *storage = operands[i].array->storage;
+        if (storage->is_lost || step->is_detached ||
+            (step->def->traits & WRITES && !is_sure_to_write(activation, storage)))
+            return false;
+    }
+    return true;
+}
+
+static bool holds_poison(Fact fact)
+{
+    return fact.kind == FACT_POISON ||
+           (fact.kind == FACT_ARRAY && !is_buffer(fact) && array_has_poison(fact.array));
+}
+
+void after_kernel(Activation *activation, const Step *step, const Fact *operands, Fact *results)
+{
+    Solver *solver = activation->solver;
+    bool has_read = false;
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        has_read |= is_buffer(operands[i]);
+        if (is_buffer(operands[i]) && step->def->traits & WRITES)
+            note_change(solver, operands[i].array->storage);
+    }
+    for (uint32_t i = 0; i < step->result_count; i++) {
+        Storage *storage = is_buffer(results[i]) ? results[i].array->storage : NULL;
+        if (storage && storage->birth == 0 && !storage->is_read_only) {
+            storage->birth = solver->clock;
+            solver->tracked_buffers++;
+        }
+        /* A load of what was never written stays, so that `run` can point at it. */
+        if (has_read && holds_poison(results[i]))
+            results[i] = UNKNOWN;
+    }
+}
+
+void after_no_kernel(Activation *activation, const Step *step, const Fact *operands)
+{
+    const OpDef *def = step->def;
+    bool only_looks = def->traits & (PURE | READS | ALLOCATES) && !(def->traits & RUN_ONLY);
+    for (uint32_t i = 0; i < step->result_count; i++) {
+        const Type *type = activation->code->types[step->first_result + i];
+        only_looks &= type->kind != TYPE_MEMREF && type->kind != TYPE_OPAQUE;
+    }
+    if (!only_looks || op_region_count(step->op) > 0 || !def->eval)
+        lose_buffers(activation->solver, operands, step->operand_count);
+}

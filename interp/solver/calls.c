@@ -1,0 +1,221 @@
+/* Calls. A callee is solved on the caller's own facts while fuel lasts, and else once for any
+ * arguments. So the summary of a private function joins just the calls that reach it. */
+#include "interp/solver/activation.h"
+#include "ops/ir/symbols.h"
+#include "ops/signature.h"
+
+enum { DEEPEST_CALL = 1000 };
+
+/* Fuel, in steps: a fixed part, so that small modules fold their loops, and a part for each byte.
+ */
+enum { PATH_FUEL = 400000, BYTES_PER_PATH_STEP = 8, JOIN_FUEL = 1000000, KERNEL_FUEL = 1000000 };
+
+static void open_function(Solver *solver, Function *function)
+{
+    if (!function->is_open)
+        LIST_PUSH(&solver->context->arena, &solver->to_open, function);
+    function->is_open = true;
+}
+
+void solve_open(Solver *solver, Function *function)
+{
+    function->is_open = true;
+    if (function->was_opened)
+        return;
+    function->was_opened = true;
+    Context *context = solver->context;
+    Temporaries mark = temporaries_mark(context);
+    Fact *arguments = SCRATCH(context, Fact, function->argument_count);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        arguments[i] = UNKNOWN;
+    int64_t tracked_buffers = solver->tracked_buffers;
+    solver->tracked_buffers = 0;
+    solve_function(solver, function, arguments, &function->general, true);
+    solver->tracked_buffers = tracked_buffers;
+    /* Every caller gets this answer, and each call makes buffers of its own. */
+    Fact *results = function->general.results;
+    for (uint32_t i = 0; i < function->result_count; i++)
+        fact_assign(context, &results[i], without_contents(context, results[i]));
+    temporaries_drop(context, mark);
+}
+
+const Fact *solve_specialised(Solver *solver, Function *entry, const Fact *arguments)
+{
+    /* The caller's buffers may alias one another, or be changed by anything with an effect. */
+    Fact *facts = SCRATCH(solver->context, Fact, entry->argument_count);
+    for (uint32_t i = 0; i < entry->argument_count; i++)
+        facts[i] = without_contents(solver->context, arguments[i]);
+    entry->is_open = entry->is_named;
+    solve_function(solver, entry, facts, &entry->latest, !entry->is_open);
+    return entry->latest.results;
+}
+
+static bool is_informative(const Fact *arguments, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (arguments[i].kind != FACT_UNKNOWN)
+            return true;
+    return false;
+}
+
+static bool facts_equal(const Fact *a, const Fact *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fact_equal(a[i], b[i]))
+            return false;
+    return true;
+}
+
+static bool has_buffer(const Fact *facts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_buffer(facts[i]))
+            return true;
+    return false;
+}
+
+static bool answers_again(const Function *callee, const Fact *arguments)
+{
+    const Answer *answer = &callee->latest;
+    return answer->is_valid && facts_equal(answer->arguments, arguments, callee->argument_count) &&
+           !has_buffer(arguments, callee->argument_count) &&
+           !has_buffer(answer->results, callee->result_count);
+}
+
+static const Answer *answer_in_general(Solver *solver, Function *callee, const Fact *arguments)
+{
+    lose_buffers(solver, arguments, callee->argument_count);
+    if (solver->depth < DEEPEST_CALL)
+        solve_open(solver, callee);
+    else
+        open_function(solver, callee);
+    return callee->general.is_valid ? &callee->general : NULL;
+}
+
+/* Recursion that an unknown condition guards would never end, so its arguments are joined with
+ * those of the activation that it comes from. NULL if that activation covers them already. */
+static const Fact *widen_arguments(Solver *solver, const Function *callee, const Fact *arguments)
+{
+    const Fact *outer = callee->active->arguments;
+    Fact *widened = SCRATCH(solver->context, Fact, callee->argument_count);
+    lose_buffers(solver, arguments, callee->argument_count);
+    for (uint32_t i = 0; i < callee->argument_count; i++)
+        widened[i] = join_losing(solver, outer[i], arguments[i]);
+    return facts_equal(outer, widened, callee->argument_count) ? NULL : widened;
+}
+
+/* NULL if nothing is known. */
+static const Answer *answer_call(Activation *caller, Function *callee, const Fact *arguments)
+{
+    Solver *solver = caller->solver;
+    if (answers_again(callee, arguments))
+        return &callee->latest;
+    bool is_sure =
+        is_certain(caller) && callee->active && caller->certain_since <= callee->active->entered_at;
+    if (callee->active && !is_sure && !(arguments = widen_arguments(solver, callee, arguments)))
+        return NULL;
+    if (!is_informative(arguments, callee->argument_count) || solver->depth >= DEEPEST_CALL ||
+        (callee->was_entered && solver->path_fuel <= 0))
+        return answer_in_general(solver, callee, arguments);
+    if (callee->was_entered)
+        solver->path_fuel -= function_code(solver->module, callee)->step_count;
+    solve_function(solver, callee, arguments, &callee->latest, !callee->is_open);
+    return &callee->latest;
+}
+
+bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact *results)
+{
+    const Op *callee = step->callee;
+    const Fact *arguments = callee ? operands : operands + 1;
+    if (!callee && operands[0].kind == FACT_WORD)
+        callee = (const Op *)operands[0].object;
+    bool can_enter = callee && has_body(callee);
+    if (!can_enter || step->is_detached)
+        lose_buffers(caller->solver, operands, step->operand_count);
+    const Answer *answer =
+        can_enter ? answer_call(caller, function_of(caller->context, callee), arguments) : NULL;
+    for (uint32_t i = 0; answer && i < step->result_count; i++)
+        results[i] = answer->results[i];
+    return !answer || answer->has_effect;
+}
+
+/* A function that is named other than by a direct call may be called from anywhere. */
+static void open_named(Solver *solver, const Op *user, const Attr *attr)
+{
+    if (!attr)
+        return;
+    if (attr->kind == ATTR_SYMBOL) {
+        const Op *symbol = symbol_resolve(solver->context, user, attr);
+        if (symbol && has_body(symbol))
+            function_of(solver->context, symbol)->is_named = true;
+    }
+    for (size_t i = 0; attr->kind == ATTR_LIST && i < attr->count; i++)
+        open_named(solver, user, attr->items[i]);
+    for (size_t i = 0; attr->kind == ATTR_DICTIONARY && i < attr->count; i++)
+        open_named(solver, user, attr->entries[i].value);
+    if (attr->kind == ATTR_OPAQUE && string_contains(attr->text, '@'))
+        solver->names_are_hidden = true;
+}
+
+static void survey(Op *op, void *data)
+{
+    Solver *solver = data;
+    if (op->extras != &no_extras) {
+        if (has_body(op))
+            LIST_PUSH(&solver->context->arena, &solver->functions,
+                      function_of(solver->context, op));
+        open_named(solver, op, op->extras->discardable);
+        open_named(solver, op, op->extras->properties);
+        /* A module's own attributes may name the symbols inside it. */
+        if (op_has(op, SYMBOL_TABLE) && op_body(op, 0) && op_body(op, 0)->first)
+            open_named(solver, op_body(op, 0)->first, op->extras->discardable);
+    }
+    const Signature *signature = op->info->signature;
+    if (signature->may_name_symbols && !op_has(op, CALLS))
+        for (uint32_t i = 0; i < signature->attributes.count; i++)
+            open_named(solver, op, op->attributes[i]);
+}
+
+void solver_start(Solver *solver, Module *module, bool demands_portability)
+{
+    *solver = (Solver){.context = module->context,
+                       .module = module,
+                       .path_fuel = PATH_FUEL + module->size / BYTES_PER_PATH_STEP,
+                       .join_fuel = JOIN_FUEL + module->size,
+                       .oldest_change = UINT64_MAX};
+    machine_start(&solver->machine, module);
+    use_solver_as_host(solver);
+    Host *host = &solver->machine.host;
+    host->is_folding = true;
+    host->demands_portability = demands_portability;
+    host->vscale = 1;
+    host->fuel = KERNEL_FUEL + module->size;
+
+    op_walk(module->top, survey, solver);
+    for (uint32_t i = 0; i < solver->functions.count; i++) {
+        Function *function = solver->functions.items[i];
+        const Op *op = function->op;
+        /* An op of another dialect may call the functions inside it as it likes. */
+        function->is_open = function->is_named || !op_has(op, FUNCTION) || !symbol_is_private(op) ||
+                            op_has(op_parent(op), FOREIGN) || solver->names_are_hidden;
+    }
+}
+
+void solve_remaining(Solver *solver)
+{
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < solver->functions.count; i++) {
+            Function *function = solver->functions.items[i];
+            if (function->is_open || (pass == 1 && !function->was_entered))
+                solve_open(solver, function);
+            while (solver->to_open.count > 0)
+                solve_open(solver, LIST_POP(solver->to_open));
+        }
+    }
+}
+
+void solver_finish(Solver *solver)
+{
+    machine_finish(&solver->machine);
+    forget_functions(solver->context, solver->module->top);
+}

@@ -1,0 +1,52 @@
+/* The solver: an abstract interpreter over decoded functions.
+ *
+ * It walks a function's blocks in order, with a fact in each slot, and visits only the blocks that
+ * an edge has made pending. At the end of a loop it has a choice. If every branch so far was
+ * decided, it *follows* the back edge as an execution would, which takes fuel. Otherwise it joins
+ * the head's facts with the new ones and goes round until they hold; that last pass alone covers
+ * every later iteration. Calls are solved on their own arguments in the same way.
+ *
+ * Whatever it sees is joined into the function's summary, which is what the rewriter reads. */
+#pragma once
+
+#include "interp/executor/machine.h"
+
+typedef struct Activation Activation;
+
+typedef struct Solver {
+    /* Its host is the solver's. The machine itself runs the regions of kernels. */
+    Machine machine;
+    Context *context;
+    Module *module;
+    /* Every isolated op with a body, in the order of the text. */
+    LIST(Function *) functions;
+    /* Those that must still be solved for any arguments. */
+    LIST(Function *) to_open;
+    /* An attribute of another dialect may name a function in a way that cannot be read. */
+    bool names_are_hidden;
+
+    Activation *active;
+    unsigned depth;
+    /* Steps left for following loops and calls, and for going round loops until facts hold. */
+    int64_t path_fuel, join_fuel;
+    /* Counts whatever would keep a call from being removed. */
+    uint64_t effect_count;
+
+    /* Ticks with each block that is entered. Buffers are dated by it. */
+    uint64_t clock;
+    /* How many buffers have known contents, and the date of the oldest that has changed lately. */
+    int64_t tracked_buffers;
+    uint64_t oldest_change;
+} Solver;
+
+/* `demands_portability` is as in Host. */
+void solver_start(Solver *solver, Module *module, bool demands_portability);
+void solver_finish(Solver *solver);
+
+/* Solves a function for any arguments, unless that has been done. */
+void solve_open(Solver *solver, Function *function);
+/* Solves it as if callers from outside the module only ever passed these arguments. The results
+ * are valid until it is next solved. */
+const Fact *solve_specialised(Solver *solver, Function *entry, const Fact *arguments);
+/* Solves whatever is left, so that every summary is final. */
+void solve_remaining(Solver *solver);

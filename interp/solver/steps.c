@@ -1,0 +1,280 @@
+/* The transfer function of each kind of step, and the recording of what it sees. */
+#include "interp/solver/activation.h"
+#include "ops/rewriter.h"
+#include "ops/transfer.h"
+
+INLINE void record(Context *context, Fact *place, Fact fact)
+{
+    if (UNLIKELY(is_buffer(fact)))
+        fact = without_contents(context, fact);
+    if (place->kind == FACT_UNREACHED)
+        *place = fact_retain(fact);
+    else if (place->kind != FACT_UNKNOWN)
+        fact_assign(context, place, fact_join(context, *place, fact));
+}
+
+void define_slot(Activation *activation, Slot slot, Fact fact)
+{
+    fact_assign(activation->context, &activation->facts[slot], fact);
+    if (activation->summary)
+        record(activation->context, &activation->summary->facts[slot], fact);
+}
+
+void mark_op(const Activation *activation, const Op *op, StepMark mark)
+{
+    if (activation->summary && op->step)
+        activation->summary->marks[op->step - 1] |= mark;
+    if (mark != WAS_REACHED)
+        activation->solver->effect_count++;
+}
+
+INLINE void gather(const Activation *activation, const Step *step, Fact *operands)
+{
+    const Slot *slots = activation->code->operands + step->first_operand;
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        operands[i] = fact_in(activation, slots[i]);
+        if (activation->summary)
+            record(activation->context, &activation->summary->uses[step->first_operand + i],
+                   operands[i]);
+    }
+}
+
+static bool all_constant(const Fact *facts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fact_is_constant(facts[i]))
+            return false;
+    return true;
+}
+
+static bool is_own_op(const Step *step)
+{
+    return step->op->result_count > 0 && step->op->results[0].slot == step->first_result;
+}
+
+static void solve_scalar(Activation *activation, const Step *step, Eval *eval)
+{
+    Scalar scalar = step_scalar(activation->code, step);
+    if (all_constant(eval->operands, step->operand_count)) {
+        if (evaluate_scalar(eval->host, step->op, &scalar, eval->operands, eval->results))
+            return;
+        eval->results[0] = UNKNOWN;
+        mark_op(activation, step->op, HAS_FAILED);
+        return;
+    }
+    const Slot *last = activation->code->operands + step->first_operand + step->operand_count - 1;
+    bool are_same = step->operand_count > 1 && last[0] == last[-1];
+    Consequence consequence = infer_scalar(eval->host, step->op, &scalar, eval->operands, are_same);
+    eval->results[0] =
+        consequence.operand >= 0 ? eval->operands[consequence.operand] : consequence.fact;
+    if (step->op->info->def.fold && !fact_is_constant(eval->results[0]) && is_own_op(step))
+        eval->results[0] = fold_by_hook(eval, 0, folded_to(eval->results[0])).fact;
+}
+
+/* The values that an op's regions take from outside it. */
+typedef struct Captures {
+    Activation *activation;
+    const Op *owner;
+    bool are_constant;
+    /* If not NULL, they are copied into it. */
+    Frame *frame;
+} Captures;
+
+static void visit_captures(Op *op, void *data)
+{
+    Captures *captures = data;
+    for (size_t i = 0; op != captures->owner && i < op->operand_count; i++) {
+        const Value *value = op->operands[i];
+        if (op_is_within(value_block(value)->region->op, captures->owner))
+            continue;
+        Fact fact = fact_in(captures->activation, value->slot);
+        captures->are_constant &= fact_is_constant(fact) && !is_buffer(fact);
+        if (captures->frame)
+            machine_write(&captures->activation->solver->machine, captures->frame,
+                          captures->frame->routine->homes[value->slot], fact);
+    }
+}
+
+static bool captures_are_constant(Activation *activation, const Op *op)
+{
+    Captures captures = {activation, op, true, NULL};
+    if (op_region_count(op) > 0)
+        op_walk((Op *)op, visit_captures, &captures);
+    return captures.are_constant;
+}
+
+static Fact solver_known(Host *host, const Value *value)
+{
+    return fact_in(((Solver *)host)->active, value->slot);
+}
+
+static Body solver_open_body(Host *host, const Region *region)
+{
+    Solver *solver = (Solver *)host;
+    if (solver->machine.depth == 0) {
+        Frame *frame = machine_push(&solver->machine, solver->active->function);
+        op_walk(region->op, visit_captures, &(Captures){solver->active, region->op, true, frame});
+    }
+    return machine_open_body(host, region);
+}
+
+static void solver_run_body(Body body, const Fact *arguments, Fact *results)
+{
+    Solver *solver = (Solver *)body.host;
+    machine_start(&solver->machine, solver->module);
+    machine_run_body(body, arguments, results);
+    use_solver_as_host(solver);
+}
+
+void use_solver_as_host(Solver *solver)
+{
+    Host *host = &solver->machine.host;
+    host->known = solver_known;
+    host->open_body = solver_open_body;
+    host->run_body = solver_run_body;
+}
+
+/* Results may live in the frame that a kernel's region ran in, so it goes after they are stored. */
+static void close_bodies(Solver *solver)
+{
+    while (solver->machine.depth > 0)
+        machine_pop(&solver->machine);
+    solver->machine.kernel_depth = 0;
+    solver->machine.host.indices = NULL;
+}
+
+static bool is_large(Fact fact)
+{
+    return fact.kind == FACT_ARRAY && fact.array->storage->size > SMALL_CONSTANT;
+}
+
+static void count_uses(Context *context, Function *function)
+{
+    const Code *code = function->code;
+    function->use_counts = block_allocate(context, 2 * sizeof(uint32_t) * code->slot_count);
+    function->folded_uses = function->use_counts + code->slot_count;
+    for (uint32_t i = 0; i < code->operand_count; i++)
+        function->use_counts[code->operands[i]]++;
+}
+
+/* A large constant is let go once every op that uses it has become a constant itself. Then it is
+ * dead, and forgetting a fact is never wrong. */
+static void release_operand(Activation *activation, const Step *step, uint32_t i)
+{
+    Context *context = activation->context;
+    Function *function = activation->function;
+    const Op *definition = value_definition(step->op->operands[i]);
+    if (!definition || definition->step <= activation->node->first_step)
+        return;
+    if (!function->use_counts)
+        count_uses(context, function);
+    Slot slot = activation->code->operands[step->first_operand + i];
+    fact_assign(context, &activation->summary->uses[step->first_operand + i], UNKNOWN);
+    if (++function->folded_uses[slot] % function->use_counts[slot] == 0) {
+        fact_assign(context, &activation->summary->facts[slot], UNKNOWN);
+        fact_assign(context, &activation->facts[slot], UNKNOWN);
+    }
+}
+
+static void release_large_operands(Activation *activation, const Step *step, const Eval *eval)
+{
+    if (!activation->summary || !is_own_op(step) || !has_no_effect(step->op, step->def))
+        return;
+    for (uint32_t i = 0; i < step->result_count; i++)
+        if (!can_build_constant(step->op->results[i].type, eval->results[i]))
+            return;
+    for (uint32_t i = 0; i < step->operand_count; i++)
+        if (is_large(activation->facts[activation->code->operands[step->first_operand + i]]))
+            release_operand(activation, step, i);
+}
+
+static bool run_kernel(Activation *activation, const Step *step, Eval *eval)
+{
+    bool is_whole_op = step->def == &step->op->info->def;
+    if (!all_constant(eval->operands, step->operand_count) || !may_fold(step->op, step->def) ||
+        !may_touch_buffers(activation, step, eval->operands) ||
+        (is_whole_op && !captures_are_constant(activation, step->op)))
+        return false;
+    Status status = try_evaluate(eval, step->def, step->operand_count, step->result_count);
+    use_solver_as_host(activation->solver);
+    if (status == STATUS_FAILED)
+        mark_op(activation, step->op, HAS_FAILED);
+    if (status == STATUS_OK)
+        after_kernel(activation, step, eval->operands, eval->results);
+    return status == STATUS_OK;
+}
+
+static void solve_op(Activation *activation, const Step *step, Eval *eval)
+{
+    enum { BYTES_PER_STEP = 64 };
+    bool has_run = run_kernel(activation, step, eval);
+    if (!has_no_effect(step->op, step->def) && !(has_run && step->def->traits & CHECKS))
+        mark_op(activation, step->op, HAD_EFFECT);
+    if (has_run) {
+        if (activation->loop_count > 0 && eval->results[0].kind == FACT_ARRAY)
+            activation->solver->path_fuel -=
+                (int64_t)eval->results[0].array->storage->size / BYTES_PER_STEP;
+        return;
+    }
+    after_no_kernel(activation, step, eval->operands);
+    infer(eval, step->def, is_own_op(step) ? step->result_count : 0);
+    for (uint32_t i = 0; i < step->result_count && is_own_op(step); i++)
+        if (!fact_is_constant(eval->results[i]))
+            eval->results[i] = fold_result(eval, i).fact;
+}
+
+/* The kernel that would have used these did not run, and so may write to them. */
+static void solve_capture(Activation *activation, const Step *step, const Fact *operands)
+{
+    lose_buffers(activation->solver, operands, step->operand_count);
+    if (!has_no_effect(step->op, &step->op->info->def))
+        activation->solver->effect_count++;
+}
+
+static void transfer(Activation *activation, const Step *step, Eval *eval)
+{
+    switch ((StepKind)step->kind) {
+    case STEP_NOTE:
+        break;
+    case STEP_CAPTURE:
+        solve_capture(activation, step, eval->operands);
+        break;
+    case STEP_CONSTANT:
+        eval->results[0] = step_constant(activation->code, step);
+        break;
+    case STEP_COPY:
+        eval->results[0] = eval->operands[0];
+        break;
+    case STEP_SCALAR:
+        solve_scalar(activation, step, eval);
+        break;
+    case STEP_EVALUATE:
+        solve_op(activation, step, eval);
+        break;
+    case STEP_CALL:
+        if (solve_call(activation, step, eval->operands, eval->results))
+            mark_op(activation, step->op, HAD_EFFECT);
+    }
+}
+
+void solve_step(Activation *activation, const Step *step)
+{
+    Context *context = activation->context;
+    Solver *solver = activation->solver;
+    Temporaries mark = temporaries_mark(context);
+    size_t count = (size_t)step->operand_count + step->result_count + 1;
+    Fact *facts = arena_allocate(&context->scratch, count * sizeof(Fact));
+    Eval eval = {context, &solver->machine.host, step->op, facts, facts + step->operand_count, 0};
+    gather(activation, step, facts);
+    for (uint32_t i = 0; i <= step->result_count; i++)
+        eval.results[i] = UNKNOWN;
+    mark_op(activation, step->op, WAS_REACHED);
+    transfer(activation, step, &eval);
+    for (uint32_t i = 0; i < step->result_count; i++)
+        define_slot(activation, step->first_result + i, eval.results[i]);
+    if (step->kind == STEP_EVALUATE) {
+        release_large_operands(activation, step, &eval);
+        close_bodies(solver);
+    }
+    temporaries_drop(context, mark);
+}
