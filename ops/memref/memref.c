@@ -1,3 +1,5 @@
 #include "ops/table.h"
 
-Dialect memref_dialect = {NULL};
+extern const OpDef memref_view_rows[];
+
+Dialect memref_dialect = {memref_view_rows, NULL};

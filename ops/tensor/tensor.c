@@ -1,3 +1,5 @@
 #include "ops/table.h"
 
-Dialect tensor_dialect = {NULL};
+extern const OpDef tensor_view_rows[];
+
+Dialect tensor_dialect = {tensor_view_rows, NULL};

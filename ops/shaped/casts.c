@@ -1,0 +1,103 @@
+#include "ops/shaped/casts.h"
+
+#include "ops/shaped/layout.h"
+
+/* In a graph region a chain may be a ring. */
+enum { LONGEST_CHAIN = 16 };
+
+static bool has_same_contents(const Type *a, const Type *b)
+{
+    return a->kind == b->kind && a->element == b->element && attr_equal(a->space, b->space);
+}
+
+static bool layouts_are(bool (*related)(int64_t, int64_t), const Type *a, const Type *b)
+{
+    Layout left;
+    Layout right;
+    if (attr_equal(a->layout, b->layout))
+        return true;
+    if (!layout_of(a, &left) || !layout_of(b, &right))
+        return false;
+    return related(left.offset, right.offset) &&
+           sizes_are(related, layout_strides(&left), layout_strides(&right));
+}
+
+bool type_refines(const Type *a, const Type *b)
+{
+    if (!has_same_contents(a, b) || !attr_equal(a->encoding, b->encoding))
+        return false;
+    return b->rank == UNRANKED ||
+           (a->rank == b->rank && sizes_are(size_refines, type_extents(a), type_extents(b)) &&
+            layouts_are(size_refines, a, b));
+}
+
+bool can_cast(const Type *from, const Type *to)
+{
+    if (!has_same_contents(from, to) || !type_shapes_compatible(from, to))
+        return false;
+    if (from->rank == UNRANKED || to->rank == UNRANKED)
+        return from->kind == TYPE_TENSOR || from->rank != to->rank;
+    return layouts_are(size_may_equal, from, to);
+}
+
+static Value *cast_source(const Value *value)
+{
+    const Op *op = value_definition(value);
+    return op && op_has(op, CASTS) ? op->operands[0] : NULL;
+}
+
+Value *uncast(Value *value)
+{
+    for (int steps = 0; steps < LONGEST_CHAIN; steps++) {
+        Value *source = cast_source(value);
+        if (!source || !type_refines(source->type, value->type))
+            break;
+        value = source;
+    }
+    return value;
+}
+
+void verify_cast(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, can_cast(op->operands[0]->type, op_type(op)), "cannot cast '%s' to '%s'",
+            type_text(op->operands[0]->type), type_text(op_type(op)));
+}
+
+void eval_cast(Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    if (eval->operands[0].kind != FACT_ARRAY) {
+        eval->results[0] = eval_poison(eval, type);
+        return;
+    }
+    return_as_typed(eval, eval->operands[0].array);
+}
+
+Folded fold_chain(Eval *eval, UNUSED size_t result)
+{
+    const Op *op = eval->op;
+    for (int steps = 0; steps < LONGEST_CHAIN && op && op->info == eval->op->info; steps++) {
+        if (op->operands[0]->type == op_type(eval->op))
+            return forward(op->operands[0]);
+        op = value_definition(op->operands[0]);
+    }
+    return unchanged();
+}
+
+/* No op can take an element of an unranked tensor. */
+bool trace_cast_element(Eval *eval, Trace *trace)
+{
+    return type_is_ranked(eval->op->operands[0]->type) && trace_to_first_operand(eval, trace);
+}
+
+/* The type in the middle stays if it asserts something that neither end does. */
+bool merge_casts(UNUSED Rewriter *rewriter, Op *op)
+{
+    const Type *middle = op->operands[0]->type;
+    Value *source = cast_source(op->operands[0]);
+    if (!source || source == op->operands[0] || !can_cast(source->type, op_type(op)) ||
+        !(type_refines(source->type, middle) || type_refines(op_type(op), middle)))
+        return false;
+    set_operand(op, 0, source);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* Casts of tensors and memrefs, and how other ops see through them. */
+#pragma once
+
+#include "ops/dialect.h"
+
+/* Whether `a` says all that `b` does of rank, extents and layout, and agrees on the rest. */
+bool type_refines(const Type *a, const Type *b);
+/* Whether `tensor.cast` or `memref.cast` may go from one to the other. */
+bool can_cast(const Type *from, const Type *to);
+/* The value before any casts that only lose information. */
+Value *uncast(Value *value);
+
+/* Forwards what a chain of ops like this one started from, if that has the result's type. */
+Folded fold_chain(Eval *eval, size_t result);
+
+#define CAST_FORM(container)                                         \
+    .operands = "source: " container, .results = "dest: " container, \
+    .format = "$source attrs : type($source) to type($dest)"
+
+void verify_cast(Verify *verify, const Op *op);
+void eval_cast(Eval *eval);
+bool trace_cast_element(Eval *eval, Trace *trace);
+bool merge_casts(Rewriter *rewriter, Op *op);

@@ -1,0 +1,160 @@
+#include "ops/shaped/dims.h"
+
+#include "ops/shaped/casts.h"
+
+enum { SOURCE, AXIS };
+
+static bool may_have_axis(const Eval *eval, const Value *shaped, int64_t axis)
+{
+    int rank = known_rank(eval, shaped);
+    return axis >= 0 && axis < (rank == UNRANKED ? MAX_RANK : rank);
+}
+
+static bool known_axis(const Eval *eval, const Op *dim, size_t *axis)
+{
+    int64_t number;
+    if (!known_integer(eval, dim->operands[AXIS], &number) ||
+        !may_have_axis(eval, dim->operands[SOURCE], number))
+        return false;
+    *axis = (size_t)number;
+    return true;
+}
+
+/* Where a number came from, in the terms in which an extent is traced. */
+static Trace trace_number(const Eval *eval, Mixed number)
+{
+    const Op *dim = number.value ? value_definition(number.value) : NULL;
+    size_t axis;
+    if (dim && dim->info->def.eval == eval_dim && known_axis(eval, dim, &axis))
+        return trace_extent(eval, dim->operands[SOURCE], axis);
+    return (Trace){.is_found = true, .extent = number};
+}
+
+bool is_extent_of(const Eval *eval, Mixed number, Value *shaped, size_t axis)
+{
+    int64_t constant;
+    if (mixed_known(eval, number, &constant))
+        return constant >= 0 && constant == known_static_extent(eval, shaped, axis);
+    Trace extent = trace_extent(eval, shaped, axis);
+    if (extent.is_found)
+        extent = trace_number(eval, extent.extent);
+    Trace other = trace_number(eval, number);
+    if (extent.is_found || other.is_found)
+        return extent.is_found && other.is_found && mixed_equal(eval, extent.extent, other.extent);
+    return extent.value == other.value && extent.axis == other.axis;
+}
+
+void verify_dim(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, op->operands[SOURCE]->type->rank != 0, "needs an operand that has an axis");
+}
+
+/* Of a poison value, only what its type says is known. */
+static Fact or_poison(Fact fact)
+{
+    return fact.kind == FACT_UNKNOWN ? POISON : fact;
+}
+
+void eval_dim(Eval *eval)
+{
+    const Value *source = eval->op->operands[SOURCE];
+    int64_t axis = eval_integer_at(eval, AXIS);
+    DEMAND(eval, may_have_axis(eval, source, axis), "is out of bounds: axis %lld, rank %d",
+           (long long)axis, known_rank(eval, source));
+    eval->results[0] = or_poison(known_extent(eval, source, (size_t)axis));
+}
+
+Folded fold_dim(Eval *eval, UNUSED size_t result)
+{
+    size_t axis;
+    if (!known_axis(eval, eval->op, &axis))
+        return unchanged();
+    Value *source = eval->op->operands[SOURCE];
+    Fact extent = known_extent(eval, source, axis);
+    if (fact_is_number(extent))
+        return folded_to(extent);
+    return fold_traced_extent(eval, trace_extent(eval, source, axis));
+}
+
+Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis)
+{
+    return build(rewriter, shaped->type->kind == TYPE_TENSOR ? "tensor.dim" : "memref.dim",
+                 VALUES(shaped, build_index(rewriter, (int64_t)axis)), NULL);
+}
+
+static Op *defining_reshape(const Value *value)
+{
+    return defined_by(value,
+                      value->type->kind == TYPE_TENSOR ? "tensor.reshape" : "memref.reshape");
+}
+
+/* A shape buffer may be overwritten, so it is read right after the reshape. That must not bring a
+ * load out of bounds onto a path that never came to the `dim`. */
+static bool can_load_early(const Eval *eval, const Op *reshape, Mixed axis)
+{
+    int64_t number;
+    if (!reshape->next || region_is_graph(reshape->block->region))
+        return false;
+    if (axis.value && !value_dominates(eval->context, axis.value, reshape))
+        return false;
+    return reshape->block == eval->op->block ||
+           (mixed_known(eval, axis, &number) &&
+            number < known_static_extent(eval, reshape->operands[1], 0));
+}
+
+static bool read_from_shape(Rewriter *rewriter, Op *op, const Op *reshape, Mixed axis)
+{
+    Value *shape = reshape->operands[1];
+    bool is_buffer = shape->type->kind == TYPE_MEMREF;
+    if (is_buffer && !can_load_early(rewriter->eval, reshape, axis))
+        return false;
+    if (is_buffer)
+        rewriter->before = reshape->next;
+    Value *index = axis.value ? axis.value : build_index(rewriter, axis.number);
+    Value *extent = build(rewriter, is_buffer ? "memref.load" : "tensor.extract",
+                          VALUES(shape, index), shape->type->element);
+    if (extent->type != op_type(op))
+        extent = build(rewriter, "arith.index_cast", VALUES(extent), op_type(op));
+    return replace_op(rewriter, op, VALUES(extent));
+}
+
+static bool simplify_dim_of_any_axis(Rewriter *rewriter, Op *op)
+{
+    Value *source = uncast(op->operands[SOURCE]);
+    const Op *reshape = defining_reshape(source);
+    if (reshape && read_from_shape(rewriter, op, reshape, (Mixed){.value = op->operands[AXIS]}))
+        return true;
+    if (source == op->operands[SOURCE] || source->type->rank == 0)
+        return false;
+    set_operand(op, SOURCE, source);
+    return true;
+}
+
+bool simplify_dim(Rewriter *rewriter, Op *op)
+{
+    const Eval *eval = rewriter->eval;
+    size_t axis;
+    if (!known_axis(eval, op, &axis))
+        return !fact_is_constant(eval->operands[AXIS]) && simplify_dim_of_any_axis(rewriter, op);
+    Trace trace = trace_extent(eval, op->operands[SOURCE], axis);
+    if (trace.is_found || !may_have_axis(eval, trace.value, (int64_t)trace.axis))
+        return false;
+    const Op *reshape = defining_reshape(trace.value);
+    if (reshape && read_from_shape(rewriter, op, reshape, (Mixed){.number = (int64_t)trace.axis}))
+        return true;
+    TypeKind kind = trace.value->type->kind;
+    if (trace.value == op->operands[SOURCE] || (kind != TYPE_TENSOR && kind != TYPE_MEMREF))
+        return false;
+    return replace_op(rewriter, op, VALUES(build_dim(rewriter, trace.value, trace.axis)));
+}
+
+Folded fold_rank(Eval *eval, UNUSED size_t result)
+{
+    int rank = known_rank(eval, eval->op->operands[SOURCE]);
+    return rank == UNRANKED ? unchanged() : folded_to(fact_index(eval->context, rank));
+}
+
+void eval_rank(Eval *eval)
+{
+    eval->results[0] = or_poison(fold_rank(eval, 0).fact);
+}

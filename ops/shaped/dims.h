@@ -1,0 +1,26 @@
+/* `dim` and `rank` of tensors and memrefs. */
+#pragma once
+
+#include "ops/dialect.h"
+
+/* A `tensor.dim` or `memref.dim`, whichever the value calls for. */
+Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis);
+/* Whether the number is known to be that extent of the value. */
+bool is_extent_of(const Eval *eval, Mixed number, Value *shaped, size_t axis);
+
+#define DIM_FORM(container)                                                        \
+    .operands = "source: " container ", index: index", .results = "result: index", \
+    .format = "attrs $source, $index : type($source)", .verify = verify_dim
+#define RANK_FORM(container)                                      \
+    .operands = "source: " container, .results = "result: index", \
+    .format = "$source attrs : type($source)"
+
+#define DIM_HOOKS .eval = eval_dim, .fold = fold_dim, .rewrite = simplify_dim
+#define RANK_HOOKS .eval = eval_rank, .fold = fold_rank
+
+void verify_dim(Verify *verify, const Op *op);
+void eval_dim(Eval *eval);
+Folded fold_dim(Eval *eval, size_t result);
+bool simplify_dim(Rewriter *rewriter, Op *op);
+void eval_rank(Eval *eval);
+Folded fold_rank(Eval *eval, size_t result);
