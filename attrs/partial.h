@@ -1,7 +1,7 @@
 /* Partly known shaped values, and questions that any fact about a shaped value can answer.
  *
  * A `!shape.shape` counts as a list of indices, so an extent tensor and a shape have the same
- * facts. A partial fact about a shape says nothing when the shape is an error. */
+ * facts. A shape that is partly known is not an error. */
 #pragma once
 
 #include "attrs/array.h"

@@ -61,9 +61,6 @@ static Value *build_array(Rewriter *rewriter, const Type *type, Fact fact)
     const Type *exact =
         type_is_static(type) ? type : type_with_extents(context, type, array_extents(array));
     const Attr *attr = attr_constant(context, exact, fact);
-    if (exact != type && type->rank == 1 && type->element->kind == TYPE_INDEX && !type->encoding &&
-        array_count(array) <= MAX_RANK)
-        return build_with(rewriter, "shape.const_shape", attr, type);
     return build_cast(rewriter, build_with(rewriter, "arith.constant", attr, exact), type);
 }
 

@@ -30,6 +30,11 @@ bool dialect_is_known(String op_name)
     return families_for(op_name) != NULL;
 }
 
+bool dialect_is_closed(String op_name)
+{
+    return dialect_is_known(op_name) && families_for(op_name) != shape_dialect;
+}
+
 static const OpDef *find_row(String name)
 {
     for (const OpDef *const *family = families_for(name); family && *family; family++)

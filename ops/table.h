@@ -68,11 +68,13 @@ typedef enum Traits {
     CALLS = 1 << 21,
     /* Its result is its one operand, under a type that says more or less of the shape. */
     CASTS = 1 << 22,
-    /* Its only effect is to fail, so it has none once its kernel has passed. */
+    /* Its only effect is to fail. It has none if its kernel passes, or its result is true. */
     CHECKS = 1 << 23,
     /* It stands in `scf.forall.in_parallel`, and its second operand is a shared output. It has no
      * result, but its kernel gives that output's new value as one. */
     UPDATES_SHARED = 1 << 24,
+    /* Ops of its dialect may leave out their prefix inside it. */
+    LENDS_PREFIX = 1 << 25,
 } Traits;
 
 /* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The
@@ -164,6 +166,8 @@ struct OpInfo {
 const OpInfo *op_info(Module *module, String name);
 const OpInfo *op_info_foreign(Module *module, String name);
 bool dialect_is_known(String op_name);
+/* Whether its table has all of its ops. MLIR lets the shape dialect have others. */
+bool dialect_is_closed(String op_name);
 /* The rows of every dialect, in a fixed order. */
 void visit_op_table(void (*visit)(const OpDef *def, void *data), void *data);
 
@@ -175,6 +179,12 @@ INLINE const char *op_name(const Op *op)
 INLINE bool op_is(const Op *op, const char *name)
 {
     return op && string_is(op->info->name, name);
+}
+
+/* `dialect.`, for an op of a known dialect. */
+INLINE String info_prefix(const OpInfo *info)
+{
+    return string_between(info->name.bytes, strchr(info->name.bytes, '.') + 1);
 }
 
 /* Whether it has any of these traits. */

@@ -63,6 +63,8 @@ static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
 static bool is_removable(const Rewrite *rewrite, const Op *op)
 {
     uint8_t marks = op_marks(rewrite, op);
+    if (op_has(op, CHECKS) && op->result_count == 1)
+        return fact_is_word(value_fact(rewrite, op->results), true);
     if (marks & (HAS_FAILED | HAD_EFFECT))
         return false;
     bool was_watched = op->step && marks & WAS_REACHED;

@@ -195,9 +195,9 @@ void solver_start(Solver *solver, Module *module, bool demands_portability)
     for (uint32_t i = 0; i < solver->functions.count; i++) {
         Function *function = solver->functions.items[i];
         const Op *op = function->op;
-        /* An op of another dialect may call the functions inside it as it likes. */
+        /* Any op but a module may use the functions inside it as it likes. */
         function->is_open = function->is_named || !op_has(op, FUNCTION) || !symbol_is_private(op) ||
-                            op_has(op_parent(op), FOREIGN) || solver->names_are_hidden;
+                            !op_has(op_parent(op), GRAPH) || solver->names_are_hidden;
     }
 }
 

@@ -204,23 +204,29 @@ static bool run_kernel(Activation *activation, const Step *step, Eval *eval)
     return status == STATUS_OK;
 }
 
+static void reason_about(Activation *activation, const Step *step, Eval *eval)
+{
+    size_t own_results = is_own_op(step) ? step->result_count : 0;
+    after_no_kernel(activation, step, eval->operands);
+    infer(eval, step->def, own_results);
+    for (size_t i = 0; i < own_results; i++)
+        if (!fact_is_constant(eval->results[i]))
+            eval->results[i] = fold_result(eval, i).fact;
+}
+
 static void solve_op(Activation *activation, const Step *step, Eval *eval)
 {
     enum { BYTES_PER_STEP = 64 };
     bool has_run = run_kernel(activation, step, eval);
-    if (!has_no_effect(step->op, step->def) && !(has_run && step->def->traits & CHECKS))
+    if (!has_run)
+        reason_about(activation, step, eval);
+    else if (activation->loop_count > 0 && eval->results[0].kind == FACT_ARRAY)
+        activation->solver->path_fuel -=
+            (int64_t)eval->results[0].array->storage->size / BYTES_PER_STEP;
+    bool has_passed =
+        step->def->traits & CHECKS && (has_run || fact_is_word(eval->results[0], true));
+    if (!has_passed && !has_no_effect(step->op, step->def))
         mark_op(activation, step->op, HAD_EFFECT);
-    if (has_run) {
-        if (activation->loop_count > 0 && eval->results[0].kind == FACT_ARRAY)
-            activation->solver->path_fuel -=
-                (int64_t)eval->results[0].array->storage->size / BYTES_PER_STEP;
-        return;
-    }
-    after_no_kernel(activation, step, eval->operands);
-    infer(eval, step->def, is_own_op(step) ? step->result_count : 0);
-    for (uint32_t i = 0; i < step->result_count && is_own_op(step); i++)
-        if (!fact_is_constant(eval->results[i]))
-            eval->results[i] = fold_result(eval, i).fact;
 }
 
 /* The kernel that would have used these did not run, and so may write to them. */

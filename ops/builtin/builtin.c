@@ -85,7 +85,8 @@ static const Form conversion_form = {
 };
 
 static const OpDef rows[] = {
-    {"builtin.module", &module_form, .traits = ISOLATED | SYMBOL_TABLE | GRAPH | NO_TERMINATOR},
+    {"builtin.module", &module_form,
+     .traits = ISOLATED | SYMBOL_TABLE | GRAPH | NO_TERMINATOR | LENDS_PREFIX},
     {"builtin.unrealized_conversion_cast", &conversion_form, PURE, .eval = eval_conversion,
      .fold = fold_conversion},
     {0},

@@ -134,7 +134,7 @@ void flow_return_operands(Flow *flow, const Op *op)
 static const Form return_form = YIELD_FORM(.verify = verify_return);
 
 static const OpDef rows[] = {
-    {"func.func", &function_form, .traits = FUNCTION | ISOLATED},
+    {"func.func", &function_form, .traits = FUNCTION | ISOLATED | LENDS_PREFIX},
     {"func.return", &return_form, TERMINATOR | PURE, .flow = flow_return_operands},
     {"func.call", &call_form, CALLS, .flow = flow_direct_call},
     {"func.call_indirect", &indirect_call_form, CALLS, .flow = flow_indirect_call,

@@ -214,6 +214,9 @@ Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *oper
     if (are_same)
         return is_fact(special_value(context, scalar->to, laws->on_itself));
     int side = fact_is_number(operands[1]);
-    return fact_is_number(operands[side]) ? one_sided(context, scalar, operands[side], side)
-                                          : is_fact(UNKNOWN);
+    if (!fact_is_number(operands[side]))
+        return is_fact(UNKNOWN);
+    Consequence consequence = one_sided(context, scalar, operands[side], side);
+    /* An unknown size may be an error, which nothing absorbs. */
+    return scalar->to->kind == TYPE_SIZE ? is_operand(consequence.operand) : consequence;
 }

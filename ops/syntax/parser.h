@@ -23,6 +23,8 @@ struct Parser {
     Arena arena;
     Table values, attribute_aliases, type_aliases, location_aliases;
     Scope *scope;
+    /* The dialect of the innermost op that lends its prefix. */
+    String lent_prefix;
     /* The block that is being filled. */
     Block *block;
     /* Values that were used before their definitions, and whether each has been defined since. */

@@ -237,19 +237,15 @@ static void print_generic(Printer *printer, const Op *op)
     print(printer, " : (%Y) -> %R", op_operands(op), op_result_types(printer->context, op));
 }
 
-/* An op directly inside a module or function may leave out that op's dialect. */
 static String short_name(const Op *op)
 {
-    const Op *parent = op_parent(op);
+    const Op *parent = op->block ? op_parent(op) : op;
     String name = op->info->name;
-    const char *prefix = NULL;
-    if (!parent || op_is(parent, "builtin.module"))
-        prefix = "builtin.";
-    else if (op_is(parent, "func.func"))
-        prefix = "func.";
-    if (!prefix || strncmp(name.bytes, prefix, strlen(prefix)) != 0)
+    if (!op_has(parent, LENDS_PREFIX) || name.bytes[0] != parent->info->name.bytes[0])
         return name;
-    return string_between(name.bytes + strlen(prefix), name.bytes + name.length);
+    String prefix = info_prefix(parent->info);
+    bool is_lent = strncmp(name.bytes, prefix.bytes, prefix.length) == 0;
+    return is_lent ? string_between(name.bytes + prefix.length, name.bytes + name.length) : name;
 }
 
 static void print_result_names(Printer *printer, const Op *op)

@@ -144,6 +144,9 @@ Region *parse_region(Parser *parser, Draft *draft, const ParameterList *paramete
     expect(parser, "{");
     nesting_enter(parser->context, position);
     scope_open(parser);
+    String outer_prefix = parser->lent_prefix;
+    if (draft->info->def.traits & LENDS_PREFIX)
+        parser->lent_prefix = info_prefix(draft->info);
     if (parameter_count > 0 && peek(parser) == '^')
         parse_fail_at(parser, parser->at,
                       "an entry block with named arguments cannot have a label");
@@ -155,6 +158,7 @@ Region *parse_region(Parser *parser, Draft *draft, const ParameterList *paramete
     }
     while (!take(parser, "}"))
         parse_ops(parser, parse_block_header(parser, region));
+    parser->lent_prefix = outer_prefix;
     scope_close(parser);
     nesting_leave(parser->context);
     return region;
@@ -178,7 +182,7 @@ static const OpInfo *generic_info(Parser *parser)
     if (name.length == 0 || string_contains(name, '\0'))
         parse_fail_at(parser, start, "this is not the name of an op");
     const OpInfo *info = op_info(parser->module, name);
-    if (!info && dialect_is_known(name))
+    if (!info && dialect_is_closed(name))
         parse_fail_at(parser, start, "there is no op '%.*s' in its dialect", SPREAD(name));
     return info ? info : op_info_foreign(parser->module, name);
 }
@@ -222,16 +226,16 @@ static Draft *parse_generic(Parser *parser)
     return draft;
 }
 
-/* `return` is `func.return`, and `module` is `builtin.module`. */
+/* Inside a function, `return` is `func.return`. Anywhere, `module` is `builtin.module`. */
 static const OpInfo *custom_info(Parser *parser, String name)
 {
-    static const char *const default_dialects[] = {"func.", "builtin."};
     if (string_contains(name, '.'))
         return op_info(parser->module, name);
+    const String prefixes[] = {parser->lent_prefix, string_of("func."), string_of("builtin.")};
     const OpInfo *info = NULL;
-    for (size_t i = 0; !info && i < COUNT_OF(default_dialects); i++) {
+    for (size_t i = 0; !info && i < COUNT_OF(prefixes); i++) {
         Text full = text_in(&parser->context->scratch);
-        put(&full, default_dialects[i]);
+        put_string(&full, prefixes[i]);
         put_string(&full, name);
         info = op_info(parser->module, text_string(&full));
     }

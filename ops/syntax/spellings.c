@@ -135,7 +135,7 @@ Draft *parse_spelling(Parser *parser, const Spelling *spelling, const OpInfo *in
     Reading reading = {parser, spelling, info, position, NULL};
     const char *start = parser->last_end;
     /* `constant` is `func.constant` only when it names a function. */
-    if (!info || (!strchr(spelling->name, '.') && peek(parser) != '@')) {
+    if (!info || (strcmp(info->def.name, "func.constant") == 0 && peek(parser) != '@')) {
         read_as_older(&reading);
     } else if (attempt(context, read_as_today, &reading) != STATUS_OK) {
         Failure todays = context->failure;

@@ -1,0 +1,301 @@
+/* Ops that make sizes, and those that work alike on sizes and shapes. */
+#include "ops/arith/arith.h"
+#include "ops/shape/shape.h"
+
+static const Form constant_form = {
+    .results = "result: size", .attributes = "value: index", .format = "$value attrs"};
+
+static const Form arithmetic_form = {
+    .operands = "lhs: " SIZE ", rhs: " SIZE,
+    .results = "result: " SIZE,
+    .format = "$lhs, $rhs attrs : type($lhs), type($rhs) -> type($result)",
+    .verify = verify_propagates_errors,
+};
+
+/* Casts between sizes and indices. */
+
+static const Form to_size_form = {
+    .operands = "arg: index", .results = "result: size", .format = "$arg attrs"};
+static const Form to_index_form = {
+    .operands = "arg: " SIZE, .results = "result: index", .format = "$arg attrs : type($arg)"};
+
+static const char *same_size(Eval *eval)
+{
+    int64_t size;
+    bool is_negative =
+        number_to_integer(type_index(eval->context), eval->operands[0], &size) && size < 0;
+    eval->results[0] = eval->operands[0];
+    return is_negative && holds_errors(op_type(eval->op)) ? "is given a negative index" : NULL;
+}
+
+static void eval_size_cast(Eval *eval)
+{
+    const char *problem = same_size(eval);
+    DEMAND(eval, !problem, "%s", problem);
+}
+
+static void infer_size_cast(Eval *eval)
+{
+    if (!fact_is_constant(eval->operands[0]))
+        eval->results[0] = eval->operands[0];
+}
+
+static Folded fold_size_cast(Eval *eval, UNUSED size_t result)
+{
+    Value *input = eval->op->operands[0];
+    const Op *inner = value_definition(input);
+    bool is_cast = inner && inner->info->def.fold == fold_size_cast;
+    return forward(is_cast && input->type != op_type(eval->op) ? inner->operands[0] : input);
+}
+
+/* shape.rank and shape.num_elements */
+
+static const Form measure_form = {
+    .operands = "shape: " SHAPE,
+    .results = "result: " SIZE,
+    .format = "$shape attrs : type($shape) -> type($result)",
+    .verify = verify_propagates_errors,
+};
+
+static const char *rank(Eval *eval)
+{
+    eval->results[0] =
+        fact_extent(eval->context, eval->op->operands[0]->type, eval->operands[0], 0);
+    return NULL;
+}
+
+static const char *count_elements(Eval *eval)
+{
+    Extents extents = extents_in(eval, 0);
+    uint64_t product = 1;
+    bool is_known = extents.is_ranked;
+    for (size_t i = 0; i < extents.count; i++) {
+        is_known &= extents.items[i].kind == FACT_WORD;
+        product *= extents.items[i].kind == FACT_WORD ? extents.items[i].word : 1;
+    }
+    if (is_known || product == 0)
+        eval->results[0] = fact_index(eval->context, (int64_t)product);
+    return NULL;
+}
+
+/* shape.get_extent and shape.dim */
+
+static const Form get_extent_form = {
+    .operands = "shape: " SHAPE ", dim: " SIZE,
+    .results = "extent: " SIZE,
+    .format = "$shape, $dim attrs : type($shape), type($dim) -> type($extent)",
+    .verify = verify_propagates_errors,
+};
+
+static const Form dim_form = {
+    .operands = "value: shaped, index: " SIZE,
+    .results = "extent: " SIZE,
+    .format = "$value, $index attrs : type($value), type($index) -> type($extent)",
+};
+
+static const char *pick_extent(Eval *eval, Extents extents)
+{
+    Fact axis = eval->operands[1];
+    if (axis.kind == FACT_ERROR)
+        return "is given an error";
+    if (axis.kind == FACT_POISON)
+        eval->results[0] = POISON;
+    if (axis.kind != FACT_WORD || !extents.is_ranked)
+        return NULL;
+    if (axis.word >= extents.count)
+        return "asks for an axis outside the rank";
+    eval->results[0] = extents.items[axis.word];
+    return NULL;
+}
+
+static const char *dim(Eval *eval)
+{
+    return pick_extent(eval, extents_of(eval, 0));
+}
+
+/* Unlike that of `dim`, an axis outside the rank is undefined here, whatever the result's type. */
+static void eval_get_extent(Eval *eval)
+{
+    const char *problem = pick_extent(eval, extents_in(eval, 0));
+    DEMAND(eval, !problem, "%s", problem);
+}
+
+static void infer_get_extent(Eval *eval)
+{
+    if (!may_be_error(eval, 0))
+        pick_extent(eval, extents_in(eval, 0));
+}
+
+static Trace trace_axis(const Eval *eval)
+{
+    Mixed *axis = SCRATCH(eval->context, Mixed, 1);
+    axis->value = eval->op->operands[1];
+    return trace_element(eval, eval->op->operands[0], (MixedList){axis, 1});
+}
+
+static Folded fold_get_extent(Eval *eval, UNUSED size_t result)
+{
+    Trace trace = trace_axis(eval);
+    return forward(trace.position.count == 0 ? trace.value : NULL);
+}
+
+static Value *build_dim(Rewriter *rewriter, Value *shaped, Value *axis)
+{
+    const Type *index = type_index(rewriter->context);
+    if ((shaped->type->kind != TYPE_TENSOR && shaped->type->kind != TYPE_MEMREF) ||
+        shaped->type->rank == 0)
+        return NULL;
+    return build(rewriter, shaped->type->kind == TYPE_TENSOR ? "tensor.dim" : "memref.dim",
+                 VALUES(shaped, build_size_cast(rewriter, axis, index)), index);
+}
+
+static Value *build_extent(Rewriter *rewriter, const Op *op)
+{
+    const Type *index = type_index(rewriter->context);
+    Value *axis = op->operands[1];
+    Trace trace = trace_axis(rewriter->eval);
+    if (trace.position.count == 0)
+        return trace.value;
+    const Op *source = value_definition(op->operands[0]);
+    if (op_is(source, "shape.shape_of"))
+        return build_dim(rewriter, source->operands[0], axis);
+    if (op_is(source, "shape.from_extent_tensor"))
+        return build(rewriter, "tensor.extract",
+                     VALUES(source->operands[0], build_size_cast(rewriter, axis, index)), index);
+    return NULL;
+}
+
+/* An extent is read from where the shape came from, so that the shape need never be built. */
+static bool read_extent_at_source(Rewriter *rewriter, Op *op)
+{
+    Value *extent =
+        rewriter->eval->results[0].kind == FACT_ERROR ? NULL : build_extent(rewriter, op);
+    return extent &&
+           replace_op(rewriter, op, VALUES(build_size_cast(rewriter, extent, op_type(op))));
+}
+
+/* shape.max, shape.min and shape.meet */
+
+static void verify_alike(Verify *verify, const Op *op)
+{
+    const Type *types[] = {op->operands[0]->type, op->operands[1]->type, op_type(op)};
+    for (size_t i = 0; i < 2; i++) {
+        REQUIRE(verify, is_size(types[i]) == is_size(types[i + 1]), "takes either sizes or shapes");
+        REQUIRE(verify,
+                !type_is_shaped(types[i]) || !type_is_shaped(types[i + 1]) ||
+                    type_shapes_compatible(types[i], types[i + 1]),
+                "is given shapes of different ranks");
+    }
+    verify_propagates_errors(verify, op);
+}
+
+static const Form extremum_form = {
+    .operands = "lhs: shape|size, rhs: shape|size",
+    .results = "result: shape|size",
+    .format = "$lhs, $rhs attrs : type($lhs), type($rhs) -> type($result)",
+};
+
+static const Form meet_form = {
+    .operands = "arg0: " SHAPE "|" SIZE ", arg1: " SHAPE "|" SIZE,
+    .results = "result: " SHAPE "|" SIZE,
+    .attributes = "error?: string",
+    .format = "$arg0, $arg1{, error = $error} attrs : type($arg0), type($arg1) -> type($result)",
+    .verify = verify_alike,
+};
+
+/* A size counts as a shape of one extent. */
+static Extents listed(const Eval *eval, size_t operand)
+{
+    if (is_size(eval->op->operands[operand]->type))
+        return (Extents){&eval->operands[operand], 1, true};
+    return extents_in(eval, operand);
+}
+
+static const char *give_listed(Eval *eval, Extents extents)
+{
+    if (!is_size(op_type(eval->op)))
+        return give_extents(eval, 0, extents);
+    eval->results[0] = extents.items[0];
+    return NULL;
+}
+
+static const char *extremum(Eval *eval, Meaning meaning)
+{
+    const Type *index = type_index(eval->context);
+    Extents left = listed(eval, 0);
+    Extents right = listed(eval, 1);
+    if (eval->op->operands[0]->type != op_type(eval->op) ||
+        eval->op->operands[1]->type != op_type(eval->op))
+        return "mixes sizes and shapes";
+    if (!left.is_ranked || !right.is_ranked)
+        return NULL;
+    if (left.count != right.count)
+        return "is given shapes of different ranks";
+    Fact *items = SCRATCH(eval->context, Fact, left.count);
+    for (size_t i = 0; i < left.count; i++) {
+        items[i] = UNKNOWN;
+        if (left.items[i].kind == FACT_WORD && right.items[i].kind == FACT_WORD)
+            scalar_apply(eval->context, &(Scalar){meaning, .from = index, .to = index},
+                         (Fact[]){left.items[i], right.items[i]}, &items[i]);
+    }
+    return give_listed(eval, (Extents){items, left.count, true});
+}
+
+static const char *maximum(Eval *eval)
+{
+    return extremum(eval, MEANS_max_signed);
+}
+
+static const char *minimum(Eval *eval)
+{
+    return extremum(eval, MEANS_min_signed);
+}
+
+static const char *meet(Eval *eval)
+{
+    Fact are_equal = extents_equal(listed(eval, 0), listed(eval, 1));
+    if (fact_is_word(are_equal, false))
+        return "is given values that contradict each other";
+    if (are_equal.kind != FACT_WORD && holds_errors(op_type(eval->op)))
+        return NULL;
+    return give_listed(eval, listed(eval, !fact_is_constant(eval->operands[0])));
+}
+
+static Folded fold_same_operands(Eval *eval, UNUSED size_t result)
+{
+    Value *const *operands = eval->op->operands;
+    return forward(operands[0] == operands[1] ? operands[0] : NULL);
+}
+
+/* shape.debug_print */
+
+static const Form print_form = {.operands = "input: shape|size", .results = "output: shape|size"};
+
+static void eval_print(Eval *eval)
+{
+    const Type *type = eval->op->operands[0]->type;
+    put_typed_fact(eval->host->output, type, eval->operands[0]);
+    put_char(eval->host->output, '\n');
+    eval->results[0] = type == op_type(eval->op) ? eval->operands[0] : SHAPE_ERROR;
+}
+
+#define SIZE_CAST .eval = eval_size_cast, .infer = infer_size_cast, .fold = fold_size_cast
+
+const OpDef shape_size_rows[] = {
+    {"shape.const_size", &constant_form, PURE | CONSTANT, .eval = eval_constant_attribute},
+    {"shape.add", &arithmetic_form, PURE, MEANS_add},
+    {"shape.mul", &arithmetic_form, PURE, MEANS_multiply},
+    {"shape.div", &arithmetic_form, PURE, MEANS_floor_divide_signed},
+    {"shape.index_to_size", &to_size_form, ON_SHAPES, SIZE_CAST},
+    {"shape.size_to_index", &to_index_form, ON_SHAPES, SIZE_CAST},
+    {"shape.rank", &measure_form, ON_SHAPES, RULE(rank)},
+    {"shape.num_elements", &measure_form, ON_SHAPES, RULE(count_elements)},
+    {"shape.get_extent", &get_extent_form, ON_SHAPES, .eval = eval_get_extent,
+     .infer = infer_get_extent, .fold = fold_get_extent, .rewrite = read_extent_at_source},
+    {"shape.dim", &dim_form, PURE, RULE(dim)},
+    {"shape.max", &extremum_form, ON_SHAPES, RULE(maximum), .fold = fold_same_operands},
+    {"shape.min", &extremum_form, ON_SHAPES, RULE(minimum), .fold = fold_same_operands},
+    {"shape.meet", &meet_form, ON_SHAPES, RULE(meet), .fold = fold_same_operands},
+    {"shape.debug_print", &print_form, .eval = eval_print},
+    {0},
+};
