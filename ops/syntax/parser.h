@@ -148,6 +148,9 @@ const Attr *parse_attr(Parser *parser);
 Fact parse_number(Parser *parser, const Type *type);
 /* What stands inside `dense<...>`. Extents that the type leaves open come from the literal. */
 Array *parse_elements(Parser *parser, const Type *type);
+/* `dense<...>`, `sparse<...>` or `dense_resource<...>`; NULL if none is there. A type follows,
+ * unless a static one is given. */
+const Attr *take_elements(Parser *parser, const Type *given);
 const Attr *parse_dictionary(Parser *parser);
 /* Bare keywords, with commas between flags. */
 const Attr *parse_enum(Parser *parser, const Enum *enumeration);

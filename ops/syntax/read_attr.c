@@ -153,8 +153,9 @@ static const Attr *parse_keyword_attr(Parser *parser)
 {
     Context *context = parser->context;
     const char *start = parser->at;
-    if (take(parser, "dense"))
-        return parse_dense(parser, start);
+    const Attr *elements = take_elements(parser, NULL);
+    if (elements)
+        return elements;
     if (take(parser, "array"))
         return parse_dense_array(parser, start);
     if (take(parser, "true") || take(parser, "false"))
@@ -167,10 +168,6 @@ static const Attr *parse_keyword_attr(Parser *parser)
         return parse_strided(parser);
     if (take(parser, "unit"))
         return attr_unit(context);
-    if (take(parser, "sparse"))
-        return parse_sparse(parser, start);
-    if (take(parser, "dense_resource"))
-        return parse_resource(parser, start);
     if (take(parser, "distinct"))
         return parse_distinct(parser);
     const Location *location = take_location(parser);

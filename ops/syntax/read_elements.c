@@ -200,18 +200,18 @@ static bool holds_numbers(const Type *type)
 }
 
 /* Skips `<...>` and reads the type after it, which says how the inside is to be read. */
-static Attr *parse_outside(Parser *parser, const char *start)
+static Attr *parse_outside(Parser *parser, const char *start, const Type *given)
 {
     parser_move_to(parser, skip_literal(parser));
     Attr *attr = attr_as_written(parser, ATTR_ELEMENTS, start);
-    attr->type = parse_elements_type(parser);
+    attr->type = given ? given : parse_elements_type(parser);
     return attr;
 }
 
-const Attr *parse_dense(Parser *parser, const char *start)
+static const Attr *parse_dense(Parser *parser, const char *start, const Type *given)
 {
     const char *open = parser->at;
-    Attr *attr = parse_outside(parser, start);
+    Attr *attr = parse_outside(parser, start, given);
     if (!holds_numbers(attr->type))
         return attr;
     const char *end = parser->last_end;
@@ -258,11 +258,11 @@ static void parse_sparse_entries(Parser *parser, const Type *type, const Array *
     }
 }
 
-const Attr *parse_sparse(Parser *parser, const char *start)
+static const Attr *parse_sparse(Parser *parser, const char *start, const Type *given)
 {
     Context *context = parser->context;
     const char *open = parser->at;
-    Attr *attr = parse_outside(parser, start);
+    Attr *attr = parse_outside(parser, start, given);
     const Type *type = attr->type;
     if (!holds_numbers(type))
         return attr;
@@ -307,20 +307,31 @@ typedef struct ResourceUse {
     String name;
 } ResourceUse;
 
-const Attr *parse_resource(Parser *parser, const char *start)
+static const Attr *parse_resource(Parser *parser, const char *start, const Type *given)
 {
     expect(parser, "<");
     ResourceUse *use = NEW(&parser->arena, ResourceUse);
     use->name = parse_name(parser, "the name of a resource");
     expect(parser, ">");
     use->attr = attr_as_written(parser, ATTR_ELEMENTS, start);
-    expect(parser, ":");
+    if (!given)
+        expect(parser, ":");
     const char *type_start = parser->at;
-    use->attr->type = parse_type(parser);
+    use->attr->type = given ? given : parse_type(parser);
     if (!type_is_shaped(use->attr->type))
         parse_fail_at(parser, type_start, "a resource needs a shaped type");
     LIST_PUSH(&parser->arena, &parser->resource_uses, use);
     return use->attr;
+}
+
+const Attr *take_elements(Parser *parser, const Type *given)
+{
+    const char *start = parser->at;
+    if (take(parser, "dense"))
+        return parse_dense(parser, start, given);
+    if (take(parser, "sparse"))
+        return parse_sparse(parser, start, given);
+    return take(parser, "dense_resource") ? parse_resource(parser, start, given) : NULL;
 }
 
 /* A blob starts with its alignment, in four bytes. */

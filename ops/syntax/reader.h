@@ -12,10 +12,7 @@ String parse_dialect_text(Parser *parser);
 /* Whether the `#name` or `!name` at the cursor is an alias, and not a dialect's. */
 bool peek_alias(const Parser *parser);
 
-/* `dense`, `sparse`, `dense_resource` and `array`, whose keyword has been read. */
-const Attr *parse_dense(Parser *parser, const char *start);
-const Attr *parse_sparse(Parser *parser, const char *start);
-const Attr *parse_resource(Parser *parser, const char *start);
+/* `array<...>`, whose keyword has been read. */
 const Attr *parse_dense_array(Parser *parser, const char *start);
 /* Text that is kept as it was written, from `start` up to the cursor. */
 Attr *attr_as_written(Parser *parser, AttrKind kind, const char *start);
