@@ -1,0 +1,5 @@
+#pragma once
+
+#include "ops/memref/memref.h"
+
+extern const OpDef bufferization_dealloc_rows[];

@@ -1,0 +1,98 @@
+#include "ops/shaped/storage.h"
+
+void verify_indices(Verify *verify, const Op *op)
+{
+    Values indices = op_group(op, "indices");
+    require_count(verify, "indices", indices.count, (size_t)indices.items[-1]->type->rank);
+}
+
+int64_t eval_indexed_place(const Eval *eval, size_t array)
+{
+    const Array *indexed = eval_array_at(eval, array);
+    const Fact *indices = eval->operands + array + 1;
+    int64_t position[MAX_RANK];
+    for (size_t axis = 0; axis < indexed->rank; axis++) {
+        DEMAND(eval, indices[axis].kind == FACT_WORD, "is given poison as index #%zu", axis);
+        position[axis] = word_signed(indices[axis].word, type_index(eval->context)->width);
+    }
+    return eval_place(eval, indexed, (Integers){position, indexed->rank});
+}
+
+void eval_load(Eval *eval)
+{
+    int64_t place = eval_indexed_place(eval, 0);
+    eval->results[0] = array_get(eval->context, eval->operands[0].array, place);
+}
+
+void eval_store(Eval *eval)
+{
+    int64_t place = eval_indexed_place(eval, 1);
+    Array *array = eval->operands[1].array;
+    DEMAND(eval, !array->storage->is_read_only, "writes to a buffer that is constant");
+    array_set(eval->context, array, place, eval->operands[0]);
+}
+
+const OpDef load_step = {"load", .traits = READS | LOADS, .eval = eval_load};
+const OpDef store_step = {"store", .traits = WRITES | STORES, .eval = eval_store};
+
+MixedList op_indices(Context *context, const Op *op)
+{
+    Values indices = op_group(op, "indices");
+    Mixed *items = SCRATCH(context, Mixed, indices.count);
+    for (size_t i = 0; i < indices.count; i++)
+        items[i].value = indices.items[i];
+    return (MixedList){items, indices.count};
+}
+
+bool known_position(const Eval *eval, MixedList position, int64_t *numbers)
+{
+    for (size_t axis = 0; axis < position.count; axis++)
+        if (!mixed_known(eval, position.items[axis], &numbers[axis]))
+            return false;
+    return true;
+}
+
+void verify_sizes(Verify *verify, const Op *op)
+{
+    require_count(verify, "dynamic sizes", op_group(op, "sizes").count,
+                  count_dynamic(type_extents(op_type(op))));
+}
+
+Integers eval_sizes(const Eval *eval)
+{
+    return eval_extents(eval, op_type(eval->op), eval_integers(eval, "sizes"));
+}
+
+bool move_sizes_into_type(Rewriter *rewriter, Op *op)
+{
+    Context *context = rewriter->context;
+    bool is_changed = false;
+    MixedList sizes = mixed_list(context, op_group(op, "sizes"), type_extents(op_type(op)));
+    sizes = mixed_with_constants(rewriter->eval, sizes, 0, &is_changed);
+    if (!is_changed)
+        return false;
+    Draft *draft = draft_copy(rewriter->module, op);
+    int64_t *extents = SCRATCH(context, int64_t, sizes.count);
+    *draft_group(draft, "sizes") = (Group){0};
+    for (size_t axis = 0; axis < sizes.count; axis++) {
+        extents[axis] = sizes.items[axis].number;
+        if (sizes.items[axis].value)
+            draft_operand(draft, "sizes", sizes.items[axis].value);
+    }
+    draft_group(draft, "result")->types.items[0] =
+        type_with_extents(context, op_type(op), (Integers){extents, sizes.count});
+    return replace_op_with(rewriter, op, draft);
+}
+
+void infer_elements(Eval *eval, size_t count, const Fact *elements)
+{
+    const Type *type = op_type(eval->op);
+    if (type->element->size == 0 || (count == 1 && elements[0].kind == FACT_UNKNOWN))
+        return;
+    Fact shape = infer_extents(eval, 0);
+    Fact *extents = SCRATCH(eval->context, Fact, type->rank);
+    for (int axis = 0; axis < type->rank; axis++)
+        extents[axis] = fact_extent(eval->context, type, shape, (size_t)axis);
+    eval->results[0] =
+        fact_shaped(eval->context, (size_t)type->rank, extents, type->element, count, elements);
+}

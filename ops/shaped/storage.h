@@ -1,0 +1,30 @@
+/* What the ops that make tensors and buffers, or touch one element of them, have in common. */
+#pragma once
+
+#include "ops/dialect.h"
+
+/* Single elements. The op's group `indices` follows the tensor or buffer. */
+
+void verify_indices(Verify *verify, const Op *op);
+/* The place that the indices after operand `array` name, checked. */
+int64_t eval_indexed_place(const Eval *eval, size_t array);
+/* The operands are an array and its indices. */
+void eval_load(Eval *eval);
+/* The operands are a value, a buffer and its indices. */
+void eval_store(Eval *eval);
+/* For flow_step: those two kernels, which never look at the op's own operands. */
+extern const OpDef load_step, store_step;
+
+MixedList op_indices(Context *context, const Op *op);
+/* False unless every entry is known. */
+bool known_position(const Eval *eval, MixedList position, int64_t *numbers);
+
+/* New arrays. The op's group `sizes` holds the dynamic extents of its result. */
+
+void verify_sizes(Verify *verify, const Op *op);
+Integers eval_sizes(const Eval *eval);
+/* `rewrite` */
+bool move_sizes_into_type(Rewriter *rewriter, Op *op);
+
+/* For `infer`: the result has these elements, counted as in Partial, and its traced extents. */
+void infer_elements(Eval *eval, size_t count, const Fact *elements);

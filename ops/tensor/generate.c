@@ -1,0 +1,380 @@
+/* `generate` and `pad`, whose regions give an element for each position. */
+#include "ops/regions.h"
+#include "ops/tensor/tensor.h"
+
+static void verify_yield(Verify *verify, UNUSED const Op *op)
+{
+    require_parent(verify, "tensor.generate tensor.pad");
+}
+
+static const Form yield_form = {
+    .operands = "value: any",
+    .format = "$value attrs : type($value)",
+    .verify = verify_yield,
+};
+
+static Value *yielded_element(const Op *op)
+{
+    return block_yields(op_body(op, 0)).items[0];
+}
+
+static void require_element_body(const Verify *verify, const Op *op)
+{
+    Values indices = block_arguments(op_body(op, 0));
+    require_count(verify, "arguments of its body", indices.count, (size_t)op_type(op)->rank);
+    for (size_t i = 0; i < indices.count; i++)
+        require_type(verify, "each argument of its body", indices.items[i]->type,
+                     type_index(verify->context));
+    require_type(verify, "the yielded value", yielded_element(op)->type, op_type(op)->element);
+}
+
+/* Whether the body does nothing but yield the same value at every position. */
+static bool is_uniform(const Op *op)
+{
+    const Block *body = op_body(op, 0);
+    EACH_OP (inner, body)
+        if (!op_has(inner, CONSTANT | TERMINATOR))
+            return false;
+    const Value *element = yielded_element(op);
+    return !element->is_argument || element->block != body;
+}
+
+static Fact run_at(const Eval *eval, Body body, const Cursor *cursor)
+{
+    Fact indices[MAX_RANK];
+    for (size_t axis = 0; axis < cursor->extents.count; axis++)
+        indices[axis] = fact_index(eval->context, cursor->position[axis]);
+    Fact element;
+    body_run(body, indices, &element);
+    return element;
+}
+
+/* Sets the elements of `array` by the body, but for those of a box, which starts at `corner`. */
+static void generate_around(const Eval *eval, const Array *array, const Array *box,
+                            const int64_t *corner)
+{
+    Body body = eval_body(eval, 0);
+    eval_spend(eval, array_count(array));
+    EACH_POSITION (cursor, array_extents(array)) {
+        int64_t inside[MAX_RANK];
+        for (size_t axis = 0; box && axis < array->rank; axis++)
+            inside[axis] = cursor.position[axis] - corner[axis];
+        if (box && array_contains(box, inside))
+            continue;
+        Temporaries mark = temporaries_mark(eval->context);
+        array_set(eval->context, array, cursor.count, run_at(eval, body, &cursor));
+        temporaries_drop(eval->context, mark);
+    }
+}
+
+static Array *generate_splat(const Eval *eval, Integers extents)
+{
+    Cursor first = cursor_start(extents);
+    return array_splat(eval->context, op_type(eval->op)->element, extents,
+                       run_at(eval, eval_body(eval, 0), &first));
+}
+
+/* What holds of every element that the body gives. */
+static Fact generated_fact(const Eval *eval)
+{
+    const Value *element = yielded_element(eval->op);
+    if (is_defined_outside(element, eval->op))
+        return known(eval, element);
+    const Op *constant = defined_by(element, "arith.constant");
+    return constant ? constant->attributes[0]->value : UNKNOWN;
+}
+
+static bool trace_to_generated(Eval *eval, Trace *trace)
+{
+    Value *element = yielded_element(eval->op);
+    if (element->is_argument && element->block == op_body(eval->op, 0))
+        element = trace->position.items[element->number].value;
+    else if (!is_defined_outside(element, eval->op))
+        return false;
+    return element && trace_to_position(trace, element, (MixedList){0});
+}
+
+/* tensor.generate */
+
+static void verify_generate(Verify *verify, const Op *op)
+{
+    verify_sizes(verify, op);
+    require_element_body(verify, op);
+}
+
+static const Form generate_form = {
+    .operands = "sizes*: index",
+    .results = "result: ranked_tensor",
+    .regions = "body: block",
+    .terminator = "tensor.yield",
+    .format = "$sizes $body attrs : type($result)",
+    .verify = verify_generate,
+};
+
+static void eval_generate(Eval *eval)
+{
+    if (is_uniform(eval->op)) {
+        eval_return(eval, generate_splat(eval, eval_sizes(eval)));
+        return;
+    }
+    Array *array = array_new(eval->context, op_type(eval->op)->element, eval_sizes(eval));
+    generate_around(eval, array, NULL, NULL);
+    eval_return(eval, array);
+}
+
+static void infer_generate(Eval *eval)
+{
+    Fact element = generated_fact(eval);
+    infer_elements(eval, 1, &element);
+}
+
+static bool is_cheap_to_copy(const Block *body)
+{
+    enum { MOST_OPS = 16 };
+    size_t count = 0;
+    EACH_OP (op, body)
+        if (++count > MOST_OPS || !op_has(op, PURE) || op_region_count(op) > 0)
+            return false;
+    return true;
+}
+
+/* A body that is being copied, op by op, to before `extract`. */
+typedef struct Copying {
+    Rewriter *rewriter;
+    const Block *body;
+    Values indices;
+    LIST(Op *) copies;
+} Copying;
+
+static Value *copied_value(const Copying *copying, Value *value)
+{
+    value = current_value(copying->rewriter, value);
+    if (value_block(value) != copying->body)
+        return value;
+    if (value->is_argument)
+        return copying->indices.items[value->number];
+    size_t number = 0;
+    for (const Op *op = value->op->previous; op; op = op->previous)
+        number++;
+    return op_result(copying->copies.items[number], value->number);
+}
+
+static Op *copy_op(const Copying *copying, const Op *op)
+{
+    Op *copy = rewriter_insert(copying->rewriter, draft_copy(copying->rewriter->module, op));
+    for (size_t i = 0; i < op->operand_count; i++)
+        set_operand(copy, i, copied_value(copying, op->operands[i]));
+    return copy;
+}
+
+bool extract_from_generate(Rewriter *rewriter, Op *extract)
+{
+    const Op *generate = defined_by(extract->operands[0], "tensor.generate");
+    if (!generate || op_is_within(extract, generate) || !is_cheap_to_copy(op_body(generate, 0)))
+        return false;
+    Copying copying = {rewriter, op_body(generate, 0), op_group(extract, "indices")};
+    for (const Op *op = copying.body->first; op->next; op = op->next)
+        LIST_PUSH(&rewriter->context->scratch, &copying.copies, copy_op(&copying, op));
+    return replace_op(rewriter, extract, VALUES(copied_value(&copying, yielded_element(generate))));
+}
+
+/* tensor.pad */
+
+static int64_t padded_extent(int64_t low, int64_t extent, int64_t high)
+{
+    return size_add(size_add(low, extent), high);
+}
+
+static void verify_pad(Verify *verify, const Op *op)
+{
+    const Type *source = op->operands[0]->type;
+    Integers low = op_integers(op, "static_low");
+    Integers high = op_integers(op, "static_high");
+    require_mixed(verify, "low", "static_low");
+    require_mixed(verify, "high", "static_high");
+    require_count(verify, "low paddings", low.count, (size_t)source->rank);
+    require_count(verify, "high paddings", high.count, (size_t)source->rank);
+    require_count(verify, "axes of its result", (size_t)op_type(op)->rank, (size_t)source->rank);
+    require_type(verify, "the elements of its result", op_type(op)->element, source->element);
+    for (size_t axis = 0; axis < low.count; axis++) {
+        int64_t extent = padded_extent(low.items[axis], source->extents[axis], high.items[axis]);
+        REQUIRE(verify, extent == DYNAMIC || extent == op_type(op)->extents[axis],
+                "expects axis %zu of its result to have the extent %lld", axis, (long long)extent);
+    }
+    require_element_body(verify, op);
+}
+
+static const Form pad_form = {
+    .operands = "source: ranked_tensor, low*: index, high*: index",
+    .results = "result: ranked_tensor",
+    .attributes = "static_low: i64_array, static_high: i64_array, nofold?: unit",
+    .regions = "body: block",
+    .terminator = "tensor.yield",
+    .format = "$source {nofold $nofold} low@mixed($low, $static_low) "
+              "high@mixed($high, $static_high) $body attrs : type($source) to type($result)",
+    .verify = verify_pad,
+};
+
+static Integers eval_padded_extents(const Eval *eval, const Array *source, Integers low)
+{
+    Integers high = eval_mixed(eval, "high", "static_high");
+    int64_t *extents = SCRATCH(eval->context, int64_t, source->rank);
+    for (size_t axis = 0; axis < source->rank; axis++) {
+        extents[axis] = padded_extent(low.items[axis], source->extents[axis], high.items[axis]);
+        DEMAND(eval, low.items[axis] >= 0 && high.items[axis] >= 0 && extents[axis] >= 0,
+               "is given a padding that is negative or overflows: low %s, high %s",
+               integers_text(eval->context, low), integers_text(eval->context, high));
+    }
+    return (Integers){extents, source->rank};
+}
+
+static void eval_pad(Eval *eval)
+{
+    Context *context = eval->context;
+    const Array *source = eval_array_at(eval, 0);
+    if (eval->host->is_folding && op_attr(eval->op, "nofold"))
+        unsupported(eval, "is marked 'nofold'");
+    Integers low = eval_mixed(eval, "low", "static_low");
+    Integers extents = eval_padded_extents(eval, source, low);
+    Array *padded = is_uniform(eval->op) ? array_clone(context, generate_splat(eval, extents))
+                                         : array_new(context, source->element, extents);
+    demand_type(eval, padded, op_type(eval->op));
+    if (!is_uniform(eval->op))
+        generate_around(eval, padded, source, low.items);
+    array_copy(context, array_slice(context, padded, low.items, source->extents, NULL), source);
+    eval_return(eval, padded);
+}
+
+static void infer_pad(Eval *eval)
+{
+    Context *context = eval->context;
+    Fact element =
+        fact_join(context, fact_every_element(context, eval->operands[0]), generated_fact(eval));
+    if (!op_attr(eval->op, "nofold"))
+        infer_elements(eval, 1, &element);
+}
+
+/* What is known of one axis. Each number may be DYNAMIC. */
+typedef struct Padding {
+    int64_t low, extent, high;
+} Padding;
+
+static int64_t known_padding(const Eval *eval, const char *group, const char *numbers, size_t axis)
+{
+    int64_t amount;
+    Mixed mixed = op_mixed(eval->context, eval->op, group, numbers).items[axis];
+    return mixed_known(eval, mixed, &amount) && amount >= 0 ? amount : DYNAMIC;
+}
+
+static Padding padding_of(const Eval *eval, size_t axis)
+{
+    return (Padding){known_padding(eval, "low", "static_low", axis),
+                     known_static_extent(eval, eval->op->operands[0], axis),
+                     known_padding(eval, "high", "static_high", axis)};
+}
+
+static bool adds_nothing(const Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    for (size_t axis = 0; axis < (size_t)type->rank; axis++) {
+        Padding padding = padding_of(eval, axis);
+        bool keeps_extent = padding.extent != DYNAMIC && padding.extent == type->extents[axis];
+        if (!keeps_extent && (padding.low != 0 || padding.high != 0))
+            return false;
+    }
+    return !op_attr(eval->op, "nofold");
+}
+
+static Folded fold_pad(Eval *eval, UNUSED size_t result)
+{
+    return forward(adds_nothing(eval) ? eval->op->operands[0] : NULL);
+}
+
+static bool trace_pad_extent(Eval *eval, Trace *trace)
+{
+    Padding padding = padding_of(eval, trace->axis);
+    if (padding.low == 0 && padding.high == 0)
+        return trace_to_first_operand(eval, trace);
+    int64_t extent = padded_extent(padding.low, padding.extent, padding.high);
+    return extent != DYNAMIC && trace_found(trace, (Mixed){.number = extent});
+}
+
+static bool trace_pad_element(Eval *eval, Trace *trace)
+{
+    size_t rank = trace->position.count;
+    Mixed *inside = COPY_ARRAY(&eval->context->scratch, trace->position.items, rank);
+    bool is_inside = true;
+    for (size_t axis = 0; axis < rank; axis++) {
+        Padding padding = padding_of(eval, axis);
+        int64_t index;
+        if (padding.low == 0 && padding.high == 0)
+            continue;
+        if (padding.low == DYNAMIC || !mixed_known(eval, inside[axis], &index)) {
+            is_inside = false;
+            continue;
+        }
+        bool has_end = padding.extent != DYNAMIC;
+        if (index < padding.low || (has_end && index - padding.low >= padding.extent))
+            return trace_to_generated(eval, trace);
+        is_inside &= has_end || padding.high == 0;
+        inside[axis] = (Mixed){.number = index - padding.low};
+    }
+    return is_inside && trace_to_position(trace, eval->op->operands[0], (MixedList){inside, rank});
+}
+
+/* NULL if what is known contradicts the type that the result has. */
+static const Type *known_padded_type(const Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    int64_t *extents = COPY_ARRAY(&eval->context->scratch, type->extents, type->rank);
+    for (size_t axis = 0; axis < (size_t)type->rank; axis++) {
+        Padding padding = padding_of(eval, axis);
+        int64_t extent = padded_extent(padding.low, padding.extent, padding.high);
+        if (extents[axis] == DYNAMIC)
+            extents[axis] = extent;
+        else if (extent != DYNAMIC && extent != extents[axis])
+            return NULL;
+    }
+    return type_with_extents(eval->context, type, (Integers){extents, (size_t)type->rank});
+}
+
+static bool has_negative(Integers amounts)
+{
+    for (size_t i = 0; i < amounts.count; i++)
+        if (amounts.items[i] < 0 && amounts.items[i] != DYNAMIC)
+            return true;
+    return false;
+}
+
+static bool simplify_pad(Rewriter *rewriter, Op *op)
+{
+    static const char *const sides[][2] = {{"low", "static_low"}, {"high", "static_high"}};
+    const Type *type = known_padded_type(rewriter->eval);
+    if (!type)
+        return false;
+    Draft *draft = draft_copy(rewriter->module, op);
+    bool is_changed = type != op_type(op);
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        if (has_negative(op_integers(op, sides[i][1])))
+            return false;
+        MixedList amounts = op_mixed(rewriter->context, op, sides[i][0], sides[i][1]);
+        draft_mixed(draft, sides[i][0], sides[i][1],
+                    mixed_with_constants(rewriter->eval, amounts, 0, &is_changed));
+    }
+    draft_group(draft, "result")->types.items[0] = type;
+    if (is_changed)
+        return replace_op_with(rewriter, op, draft);
+    const Type *source = op->operands[0]->type;
+    bool is_cast = adds_nothing(rewriter->eval) && source->encoding == type->encoding;
+    return is_cast && replace_op(rewriter, op, VALUES(build_cast(rewriter, op->operands[0], type)));
+}
+
+const OpDef tensor_generate_rows[] = {
+    {"tensor.yield", &yield_form, .traits = TERMINATOR | PURE},
+    {"tensor.generate", &generate_form, PURE, .eval = eval_generate, .infer = infer_generate,
+     .trace_extent = trace_to_dynamic_sizes, .trace_element = trace_to_generated,
+     .rewrite = move_sizes_into_type},
+    {"tensor.pad", &pad_form, PURE, .eval = eval_pad, .infer = infer_pad, .fold = fold_pad,
+     .trace_extent = trace_pad_extent, .trace_element = trace_pad_element, .rewrite = simplify_pad},
+    {0},
+};
