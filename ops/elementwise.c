@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "attrs/support/parallel.h"
+#include "ops/scalar/fast_math.h"
 #include "ops/scalar/words.h"
 #include "ops/signature.h"
 
@@ -15,8 +16,6 @@ static int64_t number_at(const Op *op, int attribute)
 
 Scalar op_scalar(const Op *op)
 {
-    /* The bits of `#arith.fastmath`. */
-    enum { FAST_NNAN = 1 << 1, FAST_NSZ = 1 << 3 };
     const OpDef *def = &op->info->def;
     const Signature *signature = op->info->signature;
     int64_t fast_math = number_at(op, signature->fast_math);

@@ -1,6 +1,7 @@
 #include "ops/scalar/algebra.h"
 
 #include "ops/elementwise.h"
+#include "ops/scalar/fast_math.h"
 
 Op *defined_as(const Value *value, Meaning meaning)
 {
@@ -127,7 +128,6 @@ static bool holds_all_of(const FloatFormat *wide, const FloatFormat *narrow)
 
 static bool both_contract(const Op *a, const Op *b)
 {
-    enum { FAST_CONTRACT = 1 << 5 };
     return op_number(a, "fastmath") & op_number(b, "fastmath") & FAST_CONTRACT;
 }
 
