@@ -1,0 +1,95 @@
+/* linalg.softmax: exp(x - m) / sum(exp(x - m)) along one axis, where m is the maximum there. */
+#include "ops/linalg/unstructured.h"
+
+static void verify_softmax(Verify *verify, const Op *op)
+{
+    const Type *input = op->operands[INPUT]->type;
+    const Type *output = op->operands[DESTINATION]->type;
+    int64_t axis = op_number(op, "dimension");
+    REQUIRE(verify, type_shapes_compatible(input, output),
+            "has an input '%s' and an output '%s' that differ in shape", type_text(input),
+            type_text(output));
+    REQUIRE(verify, axis >= 0 && axis < input->rank, "has no dimension %lld in its input",
+            (long long)axis);
+    require_types(verify, "its results", op_results(verify->context, op),
+                  (Types){&output, output->kind == TYPE_TENSOR});
+}
+
+static const Form softmax_form = {
+    .operands = "input: ranked_tensor|ranked_memref, output: ranked_tensor|ranked_memref",
+    .results = "result*: ranked_tensor",
+    .attributes = "dimension: i64",
+    .format = "attrs dimension($dimension) ins($input : type($input)) outs($output : "
+              "type($output)) {-> type($result)}",
+    .verify = verify_softmax,
+};
+
+static Fact reduce_line(Context *context, const Scalar *step, const Array *array, int64_t start,
+                        size_t axis)
+{
+    Fact total = array_get(context, array, start);
+    for (int64_t i = 1; i < array->extents[axis]; i++) {
+        Fact next = array_get(context, array, start + i * array->strides[axis]);
+        scalar_apply(context, step, (Fact[]){total, next}, &total);
+    }
+    return total;
+}
+
+/* Combines the elements along an axis, first to last, and repeats the outcome along it. */
+static Fact reduce_and_spread(const Eval *eval, Meaning meaning, const Array *array, size_t axis)
+{
+    Context *context = eval->context;
+    Scalar step = {meaning, .from = array->element, .to = array->element};
+    int64_t sizes[MAX_RANK];
+    Integers lines = {sizes, array->rank};
+    for (size_t i = 0; i < array->rank; i++)
+        sizes[i] = i == axis || array->strides[i] == 0 ? 1 : array->extents[i];
+    eval_spend(eval, size_multiply(extents_product(lines), array->extents[axis]));
+    Array *totals = array_new(context, array->element, lines);
+    EACH_POSITION (cursor, lines) {
+        Temporaries mark = temporaries_mark(context);
+        int64_t start = array_place(array, cursor.position);
+        array_set(context, totals, cursor.count, reduce_line(context, &step, array, start, axis));
+        temporaries_drop(context, mark);
+    }
+    return fact_array(array_broadcast(context, totals, array_extents(array), NULL));
+}
+
+static Array *softmax(const Eval *eval, Array *input)
+{
+    size_t axis = (size_t)op_number(eval->op, "dimension");
+    Fact greatest = reduce_and_spread(eval, MEANS_maximum_number, input, axis);
+    Fact shifted = fact_array(map_floats(eval, MEANS_float_subtract, fact_array(input), greatest));
+    Array *powers = map_floats(eval, MEANS_exp, shifted, shifted);
+    Fact sums = reduce_and_spread(eval, MEANS_float_add, powers, axis);
+    return map_floats(eval, MEANS_float_divide, fact_array(powers), sums);
+}
+
+static void eval_softmax(Eval *eval)
+{
+    Array *array = eval_readable_at(eval, INPUT);
+    const Array *output = eval_array_at(eval, DESTINATION);
+    shared_float_element(eval);
+    demand_same_extents(eval, array, output);
+    if (array->storage->is_buffer)
+        array = array_clone(eval->context, array);
+    if (array_count(array) > 0)
+        array = softmax(eval, array);
+    if (eval->op->result_count == 0)
+        array_copy(eval->context, eval_writable_at(eval, DESTINATION), array);
+    else
+        eval_return(eval, array);
+}
+
+static bool trace_softmax_extent(Eval *eval, Trace *trace)
+{
+    if (known_static_extent(eval, eval->op->operands[INPUT], trace->axis) != DYNAMIC)
+        return trace_to_first_operand(eval, trace);
+    return trace_to_second_operand(eval, trace);
+}
+
+const OpDef linalg_softmax_rows[] = {
+    {"linalg.softmax", &softmax_form, WRITES, .eval = eval_softmax, .infer = infer_overwritten,
+     .trace_extent = trace_softmax_extent},
+    {0},
+};
