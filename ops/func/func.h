@@ -22,6 +22,8 @@ INLINE const Type *function_type_of(const Op *function)
 
 /* The step that stands for a call to one of MLIR's runner utilities; NULL for any other. */
 const OpDef *runner_utility(const Op *declaration);
+/* The part of that for the utilities that take buffers. */
+const OpDef *buffer_utility(String name, const Type *function);
 
 /* A scalar as `vector.print` and the runner utilities write it. */
 void put_as_runner(Text *text, const Type *type, Fact scalar, bool is_unsigned);

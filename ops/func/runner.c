@@ -57,5 +57,5 @@ const OpDef *runner_utility(const Op *declaration)
         if (string_is(name, utilities[i].def.name) &&
             strncmp(type, utilities[i].type, strlen(utilities[i].type)) == 0)
             return &utilities[i].def;
-    return NULL;
+    return buffer_utility(name, function_type_of(declaration));
 }
