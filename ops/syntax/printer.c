@@ -263,10 +263,9 @@ static void print_result_names(Printer *printer, const Op *op)
         put(printer->text, " = ");
 }
 
-static void print_named_op(Printer *printer, const Op *op)
+void print_unnamed_op(Printer *printer, const Op *op)
 {
     const Form *form = op->info->def.form;
-    print_result_names(printer, op);
     if (printer->options.is_generic || (!form->format && !form->print)) {
         print_generic(printer, op);
     } else {
@@ -284,7 +283,8 @@ static void print_op(Printer *printer, const Op *op)
     Temporaries mark = temporaries_mark(printer->context);
     uint32_t label_count = printer->labels.count;
     bool *is_open = is_named_late(op) ? name_region(printer, op_region(op, 0)) : NULL;
-    print_named_op(printer, op);
+    print_result_names(printer, op);
+    print_unnamed_op(printer, op);
     if (is_open)
         *is_open = false;
     printer->labels.count = label_count;

@@ -67,6 +67,8 @@ typedef enum RegionStyle {
 } RegionStyle;
 
 void print_region(Printer *printer, const Region *region, RegionStyle style);
+/* An op from its name on, without the names of its results. */
+void print_unnamed_op(Printer *printer, const Op *op);
 
 /* Labels the values and blocks of a region, and of those inside it. Its names stay taken until the
  * flag that it returns is cleared. */
