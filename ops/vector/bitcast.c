@@ -1,0 +1,148 @@
+/* `vector.bitcast`. The first lane of a row holds its lowest bits. */
+#include "ops/vector/lanes.h"
+
+static int64_t row_bits(const Type *type)
+{
+    return size_multiply(type->rank > 0 ? type->extents[type->rank - 1] : 1, type->element->width);
+}
+
+static void verify_bitcast(Verify *verify, const Op *op)
+{
+    const Type *source = op->operands[0]->type;
+    const Type *type = op_type(op);
+    require_count(verify, "axes in its result", axis_count(type), axis_count(source));
+    size_t leading = type->rank > 0 ? axis_count(type) - 1 : 0;
+    REQUIRE(verify,
+            type->scalable == source->scalable &&
+                integers_equal((Integers){type->extents, leading},
+                               (Integers){source->extents, leading}),
+            "can only change the length of the last axis");
+    bool is_opaque = type->element->kind == TYPE_OPAQUE || source->element->kind == TYPE_OPAQUE;
+    REQUIRE(verify, is_opaque || (row_bits(type) == row_bits(source) && row_bits(type) != DYNAMIC),
+            "expects as many bits in a row of '%s' as in one of '%s'", type_text(type),
+            type_text(source));
+}
+
+static const Form bitcast_form = {
+    .operands = "source: vector",
+    .results = "result: vector",
+    .format = "$source attrs : type($source) to type($result)",
+    .verify = verify_bitcast,
+};
+
+/* The nth lane of a type in the bits of an array. It is poison if any of its bits are. */
+static Fact gather_lane(Context *context, const Array *source, const Type *type, int64_t n)
+{
+    int64_t width = source->element->width;
+    int64_t start = n * type->width;
+    mpz_ptr bits = big_new(context);
+    mpz_set_ui(bits, 0);
+    for (int64_t piece = (start + type->width - 1) / width; piece >= start / width; piece--) {
+        Fact lane = array_nth(context, source, piece);
+        if (lane.kind == FACT_POISON)
+            return POISON;
+        /* The sum moves to a fresh register, since an old one is soon handed out again. */
+        mpz_mul_2exp(bits, bits, (mp_bitcnt_t)width);
+        mpz_ptr sum = number_to_big(context, source->element, lane, false);
+        mpz_add(sum, sum, bits);
+        bits = sum;
+    }
+    mpz_fdiv_q_2exp(bits, bits, (mp_bitcnt_t)(start % width));
+    return number_from_big(context, type, bits);
+}
+
+static bool fills_its_bytes(const Type *type)
+{
+    return type->width == 8 * type->size;
+}
+
+static Array *cast_bits(const Eval *eval, const Array *source, Integers extents)
+{
+    Context *context = eval->context;
+    const Type *element = op_type(eval->op)->element;
+    if (fills_its_bytes(element) && fills_its_bytes(source->element)) {
+        const Array *packed = array_pack(context, source);
+        Array *view = array_view(context, packed, extents, NULL);
+        extents_strides(extents, view->strides);
+        view->origin = (int64_t)array_byte(packed, packed->offset);
+        view->offset = 0;
+        view->element = element;
+        return view;
+    }
+    Array *result = array_new(context, element, extents);
+    eval_spend(eval, larger(array_count(result), array_count(source)));
+    for (int64_t n = 0, count = array_count(result); n < count; n++) {
+        Temporaries mark = temporaries_mark(context);
+        array_set(context, result, n, gather_lane(context, source, element, n));
+        temporaries_drop(context, mark);
+    }
+    return result;
+}
+
+static int64_t greatest_common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? a : greatest_common_divisor(b, a % b);
+}
+
+/* What every lane of the result is, given a splat; unknown if they differ. One period of the
+ * pattern is enough to tell. */
+static Fact cast_splat(const Eval *eval, Fact fact)
+{
+    Context *context = eval->context;
+    const Type *from = eval->op->operands[0]->type->element;
+    const Type *to = op_type(eval->op)->element;
+    if (fact.kind != FACT_ARRAY || !array_is_splat(fact.array) || to->size == 0)
+        return UNKNOWN;
+    int64_t divisor = greatest_common_divisor(from->width, to->width);
+    int64_t source_lanes = to->width / divisor;
+    int64_t result_lanes = from->width / divisor;
+    if (larger(source_lanes, result_lanes) > MAX_TRACKED_ELEMENTS)
+        return UNKNOWN;
+    const Array *period = array_view(context, fact.array, (Integers){&source_lanes, 1}, NULL);
+    Fact first = gather_lane(context, period, to, 0);
+    for (int64_t n = 1; n < result_lanes; n++)
+        if (!fact_equal(first, gather_lane(context, period, to, n)))
+            return UNKNOWN;
+    return first;
+}
+
+static void eval_bitcast(Eval *eval)
+{
+    const Type *element = op_type(eval->op)->element;
+    Integers extents = eval_result_extents(eval);
+    if (element->size == 0)
+        unsupported(eval, "does not know the bits of '%s'", type_text(element));
+    Fact lane = cast_splat(eval, eval->operands[0]);
+    eval_return(eval, lane.kind == FACT_UNKNOWN
+                          ? cast_bits(eval, eval_array_at(eval, 0), extents)
+                          : array_splat(eval->context, element, extents, lane));
+}
+
+static void infer_bitcast(Eval *eval)
+{
+    Fact lane = cast_splat(eval, eval->operands[0]);
+    if (lane.kind != FACT_UNKNOWN)
+        eval->results[0] = fact_with_elements(eval->context, op_type(eval->op), 1, &lane);
+}
+
+static Folded fold_bitcast(Eval *eval, UNUSED size_t result)
+{
+    Value *source = eval->op->operands[0];
+    const Op *inner = defined_by(source, "vector.bitcast");
+    return forward(inner && source->type != op_type(eval->op) ? inner->operands[0] : source);
+}
+
+static bool skip_inner_bitcast(UNUSED Rewriter *rewriter, Op *op)
+{
+    const Op *inner = defined_by(op->operands[0], "vector.bitcast");
+    if (!inner || op_type(inner)->element->kind == TYPE_OPAQUE)
+        return false;
+    set_operand(op, 0, inner->operands[0]);
+    return true;
+}
+
+const OpDef vector_bitcast_rows[] = {
+    {"vector.bitcast", &bitcast_form, PURE, .eval = eval_bitcast, .infer = infer_bitcast,
+     .fold = fold_bitcast, .rewrite = skip_inner_bitcast},
+    {0},
+};
