@@ -122,6 +122,24 @@ Values inline_block(Rewriter *rewriter, Block *block, Values arguments)
     return (Values){0};
 }
 
+void splice_operands(Context *context, Op *op, Values old, Values new)
+{
+    size_t first = (size_t)(old.items - op->operands);
+    Values rest = values_from(op_operands(op), first + old.count);
+    op->operand_count = (uint32_t)(first + new.count + rest.count);
+    Value **operands = NEW_ARRAY(&context->arena, Value *, op->operand_count);
+    for (size_t i = 0; i < first + new.count; i++)
+        operands[i] = i < first ? op->operands[i] : new.items[i - first];
+    for (size_t i = 0; i < rest.count; i++)
+        operands[first + new.count + i] = rest.items[i];
+    op->operands = operands;
+    op->step = 0;
+    uint32_t *ends = op->extras->group_ends;
+    for (uint32_t i = 0; ends && i < op->info->signature->operands.count; i++)
+        if (ends[i] > first)
+            ends[i] += (uint32_t)(new.count - old.count);
+}
+
 void keep_operands(Op *op, size_t first, const bool *keep)
 {
     size_t count = first;

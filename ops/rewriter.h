@@ -67,6 +67,9 @@ INLINE void set_operand(Op *op, size_t operand, Value *value)
     op->step = 0;
 }
 
+/* The same for a run of operands inside one group, which must not be empty. */
+void splice_operands(Context *context, Op *op, Values old, Values new);
+
 /* Keeps the operands, or arguments, from `first` on for which `keep` is true. The op must have one
  * group of operands that varies, at the end. */
 void keep_operands(Op *op, size_t first, const bool *keep);

@@ -139,6 +139,9 @@ typedef struct OpDef {
 
     /* Replaces the op with simpler ones, once the facts are final. True if it changed anything. */
     bool (*rewrite)(Rewriter *rewriter, Op *op);
+    /* For an op whose validity depends on where its operands come from: edits it in place to be
+     * valid again, after all rewriting and whether or not it can be reached. */
+    void (*repair)(Rewriter *rewriter, Op *op);
     /* A check for this op alone, after its form's. */
     void (*verify)(Verify *verify, const Op *op);
     /* For hooks that several rows share. */

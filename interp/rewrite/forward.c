@@ -124,8 +124,8 @@ static bool try_hook(Rewrite *rewrite, Op *op, Eval *eval)
     Rewriter *rewriter = &rewrite->rewriter;
     rewriter->eval = eval;
     rewriter->before = op;
-    return op->info->def.rewrite && rewrite->hook_fuel > 0 && op->info->def.rewrite(rewriter, op) &&
-           rewrite->hook_fuel--;
+    return op->info->def.rewrite && !op->is_pinned && rewrite->hook_fuel > 0 &&
+           op->info->def.rewrite(rewriter, op) && rewrite->hook_fuel--;
 }
 
 static bool has_open_regions(const Op *op)
@@ -154,7 +154,8 @@ static bool fold_op(Rewrite *rewrite, Op *op)
         return false;
     for (size_t i = 0; i < op_region_count(op); i++)
         fold_region(rewrite, op_region(op, i));
-    if (is_left_alone)
+    /* A result could be forwarded to any value that the regions can see. */
+    if (is_left_alone || op->is_pinned)
         return false;
     fold_results(rewrite, op, &eval);
     return try_hook(rewrite, op, &eval);
@@ -215,6 +216,11 @@ void rewrite_function(Solver *solver, Function *function)
         if (!rewriter->has_restructured &&
             !(rewrite.has_unused_edges && (round == 0 || has_changed)))
             break;
+    }
+
+    while (rewrite.repairs.count > 0) {
+        Op *op = LIST_POP(rewrite.repairs);
+        op->info->def.repair(rewriter, op);
     }
 
     solver->machine.host.fuel = rewrite.host.fuel;

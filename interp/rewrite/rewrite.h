@@ -23,6 +23,8 @@ typedef struct Rewrite {
     LIST(Fact) new_facts;
     /* Something has no use that a dialect might drop: a region's result, or a block's argument. */
     bool has_unused_edges;
+    /* The ops with a `repair` hook that the last sweep kept, uses before definitions. */
+    LIST(Op *) repairs;
     /* How many more times a `rewrite` hook may change something. */
     int64_t hook_fuel;
 } Rewrite;

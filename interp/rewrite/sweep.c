@@ -102,6 +102,9 @@ static void sweep_op(Rewrite *rewrite, Pool *pool, Op *op, bool is_sealed)
         return;
     }
     use_operands(rewrite, pool, op);
+    op->memo = 0;
+    if (op->info->def.repair)
+        LIST_PUSH(&rewrite->arena, &rewrite->repairs, op);
     for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++) {
         Pool own = {.block = op_body(op, i)};
         sweep_region(rewrite, op_has(op, FOREIGN) ? &own : pool, op_region(op, i),
@@ -178,6 +181,7 @@ void sweep_function(Rewrite *rewrite)
     Rewriter *rewriter = &rewrite->rewriter;
     for (uint32_t slot = 0; slot < rewriter->notes.count; slot++)
         rewriter->notes.items[slot].is_used = false;
+    rewrite->repairs.count = 0;
     Region *body = op_region(rewrite->function->op, 0);
     sweep_region(rewrite, &(Pool){.block = body->first}, body, false);
     rewriter->knows_uses = true;

@@ -69,6 +69,10 @@ struct Op {
     uint32_t order;
     /* Its index in the side arrays of its function, counted from 1. A new op has 0. */
     uint32_t step;
+    /* Some use is valid only because this very op defines its value, so no rewrite replaces it. */
+    bool is_pinned;
+    /* What the verifiers of its users have worked out about it. Rewriting resets it to 0. */
+    uint8_t memo;
     Value results[];
 };
 
