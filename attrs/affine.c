@@ -181,7 +181,7 @@ static void put_term(Text *text, const AffineExpr *expr, const AffineNamer *name
     (expr->kind == AFFINE_ADD ? put_factor : put_affine_expr)(text, expr, namer);
 }
 
-static bool is_negation(const AffineExpr *expr)
+bool affine_is_negation(const AffineExpr *expr)
 {
     return expr->kind == AFFINE_MULTIPLY && is_constant(expr->right, -1);
 }
@@ -194,8 +194,8 @@ static void put_sum(Text *text, const AffineExpr *sum, const AffineNamer *namer)
         put(text, " - ");
         put_unsigned(text, -(uint64_t)right->value);
     } else {
-        put(text, is_negation(right) ? " - " : " + ");
-        put_term(text, is_negation(right) ? right->left : right, namer);
+        put(text, affine_is_negation(right) ? " - " : " + ");
+        put_term(text, affine_is_negation(right) ? right->left : right, namer);
     }
 }
 
@@ -214,7 +214,7 @@ void put_affine_expr(Text *text, const AffineExpr *expr, const AffineNamer *name
         put_signed(text, expr->value);
     } else if (expr->kind == AFFINE_ADD) {
         put_sum(text, expr, namer);
-    } else if (is_negation(expr)) {
+    } else if (affine_is_negation(expr)) {
         put_char(text, '-');
         put_factor(text, expr->left, namer);
     } else {

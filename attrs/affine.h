@@ -39,6 +39,14 @@ const AffineExpr *affine_leaf(Context *context, AffineKind kind, int64_t value);
 const AffineExpr *affine_binary(Context *context, AffineKind kind, const AffineExpr *left,
                                 const AffineExpr *right);
 const AffineExpr *affine_negate(Context *context, const AffineExpr *expr);
+/* Whether a product, quotient or remainder of these two is affine. */
+INLINE bool affine_may_scale(AffineKind kind, const AffineExpr *left, const AffineExpr *right)
+{
+    return !right->has_dimension || (kind == AFFINE_MULTIPLY && !left->has_dimension);
+}
+
+/* Whether it is `left * -1`. */
+bool affine_is_negation(const AffineExpr *expr);
 bool affine_equal(const AffineExpr *a, const AffineExpr *b);
 
 /* Wraps on overflow. False if a divisor is zero, or a modulus is not positive. */

@@ -26,6 +26,16 @@ void print_body(Printer *printer, const Op *op, size_t region)
     print_region(printer, op_region(op, region), WITHOUT_ENTRY_ARGUMENTS | WITHOUT_BARE_TERMINATOR);
 }
 
+ParameterList parse_indices(Parser *parser)
+{
+    ParameterList indices = {0};
+    expect(parser, "(");
+    while (list_continues(parser, indices.count, ")"))
+        LIST_PUSH(&parser->context->scratch, &indices,
+                  parse_parameter(parser, type_index(parser->context)));
+    return indices;
+}
+
 void parse_branches(Parser *parser, Draft *draft)
 {
     parse_body(parser, draft, NULL);
@@ -82,6 +92,13 @@ void verify_branches(Verify *verify, const Op *op)
     }
 }
 
+void require_indices(const Verify *verify, Values indices)
+{
+    for (size_t i = 0; i < indices.count; i++)
+        require_type(verify, "each induction variable", indices.items[i]->type,
+                     type_index(verify->context));
+}
+
 void require_carried(const Verify *verify, Values initial)
 {
     const Block *body = op_body(verify->op, 0);
@@ -89,6 +106,12 @@ void require_carried(const Verify *verify, Values initial)
     require_result_types(verify, "initial values", initial);
     require_result_types(verify, "carried arguments", values_from(block_arguments(body), 1));
     require_result_types(verify, "yielded values", block_yields(body));
+}
+
+Slot flow_mixed(Flow *flow, Mixed mixed)
+{
+    return mixed.value ? mixed.value->slot
+                       : flow_constant(flow, type_index(flow_context(flow)), mixed.number);
 }
 
 void flow_arm(Flow *flow, const Op *op, size_t region, Target exit)
@@ -154,6 +177,16 @@ bool drop_unused_results(Rewriter *rewriter, Op *op)
     for (size_t i = 0; i < op_region_count(op); i++)
         keep_operands(op_body(op, i)->last, 0, keep);
     return keep_results(rewriter, op, draft_copy(rewriter->module, op), keep);
+}
+
+bool simplify_branches(Rewriter *rewriter, Op *op)
+{
+    const Block *otherwise = op_body(op, 1);
+    if (op->result_count == 0 && otherwise && otherwise->first == otherwise->last) {
+        *op_region(op, 1) = (Region){.op = op};
+        return true;
+    }
+    return drop_unused_results(rewriter, op);
 }
 
 void draft_keep(Draft *draft, const char *group, const bool *keep)

@@ -12,6 +12,8 @@ void print_result_arrow(Printer *printer, const Op *op);
 Region *parse_body(Parser *parser, Draft *draft, const ParameterList *parameters);
 /* A space, and then such a region. */
 void print_body(Printer *printer, const Op *op, size_t region);
+/* `(%i, %j)` */
+ParameterList parse_indices(Parser *parser);
 /* `{...} (else {...})? attrs` */
 void parse_branches(Parser *parser, Draft *draft);
 void print_branches(Printer *printer, const Op *op, const char *elided);
@@ -25,12 +27,14 @@ void print_carried(Printer *printer, const Op *op, const char *keyword, Values i
 
 /* That each region has no arguments, and yields the op's results. */
 void verify_branches(Verify *verify, const Op *op);
+void require_indices(const Verify *verify, Values indices);
 /* That the initial values, the body's arguments after the counter and the yields fit the results.
  */
 void require_carried(const Verify *verify, Values initial);
 
 /* Flow. */
 
+Slot flow_mixed(Flow *flow, Mixed mixed);
 /* Runs a region without arguments, and jumps to `exit` with its yields. It may be empty. */
 void flow_arm(Flow *flow, const Op *op, size_t region, Target exit);
 /* Region 0 if the condition holds, else region 1. */
@@ -46,6 +50,8 @@ Folded fold_common_yield(Eval *eval, size_t result);
 bool replace_with_region(Rewriter *rewriter, Op *op, size_t region, Values arguments);
 /* `rewrite`: drops the results that nothing uses from an op whose regions each yield them. */
 bool drop_unused_results(Rewriter *rewriter, Op *op);
+/* The same for a conditional, which also loses an `else` that does nothing. */
+bool simplify_branches(Rewriter *rewriter, Op *op);
 /* Drops the carried values of a counted loop that never change or are never used. `group` holds
  * the initial ones. If `runs` is true, the body is known to run. */
 bool simplify_carried(Rewriter *rewriter, Op *op, const char *group, bool runs);

@@ -105,13 +105,22 @@ typedef struct End {
     int64_t first, stride, per_stride;
 } End;
 
+/* The operands may be a step's, whose types the op does not give. */
+static int64_t index_at(const Eval *eval, size_t operand)
+{
+    int64_t index;
+    DEMAND(eval, number_to_integer(type_index(eval->context), eval->operands[operand], &index),
+           "is given poison as a count or stride");
+    return index;
+}
+
 static End end_at(const Eval *eval, const Array *buffer, size_t operand)
 {
     eval_indexed_place(eval, operand);
     End end = {buffer, .stride = 1, .per_stride = 1};
     for (size_t axis = 0; axis < buffer->rank; axis++)
         end.first = size_add(size_multiply(end.first, buffer->extents[axis]),
-                             eval_integer_at(eval, operand + 1 + axis));
+                             index_at(eval, operand + 1 + axis));
     return end;
 }
 
@@ -125,28 +134,27 @@ static int64_t nth_place(const Eval *eval, End end, int64_t n)
     return array_nth_place(end.buffer, element);
 }
 
-static int64_t space_number(const Value *buffer)
+static int64_t space_number(const Type *buffer)
 {
-    const Attr *space = buffer->type->space;
-    return space && space->kind == ATTR_INTEGER ? attr_number(space) : 0;
+    return buffer->space && buffer->space->kind == ATTR_INTEGER ? attr_number(buffer->space) : 0;
 }
 
-static void eval_dma_start(Eval *eval)
+void transfer_by_dma(Eval *eval, const Type *source, const Type *target, bool is_strided)
 {
-    const Op *op = eval->op;
-    Dma dma = dma_of(op);
+    Dma dma = {.target = 1 + (size_t)source->rank};
+    dma.count = dma.target + 1 + (size_t)target->rank;
+    dma.tag = dma.count + 1;
+    dma.stride = dma.tag + 1 + eval_array_at(eval, dma.tag)->rank;
     End from = end_at(eval, eval_readable_at(eval, dma.source), dma.source);
     End to = end_at(eval, eval_writable_at(eval, dma.target), dma.target);
     DEMAND(eval, from.buffer->element == to.buffer->element, "cannot change the element type");
-    if (dma.stride < op->operand_count) {
-        bool is_target_slower =
-            space_number(op->operands[dma.target]) < space_number(op->operands[dma.source]);
-        End *slower = is_target_slower ? &to : &from;
-        slower->stride = eval_integer_at(eval, dma.stride);
-        slower->per_stride = eval_integer_at(eval, dma.stride + 1);
+    if (is_strided) {
+        End *slower = space_number(target) < space_number(source) ? &to : &from;
+        slower->stride = index_at(eval, dma.stride);
+        slower->per_stride = index_at(eval, dma.stride + 1);
         DEMAND(eval, slower->per_stride > 0, "needs a positive number of elements per stride");
     }
-    int64_t count = eval_integer_at(eval, dma.count);
+    int64_t count = index_at(eval, dma.count);
     DEMAND(eval, count >= 0, "is given the negative count %lld", (long long)count);
     eval_spend(eval, count);
     for (int64_t n = 0; n < count; n++) {
@@ -155,6 +163,14 @@ static void eval_dma_start(Eval *eval)
         array_set(eval->context, to.buffer, nth_place(eval, to, n), element);
         temporaries_drop(eval->context, mark);
     }
+}
+
+static void eval_dma_start(Eval *eval)
+{
+    const Op *op = eval->op;
+    Dma dma = dma_of(op);
+    transfer_by_dma(eval, op->operands[dma.source]->type, op->operands[dma.target]->type,
+                    dma.stride < op->operand_count);
 }
 
 static const Form dma_wait_form = {

@@ -32,6 +32,15 @@ static const Form store_form = {
     .verify = verify_indices,
 };
 
+Folded fold_element_of(const Eval *eval, Fact elements, const int64_t *position)
+{
+    if (!position)
+        return folded_to(fact_every_element(eval->context, elements));
+    if (!array_contains(elements.array, position))
+        return unchanged();
+    return folded_to(array_at(eval->context, elements.array, position));
+}
+
 /* This serves unknown indices, and globals that are too large to be made while folding. */
 static Folded fold_load(Eval *eval, UNUSED size_t result)
 {
@@ -40,11 +49,8 @@ static Folded fold_load(Eval *eval, UNUSED size_t result)
     if (elements.kind != FACT_ARRAY)
         return unchanged();
     int64_t position[MAX_RANK];
-    if (!known_position(eval, op_indices(context, eval->op), position))
-        return folded_to(fact_every_element(context, elements));
-    if (!array_contains(elements.array, position))
-        return unchanged();
-    return folded_to(array_at(context, elements.array, position));
+    bool is_known = known_position(eval, op_indices(context, eval->op), position);
+    return fold_element_of(eval, elements, is_known ? position : NULL);
 }
 
 /* memref.copy */
@@ -124,10 +130,15 @@ static void print_hints(Printer *printer, const Op *op, const char *const *field
 
 const Hook prefetch_hook = {"hints", parse_hints, print_hints};
 
+void require_locality(const Verify *verify, const Op *op)
+{
+    REQUIRE(verify, (uint64_t)op_number(op, "localityHint") <= 3, "expects a locality of 0 to 3");
+}
+
 static void verify_prefetch(Verify *verify, const Op *op)
 {
     verify_indices(verify, op);
-    REQUIRE(verify, (uint64_t)op_number(op, "localityHint") <= 3, "expects a locality of 0 to 3");
+    require_locality(verify, op);
 }
 
 static const Form prefetch_form = {

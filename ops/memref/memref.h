@@ -27,9 +27,15 @@ void verify_alignment(Verify *verify, const Op *op);
 
 /* The elements of the constant global that a value names. Unknown for any other value. */
 Fact constant_global(Context *context, const Value *buffer);
+/* One of those elements. With NULL for the position, what holds of them all. */
+Folded fold_element_of(const Eval *eval, Fact elements, const int64_t *position);
+
+/* For a kernel whose operands are laid out as those of `memref.dma_start`. */
+void transfer_by_dma(Eval *eval, const Type *source, const Type *target, bool is_strided);
 
 /* `@hints($isWrite, $localityHint, $isDataCache)`: `read, locality<3>, data` */
 extern const Hook prefetch_hook;
+void require_locality(const Verify *verify, const Op *op);
 
 /* The kinds of `atomic_rmw`, which are those of the reductions of `affine.parallel` too. Signatures
  * call it `atomic_kind`. */

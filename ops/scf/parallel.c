@@ -1,23 +1,6 @@
 /* `parallel` and `forall`. Their iterations run one after another, the last index fastest. */
 #include "ops/scf/scf.h"
 
-static ParameterList parse_indices(Parser *parser)
-{
-    ParameterList indices = {0};
-    expect(parser, "(");
-    while (list_continues(parser, indices.count, ")"))
-        LIST_PUSH(&parser->context->scratch, &indices,
-                  parse_parameter(parser, type_index(parser->context)));
-    return indices;
-}
-
-static void require_indices(const Verify *verify, Values indices)
-{
-    for (size_t i = 0; i < indices.count; i++)
-        require_type(verify, "each induction variable", indices.items[i]->type,
-                     type_index(verify->context));
-}
-
 /* scf.parallel */
 
 static const char *const parallel_bounds[][2] = {{"=", "lower"}, {"to", "upper"}, {"step", "step"}};
@@ -261,12 +244,6 @@ static const Form forall_form = {
     .print = print_forall,
     .verify = verify_forall,
 };
-
-static Slot flow_mixed(Flow *flow, Mixed mixed)
-{
-    return mixed.value ? mixed.value->slot
-                       : flow_constant(flow, type_index(flow_context(flow)), mixed.number);
-}
 
 enum { DESTINATION = 1 };
 

@@ -58,12 +58,7 @@ static bool simplify_if(Rewriter *rewriter, Op *op)
     Fact condition = rewriter->eval->operands[0];
     if (condition.kind == FACT_WORD)
         return replace_with_region(rewriter, op, !condition.word, (Values){0});
-    const Block *otherwise = op_body(op, 1);
-    if (op->result_count == 0 && otherwise && otherwise->first == otherwise->last) {
-        *op_region(op, 1) = (Region){.op = op};
-        return true;
-    }
-    return drop_unused_results(rewriter, op);
+    return simplify_branches(rewriter, op);
 }
 
 /* scf.index_switch. Region 0 is the default. */

@@ -40,7 +40,7 @@ static const AffineExpr *parse_term(Parser *parser, const AffineLeaves *leaves)
     AffineKind kind;
     for (const char *start = parser->at; take_product_operator(parser, &kind); start = parser->at) {
         const AffineExpr *right = parse_factor(parser, leaves);
-        if (right->has_dimension && (kind != AFFINE_MULTIPLY || term->has_dimension))
+        if (!affine_may_scale(kind, term, right))
             parse_fail_at(parser, start,
                           "this is not affine: its right side must be constant or symbolic");
         term = affine_binary(parser->context, kind, term, right);

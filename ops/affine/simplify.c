@@ -1,0 +1,225 @@
+#include "ops/affine/simplify.h"
+
+enum {
+    /* Definitions are simplified before their users, so chains are short by then. */
+    MOST_DEPTH = 6,
+    /* The nodes that composing may add to a map. */
+    MOST_ADDED = 48,
+};
+
+/* The least or greatest of a map's constant results, which bounds that of all its results. */
+static int64_t constant_bound(const AffineMap *map, Wanted wanted)
+{
+    int64_t bound = wanted == LEAST_RESULT ? INT64_MAX : INT64_MIN;
+    for (size_t i = 0; i < map->result_count; i++)
+        if (map->results[i]->kind == AFFINE_CONSTANT)
+            bound = (wanted == LEAST_RESULT ? smaller : larger)(bound, map->results[i]->value);
+    return bound;
+}
+
+static Sum flatten_loop_index(Algebra *algebra, AffineKind kind, Value *index, const Op *loop)
+{
+    const AffineMap *lower = op_attr(loop, "lowerBoundMap")->map;
+    int64_t first = constant_bound(lower, GREATEST_RESULT);
+    int64_t end = constant_bound(op_attr(loop, "upperBoundMap")->map, LEAST_RESULT);
+    int64_t step = op_number(loop, "step");
+    if (first >= end || step <= 0)
+        return sum_of_value(algebra, kind, index, UNBOUNDED, 1);
+    bool is_aligned = lower->result_count == 1 && first != INT64_MIN && first % step == 0;
+    int64_t divisor = is_aligned ? step : 1;
+    int64_t excess;
+    affine_combine(AFFINE_MOD, end - 1, divisor, &excess);
+    Interval bounds = {first, end == INT64_MAX ? end : end - 1 - excess};
+    return sum_of_value(algebra, kind, index, bounds, divisor);
+}
+
+static Sum flatten_leaf(Algebra *algebra, AffineKind kind, Value *value)
+{
+    if (value->is_argument && value->number == 0 && op_is(value->block->region->op, "affine.for"))
+        return flatten_loop_index(algebra, kind, value, value->block->region->op);
+    Interval bounds = UNBOUNDED;
+    if (defined_by(value, "affine.min"))
+        bounds.high = constant_bound(op_attr(value->op, "map")->map, LEAST_RESULT);
+    if (defined_by(value, "affine.max"))
+        bounds.low = constant_bound(op_attr(value->op, "map")->map, GREATEST_RESULT);
+    return sum_of_value(algebra, kind, value, bounds, 1);
+}
+
+static Sum flatten_expression(Simplifier *simplifier, const Applied *applied,
+                              const AffineExpr *expr, AffineKind role);
+
+static Sum flatten_definition(Simplifier *simplifier, const Value *value, AffineKind role)
+{
+    if (!defined_by(value, "affine.apply"))
+        return flatten_index_op(simplifier, value);
+    Applied inner = applied_at(value->op, "map", 0);
+    return flatten_expression(simplifier, &inner, inner.map->results[0], role);
+}
+
+static Reach reach_needed(const Op *op)
+{
+    if (op_is(op, "affine.linearize_index") || op_is(op, "affine.delinearize_index"))
+        return INDEX_OPS_TOO;
+    return op_is(op, "affine.apply") ? APPLIES : NO_DEFINITIONS;
+}
+
+static Sum flatten_value(Simplifier *simplifier, Value *value, AffineKind role)
+{
+    int64_t number;
+    if (known_integer(simplifier->eval, value, &number)) {
+        simplifier->has_substituted = true;
+        return sum_of_number(&simplifier->algebra, number);
+    }
+    Reach needed = reach_needed(value_definition(value));
+    simplifier->has_stopped_short |= needed > simplifier->reach;
+    if (needed == NO_DEFINITIONS || needed > simplifier->reach || simplifier->depth == MOST_DEPTH)
+        return flatten_leaf(&simplifier->algebra, role, value);
+    simplifier->has_substituted = true;
+    simplifier->depth++;
+    Sum sum = flatten_definition(simplifier, value, role);
+    simplifier->depth--;
+    return sum;
+}
+
+/* The role is that of the whole expression. All that a symbol is computed from are symbols. */
+static Sum flatten_expression(Simplifier *simplifier, const Applied *applied,
+                              const AffineExpr *expr, AffineKind role)
+{
+    Algebra *algebra = &simplifier->algebra;
+    if (!algebra_continues(algebra) || expr->kind == AFFINE_CONSTANT)
+        return sum_of_number(algebra, expr->value);
+    if (!expr->left)
+        return flatten_value(simplifier, applied->operands.items[input_number(applied->map, expr)],
+                             role == AFFINE_SYMBOL ? role : expr->kind);
+    Sum left = flatten_expression(simplifier, applied, expr->left, role);
+    Sum right = flatten_expression(simplifier, applied, expr->right, role);
+    return sum_combine(algebra, expr->kind, left, right);
+}
+
+Sum flatten_mixed(Simplifier *simplifier, Mixed mixed)
+{
+    if (!algebra_continues(&simplifier->algebra) || !mixed.value)
+        return sum_of_number(&simplifier->algebra, mixed.number);
+    return flatten_value(simplifier, mixed.value, AFFINE_DIMENSION);
+}
+
+Sums flatten_map(Simplifier *simplifier, Applied applied)
+{
+    size_t count = applied.map->result_count;
+    Sums sums = {SCRATCH(simplifier->eval->context, Sum, count), count};
+    for (size_t i = 0; i < count; i++) {
+        const AffineExpr *result = applied.map->results[i];
+        Sum sum = flatten_expression(simplifier, &applied, result, AFFINE_DIMENSION);
+        sums.items[i] = sum_recombine(&simplifier->algebra, sum);
+    }
+    return sums;
+}
+
+static bool is_as_good(Algebra *algebra, Sum sum, Sum other, Wanted wanted)
+{
+    Interval lead = sum_bounds(sum_subtract(algebra, sum, other));
+    return wanted == LEAST_RESULT ? lead.high <= 0 : lead.low >= 0;
+}
+
+/* Leaves out each result that another is sure to equal or beat. */
+static Sums flatten_wanted(Simplifier *simplifier, Applied applied, Wanted wanted)
+{
+    Algebra *algebra = &simplifier->algebra;
+    Sums sums = flatten_map(simplifier, applied);
+    for (size_t i = sums.count; wanted != EVERY_RESULT && i-- > 0;) {
+        bool is_beaten = false;
+        for (size_t k = 0; k < sums.count && !is_beaten && algebra_continues(algebra); k++)
+            is_beaten = k != i && is_as_good(algebra, sums.items[k], sums.items[i], wanted);
+        if (is_beaten)
+            memmove(sums.items + i, sums.items + i + 1, (--sums.count - i) * sizeof(Sum));
+    }
+    return sums;
+}
+
+/* Folding. */
+
+Folded fold_sum(const Simplifier *simplifier, Sum sum)
+{
+    if (simplifier->algebra.has_failed)
+        return unchanged();
+    if (sum.count == 0)
+        return folded_to(fact_index(simplifier->eval->context, sum.constant));
+    return forward(sum_atom(sum) ? sum_atom(sum)->value : NULL);
+}
+
+Folded fold_map(const Eval *eval, Applied applied, Wanted wanted)
+{
+    for (Reach reach = NO_DEFINITIONS;; reach++) {
+        Simplifier simplifier = simplifier_of(eval, reach);
+        Sums sums = flatten_wanted(&simplifier, applied, wanted);
+        Folded folded = sums.count == 1 ? fold_sum(&simplifier, sums.items[0]) : unchanged();
+        if (folded.value || fact_is_constant(folded.fact) || !simplifier.has_stopped_short)
+            return folded;
+    }
+}
+
+/* Rewriting. */
+
+static const AffineExpr *expression_of(MapDraft *map, Sum sum)
+{
+    Context *context = map->context;
+    const AffineExpr *total = affine_leaf(context, AFFINE_CONSTANT, 0);
+    for (size_t i = 0; i < sum.count; i++) {
+        const Atom *atom = sum.terms[i].atom;
+        const AffineExpr *term =
+            atom->value ? map_input(map, atom->kind, atom->value) : expression_of(map, atom->left);
+        if (!atom->value)
+            term = affine_binary(context, atom->kind, term, expression_of(map, atom->right));
+        term = affine_binary(context, AFFINE_MULTIPLY, term,
+                             affine_leaf(context, AFFINE_CONSTANT, sum.terms[i].factor));
+        total = affine_binary(context, AFFINE_ADD, total, term);
+    }
+    return affine_binary(context, AFFINE_ADD, total,
+                         affine_leaf(context, AFFINE_CONSTANT, sum.constant));
+}
+
+static int64_t expression_size(const AffineExpr *expr)
+{
+    return expr->left ? 1 + expression_size(expr->left) + expression_size(expr->right) : 1;
+}
+
+static size_t count_values(const Algebra *algebra)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < algebra->atoms.count; i++)
+        count += algebra->atoms.items[i]->value != NULL;
+    return count;
+}
+
+static bool is_progress(const Simplifier *simplifier, Applied old, Sums sums)
+{
+    if (simplifier->algebra.has_failed)
+        return false;
+    int64_t growth = 0;
+    for (size_t i = 0; i < old.map->result_count; i++)
+        growth +=
+            (i < sums.count ? sum_size(sums.items[i]) : 0) - expression_size(old.map->results[i]);
+    bool has_fewer_inputs = count_values(&simplifier->algebra) < old.operands.count;
+    return growth < 0 ||
+           (growth <= MOST_ADDED && (simplifier->has_substituted || has_fewer_inputs));
+}
+
+static bool simplify_within(Simplifier *simplifier, Op *op, Applied applied, Wanted wanted)
+{
+    Sums sums = flatten_wanted(simplifier, applied, wanted);
+    if (!is_progress(simplifier, applied, sums))
+        return false;
+    MapDraft map = {simplifier->eval->context};
+    for (size_t i = 0; i < sums.count; i++)
+        map_add_result(&map, expression_of(&map, sums.items[i]));
+    replace_map(op, applied, &map);
+    return true;
+}
+
+bool simplify_map(Rewriter *rewriter, Op *op, Applied applied, Wanted wanted)
+{
+    Simplifier composing = simplifier_of(rewriter->eval, APPLIES);
+    Simplifier plain = simplifier_of(rewriter->eval, NO_DEFINITIONS);
+    return simplify_within(&composing, op, applied, wanted) ||
+           (composing.has_substituted && simplify_within(&plain, op, applied, wanted));
+}
