@@ -105,13 +105,8 @@ static const char *find_misfit(Context *context, const Tiling *tiling)
     for (size_t outer = 0; !may_stick_out && outer < tiling->plain.count; outer++)
         if (sticks_out(tiling, outer))
             return "needs a padding value, since its tiles do not divide its source";
-    Integers implied = implied_extents(context, tiling);
-    if (extents_agree(implied, tiling->packed))
-        return NULL;
-    Text text = text_in(&context->scratch);
-    put_format(&text, "needs a packed tensor of extents %s, not %s", sizes_text(context, implied),
-               sizes_text(context, tiling->packed));
-    return text_string(&text).bytes;
+    return extents_misfit(context, "a packed tensor", implied_extents(context, tiling),
+                          tiling->packed);
 }
 
 /* Syntax and verification. */
@@ -143,8 +138,7 @@ static void verify_tiling(Verify *verify, const Op *op)
     REQUIRE(
         verify,
         integers_equal(tiling.tiles, (Integers){tiling.packed.items + rank, tiling.tiles.count}),
-        "needs a packed type that ends in its tile sizes, %s",
-        sizes_text(verify->context, tiling.tiles));
+        "needs a packed type that ends in its tile sizes, with '?' for each operand");
 }
 
 static void verify_pack(Verify *verify, const Op *op)
@@ -253,21 +247,13 @@ static void eval_unpack(Eval *eval)
 
 /* Partial knowledge. */
 
-static int64_t *known_extents(const Eval *eval, const Value *value)
-{
-    int64_t *extents = SCRATCH(eval->context, int64_t, value->type->rank);
-    for (size_t axis = 0; axis < (size_t)value->type->rank; axis++)
-        extents[axis] = known_static_extent(eval, value, axis);
-    return extents;
-}
-
 /* The sizes that the facts give, with those that one tensor implies of the other. */
 static Tiling known_tiling(const Eval *eval, const Op *op)
 {
     Tiling tiling = declared_tiling(op);
     MixedList given = tiles_of(eval->context, op);
-    int64_t *plain = known_extents(eval, op->operands[plain_operand(op)]);
-    int64_t *packed = known_extents(eval, op->operands[packed_operand(op)]);
+    int64_t *plain = known_sizes(eval, op->operands[plain_operand(op)]);
+    int64_t *packed = known_sizes(eval, op->operands[packed_operand(op)]);
     int64_t *tiles = SCRATCH(eval->context, int64_t, given.count);
     for (size_t i = 0; i < given.count; i++)
         if (!mixed_known(eval, given.items[i], &tiles[i]))

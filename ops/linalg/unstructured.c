@@ -1,5 +1,6 @@
 #include "ops/linalg/unstructured.h"
 
+#include "ops/shaped/layout.h"
 #include "ops/transfer.h"
 
 bool trace_to_second_operand(Eval *eval, Trace *trace)
@@ -7,14 +8,19 @@ bool trace_to_second_operand(Eval *eval, Trace *trace)
     return trace_to_axis(trace, eval->op->operands[DESTINATION], trace->axis);
 }
 
+int64_t *known_sizes(const Eval *eval, const Value *value)
+{
+    int64_t *sizes = SCRATCH(eval->context, int64_t, value->type->rank);
+    for (size_t axis = 0; axis < (size_t)value->type->rank; axis++)
+        sizes[axis] = known_static_extent(eval, value, axis);
+    return sizes;
+}
+
 /* A constant that has the destination's extents, if they are known. */
 static Fact blank_destination(const Eval *eval)
 {
     const Value *destination = eval->op->operands[DESTINATION];
-    int64_t sizes[MAX_RANK];
-    Integers extents = {sizes, (size_t)destination->type->rank};
-    for (size_t axis = 0; axis < extents.count; axis++)
-        sizes[axis] = known_static_extent(eval, destination, axis);
+    Integers extents = {known_sizes(eval, destination), (size_t)destination->type->rank};
     if (count_dynamic(extents) > 0 || destination->type->element->size == 0)
         return UNKNOWN;
     return fact_array(array_splat(eval->context, destination->type->element, extents, POISON));
@@ -36,17 +42,15 @@ void infer_overwritten(Eval *eval)
         try_evaluate(&trial, &op->info->def, op->operand_count, op->result_count);
 }
 
-bool extents_agree(Integers a, Integers b)
+const char *extents_misfit(Context *context, const char *what, Integers expected, Integers found)
 {
-    Type left = {.kind = TYPE_TENSOR, .rank = (int)a.count, .extents = a.items};
-    Type right = {.kind = TYPE_TENSOR, .rank = (int)b.count, .extents = b.items};
-    return type_shapes_compatible(&left, &right);
-}
-
-const char *sizes_text(Context *context, Integers sizes)
-{
+    if (sizes_are(size_may_equal, expected, found))
+        return NULL;
     Text text = text_in(&context->scratch);
-    put_sizes(&text, sizes);
+    put_format(&text, "needs %s of extents ", what);
+    put_sizes(&text, expected);
+    put(&text, ", not ");
+    put_sizes(&text, found);
     return text_string(&text).bytes;
 }
 

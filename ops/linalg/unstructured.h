@@ -13,10 +13,10 @@ bool trace_to_second_operand(Eval *eval, Trace *trace);
 /* `infer`, for an op that overwrites all of its destination: only the extents of that matter. */
 void infer_overwritten(Eval *eval);
 
-/* Whether two lists of extents, in which DYNAMIC stands for any, could be the same. */
-bool extents_agree(Integers a, Integers b);
-/* `[1, ?, 3]`, in scratch memory. */
-const char *sizes_text(Context *context, Integers sizes);
+/* A ranked value's extents, DYNAMIC where they are unknown, in scratch memory. */
+int64_t *known_sizes(const Eval *eval, const Value *value);
+/* NULL if the extents could be the same, else a message. */
+const char *extents_misfit(Context *context, const char *what, Integers expected, Integers found);
 
 /* The element type of the input and the destination, which must be one. */
 const Type *shared_element(const Eval *eval);

@@ -115,12 +115,7 @@ static const char *find_misfit(Context *context, const Op *op, Integers input, I
     int64_t sizes[MAX_RANK];
     Integers expected = {sizes, output.count};
     const char *misfit = rule->expect(algorithm_of(op), input.items, output.items, sizes);
-    if (misfit || extents_agree(expected, output))
-        return misfit;
-    Text text = text_in(&context->scratch);
-    put_format(&text, "needs an output of extents %s, not %s", sizes_text(context, expected),
-               sizes_text(context, output));
-    return text_string(&text).bytes;
+    return misfit ? misfit : extents_misfit(context, "an output", expected, output);
 }
 
 static void verify_transform(Verify *verify, const Op *op)

@@ -98,11 +98,18 @@ static void classify(Eval *eval, const Fact *operands, Fact *results)
 
 /* Powers. */
 
+static void verify_float_power(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, type_shapes_compatible(op->operands[0]->type, op->operands[1]->type),
+            "needs a base and an exponent of the same shape");
+}
+
 static const Form float_power_form = {
     .operands = "lhs: like<float>, rhs: like<signless|index>",
     .results = "result: =lhs",
     FAST_MATH,
     .format = "$lhs, $rhs {fastmath$fastmath} attrs : type($lhs), type($rhs)",
+    .verify = verify_float_power,
 };
 
 /* A negative power is 1 divided by the positive one, rounded toward zero. */
