@@ -10,6 +10,8 @@ typedef struct Request {
     const struct Command *command;
     /* NULL for the standard streams. */
     const char *input_path, *output_path;
+    /* NULL unless results are to be saved. */
+    const char *npy_prefix;
     pleat_options options;
     pleat_call call;
     unsigned print_flags;
@@ -54,3 +56,9 @@ bool open_output(const char *path, Output *output);
 pleat_sink output_sink(const Output *output);
 /* Unless `is_whole`, a file is left as it was. */
 bool close_output(Output *output, bool is_whole);
+
+/* Reads the file of each argument `@path`. Complains, and returns false, if one cannot be read. */
+bool load_argument_files(pleat_argument *arguments, size_t count);
+void free_argument_files(const pleat_argument *arguments, size_t count);
+/* `pleat run --npy PREFIX` */
+pleat_status run_into_files(const Request *request, pleat_module *module, pleat_sink output);

@@ -15,6 +15,8 @@ static pleat_status fold(const Request *request, pleat_module *module, pleat_sin
 
 static pleat_status run(const Request *request, pleat_module *module, pleat_sink output)
 {
+    if (request->npy_prefix)
+        return run_into_files(request, module, output);
     return request->runs_all ? pleat_run_all(module, output)
                              : pleat_run(module, &request->call, output);
 }
@@ -23,7 +25,8 @@ static pleat_status run(const Request *request, pleat_module *module, pleat_sink
     "  --entry NAME          the function (default @main, or the only public one)\n"      \
     "  --arg VALUE           its next argument; --arg %name=VALUE for one by name.\n"     \
     "                        5, -1.5, '[[1, 2], [3, 4]]', '5 : i32', 'tensor<3x?xf32>'\n" \
-    "                        for a shape alone, or '?'. One that is left out is unknown\n"
+    "                        for a shape alone, @FILE for a NumPy file, or '?'.\n"        \
+    "                        One that is left out is unknown\n"
 
 #define PRINT_HELP                                        \
     "  --generic             print ops in generic form\n" \
@@ -36,11 +39,13 @@ const Command commands[] = {
      CALL_HELP PRINT_HELP "\nExamples:\n"
                           "  pleat fold model.mlir -o folded.mlir\n"
                           "  pleat fold model.mlir --arg %batch=8\n"},
-    {"run", " entry arg all vscale ", run, "Evaluate a function, and print one result a line",
+    {"run", " entry arg all npy vscale ", run, "Evaluate a function, and print one result a line",
      CALL_HELP "  --all                 run every public function that takes no arguments\n"
+               "  --npy PREFIX          also save result i as the NumPy file PREFIXi.npy\n"
                "  --vscale N            what scalable vectors are scaled by (default 1)\n"
                "\nExamples:\n"
                "  pleat run gcd.mlir --arg 270 --arg 192\n"
+               "  pleat run model.mlir --arg @image.npy --npy out\n"
                "  pleat run shapes.mlir --entry broadcast --arg 'tensor<?x3xf32>'\n"},
     {"fmt", " generic locations split-input-file ", format, "Read, verify and print the module",
      PRINT_HELP "\nExample:\n"

@@ -79,5 +79,8 @@ int main(int count, char **words)
 {
     pleat_argument arguments[count];
     Request request = parse_command_line(count, words, arguments);
-    return (int)serve(&request);
+    size_t given = request.call.argument_count;
+    pleat_status status = load_argument_files(arguments, given) ? serve(&request) : PLEAT_INVALID;
+    free_argument_files(arguments, given);
+    return (int)status;
 }

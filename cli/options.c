@@ -13,6 +13,7 @@ enum {
     ARGUMENT,
     ENTRY,
     ALL,
+    NPY,
     GENERIC,
     LOCATIONS,
     SPLIT,
@@ -29,6 +30,7 @@ static const struct option options[] = {
     {"arg", required_argument, NULL, ARGUMENT},
     {"entry", required_argument, NULL, ENTRY},
     {"all", no_argument, NULL, ALL},
+    {"npy", required_argument, NULL, NPY},
     {"generic", no_argument, NULL, GENERIC},
     {"locations", no_argument, NULL, LOCATIONS},
     {"split-input-file", no_argument, NULL, SPLIT},
@@ -120,6 +122,9 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
     case ALL:
         request->runs_all = true;
         break;
+    case NPY:
+        request->npy_prefix = optarg;
+        break;
     case GENERIC:
         request->print_flags |= PLEAT_PRINT_GENERIC;
         break;
@@ -200,8 +205,9 @@ Request parse_command_line(int count, char **words, pleat_argument *arguments)
                  words[optind + 1]);
         wrong_usage(request.command);
     }
-    if (request.runs_all && (request.call.entry || request.call.argument_count > 0)) {
-        complain("--all goes with neither --entry nor --arg");
+    if (request.runs_all &&
+        (request.call.entry || request.call.argument_count > 0 || request.npy_prefix)) {
+        complain("--all goes with none of --entry, --arg and --npy");
         wrong_usage(request.command);
     }
     if (optind < count && strcmp(words[optind], "-") != 0)

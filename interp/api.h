@@ -28,3 +28,9 @@ void api_add_note(pleat_context *owner, Position position, String message);
 Function *find_entry(Module *module, const char *name);
 /* One fact for each parameter, as temporaries. */
 Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale);
+
+/* Fails unless a NumPy file can hold the type of each result. */
+void check_savable_types(Context *context, const Function *entry);
+/* Prints one line for each result and, unless `saver` is NULL, saves it. */
+void deliver_results(Text *output, const Function *entry, const Fact *results,
+                     const pleat_saver *saver);

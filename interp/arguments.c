@@ -1,4 +1,5 @@
 /* Finds the entry function, and reads the values that it is given. */
+#include "attrs/npy.h"
 #include "interp/api.h"
 #include "ops/ir/symbols.h"
 #include "ops/syntax/parser.h"
@@ -196,6 +197,24 @@ static Fact read_argument(Module *module, const pleat_argument *argument, const 
     return job.literal.fact;
 }
 
+static Fact load_argument(Context *context, const pleat_argument *argument, const Value *parameter,
+                          int64_t vscale)
+{
+    const Type *type = parameter->type;
+    NpyFile file = {argument->text, parameter->name, {argument->npy.bytes, argument->npy.length}};
+    Array *array = npy_read(context, &file, type_scalar(type));
+    Integers extents = array_extents(array);
+    const Type *given = type_shaped(context, TYPE_TENSOR, extents, array->element);
+    if (type_is_shaped(type) ? !type_shapes_compatible(given, with_vscale(context, type, vscale))
+                             : array->rank > 0)
+        fail(context, STATUS_USAGE, file.position,
+             "%s has extents %s, but the parameter has type '%s'", file.name,
+             integers_text(context, extents), type_text(type));
+    if (!type_is_shaped(type))
+        return array_get(context, array, 0);
+    return fact_array(type->kind == TYPE_MEMREF ? as_buffer(context, type, array) : array);
+}
+
 static size_t choose_parameter(Context *context, const Function *entry, const Fact *facts,
                                const char *name)
 {
@@ -226,7 +245,10 @@ Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *ca
             if ((argument->name != NULL) != is_named)
                 continue;
             size_t chosen = choose_parameter(context, entry, facts, argument->name);
-            facts[chosen] = read_argument(module, argument, parameters.items[chosen]->type, vscale);
+            const Value *parameter = parameters.items[chosen];
+            facts[chosen] = argument->npy.bytes
+                                ? load_argument(context, argument, parameter, vscale)
+                                : read_argument(module, argument, parameter->type, vscale);
         }
     }
     for (size_t i = 0; i < parameters.count; i++)

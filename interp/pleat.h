@@ -88,11 +88,18 @@ enum { PLEAT_PRINT_GENERIC = 1, PLEAT_PRINT_LOCATIONS = 2 };
 
 pleat_status pleat_print(pleat_module *module, unsigned flags, pleat_sink sink);
 
+typedef struct pleat_bytes {
+    const void *bytes;
+    size_t length;
+} pleat_bytes;
+
 typedef struct pleat_argument {
     /* Such as "%n". With NULL it is for the first parameter that has no argument yet. */
     const char *name;
     /* A literal, a type or "?", as docs/commands.md describes. */
     const char *text;
+    /* The contents of a NumPy file, or NULL bytes. With them, `text` is only the file's name. */
+    pleat_bytes npy;
 } pleat_argument;
 
 typedef struct pleat_call {
@@ -110,6 +117,19 @@ pleat_status pleat_fold(pleat_module *module, const pleat_call *call);
 /* Runs the entry. The sink receives what the program prints, and then one line for each result. If
  * an argument is not a constant, nothing is run, and the results are what is still known. */
 pleat_status pleat_run(pleat_module *module, const pleat_call *call, pleat_sink sink);
+
+/* Receives each result as the contents of a NumPy file, in two pieces. Returns the name that it
+ * gave the file, which must last until the next call, or NULL to stop with PLEAT_INVALID. */
+typedef struct pleat_saver {
+    const char *(*save)(void *target, size_t result, pleat_bytes header, pleat_bytes elements);
+    void *target;
+} pleat_saver;
+
+/* As pleat_run, but the results are also saved, and a long one's line has only its file and type.
+ * None is saved if one is unknown or of a type that NumPy lacks (PLEAT_USAGE), or if one holds
+ * poison (PLEAT_FAILED). */
+pleat_status pleat_run_and_save(pleat_module *module, const pleat_call *call, pleat_sink sink,
+                                pleat_saver saver);
 
 /* Runs each public function that takes no arguments, in order, until one fails. */
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink);

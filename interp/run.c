@@ -6,30 +6,24 @@
 typedef struct Run {
     pleat_module *handle;
     const pleat_call *call;
+    /* NULL if the results are only printed. */
+    const pleat_saver *saver;
     Sink sink;
     Text output;
     Machine machine;
     Solver solver;
 } Run;
 
-static void print_results(Run *run, const Function *entry, const Fact *results)
-{
-    Types types = op_attr(entry->op, "function_type")->type->results;
-    for (size_t i = 0; i < types.count; i++) {
-        put_typed_fact(&run->output, types.items[i], results[i]);
-        put_char(&run->output, '\n');
-    }
-    text_flush(&run->output);
-}
-
 static void execute(Run *run, Function *entry, const Fact *arguments)
 {
     Context *context = run->handle->module->context;
     Fact *results = SCRATCH(context, Fact, entry->result_count);
     machine_call(&run->machine, entry, arguments, results);
-    print_results(run, entry, results);
+    /* As temporaries, they are released even if saving them fails. */
     for (uint32_t i = 0; i < entry->result_count; i++)
-        fact_release(context, results[i]);
+        if (fact_has_object(results[i]))
+            LIST_PUSH(&context->heap.arena, &context->heap.temporaries, results[i].object);
+    deliver_results(&run->output, entry, results, run->saver);
 }
 
 static void start_output(Run *run)
@@ -44,12 +38,15 @@ static void run_entry(void *data)
     Module *module = run->handle->module;
     start_output(run);
     Function *entry = find_entry(module, run->call->entry);
+    if (run->saver)
+        check_savable_types(module->context, entry);
     const Fact *arguments = bind_arguments(module, entry, run->call, run->machine.host.vscale);
     for (uint32_t i = 0; i < entry->argument_count; i++) {
         if (fact_is_constant(arguments[i]))
             continue;
         solver_start(&run->solver, module, false);
-        print_results(run, entry, solve_specialised(&run->solver, entry, arguments));
+        deliver_results(&run->output, entry, solve_specialised(&run->solver, entry, arguments),
+                        run->saver);
         return;
     }
     execute(run, entry, arguments);
@@ -137,10 +134,10 @@ static void work_and_locate(void *data)
 }
 
 static pleat_status run_with(pleat_module *handle, const pleat_call *call, pleat_sink sink,
-                             void (*work)(void *run))
+                             const pleat_saver *saver, void (*work)(void *run))
 {
     Module *module = handle->module;
-    Run run = {.handle = handle, .call = call, .sink = {sink.write, sink.target}};
+    Run run = {.handle = handle, .call = call, .saver = saver, .sink = {sink.write, sink.target}};
     machine_start(&run.machine, module);
     run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
     pleat_status status = api_attempt(handle->owner, work_and_locate, &(Job){&run, work});
@@ -157,10 +154,16 @@ static pleat_status run_with(pleat_module *handle, const pleat_call *call, pleat
 
 pleat_status pleat_run(pleat_module *module, const pleat_call *call, pleat_sink sink)
 {
-    return run_with(module, call ? call : &(pleat_call){0}, sink, run_entry);
+    return run_with(module, call ? call : &(pleat_call){0}, sink, NULL, run_entry);
+}
+
+pleat_status pleat_run_and_save(pleat_module *module, const pleat_call *call, pleat_sink sink,
+                                pleat_saver saver)
+{
+    return run_with(module, call ? call : &(pleat_call){0}, sink, &saver, run_entry);
 }
 
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink)
 {
-    return run_with(module, NULL, sink, run_every_function);
+    return run_with(module, NULL, sink, NULL, run_every_function);
 }

@@ -10,6 +10,7 @@ config.suffixes = [".mlir", ".test"]
 config.excludes = ["inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(lit_config.params["build"], "lit")
+config.substitutions.append(("%python", lit_config.params.get("python", "/usr/bin/python3")))
 config.environment["PATH"] = os.pathsep.join(
     [
         lit_config.params["build"],
