@@ -4,6 +4,7 @@
  * tiles. Then it has an inner axis for each plain one that is tiled. It is a strided view of the
  * plain tensor, once that has been padded to whole tiles. */
 #include "ops/linalg/unstructured.h"
+#include "ops/shaped/dims.h"
 
 /* A pack or unpack, with what is known of its sizes. Any of them may be DYNAMIC. */
 typedef struct Tiling {
@@ -314,29 +315,6 @@ static Folded fold_pack(Eval *eval, UNUSED size_t result)
     Tiling tiling = known_tiling(eval, eval->op);
     bool is_whole = !op_operand(eval->op, "padding_value") || has_whole_tiles(&tiling);
     return forward(is_whole ? unpack->operands[INPUT] : NULL);
-}
-
-/* Where an extent came from. `tensor.dim` is followed too, as destinations are sized with it. */
-static Trace origin_of_extent(const Eval *eval, Value *value, size_t axis)
-{
-    Trace trace = trace_extent(eval, value, axis);
-    const Op *dim = trace.extent.value ? defined_by(trace.extent.value, "tensor.dim") : NULL;
-    int64_t measured;
-    if (dim && known_integer(eval, dim->operands[1], &measured) && measured >= 0)
-        return trace_extent(eval, dim->operands[0], (size_t)measured);
-    return trace;
-}
-
-static bool have_same_extent(const Eval *eval, Value *a, Value *b, size_t axis)
-{
-    int64_t extent = known_static_extent(eval, a, axis);
-    if (extent != DYNAMIC)
-        return extent == known_static_extent(eval, b, axis);
-    Trace left = origin_of_extent(eval, a, axis);
-    Trace right = origin_of_extent(eval, b, axis);
-    if (left.is_found || right.is_found)
-        return left.is_found && right.is_found && mixed_equal(eval, left.extent, right.extent);
-    return left.value == right.value && left.axis == right.axis;
 }
 
 /* The destination says where the last tile is cut off, which need not be where the source ended. */

@@ -1,5 +1,5 @@
-/* The ops of linalg that are not a loop nest. Each takes an input first and a destination second.
- */
+/* The ops of linalg that are not a loop nest. Their first two operands are an input and a
+ * destination. */
 #pragma once
 
 #include "ops/dialect.h"

@@ -30,18 +30,33 @@ static Trace trace_number(const Eval *eval, Mixed number)
     return (Trace){.is_found = true, .extent = number};
 }
 
+static Trace trace_axis(const Eval *eval, Value *shaped, size_t axis)
+{
+    Trace extent = trace_extent(eval, shaped, axis);
+    return extent.is_found ? trace_number(eval, extent.extent) : extent;
+}
+
+static bool end_alike(const Eval *eval, Trace a, Trace b)
+{
+    if (a.is_found || b.is_found)
+        return a.is_found && b.is_found && mixed_equal(eval, a.extent, b.extent);
+    return a.value == b.value && a.axis == b.axis;
+}
+
 bool is_extent_of(const Eval *eval, Mixed number, Value *shaped, size_t axis)
 {
     int64_t constant;
     if (mixed_known(eval, number, &constant))
         return constant >= 0 && constant == known_static_extent(eval, shaped, axis);
-    Trace extent = trace_extent(eval, shaped, axis);
-    if (extent.is_found)
-        extent = trace_number(eval, extent.extent);
-    Trace other = trace_number(eval, number);
-    if (extent.is_found || other.is_found)
-        return extent.is_found && other.is_found && mixed_equal(eval, extent.extent, other.extent);
-    return extent.value == other.value && extent.axis == other.axis;
+    return end_alike(eval, trace_axis(eval, shaped, axis), trace_number(eval, number));
+}
+
+bool have_same_extent(const Eval *eval, Value *a, Value *b, size_t axis)
+{
+    int64_t constant = known_static_extent(eval, a, axis);
+    if (constant != DYNAMIC)
+        return constant == known_static_extent(eval, b, axis);
+    return end_alike(eval, trace_axis(eval, a, axis), trace_axis(eval, b, axis));
 }
 
 void verify_dim(Verify *verify, const Op *op)

@@ -7,6 +7,8 @@
 Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis);
 /* Whether the number is known to be that extent of the value. */
 bool is_extent_of(const Eval *eval, Mixed number, Value *shaped, size_t axis);
+/* Whether two values are known to have the same extent along the axis. */
+bool have_same_extent(const Eval *eval, Value *a, Value *b, size_t axis);
 
 #define DIM_FORM(container)                                                        \
     .operands = "source: " container ", index: index", .results = "result: index", \
