@@ -86,6 +86,20 @@ static void print_traits(Printer *printer, const Op *op, UNUSED const char *cons
 
 static const Hook traits_hook = {"traits", parse_traits, print_traits};
 
+/* The accumulator has the result's type, but that may be written out as well. */
+static void parse_spare_type(Parser *parser, Draft *draft, const char *const *fields)
+{
+    if (take(parser, ","))
+        draft_type(draft, fields[0], parse_type(parser));
+}
+
+static void print_no_type(UNUSED Printer *printer, UNUSED const Op *op,
+                          UNUSED const char *const *fields)
+{
+}
+
+static const Hook spare_type_hook = {"spare_type", parse_spare_type, print_no_type};
+
 /* The mask's type, which has an axis for each iterator. */
 static const Type *iteration_type(Context *context, const Op *op)
 {
@@ -165,8 +179,8 @@ static const Form contract_form = {
     .attributes = "indexing_maps: map_list, iterator_types: [iterator], kind?0: kind",
     .enums = ENUMS(&iterator_enum, &combining_kind_enum),
     .format = "@traits($indexing_maps, $iterator_types, $kind) $lhs, $rhs, $acc attrs : "
-              "type($lhs), type($rhs) into type($result)",
-    .hooks = HOOKS(&traits_hook),
+              "type($lhs), type($rhs)@spare_type($acc) into type($result)",
+    .hooks = HOOKS(&traits_hook, &spare_type_hook),
     .verify = verify_contract,
 };
 
