@@ -78,7 +78,7 @@ Fact combine(const Eval *eval, const Scalar *combiner, Fact left, Fact right)
 Value *build_combination(Rewriter *rewriter, const Op *op, Value *left, Value *right)
 {
     return build(rewriter, combination_of(op, type_scalar(left->type)).op_name, VALUES(left, right),
-                 NULL);
+                 left->type);
 }
 
 typedef struct Reduction {
