@@ -9,6 +9,8 @@
 typedef struct Note {
     Value *replacement;
     bool is_used;
+    /* Whether some use does more than write to it or free it, and whether none did last time. */
+    bool is_observed, is_dead_buffer;
 } Note;
 
 struct Rewriter {

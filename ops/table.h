@@ -75,6 +75,8 @@ typedef enum Traits {
     UPDATES_SHARED = 1 << 24,
     /* Ops of its dialect may leave out their prefix inside it. */
     LENDS_PREFIX = 1 << 25,
+    /* Of the buffers that it is given, it writes only to its second operand. */
+    COPIES = 1 << 26,
 } Traits;
 
 /* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The

@@ -25,6 +25,8 @@ typedef struct Rewrite {
     bool has_unused_edges;
     /* The ops with a `repair` hook that the last sweep kept, uses before definitions. */
     LIST(Op *) repairs;
+    /* The sweep has just found a buffer that is only written and freed. */
+    bool has_dead_buffers;
     /* How many more times a `rewrite` hook may change something. */
     int64_t hook_fuel;
 } Rewrite;
@@ -38,3 +40,11 @@ uint8_t op_marks(const Rewrite *rewrite, const Op *op);
 
 void fold_region(Rewrite *rewrite, Region *region);
 void sweep_function(Rewrite *rewrite);
+
+/* Buffers that are only written and freed. One sweep finds them, and the next drops the writes. */
+
+/* The one buffer that the op itself can affect, if that is all it does. Otherwise NULL. */
+Value *written_buffer(const Op *op);
+/* Notes what an op that stays does with buffers. `written` is one that it only writes, or NULL. */
+void note_buffer_uses(Rewrite *rewrite, const Op *op, const Value *written);
+bool is_dead_buffer(const Rewrite *rewrite, Value *buffer);

@@ -60,6 +60,22 @@ static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
     }
 }
 
+static bool is_removable(const Rewrite *rewrite, const Op *op);
+
+static bool has_removable_regions(const Rewrite *rewrite, const Op *op)
+{
+    for (size_t i = 0; i < op_region_count(op); i++) {
+        const Region *region = op_region(op, i);
+        if (region->first != region->last)
+            return false;
+        EACH_BLOCK (block, region)
+            EACH_OP (inner, block)
+                if (!is_removable(rewrite, inner))
+                    return false;
+    }
+    return true;
+}
+
 static bool is_removable(const Rewrite *rewrite, const Op *op)
 {
     uint8_t marks = op_marks(rewrite, op);
@@ -72,16 +88,16 @@ static bool is_removable(const Rewrite *rewrite, const Op *op)
         return false;
     if (!op_has(op, CALLS) && !has_no_effect(op, &op->info->def))
         return false;
-    for (size_t i = 0; i < op_region_count(op); i++) {
-        const Region *region = op_region(op, i);
-        if (region->first != region->last)
-            return false;
-        EACH_BLOCK (block, region)
-            EACH_OP (inner, block)
-                if (!is_removable(rewrite, inner))
-                    return false;
-    }
-    return true;
+    return has_removable_regions(rewrite, op);
+}
+
+/* The buffer without which the op could be removed, if there is one. */
+static Value *only_concern(const Rewrite *rewrite, const Op *op)
+{
+    Value *buffer = written_buffer(op);
+    bool is_idle_otherwise =
+        buffer && !(op_marks(rewrite, op) & HAS_FAILED) && has_removable_regions(rewrite, op);
+    return is_idle_otherwise ? current_value(&rewrite->rewriter, buffer) : NULL;
 }
 
 static size_t count_used(const Rewrite *rewrite, const Op *op)
@@ -101,10 +117,16 @@ static void sweep_op(Rewrite *rewrite, Pool *pool, Op *op, bool is_sealed)
         op_remove(op);
         return;
     }
+    Value *written = is_sealed ? NULL : only_concern(rewrite, op);
+    if (written && is_dead_buffer(rewrite, written)) {
+        op_remove(op);
+        return;
+    }
     use_operands(rewrite, pool, op);
     op->memo = 0;
     if (op->info->def.repair)
         LIST_PUSH(&rewrite->arena, &rewrite->repairs, op);
+    note_buffer_uses(rewrite, op, written);
     for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++) {
         Pool own = {.block = op_body(op, i)};
         sweep_region(rewrite, op_has(op, FOREIGN) ? &own : pool, op_region(op, i),
@@ -138,9 +160,10 @@ static void keep_later_definitions(Op *op, void *data)
     const GraphScan *scan = data;
     for (size_t i = 0; i < op->operand_count; i++) {
         const Value *value = current_value(&scan->rewrite->rewriter, op->operands[i]);
+        Note *note = &scan->rewrite->rewriter.notes.items[value->slot];
         if (!value->is_argument && value->op->block == scan->block &&
             value->op->order >= scan->top->order)
-            scan->rewrite->rewriter.notes.items[value->slot].is_used = true;
+            note->is_used = note->is_observed = true;
     }
     for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
         EACH_BLOCK (block, op_region(op, i))
@@ -176,13 +199,24 @@ static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_s
     temporaries_drop(context, mark);
 }
 
-void sweep_function(Rewrite *rewrite)
+static void sweep_once(Rewrite *rewrite)
 {
-    Rewriter *rewriter = &rewrite->rewriter;
-    for (uint32_t slot = 0; slot < rewriter->notes.count; slot++)
-        rewriter->notes.items[slot].is_used = false;
     rewrite->repairs.count = 0;
+    Note *notes = rewrite->rewriter.notes.items;
+    for (uint32_t slot = 0; slot < rewrite->rewriter.notes.count; slot++)
+        notes[slot].is_used = notes[slot].is_observed = false;
+    rewrite->has_dead_buffers = false;
     Region *body = op_region(rewrite->function->op, 0);
     sweep_region(rewrite, &(Pool){.block = body->first}, body, false);
-    rewriter->knows_uses = true;
+}
+
+/* The writes to a dead buffer may have been all that read another. */
+void sweep_function(Rewrite *rewrite)
+{
+    enum { MOST_SWEEPS = 8 };
+    int sweeps = 0;
+    do
+        sweep_once(rewrite);
+    while (rewrite->has_dead_buffers && ++sweeps < MOST_SWEEPS);
+    rewrite->rewriter.knows_uses = true;
 }

@@ -207,7 +207,7 @@ static const OpDef rows[] = {
     {"memref.load", &load_form, READS | LOADS, .eval = eval_load, .fold = fold_load,
      .verify = verify_alignment},
     {"memref.store", &store_form, WRITES | STORES, .eval = eval_store, .verify = verify_alignment},
-    {"memref.copy", &copy_form, WRITES, .eval = eval_copy, .rewrite = drop_idle_copy},
+    {"memref.copy", &copy_form, WRITES | COPIES, .eval = eval_copy, .rewrite = drop_idle_copy},
     /* It counts as a write, so that it stays for as long as its buffer does. */
     {"memref.prefetch", &prefetch_form, WRITES, .eval = eval_nothing},
     {"memref.assume_alignment", &assume_alignment_form, PURE, .eval = eval_promise,
