@@ -1,5 +1,6 @@
 #include "ops/vector/access.h"
 
+#include "ops/shaped/casts.h"
 #include "ops/vector/masks.h"
 
 /* An array of vectors, as an array of their lanes. */
@@ -212,30 +213,13 @@ void vector_store(const Eval *eval, Array *base, Integers start, Array *vector)
     window_write(eval, &window, vector);
 }
 
-static bool has_unit_stride_if(const Type *source, const Type *target)
-{
-    int64_t strides[2][MAX_RANK];
-    int64_t offset;
-    if (source->kind != TYPE_MEMREF || source->rank == 0)
-        return true;
-    return type_strides(source, strides[0], &offset) && type_strides(target, strides[1], &offset) &&
-           (strides[0][source->rank - 1] == 1 || strides[1][source->rank - 1] != 1);
-}
-
 bool skip_base_cast(Op *op)
 {
-    size_t base = (size_t)(op_group(op, "base").items - op->operands);
-    const Type *target = op->operands[base]->type;
-    const Op *cast = value_definition(op->operands[base]);
-    if (!cast || !op_has(cast, CASTS) || (op->result_count > 0 && op_type(op) == target))
+    size_t operand = (size_t)(op_group(op, "base").items - op->operands);
+    Value *base = op->operands[operand];
+    bool returns_base = op->result_count > 0 && op_type(op) == base->type;
+    if (returns_base || uncast(base) == base)
         return false;
-    const Type *source = cast->operands[0]->type;
-    if (source->kind != target->kind || source->rank != target->rank ||
-        source->space != target->space || !has_unit_stride_if(source, target))
-        return false;
-    for (int axis = 0; axis < source->rank; axis++)
-        if (source->extents[axis] == DYNAMIC && target->extents[axis] != DYNAMIC)
-            return false;
-    set_operand(op, base, cast->operands[0]);
+    set_operand(op, operand, uncast(base));
     return true;
 }

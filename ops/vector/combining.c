@@ -58,6 +58,12 @@ void require_combiner(const Verify *verify, const Type *type)
             type_text(type));
 }
 
+Fact eval_accumulator(const Eval *eval)
+{
+    return type_is_shaped(op_type(eval->op)) ? fact_array(eval_array(eval, "acc"))
+                                             : eval_fact(eval, "acc");
+}
+
 /* A small float format may have no negative zero, or no infinities. */
 Fact neutral_value(const Eval *eval, const Scalar *combiner)
 {
@@ -250,8 +256,7 @@ Fact reduce_terms(const Eval *eval, const Scalar *combiner, Terms terms, Fact st
 Folded fold_uniform_terms(const Eval *eval, Fact term, Value *accumulator)
 {
     Context *context = eval->context;
-    const Type *type = op_type(eval->op);
-    Scalar combiner = combiner_of(eval->op, type_scalar(type));
+    Scalar combiner = combiner_of(eval->op, type_scalar(op_type(eval->op)));
     if (!combiner.meaning)
         return unchanged();
     Fact start = accumulator ? fact_every_element(context, known(eval, accumulator)) : UNKNOWN;
@@ -264,7 +269,5 @@ Folded fold_uniform_terms(const Eval *eval, Fact term, Value *accumulator)
         total = term;
     else if (!fact_is_constant(total))
         total = scalar_laws(context, &combiner, (Fact[]){start, UNKNOWN}, false).fact;
-    if (!fact_is_constant(total))
-        return unchanged();
-    return folded_to(type_is_shaped(type) ? fact_with_elements(context, type, 1, &total) : total);
+    return fold_to_every_lane(eval, total);
 }

@@ -13,6 +13,8 @@ Scalar eval_combiner(const Eval *eval, const Type *type);
 Scalar multiplier_of(const Type *type);
 void require_combiner(const Verify *verify, const Type *type);
 
+/* The op's `acc`, which is an array exactly if its type is a vector. */
+Fact eval_accumulator(const Eval *eval);
 /* The value that leaves any other as it is. */
 Fact neutral_value(const Eval *eval, const Scalar *combiner);
 /* Scalars, or arrays of equal extents. */

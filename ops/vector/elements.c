@@ -1,6 +1,7 @@
 /* Taking vectors apart and putting them together: `extract`, `insert`, `from_elements` and
  * `to_elements`. A position outside the vector, -1 among them, gives poison. */
 #include "ops/vector/lanes.h"
+#include "ops/vector/masks.h"
 
 enum { POISON_INDEX = -1 };
 
@@ -173,6 +174,9 @@ static Folded fold_extract(Eval *eval, size_t result)
     MixedList position = position_of(eval->context, op);
     if (is_known_outside(eval, position))
         return folded_to(eval_poison(eval, op_type(op)));
+    Fact bit = known_mask_part(eval, op->operands[0], position);
+    if (bit.kind == FACT_WORD)
+        return fold_to_every_lane(eval, bit);
     Trace trace = trace_lanes(eval, op->operands[0], position);
     if (op_type(op)->kind == TYPE_VECTOR)
         return trace.position.count == 0 ? forward(trace.value) : fold_lanes(eval, result);

@@ -9,7 +9,7 @@ static Array *outer_operand(const Eval *eval, size_t operand)
     const Op *parent = op_parent(eval->op);
     if (!op_is(parent, "vector.mask") || operand >= parent->operand_count)
         return NULL;
-    return eval->operands[eval->op->operand_count + operand].array;
+    return eval_array_at(eval, eval->op->operand_count + operand);
 }
 
 Array *outer_mask(const Eval *eval)
@@ -64,14 +64,21 @@ bool mask_known_to_be(const Eval *eval, const Value *mask, bool bit)
     return known_to_be(eval, mask, bit);
 }
 
+Folded fold_to_every_lane(const Eval *eval, Fact lane)
+{
+    const Type *type = op_type(eval->op);
+    if (!fact_is_constant(lane))
+        return unchanged();
+    return folded_to(type_is_shaped(type) ? fact_with_elements(eval->context, type, 1, &lane)
+                                          : lane);
+}
+
 Folded fold_to_fallback(const Eval *eval, Value *fallback)
 {
     if (!fallback || fallback->type == op_type(eval->op))
         return forward(fallback);
-    Fact lane = known(eval, fallback);
-    if (fallback->type != op_type(eval->op)->element || !fact_is_constant(lane))
-        return unchanged();
-    return folded_to(fact_with_elements(eval->context, op_type(eval->op), 1, &lane));
+    bool is_lane = fallback->type == op_type(eval->op)->element;
+    return is_lane ? fold_to_every_lane(eval, known(eval, fallback)) : unchanged();
 }
 
 const Type *vector_of_axes(Context *context, const Type *vector, Integers axes, const Type *element)
@@ -181,19 +188,38 @@ static Fact known_lanes(Context *context, const Type *type, Integers bounds)
     return fact_with_elements(context, type, (size_t)type_element_count(type), lanes);
 }
 
+/* What holds of every lane at some leading indices. */
+static Fact lane_of_part(const Eval *eval, Integers bounds, MixedList position)
+{
+    bool is_full = true;
+    for (size_t axis = 0; axis < bounds.count; axis++) {
+        int64_t bound = bounds.items[axis];
+        if (bound == bounded_extent(op_type(eval->op), axis))
+            continue;
+        int64_t index = 0;
+        bool is_known = axis < position.count && mixed_known(eval, position.items[axis], &index);
+        if (bound == 0 || (is_known && bound != DYNAMIC && index >= bound))
+            return fact_word(0);
+        is_full &= is_known && bound != DYNAMIC;
+    }
+    return is_full ? fact_word(1) : UNKNOWN;
+}
+
+Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position)
+{
+    if (!defined_by(mask, "vector.create_mask") && !defined_by(mask, "vector.constant_mask"))
+        return UNKNOWN;
+    Eval definition = eval_of(eval, mask->op);
+    return lane_of_part(&definition, static_bounds(&definition), position);
+}
+
 static void infer_box(Eval *eval)
 {
     const Type *type = op_type(eval->op);
     Integers bounds = static_bounds(eval);
-    bool is_empty = false;
-    bool is_full = true;
-    for (size_t axis = 0; axis < bounds.count; axis++) {
-        is_empty |= bounds.items[axis] == 0;
-        is_full &= bounds.items[axis] == bounded_extent(type, axis);
-    }
-    Fact lane = fact_word(is_full);
-    eval->results[0] = is_empty || is_full ? fact_with_elements(eval->context, type, 1, &lane)
-                                           : known_lanes(eval->context, type, bounds);
+    Fact lane = lane_of_part(eval, bounds, (MixedList){0});
+    eval->results[0] = lane.kind == FACT_WORD ? fact_with_elements(eval->context, type, 1, &lane)
+                                              : known_lanes(eval->context, type, bounds);
 }
 
 static void verify_create_mask(Verify *verify, const Op *op)
@@ -355,12 +381,11 @@ static const Form mask_form = {
 static void eval_pass_through(Eval *eval)
 {
     const Type *type = op_type(eval->op);
-    const Fact *operands = eval->operands;
     Array *mask = eval_array_at(eval, 0);
     if (array_is_uniform(mask) && !array_has_poison(mask))
-        eval->results[0] = operands[lane_is_on(eval, mask, 0) ? 2 : 1];
+        eval->results[0] = eval->operands[lane_is_on(eval, mask, 0) ? 2 : 1];
     else if (type->kind == TYPE_VECTOR)
-        eval_return(eval, select_lanes(eval, mask, operands[2].array, operands[1].array));
+        eval_return(eval, select_lanes(eval, mask, eval_array_at(eval, 2), eval_array_at(eval, 1)));
     else
         unsupported(eval, "cannot mask part of '%s'", type_text(type));
 }

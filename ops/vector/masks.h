@@ -25,6 +25,11 @@ Array *select_lanes(const Eval *eval, Array *mask, Array *on, Array *off);
 
 /* For folds: whether a mask has this bit in every lane. The mask may be NULL, for all ones. */
 bool mask_known_to_be(const Eval *eval, const Value *mask, bool bit);
+/* What holds of every lane of a mask at some leading indices, going by the op that made it. */
+Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position);
+/* The op's result, a scalar or a vector, with this in every lane. Unchanged unless it is a
+ * constant. */
+Folded fold_to_every_lane(const Eval *eval, Fact lane);
 /* What `fallback` stands for as the op's result. It may be NULL. */
 Folded fold_to_fallback(const Eval *eval, Value *fallback);
 

@@ -1,6 +1,7 @@
 /* Loads and stores of vectors: plain, masked, indexed and compressed. Also `type_cast`. */
 #include <stdlib.h>
 
+#include "ops/shaped/casts.h"
 #include "ops/vector/access.h"
 #include "ops/vector/masks.h"
 
@@ -248,6 +249,14 @@ static const Form gather_form = {
     .verify = verify_indexed,
 };
 
+static void verify_scatter(Verify *verify, const Op *op)
+{
+    verify_indexed(verify, op);
+    bool is_tensor = base_type(op)->kind == TYPE_TENSOR;
+    REQUIRE(verify, op->result_count == 0 || (is_tensor && op_type(op) == base_type(op)),
+            "may only have a result of the type of the tensor that it writes");
+}
+
 static const Form scatter_form = {
     .operands = "base: tensor|memref, offsets*: index, indices: vector<integer|index>, "
                 "mask: vector<i1>, valueToStore: vector",
@@ -255,7 +264,7 @@ static const Form scatter_form = {
     .attributes = "alignment?: i64",
     .format = "$base[$offsets] [$indices], $mask, $valueToStore attrs : type($base), "
               "type($indices), type($mask), type($valueToStore) {-> type($result)}",
-    .verify = verify_indexed,
+    .verify = verify_scatter,
 };
 
 /* An index that leaves its row runs on into the other rows, as vectorisers expect. */
@@ -386,20 +395,6 @@ static void eval_type_cast(Eval *eval)
     eval_return(eval, view);
 }
 
-static Folded fold_type_cast(Eval *eval, UNUSED size_t result)
-{
-    Value *source = eval->op->operands[0];
-    const Op *inner = defined_by(source, "vector.type_cast");
-    return forward(inner && source->type != op_type(eval->op) ? inner->operands[0] : source);
-}
-
-static void verify_scatter_result(Verify *verify, const Op *op)
-{
-    bool is_tensor = base_type(op)->kind == TYPE_TENSOR;
-    REQUIRE(verify, op->result_count == 0 || (is_tensor && op_type(op) == base_type(op)),
-            "may only have a result of the type of the tensor that it writes");
-}
-
 const OpDef vector_memory_rows[] = {
     {"vector.load", &load_form, READS, .eval = eval_load, .rewrite = simplify_plain},
     {"vector.store", &store_form, WRITES, .eval = eval_store, .rewrite = simplify_plain},
@@ -414,8 +409,7 @@ const OpDef vector_memory_rows[] = {
     {"vector.gather", &gather_form, READS, .eval = eval_gather, .fold = fold_masked_off,
      .rewrite = drop_masked_off, .data = &(const Maskable){result_mask_type, "pass_thru", false}},
     {"vector.scatter", &scatter_form, WRITES, .eval = eval_scatter, .fold = fold_masked_off,
-     .trace_extent = trace_to_first_operand, .rewrite = drop_masked_off,
-     .verify = verify_scatter_result},
-    {"vector.type_cast", &type_cast_form, PURE, .eval = eval_type_cast, .fold = fold_type_cast},
+     .trace_extent = trace_to_first_operand, .rewrite = drop_masked_off},
+    {"vector.type_cast", &type_cast_form, PURE, .eval = eval_type_cast, .fold = fold_chain},
     {0},
 };

@@ -11,8 +11,7 @@ static Folded fold_product(Eval *eval, UNUSED size_t result)
     Fact term = is_zero ? number_from_integer(eval->context, element, 0) : UNKNOWN;
     if (op_operand(op, "acc"))
         return fold_uniform_terms(eval, term, op_operand(op, "acc"));
-    return is_zero ? folded_to(fact_with_elements(eval->context, op_type(op), 1, &term))
-                   : unchanged();
+    return fold_to_every_lane(eval, term);
 }
 
 /* vector.contract. Its maps and its operands are both in the order lhs, rhs, acc. */
@@ -251,7 +250,7 @@ static void eval_contract(Eval *eval)
 {
     Scalar combiner = eval_combiner(eval, type_scalar(op_type(eval->op)));
     Terms terms = contraction_terms(eval);
-    Fact accumulator = eval->operands[ACCUMULATOR];
+    Fact accumulator = eval_accumulator(eval);
     if (meaning_laws[combiner.meaning].on_itself == ITSELF) {
         eval->results[0] = reduce_terms(eval, &combiner, terms, accumulator);
         return;
@@ -355,7 +354,7 @@ static void eval_outer_product(Eval *eval)
             array_broadcast(eval->context, eval_array_at(eval, (size_t)axis), extents, &axis);
     Array *result = accumulate_product(eval, type->element, operands).array;
     if (outer_mask(eval) && eval->op->operand_count > ACCUMULATOR)
-        result = select_lanes(eval, outer_mask(eval), result, operands[ACCUMULATOR].array);
+        result = select_lanes(eval, outer_mask(eval), result, eval_array(eval, "acc"));
     eval_return(eval, result);
 }
 

@@ -92,7 +92,7 @@ static const Form multi_reduction_form = {
 static Fact starting_value(const Eval *eval, const Scalar *combiner, Terms terms)
 {
     if (eval->op->operand_count > 1)
-        return eval->operands[1];
+        return eval_accumulator(eval);
     /* This also serves the formats that have no neutral value. */
     if (!terms.mask && meaning_laws[combiner->meaning].on_itself == ITSELF)
         return array_nth(eval->context, terms.values, 0);

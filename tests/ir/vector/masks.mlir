@@ -72,3 +72,14 @@ func.func @sealed(%mask: vector<2xi1>) -> i8 {
     : vector<2xi1> -> i8
   return %sum : i8
 }
+
+// CHECK-LABEL: @rows
+// CHECK: %[[OFF:.*]] = arith.constant dense<false> : vector<[4]xi1>
+// CHECK: return %inside, %[[OFF]]
+func.func @rows(%columns: index) -> (vector<[4]xi1>, vector<[4]xi1>) {
+  %two = arith.constant 2 : index
+  %mask = vector.create_mask %two, %columns : vector<3x[4]xi1>
+  %inside = vector.extract %mask[1] : vector<[4]xi1> from vector<3x[4]xi1>
+  %outside = vector.extract %mask[2] : vector<[4]xi1> from vector<3x[4]xi1>
+  return %inside, %outside : vector<[4]xi1>, vector<[4]xi1>
+}
