@@ -99,6 +99,8 @@ typedef struct Form {
     const Hook *const *hooks;
     void (*parse)(Parser *parser, Draft *draft);
     void (*print)(Printer *printer, const Op *op);
+    /* Whether the custom syntax would lose something of this op. */
+    bool (*needs_generic)(const Op *op);
 
     /* The op that ends each block. If it needs no operands, custom syntax may leave it out. */
     const char *terminator;

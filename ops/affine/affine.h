@@ -54,6 +54,9 @@ void print_applied(Printer *printer, const Op *op, Applied applied);
  * up to `close`. With NULL for that, it reads one. */
 void parse_subscripts(Parser *parser, MapDraft *map, const char *close);
 void print_subscripts(Printer *printer, Applied applied, size_t first, size_t count);
+/* MLIR cannot read `%r#0 + %r#1` as subscripts, so this gives such operands names of their own. It
+ * is the `repair` of each op that has subscripts, and its verifier calls it too. */
+void name_subscripts(Rewriter *rewriter, Op *op);
 
 /* Verification. */
 
@@ -77,7 +80,8 @@ Slot flow_reduce(Flow *flow, Meaning meaning, Slots slots);
 /* Which of a map's results matter to its user. */
 typedef enum Wanted { EVERY_RESULT, LEAST_RESULT, GREATEST_RESULT } Wanted;
 
-/* Composes and simplifies a map of the op, in place. True if that changed it. */
+/* Composes and simplifies a map of the op, in place. True if that changed it, and then the hook
+ * must return, since the facts that it was given are those of the old operands. */
 bool simplify_map(Rewriter *rewriter, Op *op, Applied applied, Wanted wanted);
 /* A constant or an existing value for the one result that matters. */
 Folded fold_map(const Eval *eval, Applied applied, Wanted wanted);

@@ -154,11 +154,9 @@ static bool inline_only_trip(Rewriter *rewriter, Op *op)
 
 static bool simplify_for(Rewriter *rewriter, Op *op)
 {
-    bool is_changed = false;
     for (size_t side = 0; side < SIDES; side++)
-        is_changed |= simplify_map(rewriter, op, bound_of(op, side), sides[side].wanted);
-    if (is_changed)
-        return true;
+        if (simplify_map(rewriter, op, bound_of(op, side), sides[side].wanted))
+            return true;
     Simplifier simplifier = simplifier_of(rewriter->eval, APPLIES);
     Sums lower = flatten_map(&simplifier, bound_of(op, LOWER));
     Sums upper = flatten_map(&simplifier, bound_of(op, UPPER));
@@ -353,6 +351,7 @@ static void verify_parallel(Verify *verify, const Op *op)
         REQUIRE(verify, can_reduce(reduction_kind(op, i), op->results[i].type),
                 "has a reduction that does not work on '%s'", type_text(op->results[i].type));
     require_result_types(verify, "yielded values", block_yields(op_body(op, 0)));
+    name_subscripts(NULL, (Op *)op);
 }
 
 static const Form parallel_form = {
@@ -463,14 +462,15 @@ static bool replace_with_identities(Rewriter *rewriter, Op *op)
 
 static bool simplify_parallel(Rewriter *rewriter, Op *op)
 {
-    bool is_changed = false;
     for (size_t side = 0; side < SIDES; side++)
-        is_changed |= simplify_map(rewriter, op, bounds_of(op, side), EVERY_RESULT);
-    return is_changed || (never_runs(rewriter->eval, op) && replace_with_identities(rewriter, op));
+        if (simplify_map(rewriter, op, bounds_of(op, side), EVERY_RESULT))
+            return true;
+    return never_runs(rewriter->eval, op) && replace_with_identities(rewriter, op);
 }
 
 const OpDef affine_loop_rows[] = {
     {"affine.for", &for_form, PURE, .flow = flow_for, .rewrite = simplify_for},
-    {"affine.parallel", &parallel_form, PURE, .flow = flow_parallel, .rewrite = simplify_parallel},
+    {"affine.parallel", &parallel_form, PURE, .flow = flow_parallel, .rewrite = simplify_parallel,
+     .repair = name_subscripts},
     {0},
 };

@@ -162,6 +162,13 @@ void print_subscripts(Printer *printer, Applied applied, size_t first, size_t co
     }
 }
 
+void name_subscripts(UNUSED Rewriter *rewriter, Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (op->operands[i]->type->kind == TYPE_INDEX && !op->operands[i]->is_argument)
+            op->operands[i]->op->has_lone_names = true;
+}
+
 /* Flow. */
 
 static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr *expr)

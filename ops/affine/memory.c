@@ -2,6 +2,7 @@
  * place of the indices. */
 #include "ops/affine/simplify.h"
 #include "ops/memref/memref.h"
+#include "ops/vector/access.h"
 
 static void parse_address(Parser *parser, Draft *draft, const char *const *fields)
 {
@@ -40,6 +41,7 @@ static void require_subscripts(const Verify *verify, Applied address)
 {
     require_count(verify, "subscripts", address.map->result_count,
                   (size_t)buffer_at(address)->type->rank);
+    name_subscripts(NULL, (Op *)verify->op);
 }
 
 /* The ops that only start or await a transfer may give a dimension as a symbol. */
@@ -99,6 +101,22 @@ static const Form vector_store_form =
     ACCESS_FORM(.operands = "value: vector, memref: ranked_memref, indices*: index",
                 .format = "$value, " ADDRESS " attrs : type($memref), type($value)",
                 .verify = verify_vector_access);
+
+static void eval_vector_load(Eval *eval)
+{
+    Array *buffer = eval_readable_at(eval, 0);
+    eval_return(eval, vector_load(eval, buffer, eval_position(eval, 0), op_type(eval->op)));
+}
+
+static void eval_vector_store(Eval *eval)
+{
+    Array *buffer = eval_writable_at(eval, 1);
+    vector_store(eval, buffer, eval_position(eval, 1), eval_array_at(eval, 0));
+}
+
+static const OpDef vector_load_step = {"vector_load", .traits = READS, .eval = eval_vector_load};
+static const OpDef vector_store_step = {"vector_store", .traits = WRITES,
+                                        .eval = eval_vector_store};
 
 /* The `data` of the row is the step that does the access. */
 
@@ -192,9 +210,14 @@ static void parse_dma(Parser *parser, Draft *draft)
     for (size_t i = 0; i < sizes.count; i++)
         expect_type(parser, sizes.items[i], type_index(parser->context));
     draft_operands(draft, "operands", sizes);
-    take_attrs(parser, draft);
     expect(parser, ":");
     expect_types(parser, LIST_AS(Values, buffers), parse_types(parser));
+}
+
+/* The custom syntax has no place for other attributes. */
+static bool needs_generic_form(const Op *op)
+{
+    return op->extras->discardable->count > ADDRESS_COUNT - first_address(op->info);
 }
 
 static void print_dma(Printer *printer, const Op *op)
@@ -207,7 +230,6 @@ static void print_dma(Printer *printer, const Op *op)
         print(printer, ",");
     }
     print(printer, " %V", dma_sizes(op));
-    print_attrs(printer, op, buffers.count > 1 ? "src_map dst_map tag_map" : "tag_map");
     print(printer, " : %Y", LIST_AS(Values, buffers));
 }
 
@@ -235,6 +257,7 @@ static const Form dma_form = {
     .operands = "operands*: any",
     .parse = parse_dma,
     .print = print_dma,
+    .needs_generic = needs_generic_form,
     .verify = verify_dma,
 };
 
@@ -256,15 +279,19 @@ static void flow_dma_start(Flow *flow, const Op *op)
     flow_step(flow, op, &step, flow_join_slots(flow, operands, slots_from(sizes, 1)), NULL);
 }
 
+#define ADDRESSED .rewrite = simplify_access, .repair = name_subscripts
+
 const OpDef affine_memory_rows[] = {
-    {"affine.load", &load_form, READS, .flow = flow_load, .fold = fold_load,
-     .rewrite = simplify_access, .data = &load_step},
-    {"affine.store", &store_form, WRITES, .flow = flow_store, .rewrite = simplify_access,
-     .data = &store_step},
-    {"affine.vector_load", &vector_load_form, READS, .rewrite = simplify_access},
-    {"affine.vector_store", &vector_store_form, WRITES, .rewrite = simplify_access},
-    {"affine.prefetch", &prefetch_form, WRITES, .eval = eval_nothing, .rewrite = simplify_access},
-    {"affine.dma_start", &dma_form, WRITES | RUN_ONLY, .flow = flow_dma_start},
-    {"affine.dma_wait", &dma_form, .eval = eval_nothing},
+    {"affine.load", &load_form, READS, .flow = flow_load, .fold = fold_load, ADDRESSED,
+     .data = &load_step},
+    {"affine.store", &store_form, WRITES, .flow = flow_store, ADDRESSED, .data = &store_step},
+    {"affine.vector_load", &vector_load_form, READS, .flow = flow_load, ADDRESSED,
+     .data = &vector_load_step},
+    {"affine.vector_store", &vector_store_form, WRITES, .flow = flow_store, ADDRESSED,
+     .data = &vector_store_step},
+    {"affine.prefetch", &prefetch_form, WRITES, .eval = eval_nothing, ADDRESSED},
+    {"affine.dma_start", &dma_form, WRITES | RUN_ONLY, .flow = flow_dma_start,
+     .repair = name_subscripts},
+    {"affine.dma_wait", &dma_form, .eval = eval_nothing, .repair = name_subscripts},
     {0},
 };

@@ -71,6 +71,8 @@ struct Op {
     uint32_t step;
     /* Some use is valid only because this very op defines its value, so no rewrite replaces it. */
     bool is_pinned;
+    /* Its results are printed with a name each, and never as `%r#1`. */
+    bool has_lone_names;
     /* What the verifiers of its users have worked out about it. Rewriting resets it to 0. */
     uint8_t memo;
     Value results[];

@@ -6,16 +6,21 @@ void verify_indices(Verify *verify, const Op *op)
     require_count(verify, "indices", indices.count, (size_t)indices.items[-1]->type->rank);
 }
 
-int64_t eval_indexed_place(const Eval *eval, size_t array)
+Integers eval_position(const Eval *eval, size_t array)
 {
     const Array *indexed = eval_array_at(eval, array);
     const Fact *indices = eval->operands + array + 1;
-    int64_t position[MAX_RANK];
+    int64_t *position = SCRATCH(eval->context, int64_t, indexed->rank);
     for (size_t axis = 0; axis < indexed->rank; axis++) {
         DEMAND(eval, indices[axis].kind == FACT_WORD, "is given poison as index #%zu", axis);
         position[axis] = word_signed(indices[axis].word, type_index(eval->context)->width);
     }
-    return eval_place(eval, indexed, (Integers){position, indexed->rank});
+    return (Integers){position, indexed->rank};
+}
+
+int64_t eval_indexed_place(const Eval *eval, size_t array)
+{
+    return eval_place(eval, eval_array_at(eval, array), eval_position(eval, array));
 }
 
 void eval_load(Eval *eval)

@@ -6,7 +6,9 @@
 /* Single elements. The op's group `indices` follows the tensor or buffer. */
 
 void verify_indices(Verify *verify, const Op *op);
-/* The place that the indices after operand `array` name, checked. */
+/* The indices after operand `array`, in scratch memory. */
+Integers eval_position(const Eval *eval, size_t array);
+/* The place that they name, checked. */
 int64_t eval_indexed_place(const Eval *eval, size_t array);
 /* The operands are an array and its indices. */
 void eval_load(Eval *eval);

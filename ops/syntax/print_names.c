@@ -82,7 +82,9 @@ static void name_values(Printer *printer, Value *first, size_t count, const bool
 static void name_results(Printer *printer, Op *op, const bool *is_open)
 {
     for (size_t first = 0, end = 0; first < op->result_count; first = end) {
-        while (end < op->result_count && op->results[end].name == op->results[first].name)
+        end = first + 1;
+        while (end < op->result_count && !op->has_lone_names &&
+               op->results[end].name == op->results[first].name)
             end++;
         name_values(printer, &op->results[first], end - first, is_open);
     }

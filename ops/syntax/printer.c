@@ -266,7 +266,8 @@ static void print_result_names(Printer *printer, const Op *op)
 void print_unnamed_op(Printer *printer, const Op *op)
 {
     const Form *form = op->info->def.form;
-    if (printer->options.is_generic || (!form->format && !form->print)) {
+    if (printer->options.is_generic || (!form->format && !form->print) ||
+        (form->needs_generic && form->needs_generic(op))) {
         print_generic(printer, op);
     } else {
         put_string(printer->text, short_name(op));
