@@ -112,6 +112,17 @@ static const Form float_power_form = {
     .verify = verify_float_power,
 };
 
+/* The limit allows any exponent up to i32768. At the greatest width, one could take days. */
+static void announce_squarings(const Eval *eval, const Type *type, int64_t count)
+{
+    enum { MOST_LIMBS_SQUARED = 1 << 24 };
+    int64_t limbs = type->width / GMP_NUMB_BITS;
+    if (limbs * count > MOST_LIMBS_SQUARED)
+        unsupported(eval, "has an exponent of %lld bits, which is too many for '%s'",
+                    (long long)count, type_text(type));
+    eval_spend(eval, limbs * limbs * count / 8);
+}
+
 /* A negative power is 1 divided by the positive one, rounded toward zero. */
 static void integer_power(Eval *eval, const Fact *operands, Fact *results)
 {
@@ -125,8 +136,7 @@ static void integer_power(Eval *eval, const Fact *operands, Fact *results)
             mpz_set_ui(base, 0);
         mpz_neg(exponent, exponent);
     }
-    int64_t limbs = type->width / GMP_NUMB_BITS;
-    eval_spend(eval, limbs * limbs / 8 * (int64_t)mpz_sizeinbase(exponent, 2));
+    announce_squarings(eval, type, (int64_t)mpz_sizeinbase(exponent, 2));
     mpz_ptr modulus = big_new(context);
     mpz_ui_pow_ui(modulus, 2, type->width);
     mpz_powm(base, base, exponent, modulus);
@@ -176,9 +186,11 @@ static Folded fold_power(Eval *eval, UNUSED size_t result)
 
 /* Ops that change nothing the second time. */
 
-static bool rounds(Meaning meaning)
+/* Other formats may lack the whole number, and give the nearest that they have. */
+static bool rounds(const Eval *eval, Meaning meaning)
 {
-    return meaning >= MEANS_ceil && meaning <= MEANS_round_to_zero;
+    return meaning >= MEANS_ceil && meaning <= MEANS_round_to_zero &&
+           element_of(eval, 0)->format->specials == SPECIALS_IEEE;
 }
 
 static Folded fold_repeated(Eval *eval, UNUSED size_t result)
@@ -187,7 +199,7 @@ static Folded fold_repeated(Eval *eval, UNUSED size_t result)
     const Op *definition = value_definition(operand);
     Meaning inner = definition ? definition->info->def.meaning : NO_MEANING;
     Meaning outer = eval->op->info->def.meaning;
-    return forward(inner == outer || (rounds(inner) && rounds(outer)) ? operand : NULL);
+    return forward(inner == outer || (rounds(eval, outer) && rounds(eval, inner)) ? operand : NULL);
 }
 
 #define IDEMPOTENT .fold = fold_repeated

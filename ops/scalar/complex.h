@@ -2,7 +2,8 @@
  *
  * Sums and products are the usual formulas in the parts' own format, with each step rounded. The
  * other functions are worked out with more precision and range than the format has, and rounded at
- * the end. Their branch cuts are those of C, and the sign of a zero chooses the side. */
+ * the end. Their branch cuts are those of C, and the sign of a zero chooses the side. Where
+ * C gives an infinity beside a NaN, both parts may be NaN. */
 #pragma once
 
 #include "attrs/number.h"

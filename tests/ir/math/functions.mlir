@@ -72,3 +72,12 @@ func.func @repeated(%x: f32) -> (f32, f32, f32) {
   %root_of_root = math.sqrt %root : f32
   return %size_of_size, %ceiling_of_floor, %root_of_root : f32, f32, f32
 }
+
+// The ceiling of 7.5 is 7.5 here, since the format has no 8.
+// FOLD-LABEL: @saturated
+// FOLD: return %floor
+func.func @saturated(%x: f6E2M3FN) -> f6E2M3FN {
+  %ceiling = math.ceil %x : f6E2M3FN
+  %floor = math.floor %ceiling : f6E2M3FN
+  return %floor : f6E2M3FN
+}

@@ -61,3 +61,13 @@ func.func @failing() -> i32 {
   %power = math.ipowi %zero, %negative : i32
   return %power : i32
 }
+
+// RUN: exits 4 pleat run %s --entry endless | FileCheck %s --check-prefix=ENDLESS
+// ENDLESS: has an exponent of 99999 bits, which is too many for 'i100000'
+func.func @endless() -> i100000 {
+  %ones = arith.constant -1 : i100000
+  %one = arith.constant 1 : i100000
+  %largest = arith.shrui %ones, %one : i100000
+  %power = math.ipowi %largest, %largest : i100000
+  return %power : i100000
+}
