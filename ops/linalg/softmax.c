@@ -1,5 +1,6 @@
 /* linalg.softmax: exp(x - m) / sum(exp(x - m)) along one axis, where m is the maximum there. */
 #include "ops/linalg/unstructured.h"
+#include "ops/vector/combining.h"
 
 static void verify_softmax(Verify *verify, const Op *op)
 {
@@ -24,35 +25,19 @@ static const Form softmax_form = {
     .verify = verify_softmax,
 };
 
-static Fact reduce_line(Context *context, const Scalar *step, const Array *array, int64_t start,
-                        size_t axis)
-{
-    Fact total = array_get(context, array, start);
-    for (int64_t i = 1; i < array->extents[axis]; i++) {
-        Fact next = array_get(context, array, start + i * array->strides[axis]);
-        scalar_apply(context, step, (Fact[]){total, next}, &total);
-    }
-    return total;
-}
-
 /* Combines the elements along an axis, first to last, and repeats the outcome along it. */
 static Fact reduce_and_spread(const Eval *eval, Meaning meaning, const Array *array, size_t axis)
 {
     Context *context = eval->context;
-    Scalar step = {meaning, .from = array->element, .to = array->element};
-    int64_t sizes[MAX_RANK];
-    Integers lines = {sizes, array->rank};
-    for (size_t i = 0; i < array->rank; i++)
-        sizes[i] = i == axis || array->strides[i] == 0 ? 1 : array->extents[i];
-    eval_spend(eval, size_multiply(extents_product(lines), array->extents[axis]));
-    Array *totals = array_new(context, array->element, lines);
-    EACH_POSITION (cursor, lines) {
-        Temporaries mark = temporaries_mark(context);
-        int64_t start = array_place(array, cursor.position);
-        array_set(context, totals, cursor.count, reduce_line(context, &step, array, start, axis));
-        temporaries_drop(context, mark);
-    }
-    return fact_array(array_broadcast(context, totals, array_extents(array), NULL));
+    Scalar combiner = {meaning, .from = array->element, .to = array->element};
+    int64_t order[MAX_RANK] = {(int64_t)axis};
+    for (size_t i = 1; i < array->rank; i++)
+        order[i] = (int64_t)(i <= axis ? i - 1 : i);
+    Terms terms = {array_transpose(context, array, order), .reduced_rank = 1};
+    Integers kept = {terms.values->extents + 1, array->rank - 1};
+    Array *start = array_splat(context, array->element, kept, neutral_value(eval, &combiner));
+    Fact totals = reduce_terms(eval, &combiner, terms, fact_array(start));
+    return fact_array(array_broadcast(context, totals.array, array_extents(array), order + 1));
 }
 
 static Array *softmax(const Eval *eval, Array *input)
