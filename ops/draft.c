@@ -58,6 +58,12 @@ static void append_types(Draft *draft, Group *group, Types types)
         LIST_PUSH(&draft->context->scratch, &group->types, types.items[i]);
 }
 
+void draft_replace_operand(Draft *draft, const char *field, Value *value)
+{
+    *draft_group(draft, field) = (Group){0};
+    draft_operand(draft, field, value);
+}
+
 void draft_operands(Draft *draft, const char *field, Values values)
 {
     append_values(draft, draft_group(draft, field), values);

@@ -44,6 +44,9 @@ void draft_operands(Draft *draft, const char *field, Values values);
 void draft_type(Draft *draft, const char *field, const Type *type);
 void draft_types(Draft *draft, const char *field, Types types);
 
+/* Makes the value the whole of its group. */
+void draft_replace_operand(Draft *draft, const char *field, Value *value);
+
 /* Shares flat lists among the groups, as the generic form gives them. `sizes` may be NULL. */
 void draft_all_operands(Draft *draft, Values values, const Attr *sizes);
 void draft_all_results(Draft *draft, Types types);

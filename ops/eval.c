@@ -166,6 +166,13 @@ Integers eval_elements(const Eval *eval, const Array *array)
     return (Integers){integers, (size_t)count};
 }
 
+void demand_extents(const Eval *eval, Integers extents)
+{
+    for (size_t axis = 0; axis < extents.count; axis++)
+        DEMAND(eval, extents.items[axis] >= 0, "is given the negative extent %lld",
+               (long long)extents.items[axis]);
+}
+
 Integers eval_extents(const Eval *eval, const Type *type, Integers dynamic)
 {
     size_t rank = type_extents(type).count;
@@ -174,7 +181,7 @@ Integers eval_extents(const Eval *eval, const Type *type, Integers dynamic)
         int64_t extent = type->extents[axis];
         if (extent == DYNAMIC && next < dynamic.count)
             extent = dynamic.items[next++];
-        DEMAND(eval, extent >= 0, "is given the negative extent %lld", (long long)extent);
+        demand_extents(eval, (Integers){&extent, 1});
         extents[axis] =
             type_is_scalable_at(type, axis) ? size_multiply(extent, eval->host->vscale) : extent;
     }

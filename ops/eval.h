@@ -100,6 +100,8 @@ Integers eval_extents(const Eval *eval, const Type *type, Integers dynamic);
 
 /* Checks that the position is in bounds and that its element exists, and returns its place. */
 int64_t eval_place(const Eval *eval, const Array *array, Integers position);
+/* That none is negative. */
+void demand_extents(const Eval *eval, Integers extents);
 void demand_same_extents(const Eval *eval, const Array *a, const Array *b);
 /* That the array has a shape which the type allows. */
 void demand_type(const Eval *eval, const Array *array, const Type *type);

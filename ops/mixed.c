@@ -3,16 +3,22 @@
 #include "ops/syntax/format.h"
 #include "ops/verify.h"
 
+Integers mixed_numbers(Context *context, MixedList list)
+{
+    int64_t *numbers = SCRATCH(context, int64_t, list.count);
+    for (size_t i = 0; i < list.count; i++)
+        numbers[i] = list.items[i].value ? DYNAMIC : list.items[i].number;
+    return (Integers){numbers, list.count};
+}
+
 void draft_mixed(Draft *draft, const char *operands, const char *numbers, MixedList list)
 {
-    int64_t *integers = SCRATCH(draft->context, int64_t, list.count);
     *draft_group(draft, operands) = (Group){0};
-    for (size_t i = 0; i < list.count; i++) {
-        integers[i] = list.items[i].value ? DYNAMIC : list.items[i].number;
+    for (size_t i = 0; i < list.count; i++)
         if (list.items[i].value)
             draft_operand(draft, operands, list.items[i].value);
-    }
-    draft_integers(draft, numbers, (Integers){integers, list.count});
+    if (numbers)
+        draft_integers(draft, numbers, mixed_numbers(draft->context, list));
 }
 
 void parse_mixed(Parser *parser, Draft *draft, const char *operands, const char *numbers,

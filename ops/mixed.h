@@ -28,10 +28,12 @@ void require_mixed(const Verify *verify, const char *operands, const char *numbe
 /* These lists are in scratch memory. */
 MixedList mixed_list(Context *context, Values operands, Integers numbers);
 MixedList op_mixed(Context *context, const Op *op, const char *operands, const char *numbers);
+/* DYNAMIC in the operands' places. */
+Integers mixed_numbers(Context *context, MixedList list);
 /* For kernels. */
 Integers eval_mixed(const Eval *eval, const char *operands, const char *numbers);
 
-/* Replaces both fields. */
+/* Replaces both fields. `numbers` is NULL where a type holds them. */
 void draft_mixed(Draft *draft, const char *operands, const char *numbers, MixedList list);
 
 Fact mixed_fact(const Eval *eval, Mixed mixed);

@@ -8,6 +8,13 @@ Draft *rewriter_draft(Rewriter *rewriter, const char *op_name)
     return draft;
 }
 
+Draft *draft_with_result(Rewriter *rewriter, const Op *op, const Type *type)
+{
+    Draft *draft = draft_copy(rewriter->module, op);
+    draft_field(draft, &op->info->signature->results.items[0])->types.items[0] = type;
+    return draft;
+}
+
 static void give_slot(Rewriter *rewriter, Value *value)
 {
     if (value->slot)

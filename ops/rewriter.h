@@ -32,6 +32,8 @@ struct Rewriter {
 
 /* A new op at the position, and with the location, of the one being rewritten. */
 Draft *rewriter_draft(Rewriter *rewriter, const char *op_name);
+/* A copy of an op, with another type for its first result. */
+Draft *draft_with_result(Rewriter *rewriter, const Op *op, const Type *type);
 Op *rewriter_insert(Rewriter *rewriter, Draft *draft);
 
 /* An op with one result and no attributes. `type` may be NULL where the signature implies it. */
