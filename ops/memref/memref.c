@@ -226,5 +226,6 @@ Dialect memref_dialect = {
     memref_atomic_rows,
     memref_dma_rows,
     memref_view_rows,
+    memref_strided_view_rows,
     NULL,
 };

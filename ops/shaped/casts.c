@@ -2,9 +2,6 @@
 
 #include "ops/shaped/layout.h"
 
-/* In a graph region a chain may be a ring. */
-enum { LONGEST_CHAIN = 16 };
-
 static bool has_same_contents(const Type *a, const Type *b)
 {
     return a->kind == b->kind && a->element == b->element && attr_equal(a->space, b->space);

@@ -1,7 +1,10 @@
 /* Casts of tensors and memrefs, and how other ops see through them. */
 #pragma once
 
-#include "ops/dialect.h"
+#include "ops/shaped/elements.h"
+
+/* How far back a fold looks. In a graph region, a chain of ops may be a ring. */
+enum { LONGEST_CHAIN = 16 };
 
 /* Whether `a` says all that `b` does of rank, extents and layout, and agrees on the rest. */
 bool type_refines(const Type *a, const Type *b);
@@ -16,6 +19,11 @@ Folded fold_chain(Eval *eval, size_t result);
 #define CAST_FORM(container)                                         \
     .operands = "source: " container, .results = "dest: " container, \
     .format = "$source attrs : type($source) to type($dest)"
+
+#define CAST_HOOKS                                                               \
+    .eval = eval_cast, .infer = infer_same_elements, .fold = fold_chain,         \
+    .trace_extent = trace_to_first_operand, .trace_element = trace_cast_element, \
+    .rewrite = merge_casts
 
 void verify_cast(Verify *verify, const Op *op);
 void eval_cast(Eval *eval);

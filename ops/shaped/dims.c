@@ -20,24 +20,26 @@ static bool known_axis(const Eval *eval, const Op *dim, size_t *axis)
     return true;
 }
 
-/* Where a number came from, in the terms in which an extent is traced. */
-static Trace trace_number(const Eval *eval, Mixed number)
+/* Goes on from a trace, and past the `dim` that it may have found. */
+static Trace trace_further(const Eval *eval, Trace trace)
 {
-    const Op *dim = number.value ? value_definition(number.value) : NULL;
+    if (!trace.is_found)
+        trace = trace_extent(eval, trace.value, trace.axis);
+    const Op *dim =
+        trace.is_found && trace.extent.value ? value_definition(trace.extent.value) : NULL;
     size_t axis;
     if (dim && dim->info->def.eval == eval_dim && known_axis(eval, dim, &axis))
         return trace_extent(eval, dim->operands[SOURCE], axis);
-    return (Trace){.is_found = true, .extent = number};
+    return trace;
 }
 
-static Trace trace_axis(const Eval *eval, Value *shaped, size_t axis)
+bool traces_agree(const Eval *eval, Trace a, Trace b)
 {
-    Trace extent = trace_extent(eval, shaped, axis);
-    return extent.is_found ? trace_number(eval, extent.extent) : extent;
-}
-
-static bool end_alike(const Eval *eval, Trace a, Trace b)
-{
+    a = trace_further(eval, a);
+    b = trace_further(eval, b);
+    Fact fact = fold_traced_extent(eval, a).fact;
+    if (fact_is_number(fact))
+        return fact_equal(fact, fold_traced_extent(eval, b).fact);
     if (a.is_found || b.is_found)
         return a.is_found && b.is_found && mixed_equal(eval, a.extent, b.extent);
     return a.value == b.value && a.axis == b.axis;
@@ -45,18 +47,22 @@ static bool end_alike(const Eval *eval, Trace a, Trace b)
 
 bool is_extent_of(const Eval *eval, Mixed number, Value *shaped, size_t axis)
 {
-    int64_t constant;
-    if (mixed_known(eval, number, &constant))
-        return constant >= 0 && constant == known_static_extent(eval, shaped, axis);
-    return end_alike(eval, trace_axis(eval, shaped, axis), trace_number(eval, number));
+    return traces_agree(eval, (Trace){.is_found = true, .extent = number},
+                        (Trace){.value = shaped, .axis = axis});
 }
 
 bool have_same_extent(const Eval *eval, Value *a, Value *b, size_t axis)
 {
-    int64_t constant = known_static_extent(eval, a, axis);
-    if (constant != DYNAMIC)
-        return constant == known_static_extent(eval, b, axis);
-    return end_alike(eval, trace_axis(eval, a, axis), trace_axis(eval, b, axis));
+    return traces_agree(eval, (Trace){.value = a, .axis = axis}, (Trace){.value = b, .axis = axis});
+}
+
+Integers static_extents(Context *context, const Type *type, Fact fact)
+{
+    size_t rank = (size_t)larger(fact_rank(type, fact), 0);
+    int64_t *extents = SCRATCH(context, int64_t, rank);
+    for (size_t axis = 0; axis < rank; axis++)
+        extents[axis] = fact_static_extent(context, type, fact, axis);
+    return (Integers){extents, rank};
 }
 
 void verify_dim(Verify *verify, const Op *op)

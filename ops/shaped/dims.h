@@ -5,6 +5,10 @@
 
 /* A `tensor.dim` or `memref.dim`, whichever the value calls for. */
 Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis);
+/* DYNAMIC where they are unknown, and none if the rank is. In scratch memory. */
+Integers static_extents(Context *context, const Type *type, Fact fact);
+/* Whether two traces are known to name equal extents. */
+bool traces_agree(const Eval *eval, Trace a, Trace b);
 /* Whether the number is known to be that extent of the value. */
 bool is_extent_of(const Eval *eval, Mixed number, Value *shaped, size_t axis);
 /* Whether two values are known to have the same extent along the axis. */

@@ -1,22 +1,18 @@
 #include "ops/shaped/elements.h"
 
+#include "ops/shaped/dims.h"
+
 static bool knows_elements(Fact fact)
 {
     return fact.kind == FACT_ARRAY || (fact.kind == FACT_PARTIAL && fact.partial->element_count);
 }
 
-/* The result's extents, if they are all known and few enough to track each element. */
-static bool is_small(const Eval *eval, Fact shape, Integers *extents)
+/* How many elements the result has, or INT64_MAX if some extent is unknown. */
+static int64_t count_elements(const Eval *eval, Fact shape, Integers *extents)
 {
-    const Type *type = op_type(eval->op);
-    int rank = fact_rank(type, shape);
-    if (rank == UNRANKED)
-        return false;
-    int64_t *items = SCRATCH(eval->context, int64_t, rank);
-    for (int axis = 0; axis < rank; axis++)
-        items[axis] = fact_static_extent(eval->context, type, shape, (size_t)axis);
-    *extents = (Integers){items, (size_t)rank};
-    return extents_product(*extents) <= MAX_TRACKED_ELEMENTS;
+    *extents = static_extents(eval->context, op_type(eval->op), shape);
+    bool is_known = fact_rank(op_type(eval->op), shape) != UNRANKED && !count_dynamic(*extents);
+    return is_known ? extents_product(*extents) : INT64_MAX;
 }
 
 static void return_elements(Eval *eval, Fact shape, size_t count, const Fact *elements)
@@ -38,16 +34,22 @@ void infer_reshaped(Eval *eval, Fact shape)
     eval->results[0] = shape;
     if (op_type(eval->op)->kind != TYPE_TENSOR || !knows_elements(source))
         return;
-    Fact elements[MAX_TRACKED_ELEMENTS];
     Integers extents;
-    size_t count = 1;
-    elements[0] = fact_every_element(eval->context, source);
-    if (!fact_is_constant(elements[0]) && is_small(eval, shape, &extents)) {
-        count = (size_t)extents_product(extents);
-        for (size_t i = 0; i < count; i++)
-            elements[i] = fact_element(eval->context, source, (int64_t)i);
+    int64_t count = count_elements(eval, shape, &extents);
+    if (source.kind == FACT_ARRAY && array_is_packed(source.array) &&
+        array_count(source.array) == count) {
+        eval_return(eval, array_reshape(eval->context, source.array, extents));
+        return;
     }
-    return_elements(eval, shape, count, elements);
+    Fact common = fact_every_element(eval->context, source);
+    if (fact_is_constant(common) || count > MAX_TRACKED_ELEMENTS) {
+        return_elements(eval, shape, 1, &common);
+        return;
+    }
+    Fact elements[MAX_TRACKED_ELEMENTS];
+    for (int64_t i = 0; i < count; i++)
+        elements[i] = fact_element(eval->context, source, i);
+    return_elements(eval, shape, (size_t)count, elements);
 }
 
 void infer_same_elements(Eval *eval)
@@ -81,7 +83,8 @@ void infer_traced_elements(Eval *eval)
         return;
     Fact shape = infer_extents(eval, 0);
     Integers extents;
-    if (!is_small(eval, shape, &extents)) {
+    int64_t count = count_elements(eval, shape, &extents);
+    if (count > MAX_TRACKED_ELEMENTS) {
         return_elements(eval, shape, 1, &common);
         return;
     }
@@ -89,5 +92,5 @@ void infer_traced_elements(Eval *eval)
     EACH_POSITION (cursor, extents)
         elements[cursor.count] =
             traced_element(eval, (Integers){cursor.position, extents.count}, common);
-    return_elements(eval, shape, (size_t)extents_product(extents), elements);
+    return_elements(eval, shape, (size_t)count, elements);
 }

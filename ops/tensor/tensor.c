@@ -258,5 +258,11 @@ static const OpDef rows[] = {
 };
 
 Dialect tensor_dialect = {
-    rows, tensor_generate_rows, tensor_concat_rows, tensor_gather_rows, tensor_view_rows, NULL,
+    rows,
+    tensor_generate_rows,
+    tensor_concat_rows,
+    tensor_gather_rows,
+    tensor_view_rows,
+    tensor_slice_rows,
+    NULL,
 };

@@ -3,7 +3,7 @@
 #include "ops/shaped/storage.h"
 
 extern const OpDef tensor_generate_rows[], tensor_concat_rows[], tensor_gather_rows[],
-    tensor_view_rows[];
+    tensor_view_rows[], tensor_slice_rows[];
 
 /* The kernel of `tensor.empty`. */
 void eval_empty(Eval *eval);

@@ -1,16 +1,21 @@
+/* The extents of a tensor, and the same elements under another type or shape. */
 #include "ops/shaped/casts.h"
 #include "ops/shaped/dims.h"
-#include "ops/shaped/elements.h"
+#include "ops/shaped/reshapes.h"
 
 static const Form dim_form = {DIM_FORM("tensor")};
 static const Form rank_form = {RANK_FORM("tensor")};
 static const Form cast_form = {CAST_FORM("tensor"), .verify = verify_cast};
+static const Form reshape_form = {RESHAPE_FORM("tensor")};
+static const Form expand_form = {EXPAND_FORM("ranked_tensor")};
+static const Form collapse_form = {COLLAPSE_FORM("ranked_tensor")};
 
 const OpDef tensor_view_rows[] = {
     {"tensor.dim", &dim_form, PURE, DIM_HOOKS},
     {"tensor.rank", &rank_form, PURE, RANK_HOOKS},
-    {"tensor.cast", &cast_form, PURE | CASTS, .eval = eval_cast, .infer = infer_same_elements,
-     .fold = fold_chain, .trace_extent = trace_to_first_operand,
-     .trace_element = trace_cast_element, .rewrite = merge_casts},
+    {"tensor.cast", &cast_form, PURE | CASTS, CAST_HOOKS},
+    {"tensor.reshape", &reshape_form, PURE, RESHAPE_HOOKS},
+    {"tensor.expand_shape", &expand_form, PURE, EXPAND_HOOKS},
+    {"tensor.collapse_shape", &collapse_form, PURE, COLLAPSE_HOOKS},
     {0},
 };

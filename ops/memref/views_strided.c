@@ -1,0 +1,430 @@
+/* Views that choose their own offset, sizes and strides, and the op that reads those back. */
+#include "ops/shaped/casts.h"
+#include "ops/shaped/dims.h"
+#include "ops/shaped/slices.h"
+
+static Value *source_of(const Op *op)
+{
+    return op->operands[0];
+}
+
+static void require_same_space(const Verify *verify, const Op *op)
+{
+    REQUIRE(verify, attr_equal(source_of(op)->type->space, op_type(op)->space),
+            "cannot change the memory space of '%s' to that of '%s'",
+            type_text(source_of(op)->type), type_text(op_type(op)));
+}
+
+/* Replaces the op by one with this source and slice, and a type that has all their numbers. */
+static bool replace_slice(Rewriter *rewriter, Op *op, Value *source, Slice slice,
+                          const Layout *layout)
+{
+    const Type *type = type_with_layout(rewriter->context, op_type(op), layout);
+    if (!can_cast(type, op_type(op)))
+        return false;
+    Draft *draft =
+        draft_with_result(rewriter, op, type_refines(op_type(op), type) ? op_type(op) : type);
+    draft_replace_operand(draft, "source", source);
+    draft_slice(draft, slice);
+    return replace_op_with(rewriter, op, draft);
+}
+
+/* subview */
+
+static Layout sliced(const Layout *whole, SliceNumbers slice, Axes dropped)
+{
+    Layout part = {.offset = whole->offset};
+    for (size_t axis = 0; axis < whole->rank; axis++) {
+        int64_t stride = whole->strides[axis];
+        part.offset = size_add(part.offset, size_multiply(slice.offsets.items[axis], stride));
+        if (!has_axis(dropped, axis))
+            layout_add_axis(&part, slice.sizes.items[axis],
+                            size_multiply(slice.strides.items[axis], stride));
+    }
+    return part;
+}
+
+static bool reduces_to(const Layout *full, const Layout *part, Axes *dropped)
+{
+    return full->offset == part->offset &&
+           find_dropped_axes(layout_extents(full), layout_extents(part), full->strides,
+                             part->strides, dropped);
+}
+
+static void verify_subview(Verify *verify, const Op *op)
+{
+    require_same_space(verify, op);
+    Layout whole = require_strided(verify, source_of(op)->type);
+    Layout part = require_strided(verify, op_type(op));
+    require_slice(verify, source_of(op)->type, op_type(op));
+    Layout full = sliced(&whole, op_slice_numbers(op), 0);
+    Axes dropped;
+    REQUIRE(verify, reduces_to(&full, &part, &dropped),
+            "must give '%s', less any axes of size 1, and not '%s'",
+            type_text(type_with_layout(verify->context, op_type(op), &full)),
+            type_text(op_type(op)));
+}
+
+/* Where several axes have size 1, the strides tell which were dropped. */
+static Axes dropped_by_subview(const Op *op)
+{
+    Layout whole;
+    Layout part;
+    Axes dropped = 0;
+    if (op_type(op)->rank < source_of(op)->type->rank && layout_of(source_of(op)->type, &whole) &&
+        layout_of(op_type(op), &part)) {
+        Layout full = sliced(&whole, op_slice_numbers(op), 0);
+        reduces_to(&full, &part, &dropped);
+    }
+    return dropped;
+}
+
+static void eval_subview(Eval *eval)
+{
+    eval_return(eval, eval_slice(eval, eval_array_at(eval, 0), dropped_by_subview(eval->op)));
+}
+
+/* Among axes of size 1 with one stride, MLIR takes the first to be the dropped ones. It rejects a
+ * result type if that leaves the strides in another order. */
+static bool is_read_alike(const Layout *full, const Layout *part)
+{
+    size_t kept = 0;
+    for (size_t axis = 0; axis < full->rank; axis++) {
+        int64_t stride = full->strides[axis];
+        ptrdiff_t spare = 0;
+        for (size_t other = axis; other < full->rank; other++)
+            spare += full->strides[other] == stride;
+        for (size_t other = kept; other < part->rank; other++)
+            spare -= part->strides[other] == stride;
+        if (full->extents[axis] == 1 && spare > 0)
+            continue;
+        if (kept == part->rank || part->strides[kept++] != stride)
+            return false;
+    }
+    return true;
+}
+
+static bool simplify_subview(Rewriter *rewriter, Op *op)
+{
+    Context *context = rewriter->context;
+    Value *source = uncast(source_of(op));
+    Slice slice = op_slice(context, op);
+    if (can_cast(source->type, op_type(op)) && slice_covers(rewriter->eval, slice, source))
+        return replace_op(rewriter, op, VALUES(build_cast(rewriter, source, op_type(op))));
+    bool is_changed = source != source_of(op);
+    slice = slice_with_constants(rewriter->eval, slice, &is_changed);
+    SliceNumbers numbers = slice_numbers(context, slice);
+    Layout whole;
+    if (!is_changed || !layout_of(source->type, &whole) || !slice_may_fit(numbers, source->type))
+        return false;
+    Layout full = sliced(&whole, numbers, 0);
+    Layout part = sliced(&whole, numbers, dropped_by_subview(op));
+    return is_read_alike(&full, &part) && replace_slice(rewriter, op, source, slice, &part);
+}
+
+/* view */
+
+enum { BYTE_SHIFT = 1 };
+
+static void verify_view(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, !source_of(op)->type->layout && !op_type(op)->layout,
+            "needs memrefs with the default layout");
+    require_same_space(verify, op);
+    require_count(verify, "sizes", op_group(op, "sizes").count,
+                  count_dynamic(type_extents(op_type(op))));
+}
+
+static void eval_view(Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    if (type->element->size == 0)
+        unsupported(eval, "cannot view bytes as '%s'", type_text(type->element));
+    const Array *bytes = eval_array_at(eval, 0);
+    int64_t shift = eval_integer_at(eval, BYTE_SHIFT);
+    Integers extents = eval_extents(eval, type, eval_integers(eval, "sizes"));
+    int64_t end = size_add(shift, size_multiply(extents_product(extents), type->element->size));
+    DEMAND(eval, shift >= 0 && end >= 0 && end <= bytes->extents[0],
+           "is out of bounds: extents %s of '%s' from byte %lld, in %lld bytes",
+           integers_text(eval->context, extents), type_text(type->element), (long long)shift,
+           (long long)bytes->extents[0]);
+    Array *view = array_view(eval->context, bytes, extents, NULL);
+    extents_strides(extents, view->strides);
+    view->element = type->element;
+    view->origin = size_add(bytes->origin, shift);
+    eval_return(eval, view);
+}
+
+static MixedList view_sizes(Context *context, const Op *op)
+{
+    return mixed_list(context, op_group(op, "sizes"), type_extents(op_type(op)));
+}
+
+static bool trace_view_extent(Eval *eval, Trace *trace)
+{
+    return trace_found(trace, view_sizes(eval->context, eval->op).items[trace->axis]);
+}
+
+static Folded fold_view(Eval *eval, UNUSED size_t result)
+{
+    const Op *op = eval->op;
+    bool is_whole = source_of(op)->type == op_type(op) &&
+                    known_to_be(eval, op->operands[BYTE_SHIFT], 0) &&
+                    is_extent_of(eval, view_sizes(eval->context, op).items[0], source_of(op), 0);
+    return forward(is_whole ? source_of(op) : NULL);
+}
+
+static bool simplify_view(Rewriter *rewriter, Op *op)
+{
+    Context *context = rewriter->context;
+    Value *source = uncast(source_of(op));
+    if (source->type->layout)
+        source = source_of(op);
+    bool is_changed = source != source_of(op);
+    MixedList sizes = mixed_with_constants(rewriter->eval, view_sizes(context, op), 0, &is_changed);
+    if (!is_changed)
+        return false;
+    const Type *type = type_with_extents(context, op_type(op), mixed_numbers(context, sizes));
+    Draft *draft = draft_with_result(rewriter, op, type);
+    draft_replace_operand(draft, "source", source);
+    draft_mixed(draft, "sizes", NULL, sizes);
+    return replace_op_with(rewriter, op, draft);
+}
+
+/* extract_strided_metadata. Its results are the base, the offset, the sizes and the strides. */
+
+enum { BASE, OFFSET, FIRST_SIZE };
+
+static void verify_metadata(Verify *verify, const Op *op)
+{
+    Context *context = verify->context;
+    Type base = *source_of(op)->type;
+    size_t rank = require_strided(verify, source_of(op)->type).rank;
+    require_count(verify, "results", op->result_count, FIRST_SIZE + 2 * rank);
+    base.layout = NULL;
+    require_type(verify, "the base", op_type(op), type_with_extents(context, &base, (Integers){0}));
+    for (size_t i = OFFSET; i < op->result_count; i++)
+        require_type(verify, "an offset, size or stride", op->results[i].type, type_index(context));
+}
+
+static int64_t layout_number(const Layout *layout, size_t result)
+{
+    if (result == OFFSET)
+        return layout->offset;
+    size_t axis = result - FIRST_SIZE;
+    return axis < layout->rank ? layout->extents[axis] : layout->strides[axis - layout->rank];
+}
+
+static Mixed slice_entry(Slice slice, size_t result)
+{
+    if (result == OFFSET)
+        return slice.offsets.items[0];
+    size_t axis = result - FIRST_SIZE;
+    size_t rank = slice.sizes.count;
+    return axis < rank ? slice.sizes.items[axis] : slice.strides.items[axis - rank];
+}
+
+static bool is_size(const Value *memref, size_t result)
+{
+    return result >= FIRST_SIZE && result - FIRST_SIZE < (size_t)memref->type->rank;
+}
+
+static void eval_metadata(Eval *eval)
+{
+    const Array *source = eval_array_at(eval, 0);
+    Layout layout = layout_of_array(source);
+    Array *base = array_view(eval->context, source, (Integers){0}, NULL);
+    base->offset = 0;
+    eval_return(eval, base);
+    for (size_t i = OFFSET; i < eval->op->result_count; i++)
+        eval->results[i] = fact_index(eval->context, layout_number(&layout, i));
+}
+
+/* A constant or an existing value for one of the numbers in a ranked memref's metadata. */
+static Folded known_metadata(const Eval *eval, Value *memref, size_t result)
+{
+    if (is_size(memref, result))
+        return fold_traced_extent(eval, trace_extent(eval, memref, result - FIRST_SIZE));
+    Layout layout;
+    memref = uncast(memref);
+    if (layout_of(memref->type, &layout) && layout_number(&layout, result) != DYNAMIC)
+        return folded_to(fact_index(eval->context, layout_number(&layout, result)));
+    const Op *cast = defined_by(memref, "memref.reinterpret_cast");
+    if (!cast)
+        return unchanged();
+    Mixed entry = slice_entry(op_slice(eval->context, cast), result);
+    return (Folded){mixed_fact(eval, entry), entry.value};
+}
+
+static const Op *defining_metadata(const Value *value)
+{
+    return defined_by(value, "memref.extract_strided_metadata");
+}
+
+static Folded fold_metadata(Eval *eval, size_t result)
+{
+    Value *source = source_of(eval->op);
+    if (result != BASE)
+        return known_metadata(eval, source, result);
+    return forward(defining_metadata(source) ? source : NULL);
+}
+
+static bool simplify_metadata(UNUSED Rewriter *rewriter, Op *op)
+{
+    Layout layout;
+    Value *source = uncast(source_of(op));
+    if (source == source_of(op) || !layout_of(source->type, &layout))
+        return false;
+    set_operand(op, 0, source);
+    return true;
+}
+
+/* reinterpret_cast */
+
+static Layout layout_of_numbers(SliceNumbers numbers)
+{
+    Layout layout = {.offset = numbers.offsets.items[0]};
+    for (size_t axis = 0; axis < numbers.sizes.count; axis++)
+        layout_add_axis(&layout, numbers.sizes.items[axis], numbers.strides.items[axis]);
+    return layout;
+}
+
+static void verify_reinterpret(Verify *verify, const Op *op)
+{
+    const Type *type = op_type(op);
+    require_same_space(verify, op);
+    require_type(verify, "the result's element", type->element, source_of(op)->type->element);
+    require_strided(verify, type);
+    require_slice_lists(verify, 1, (size_t)type->rank);
+    Layout layout = layout_of_numbers(op_slice_numbers(op));
+    const Type *exact = type_with_layout(verify->context, type, &layout);
+    REQUIRE(verify, type_refines(exact, type),
+            "must give '%s' or a type that says less, and not '%s'", type_text(exact),
+            type_text(type));
+}
+
+/* Whether the view lies inside the allocation only matters once an element is touched. */
+static void eval_reinterpret(Eval *eval)
+{
+    SliceNumbers numbers = eval_slice_numbers(eval);
+    demand_extents(eval, numbers.sizes);
+    Array *view =
+        array_view(eval->context, eval_array_at(eval, 0), numbers.sizes, numbers.strides.items);
+    view->offset = numbers.offsets.items[0];
+    eval_return(eval, view);
+}
+
+static bool trace_reinterpreted_extent(Eval *eval, Trace *trace)
+{
+    return trace_found(trace, op_slice(eval->context, eval->op).sizes.items[trace->axis]);
+}
+
+static bool is_metadata_of(const Eval *eval, Mixed entry, Value *memref, size_t result)
+{
+    const Op *metadata = entry.value ? defining_metadata(entry.value) : NULL;
+    if (metadata && entry.value->number == result && uncast(source_of(metadata)) == uncast(memref))
+        return true;
+    if (is_size(memref, result))
+        return is_extent_of(eval, entry, memref, result - FIRST_SIZE);
+    Folded number = known_metadata(eval, memref, result);
+    return (entry.value && entry.value == number.value) ||
+           (fact_is_number(number.fact) && fact_equal(number.fact, mixed_fact(eval, entry)));
+}
+
+/* Whether the op gives a memref with the same base its own offset, sizes and strides again. */
+static bool describes(const Eval *eval, Value *memref)
+{
+    const Op *op = eval->op;
+    if (!type_is_ranked(memref->type) || !can_cast(memref->type, op_type(op)))
+        return false;
+    Slice slice = op_slice(eval->context, op);
+    for (size_t result = OFFSET; result < FIRST_SIZE + 2 * slice.sizes.count; result++)
+        if (!is_metadata_of(eval, slice_entry(slice, result), memref, result))
+            return false;
+    return true;
+}
+
+/* The memref that this one is a view of, if the two have the same base. */
+static Value *viewed_memref(const Value *memref)
+{
+    const Op *op = value_definition(memref);
+    bool shares_base = op && (op_has(op, CASTS) || op_is(op, "memref.subview") ||
+                              op_is(op, "memref.reinterpret_cast") || defining_metadata(memref));
+    return shares_base ? source_of(op) : NULL;
+}
+
+static Value *described_memref(const Eval *eval)
+{
+    Value *memref = source_of(eval->op);
+    for (int steps = 0; steps < LONGEST_CHAIN && memref; steps++, memref = viewed_memref(memref))
+        if (describes(eval, memref))
+            return memref;
+    return NULL;
+}
+
+static Folded fold_reinterpret(Eval *eval, UNUSED size_t result)
+{
+    return forward(described_memref(eval));
+}
+
+/* A base stays the source: passes that lower subviews take them apart to get just that. */
+static bool simplify_reinterpret(Rewriter *rewriter, Op *op)
+{
+    Value *described = described_memref(rewriter->eval);
+    if (described && described != op_result(op, 0))
+        return replace_op(rewriter, op, VALUES(build_cast(rewriter, described, op_type(op))));
+    Value *viewed = defining_metadata(source_of(op)) ? NULL : viewed_memref(source_of(op));
+    if (viewed && viewed != source_of(op)) {
+        set_operand(op, 0, viewed);
+        return true;
+    }
+    bool is_changed = false;
+    Slice slice =
+        slice_with_constants(rewriter->eval, op_slice(rewriter->context, op), &is_changed);
+    Layout layout = layout_of_numbers(slice_numbers(rewriter->context, slice));
+    return is_changed && replace_slice(rewriter, op, source_of(op), slice, &layout);
+}
+
+static const Form subview_form = {
+    .operands = "source: ranked_memref, " SLICE_OPERANDS,
+    .results = "result: ranked_memref",
+    .attributes = SLICE_ATTRIBUTES,
+    .format = "$source" SLICE_FORMAT " attrs : type($source) to type($result)",
+    .verify = verify_subview,
+};
+
+static const Form view_form = {
+    .operands = "source: memref1<i8>, byte_shift: index, sizes*: index",
+    .results = "result: ranked_memref",
+    .format = "$source[$byte_shift][$sizes] attrs : type($source) to type($result)",
+    .verify = verify_view,
+};
+
+static const Form metadata_form = {
+    .operands = "source: ranked_memref",
+    .results = "results*: any",
+    .format = "$source : type($source) -> type($results) attrs",
+    .verify = verify_metadata,
+};
+
+static const Form reinterpret_form = {
+    .operands = "source: memref, " SLICE_OPERANDS,
+    .results = "result: ranked_memref",
+    .attributes = SLICE_ATTRIBUTES,
+    .format = "$source to offset: " SLICE_OFFSETS ", sizes: " SLICE_SIZES
+              ", strides: " SLICE_STRIDES " attrs : type($source) to type($result)",
+    .verify = verify_reinterpret,
+};
+
+const OpDef memref_strided_view_rows[] = {
+    {"memref.subview", &subview_form, PURE, .eval = eval_subview, .fold = fold_whole_slice,
+     .trace_extent = trace_slice_extent, .rewrite = simplify_subview},
+    {"memref.view", &view_form, PURE, .eval = eval_view, .fold = fold_view,
+     .trace_extent = trace_view_extent, .rewrite = simplify_view},
+    {"memref.extract_strided_metadata", &metadata_form, PURE, .eval = eval_metadata,
+     .fold = fold_metadata, .rewrite = simplify_metadata},
+    {"memref.reinterpret_cast", &reinterpret_form, PURE, .eval = eval_reinterpret,
+     .fold = fold_reinterpret, .trace_extent = trace_reinterpreted_extent,
+     .rewrite = simplify_reinterpret},
+    {0},
+};
