@@ -1,0 +1,60 @@
+/* Views in which several positions, or other views, share an element. */
+#include <stdlib.h>
+
+#include "ops/kernels/kernels.h"
+
+Array *array_without_repeats(Context *context, const Array *array)
+{
+    Array *view = array_view(context, array, array_extents(array), array->strides);
+    for (size_t axis = 0; axis < view->rank; axis++)
+        if (view->strides[axis] == 0)
+            view->extents[axis] = 1;
+    return view;
+}
+
+typedef struct Bytes {
+    size_t first, end;
+} Bytes;
+
+static int64_t span_along(const Array *array, size_t axis)
+{
+    return (array->extents[axis] - 1) * array->strides[axis];
+}
+
+static Bytes bytes_spanned(const Array *array)
+{
+    int64_t lowest = array->offset;
+    int64_t highest = array->offset;
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        lowest += smaller(span_along(array, axis), 0);
+        highest += larger(span_along(array, axis), 0);
+    }
+    return (Bytes){array_byte(array, lowest), array_byte(array, highest + 1)};
+}
+
+bool arrays_may_overlap(const Array *a, const Array *b)
+{
+    if (a->storage != b->storage)
+        return false;
+    Bytes first = bytes_spanned(a);
+    Bytes second = bytes_spanned(b);
+    return first.first < second.end && second.first < first.end;
+}
+
+/* It does not if each axis steps past all that the finer ones reach together. */
+bool array_may_overlap_itself(const Array *array)
+{
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        if (array->extents[axis] == 1)
+            continue;
+        int64_t stride = llabs(array->strides[axis]);
+        int64_t reach = 0;
+        for (size_t other = 0; other < array->rank; other++)
+            if (other != axis && array->extents[other] > 1 &&
+                llabs(array->strides[other]) <= stride)
+                reach += llabs(span_along(array, other));
+        if (stride <= reach)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,406 @@
+/* Runs a formula on tiles of the iterations, small enough that its values stay in the cache.
+ *
+ * Iterations that write different elements may run in any order, as long as no operand overlaps an
+ * output. Those that write the same element always keep their order. */
+#include "ops/kernels/kernels.h"
+#include "ops/linalg/formula.h"
+
+enum {
+    TILE = 8192,
+    /* Below this, the executor is quicker. */
+    SMALLEST_TILE = 16,
+    /* For eval_spend: how many elements of each kind of work make a step. */
+    TILED_PER_STEP = 16,
+    PRODUCTS_PER_STEP = 64,
+};
+
+typedef struct Output {
+    /* The loops that come back to the same element. */
+    uint64_t reduced;
+    /* If the body only combines that element with a new term: the step that does, and which of its
+     * operands is the term. */
+    Term *combiner;
+    size_t term_side;
+} Output;
+
+typedef struct Plan {
+    Job *job;
+    Context *context;
+    Formula formula;
+    size_t input_count, output_count;
+    Output *outputs;
+    uint64_t reduced;
+    /* For each operand that is an array: a view over the loops, from which its argument is read. */
+    Array **sources;
+    /* For each output: where it is written. */
+    Array **targets;
+} Plan;
+
+/* Whether the order of the iterations matters. */
+
+static uint64_t loops_longer_than_one(const Job *job)
+{
+    uint64_t loops = 0;
+    for (size_t loop = 0; loop < job->loops.count; loop++)
+        loops |= job->loops.items[loop] > 1 ? loop_bit(loop) : 0;
+    return loops;
+}
+
+/* Whether each element is written in the same iterations as its neighbours are. */
+static bool is_covered(Access access, const Array *array)
+{
+    size_t fixed_count = 0;
+    for (size_t axis = 0; axis < access.count; axis++)
+        fixed_count += access.items[axis].loop == NO_LOOP && array->extents[axis] == 1;
+    return (size_t)__builtin_popcountll(access_loops(access)) + fixed_count == access.count;
+}
+
+/* An operand may be an output itself, if each iteration reads only the element that it writes. */
+static bool is_in_place(const Plan *plan, size_t operand, size_t output)
+{
+    const Job *job = plan->job;
+    const Array *a = view_over_loops(job, operand, job->arrays[operand]);
+    const Array *b = view_over_loops(job, output, job->arrays[output]);
+    return !plan->reduced && array_equal(a, b);
+}
+
+static bool is_hazard(const Plan *plan, size_t output)
+{
+    const Job *job = plan->job;
+    const Array *array = job->arrays[output];
+    if (!array->storage->is_buffer)
+        return false;
+    for (size_t i = 0; i < job->eval->op->operand_count; i++)
+        if (i != output && job->arrays[i] && arrays_may_overlap(job->arrays[i], array) &&
+            !is_in_place(plan, i, output))
+            return true;
+    return array_may_overlap_itself(array);
+}
+
+static bool plan_outputs(Plan *plan)
+{
+    const Job *job = plan->job;
+    for (size_t i = 0; i < plan->output_count; i++) {
+        Access access = output_access(&job->structure, i);
+        if (!is_covered(access, job->arrays[plan->input_count + i]))
+            return false;
+        plan->outputs[i].reduced = loops_longer_than_one(job) & ~access_loops(access);
+        plan->reduced |= plan->outputs[i].reduced;
+    }
+    for (size_t i = 0; i < plan->output_count; i++)
+        if (is_hazard(plan, plan->input_count + i))
+            return false;
+    return true;
+}
+
+/* The formula. */
+
+static bool plan_arguments(Plan *plan)
+{
+    const Job *job = plan->job;
+    for (size_t i = 0; i < job->eval->op->operand_count; i++) {
+        Term *argument = &plan->formula.arguments[i];
+        argument->value = job->eval->operands[i];
+        if (!job->arrays[i])
+            continue;
+        if (!is_strided(job, i))
+            return false;
+        const int64_t *strides = loop_strides(job, i, job->arrays[i]);
+        for (size_t loop = 0; loop < job->loops.count; loop++)
+            argument->loops |= strides[loop] ? loop_bit(loop) : 0;
+    }
+    return true;
+}
+
+static bool is_binary_used_once(const Term *term)
+{
+    const OpDef *def = term->op ? &term->op->info->def : NULL;
+    return def && (def->meaning || def->choose_meaning) && term->op->operand_count == 2 &&
+           term->use_count == 1;
+}
+
+static void find_combiner(const Plan *plan, size_t number)
+{
+    const Term *total = &plan->formula.arguments[plan->input_count + number];
+    Term *yield = plan->formula.yields[number];
+    Output *output = &plan->outputs[number];
+    if (!output->reduced || total->use_count != 1 || !is_binary_used_once(yield) ||
+        (yield->inputs[0] != total && yield->inputs[1] != total))
+        return;
+    output->combiner = yield;
+    output->term_side = yield->inputs[0] == total;
+    yield->is_deferred = true;
+}
+
+/* Loops along which nothing changes need only one iteration, and tensors are stretched after it. */
+static void collapse_loops(Plan *plan)
+{
+    Job *job = plan->job;
+    const Formula *formula = &plan->formula;
+    uint64_t needed = plan->reduced;
+    for (size_t i = 0; i < job->eval->op->operand_count; i++) {
+        const Term *argument = &formula->arguments[i];
+        bool is_written = i >= plan->input_count && job->arrays[i]->storage->is_buffer;
+        needed |= argument->use_count > 0 || is_written ? argument->loops : 0;
+    }
+    for (size_t i = 0; i < formula->steps.count; i++)
+        needed |= formula->steps.items[i]->loops;
+    int64_t *extents = SCRATCH(plan->context, int64_t, job->loops.count);
+    for (size_t loop = 0; loop < job->loops.count; loop++)
+        extents[loop] = needed & loop_bit(loop) ? job->loops.items[loop] : 1;
+    job->loops.items = extents;
+}
+
+/* Operands and results. */
+
+/* A view over the loops, with the output's axes again. */
+static Array *as_output(const Plan *plan, size_t number, const Array *view)
+{
+    Access access = output_access(&plan->job->structure, number);
+    const Array *initial = plan->job->arrays[plan->input_count + number];
+    Array *result = array_view(plan->context, view, array_extents(initial), NULL);
+    for (size_t axis = 0; axis < access.count; axis++) {
+        int loop = access.items[axis].loop;
+        if (loop != NO_LOOP && view->extents[loop] > 1)
+            result->strides[axis] = view->strides[loop];
+    }
+    return result;
+}
+
+/* An array to write an output into, in which the collapsed loops have one element. */
+static Array *make_target(const Plan *plan, size_t number)
+{
+    const Job *job = plan->job;
+    size_t operand = plan->input_count + number;
+    const Array *initial = job->arrays[operand];
+    Access access = output_access(&job->structure, number);
+    int64_t extents[MAX_RANK];
+    for (size_t axis = 0; axis < access.count; axis++)
+        extents[axis] =
+            access.items[axis].loop == NO_LOOP ? 1 : job->loops.items[access.items[axis].loop];
+    Integers shape = {extents, access.count};
+    bool is_read = plan->formula.arguments[operand].use_count > 0;
+    if (initial->storage->is_buffer || (is_read && integers_equal(shape, array_extents(initial))))
+        return eval_writable_at(job->eval, operand);
+    if (!is_read)
+        return array_new(plan->context, initial->element, shape);
+    return array_clone(plan->context, array_view(plan->context, initial, shape, initial->strides));
+}
+
+static void open_sources(const Plan *plan)
+{
+    const Job *job = plan->job;
+    for (size_t i = 0; i < job->eval->op->operand_count; i++)
+        if (job->arrays[i] && plan->formula.arguments[i].use_count > 0 && !plan->sources[i])
+            plan->sources[i] = view_over_loops(job, i, job->arrays[i]);
+}
+
+static void open_operands(const Plan *plan)
+{
+    const Job *job = plan->job;
+    for (size_t i = 0; i < plan->output_count; i++) {
+        size_t operand = plan->input_count + i;
+        plan->targets[i] = view_over_loops(job, operand, make_target(plan, i));
+        plan->sources[operand] = plan->targets[i];
+        if (job->eval->op->result_count > 0)
+            job->eval->results[i] = fact_array(as_output(plan, i, plan->targets[i]));
+    }
+    open_sources(plan);
+}
+
+/* Tiles. */
+
+static const int64_t first_iteration[MAX_RANK];
+
+static void compute_tile(const Plan *plan, const int64_t *origin, Integers box)
+{
+    Context *context = plan->context;
+    for (size_t i = 0; i < plan->job->eval->op->operand_count; i++)
+        if (plan->sources[i])
+            plan->formula.arguments[i].value = fact_array(array_without_repeats(
+                context, array_slice(context, plan->sources[i], origin, box.items, NULL)));
+    compute_steps(&plan->formula, origin, box);
+}
+
+static void store_tile(const Plan *plan, size_t number, const int64_t *origin, Integers box)
+{
+    Context *context = plan->context;
+    const Output *output = &plan->outputs[number];
+    Array *target = array_slice(context, plan->targets[number], origin, box.items, NULL);
+    if (!output->combiner) {
+        array_copy(context, target, term_over(context, plan->formula.yields[number], box));
+        return;
+    }
+    const Op *op = output->combiner->op;
+    Scalar scalar = op_scalar(op);
+    array_accumulate(&(Eval){context, plan->job->eval->host, op}, &scalar, target,
+                     term_over(context, output->combiner->inputs[output->term_side], box),
+                     output->term_side);
+}
+
+static void run_tile(const Plan *plan, const int64_t *origin, Integers box)
+{
+    compute_tile(plan, origin, box);
+    /* One output may yield what another is about to overwrite. */
+    for (size_t i = 0; plan->output_count > 1 && i < plan->output_count; i++) {
+        Term *yield = plan->formula.yields[i];
+        if (!yield->is_deferred && yield->value.kind == FACT_ARRAY)
+            yield->value.array = array_clone(plan->context, yield->value.array);
+    }
+    for (size_t i = 0; i < plan->output_count; i++)
+        store_tile(plan, i, origin, box);
+}
+
+/* A run of consecutive iterations. But if an iteration needs what an earlier one wrote, in a way
+ * that no combiner sees to, the loops that lead from the one to the other are left out. */
+static Integers choose_tile(const Plan *plan)
+{
+    Integers loops = plan->job->loops;
+    bool is_stepwise = false;
+    for (size_t i = 0; i < plan->output_count; i++)
+        is_stepwise |= plan->outputs[i].reduced && !plan->outputs[i].combiner;
+    int64_t *tile = SCRATCH(plan->context, int64_t, loops.count);
+    int64_t room = plan->formula.steps.count > 0 || plan->output_count > 1 ? TILE : INT64_MAX;
+    for (size_t loop = loops.count; loop-- > 0;) {
+        bool is_left_out = is_stepwise && plan->reduced & loop_bit(loop);
+        tile[loop] = is_left_out ? 1 : smaller(room, loops.items[loop]);
+        room /= tile[loop];
+    }
+    return (Integers){tile, loops.count};
+}
+
+static void run_tiles(const Plan *plan, Integers tile)
+{
+    Integers loops = plan->job->loops;
+    int64_t *counts = SCRATCH(plan->context, int64_t, loops.count);
+    int64_t *origin = SCRATCH(plan->context, int64_t, loops.count);
+    int64_t *box = SCRATCH(plan->context, int64_t, loops.count);
+    for (size_t loop = 0; loop < loops.count; loop++)
+        counts[loop] = (loops.items[loop] - 1) / tile.items[loop] + 1;
+    eval_spend(plan->job->eval, size_multiply(extents_product(loops) / TILED_PER_STEP + 1,
+                                              plan->formula.steps.count + 1));
+    Integers grid = {counts, loops.count};
+    EACH_POSITION (cursor, grid) {
+        for (size_t loop = 0; loop < loops.count; loop++) {
+            origin[loop] = cursor.position[loop] * tile.items[loop];
+            box[loop] = smaller(tile.items[loop], loops.items[loop] - origin[loop]);
+        }
+        Temporaries mark = temporaries_mark(plan->context);
+        run_tile(plan, origin, (Integers){box, loops.count});
+        temporaries_drop(plan->context, mark);
+    }
+}
+
+/* Sums of products. */
+
+static bool is_plainly(const Term *term, Meaning on_integers, Meaning on_floats)
+{
+    Scalar scalar = op_scalar(term->op);
+    return scalar.meaning == on_floats ||
+           (scalar.meaning == on_integers && !(scalar.flags & (NO_SIGNED_WRAP | NO_UNSIGNED_WRAP)));
+}
+
+static Term *find_product(const Plan *plan)
+{
+    const Term *sum = plan->output_count == 1 ? plan->outputs->combiner : NULL;
+    if (!sum || !is_plainly(sum, MEANS_add, MEANS_float_add) || !can_contract(sum->source->type))
+        return NULL;
+    Term *product = sum->inputs[plan->outputs->term_side];
+    return is_binary_used_once(product) && is_plainly(product, MEANS_multiply, MEANS_float_multiply)
+               ? product
+               : NULL;
+}
+
+static int64_t count_values(const Job *job, const Term *term)
+{
+    int64_t extents[MAX_RANK];
+    for (size_t loop = 0; loop < job->loops.count; loop++)
+        extents[loop] = term->loops & loop_bit(loop) ? job->loops.items[loop] : 1;
+    return extents_product((Integers){extents, job->loops.count});
+}
+
+/* The factors are computed whole. One that a window slides over is larger than its operand. */
+static bool are_factors_small(const Plan *plan)
+{
+    enum { LARGEST_WINDOW = 32 };
+    const Job *job = plan->job;
+    int64_t largest = TILE / LARGEST_WINDOW;
+    for (size_t i = 0; i < plan->input_count; i++)
+        if (job->arrays[i] && !array_is_splat(job->arrays[i]))
+            largest = larger(largest, array_count(job->arrays[i]));
+    for (size_t i = 0; i < plan->formula.steps.count; i++) {
+        const Term *step = plan->formula.steps.items[i];
+        if (!step->is_deferred && count_values(job, step) / LARGEST_WINDOW > largest)
+            return false;
+    }
+    return true;
+}
+
+static bool run_as_contraction(const Plan *plan)
+{
+    Context *context = plan->context;
+    Integers loops = plan->job->loops;
+    Term *product = find_product(plan);
+    if (!product)
+        return false;
+    product->is_deferred = true;
+    bool is_done = false;
+    if (are_factors_small(plan)) {
+        eval_spend(plan->job->eval, extents_product(loops) / PRODUCTS_PER_STEP);
+        compute_tile(plan, first_iteration, loops);
+        is_done =
+            array_contract(context, plan->targets[0], term_over(context, product->inputs[0], loops),
+                           term_over(context, product->inputs[1], loops));
+    }
+    product->is_deferred = false;
+    return is_done;
+}
+
+/* Tensors that are only moved become views. */
+static void return_views(const Plan *plan)
+{
+    const Job *job = plan->job;
+    open_sources(plan);
+    compute_tile(plan, first_iteration, job->loops);
+    for (size_t i = 0; i < plan->output_count; i++)
+        job->eval->results[i] = fact_array(
+            as_output(plan, i, term_over(plan->context, plan->formula.yields[i], job->loops)));
+}
+
+static Plan start_plan(Job *job)
+{
+    Context *context = job->eval->context;
+    size_t count = job->eval->op->operand_count;
+    size_t output_count = job->structure.output_count;
+    return (Plan){job,
+                  context,
+                  {job->eval, SCRATCH(context, Term, count)},
+                  job->structure.input_count,
+                  output_count,
+                  SCRATCH(context, Output, output_count),
+                  .sources = SCRATCH(context, Array *, count),
+                  .targets = SCRATCH(context, Array *, output_count)};
+}
+
+bool run_in_tiles(const Job *whole)
+{
+    Job job = *whole;
+    Plan plan = start_plan(&job);
+    if (!plan_arguments(&plan) || !read_formula(&plan.formula) || !plan_outputs(&plan))
+        return false;
+    for (size_t i = 0; i < plan.output_count; i++)
+        find_combiner(&plan, i);
+    collapse_loops(&plan);
+    if (!plan.reduced && plan.formula.steps.count == 0 && job.eval->op->result_count > 0) {
+        return_views(&plan);
+        return true;
+    }
+    Integers tile = choose_tile(&plan);
+    bool is_collapsed = !integers_equal(job.loops, whole->loops);
+    if (!is_collapsed && extents_product(tile) < smaller(SMALLEST_TILE, extents_product(job.loops)))
+        return false;
+    open_operands(&plan);
+    if (!run_as_contraction(&plan))
+        run_tiles(&plan, tile);
+    return true;
+}
