@@ -25,6 +25,8 @@ typedef enum FactKind {
     FACT_ARRAY,
     /* Something of a shaped value's extents or elements: see partial.h. */
     FACT_PARTIAL,
+    /* Bounds, bits and a divisor of an integer: see range.h. */
+    FACT_RANGE,
 } FactKind;
 
 typedef struct Wide {
@@ -35,6 +37,7 @@ typedef struct Wide {
 
 typedef struct Array Array;
 typedef struct Partial Partial;
+typedef struct RangeObject RangeObject;
 
 /* Passed by value. A zeroed fact is unreached. */
 typedef struct Fact {
@@ -45,6 +48,7 @@ typedef struct Fact {
         Wide *wide;
         Array *array;
         Partial *partial;
+        RangeObject *range;
     };
 } Fact;
 
@@ -110,7 +114,15 @@ INLINE void fact_assign(Context *context, Fact *place, Fact fact)
 bool fact_equal(Fact a, Fact b);
 
 /* The most that is true of both. */
-Fact fact_join(Context *context, Fact a, Fact b);
+Fact fact_join_as(Context *context, const Type *type, Fact a, Fact b);
+/* At least the join, and such that repeating it soon changes nothing. */
+Fact fact_widen(Context *context, const Type *type, Fact before, Fact after);
+
+/* Quicker, where only constants matter: without their type, two integers have no range. */
+INLINE Fact fact_join(Context *context, Fact a, Fact b)
+{
+    return fact_join_as(context, NULL, a, b);
+}
 
 /* `5`, `[2, ?]` or `dense<[1, 2]>`: the literal without its type. */
 void put_fact(Text *text, const Type *type, Fact fact);

@@ -29,6 +29,14 @@ Fact fact_with_elements(Context *context, const Type *type, size_t count, const 
 /* A shape or extent tensor. */
 Fact fact_of_indices(Context *context, size_t count, const Fact *indices);
 
+INLINE bool fact_is_shaped(Fact fact)
+{
+    return fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL;
+}
+
+/* What the fact alone says of an extent. */
+Fact fact_own_extent(Fact fact, size_t axis);
+
 /* These combine what the type says with what the fact says. */
 
 /* UNRANKED if it is unknown. */
@@ -42,3 +50,7 @@ int64_t fact_static_extent(const Context *context, const Type *type, Fact fact, 
 Fact fact_element(Context *context, Fact fact, int64_t n);
 /* What holds of every element, if that is quick to say. For a scalar, the fact itself. */
 Fact fact_every_element(Context *context, Fact fact);
+/* The same, with a range where the elements are integers that differ. */
+Fact fact_element_range(Context *context, const Type *type, Fact fact);
+/* How many facts say all that is known of the elements, counted as in Partial. */
+size_t fact_tracked_count(Fact fact);

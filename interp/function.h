@@ -27,7 +27,7 @@ typedef struct Summary {
 /* The outcome of solving a function for some arguments. Its facts are retained. */
 typedef struct Answer {
     Fact *arguments, *results;
-    bool is_valid, has_effect;
+    bool is_valid, is_recorded, has_effect;
 } Answer;
 
 typedef struct Function {
@@ -45,7 +45,7 @@ typedef struct Function {
     bool is_open;
     /* Something other than a call names it. */
     bool is_named;
-    bool was_entered, was_opened, was_rewritten;
+    bool was_recorded, was_opened, was_rewritten;
     Answer general, latest;
     /* Its innermost activation, while the solver is inside it. */
     const struct Activation *active;

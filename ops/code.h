@@ -90,6 +90,11 @@ typedef struct Node {
     Counter counter;
     /* In an irreducible region, so that its edges say nothing of when it runs, or with what. */
     bool is_tangled;
+    /* It dominates the blocks from itself up to this one, and perhaps others. */
+    uint32_t dominated_end;
+    /* If its only way in is a branch: the condition, and on which side of it the block lies. */
+    Slot guard;
+    bool guard_holds;
     ExitKind exit;
     Slot condition;
     Edge edges[2];
@@ -104,7 +109,9 @@ typedef struct Code {
     const Step *steps;
     const Slot *operands;
     const Slot *parameters;
+    /* By slot: its type, and the step that writes it, counted from 1. */
     const Type *const *types;
+    const uint32_t *writers;
 } Code;
 
 typedef enum Purpose { FOR_SOLVING, FOR_RUNNING } Purpose;

@@ -230,6 +230,30 @@ static void nest_loops(Context *context, Node *nodes, uint32_t count)
     }
 }
 
+/* Finds each block's guard, and how far the blocks after it can only be entered by way of it. */
+static void find_scopes(Context *context, Node *nodes, uint32_t count)
+{
+    uint32_t *earliest_source = SCRATCH(context, uint32_t, count);
+    bool *is_entered = SCRATCH(context, bool, count);
+    bool is_tangled = false;
+    for (uint32_t from = count; from-- > 0;) {
+        is_tangled |= nodes[from].is_tangled;
+        for (size_t k = 0; k < exit_edge_count(nodes[from].exit); k++) {
+            uint32_t target = nodes[from].edges[k].target;
+            nodes[target].guard = is_entered[target] ? 0 : nodes[from].condition;
+            nodes[target].guard_holds = k == 0;
+            is_entered[target] = true;
+            earliest_source[target] = from;
+        }
+    }
+    for (uint32_t node = count; node-- > 0;) {
+        uint32_t end = node + 1;
+        while (!is_tangled && end < count && earliest_source[end] >= node)
+            end = nodes[end].dominated_end;
+        nodes[node].dominated_end = end;
+    }
+}
+
 static void *carve(char **cursor, const void *items, size_t size)
 {
     void *start = *cursor;
@@ -246,12 +270,14 @@ static Code *copy_out(const Flow *flow, const Op *function)
     size_t types_size = flow->types.count * sizeof(void *);
     size_t operands_size = flow->operands.count * sizeof(Slot);
     size_t parameters_size = flow->parameters.count * sizeof(Slot);
+    size_t writers_size = flow->types.count * sizeof(uint32_t);
     Code *code = block_allocate(flow->context, sizeof(Code) + nodes_size + steps_size + types_size +
-                                                   operands_size + parameters_size);
+                                                   operands_size + parameters_size + writers_size);
     char *cursor = (char *)(code + 1);
     Node *nodes = carve(&cursor, NULL, nodes_size);
     place_nodes(flow, nodes);
     nest_loops(flow->context, nodes, flow->placed.count);
+    find_scopes(flow->context, nodes, flow->placed.count);
     *code = (Code){.function = function,
                    .node_count = flow->placed.count,
                    .step_count = flow->steps.count,
@@ -263,6 +289,10 @@ static Code *copy_out(const Flow *flow, const Op *function)
     code->types = carve(&cursor, flow->types.items, types_size);
     code->operands = carve(&cursor, flow->operands.items, operands_size);
     code->parameters = carve(&cursor, flow->parameters.items, parameters_size);
+    uint32_t *writers = carve(&cursor, NULL, writers_size);
+    for (uint32_t i = 0; i < code->step_count; i++)
+        writers[code->steps[i].first_result] = code->steps[i].result_count > 0 ? i + 1 : 0;
+    code->writers = writers;
     return code;
 }
 

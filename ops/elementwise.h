@@ -15,3 +15,5 @@ void map_element_hook(Eval *eval);
 
 /* What the laws say of one result that is this meaning of the op's operands. */
 Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result);
+/* All that laws and ranges say of such a result, element by element. */
+Fact infer_meaning(Eval *eval, const Scalar *scalar, size_t result);

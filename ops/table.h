@@ -68,7 +68,8 @@ typedef enum Traits {
     CALLS = 1 << 21,
     /* Its result is its one operand, under a type that says more or less of the shape. */
     CASTS = 1 << 22,
-    /* Its only effect is to fail. It has none if its kernel passes, or its result is true. */
+    /* Its only effect is to fail. It has none if its kernel passes, or its result is true.
+     * If it has one operand, an i1, that holds afterwards. */
     CHECKS = 1 << 23,
     /* It stands in `scf.forall.in_parallel`, and its second operand is a shared output. It has no
      * result, but its kernel gives that output's new value as one. */

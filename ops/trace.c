@@ -1,5 +1,7 @@
 #include "ops/trace.h"
 
+#include "attrs/range.h"
+
 enum { MOST_STEPS = 64 };
 
 bool trace_to_first_operand(Eval *eval, Trace *trace)
@@ -79,7 +81,9 @@ static Fact traced_extent_fact(const Eval *eval, Trace trace)
 
 Folded fold_traced_extent(const Eval *eval, Trace trace)
 {
-    return (Folded){traced_extent_fact(eval, trace), trace.is_found ? trace.extent.value : NULL};
+    Fact fact = traced_extent_fact(eval, trace);
+    return (Folded){fact.kind == FACT_UNKNOWN ? any_extent(eval->context) : fact,
+                    trace.is_found ? trace.extent.value : NULL};
 }
 
 Folded fold_traced_element(const Eval *eval, Trace trace)
@@ -94,7 +98,7 @@ Folded fold_traced_element(const Eval *eval, Trace trace)
         int64_t index;
         int64_t extent = known_static_extent(eval, trace.value, axis);
         if (!mixed_known(eval, trace.position.items[axis], &index) || extent == DYNAMIC)
-            return folded_to(fact_every_element(eval->context, whole));
+            return folded_to(fact_element_range(eval->context, trace.value->type, whole));
         if (index < 0 || index >= extent)
             return unchanged();
         n = size_add(size_multiply(n, extent), index);

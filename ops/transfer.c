@@ -1,6 +1,7 @@
 #include "ops/transfer.h"
 
 #include "ops/elementwise.h"
+#include "ops/scalar/ranges.h"
 #include "ops/trace.h"
 
 static bool has_meaning(const OpDef *def)
@@ -113,10 +114,14 @@ static const Type *narrowed(Context *context, const Type *type)
     return type->kind == TYPE_INDEX ? type_integer(context, 32) : type;
 }
 
-static Fact narrow(const Type *type, Fact fact)
+static Fact narrow(Context *context, const Type *type, Fact fact)
 {
-    return type->kind == TYPE_INDEX && fact.kind == FACT_WORD ? fact_word((uint32_t)fact.word)
-                                                              : fact;
+    if (type->kind != TYPE_INDEX || (fact.kind != FACT_WORD && fact.kind != FACT_RANGE))
+        return fact;
+    if (fact.kind == FACT_WORD)
+        return fact_word((uint32_t)fact.word);
+    Scalar truncation = {MEANS_resize_unsigned, .from = type, .to = narrowed(context, type)};
+    return scalar_range(context, &truncation, &fact);
 }
 
 /* The same step as a machine with 32-bit indices would see it. */
@@ -124,7 +129,7 @@ static Scalar narrow_step(Context *context, const Scalar *scalar, const Fact *op
                           Fact *narrow_operands)
 {
     for (size_t i = 0; i < meaning_laws[scalar->meaning].arity; i++)
-        narrow_operands[i] = narrow(scalar->from, operands[i]);
+        narrow_operands[i] = narrow(context, scalar->from, operands[i]);
     Scalar copy = *scalar;
     copy.from = narrowed(context, scalar->from);
     copy.to = narrowed(context, scalar->to);
@@ -146,31 +151,117 @@ bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const
         Fact narrow_result;
         Scalar narrow_scalar = narrow_step(host->context, scalar, operands, narrow_operands);
         if (!scalar_apply(host->context, &narrow_scalar, narrow_operands, &narrow_result) ||
-            !fact_equal(narrow_result, narrow(scalar->to, *result)))
+            !fact_equal(narrow_result, narrow(host->context, scalar->to, *result)))
             *result = UNKNOWN;
     }
     return true;
 }
 
-Consequence infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
-                         bool are_same)
+static Consequence reason(Context *context, const Scalar *scalar, const Fact *operands,
+                          bool are_same, bool wants_range)
 {
-    Consequence consequence = scalar_laws(host->context, scalar, operands, are_same);
-    if (UNLIKELY(must_be_portable(host, op))) {
-        Fact narrow_operands[3];
-        Scalar narrow_scalar = narrow_step(host->context, scalar, operands, narrow_operands);
-        Consequence other = scalar_laws(host->context, &narrow_scalar, narrow_operands, are_same);
-        if (other.operand != consequence.operand ||
-            !fact_equal(other.fact, narrow(scalar->to, consequence.fact)))
-            return (Consequence){UNKNOWN, -1};
-    }
+    Consequence consequence = scalar_laws(context, scalar, operands, are_same);
+    if (wants_range && consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
+        consequence.fact = scalar_range(context, scalar, operands);
     return consequence;
+}
+
+/* A range is about this machine's indices. Only what would change the IR must hold of both. */
+static Consequence reason_portably(const Host *host, const Op *op, const Scalar *scalar,
+                                   const Fact *operands, bool are_same, bool wants_range)
+{
+    Context *context = host->context;
+    Consequence consequence = reason(context, scalar, operands, are_same, wants_range);
+    if (!must_be_portable(host, op) ||
+        (consequence.operand < 0 && !fact_is_constant(consequence.fact)))
+        return consequence;
+    Fact narrow_operands[3];
+    Scalar narrow_scalar = narrow_step(context, scalar, operands, narrow_operands);
+    Consequence other = reason(context, &narrow_scalar, narrow_operands, are_same, wants_range);
+    bool agrees = other.operand == consequence.operand &&
+                  fact_equal(other.fact, narrow(context, scalar->to, consequence.fact));
+    return agrees ? consequence : (Consequence){UNKNOWN, -1};
+}
+
+Fact infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
+                  bool are_same)
+{
+    Consequence consequence = reason_portably(host, op, scalar, operands, are_same, true);
+    return consequence.operand >= 0 ? operands[consequence.operand] : consequence.fact;
+}
+
+static bool last_two_are_same(const Op *op)
+{
+    size_t count = op->operand_count;
+    return count > 1 && op->operands[count - 1] == op->operands[count - 2];
+}
+
+/* With a negative `n`, what holds of every element. */
+static Fact infer_element(const Eval *eval, const Scalar *scalar, int64_t n)
+{
+    const Op *op = eval->op;
+    Fact elements[3];
+    bool are_constant = true;
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Type *type = op->operands[i]->type;
+        elements[i] = n < 0 || !type_is_shaped(type)
+                          ? fact_element_range(eval->context, type, eval->operands[i])
+                          : fact_element(eval->context, eval->operands[i], n);
+        are_constant &= fact_is_constant(elements[i]);
+    }
+    Fact result;
+    if (!are_constant)
+        return infer_scalar(eval->host, op, scalar, elements, last_two_are_same(op));
+    return evaluate_scalar(eval->host, op, scalar, elements, &result) ? result : UNKNOWN;
+}
+
+/* Elements are taken one by one where some are known that way, as in a list of extents. */
+static size_t elements_to_infer(const Eval *eval)
+{
+    enum { SHORT_LIST = 8 };
+    for (size_t i = 0; i < eval->op->operand_count; i++) {
+        size_t count = fact_tracked_count(eval->operands[i]);
+        if (count > 1 && (count <= SHORT_LIST || eval->operands[i].kind == FACT_PARTIAL))
+            return count;
+    }
+    return 1;
+}
+
+Fact infer_meaning(Eval *eval, const Scalar *scalar, size_t result)
+{
+    const Type *type = eval->op->results[result].type;
+    if (!type_is_aggregate(type))
+        return type->size > 0 ? infer_element(eval, scalar, -1) : UNKNOWN;
+    Fact shape = infer_extents(eval, result);
+    int rank = fact_rank(type, shape);
+    if (rank == UNRANKED || scalar->to->size == 0 || scalar->to->kind == TYPE_VECTOR)
+        return shape;
+    Fact *extents = SCRATCH(eval->context, Fact, rank);
+    int64_t total = 1;
+    for (size_t axis = 0; axis < (size_t)rank; axis++) {
+        extents[axis] = fact_extent(eval->context, type, shape, axis);
+        total = size_multiply(total, fact_static_extent(eval->context, type, shape, axis));
+    }
+    size_t count = (int64_t)elements_to_infer(eval) == total ? (size_t)total : 1;
+    Fact *elements = SCRATCH(eval->context, Fact, count);
+    for (size_t n = 0; n < count; n++)
+        elements[n] = infer_element(eval, scalar, count == 1 ? -1 : (int64_t)n);
+    if (count == 1 && elements[0].kind == FACT_UNKNOWN)
+        return shape;
+    if (type->scalable)
+        return fact_with_elements(eval->context, type, 1, elements);
+    return fact_shaped(eval->context, (size_t)rank, extents, scalar->to, count, elements);
 }
 
 void infer(Eval *eval, const OpDef *def, size_t result_count)
 {
-    if (def->infer)
+    if (def->infer) {
         def->infer(eval);
+    } else if (has_meaning(def)) {
+        Scalar scalar = op_scalar(eval->op);
+        eval->results[0] = infer_meaning(eval, &scalar, 0);
+        return;
+    }
     for (size_t i = 0; i < result_count; i++)
         if (eval->results[i].kind == FACT_UNKNOWN && type_is_shaped(eval->op->results[i].type))
             eval->results[i] = infer_extents(eval, i);
@@ -186,8 +277,8 @@ Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result)
     for (size_t i = 0; i < count; i++)
         elements[i] = selects_whole ? eval->operands[i]
                                     : fact_every_element(eval->context, eval->operands[i]);
-    bool are_same = count > 1 && op->operands[count - 1] == op->operands[count - 2];
-    Consequence consequence = infer_scalar(eval->host, op, scalar, elements, are_same);
+    Consequence consequence =
+        reason_portably(eval->host, op, scalar, elements, last_two_are_same(op), false);
     if (consequence.operand >= 0)
         return forward(op->operands[consequence.operand]);
     if (consequence.fact.kind == FACT_POISON)

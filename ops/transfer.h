@@ -12,9 +12,9 @@ void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_
 bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
                      Fact *result);
 
-/* What the laws say of a scalar step whose operands are not all constants. */
-Consequence infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
-                         bool are_same);
+/* What laws and ranges say of a scalar step whose operands are not all constants. */
+Fact infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
+                  bool are_same);
 
 /* Some operands are unknown, or the kernel declined. Sets the results from `infer`, and the first
  * `result_count` of them from `trace_extent`. */

@@ -66,6 +66,15 @@ void block_free(Context *context, void *block)
     give_back(header);
 }
 
+void *block_grow(Context *context, void *block, size_t old_size, size_t new_size)
+{
+    void *grown = block_allocate(context, new_size);
+    if (block)
+        memcpy(grown, block, old_size);
+    block_free(context, block);
+    return grown;
+}
+
 void block_free_all(Context *context)
 {
     while (context->blocks.newest) {

@@ -10,5 +10,7 @@ typedef struct Blocks {
 
 /* Zeroed memory, aligned to 16. Fails with STATUS_LIMIT rather than return NULL. */
 void *block_allocate(Context *context, size_t size);
+/* Moves a block, which may be NULL, into a larger one. */
+void *block_grow(Context *context, void *block, size_t old_size, size_t new_size);
 void block_free(Context *context, void *block);
 void block_free_all(Context *context);

@@ -4,15 +4,6 @@
 #include "ops/elementwise.h"
 #include "ops/transfer.h"
 
-static void *grown(Context *context, void *block, size_t old_size, size_t new_size)
-{
-    void *larger_block = block_allocate(context, new_size);
-    if (block)
-        memcpy(larger_block, block, old_size);
-    block_free(context, block);
-    return larger_block;
-}
-
 static void make_room(Machine *machine, size_t slot_count)
 {
     Context *context = machine->host.context;
@@ -21,16 +12,16 @@ static void make_room(Machine *machine, size_t slot_count)
              MAX_CALL_DEPTH);
     if (machine->depth == machine->frame_capacity) {
         size_t capacity = (size_t)smaller(4 * (int64_t)machine->depth + 64, MAX_CALL_DEPTH);
-        machine->frames = grown(context, machine->frames, machine->depth * sizeof(Frame),
-                                capacity * sizeof(Frame));
+        machine->frames = block_grow(context, machine->frames, machine->depth * sizeof(Frame),
+                                     capacity * sizeof(Frame));
         machine->frame_capacity = capacity;
     }
     if (slot_count > machine->stack_capacity) {
         size_t old = machine->stack_capacity;
         size_t capacity = 2 * slot_count + 1024;
-        machine->stack =
-            grown(context, machine->stack, old * sizeof(uint64_t), capacity * sizeof(uint64_t));
-        machine->marks = grown(context, machine->marks, old, capacity);
+        machine->stack = block_grow(context, machine->stack, old * sizeof(uint64_t),
+                                    capacity * sizeof(uint64_t));
+        machine->marks = block_grow(context, machine->marks, old, capacity);
         machine->stack_capacity = capacity;
     }
 }

@@ -3,37 +3,58 @@
 
 #include "interp/solver/solver.h"
 
+typedef enum LoopPhase {
+    FOLLOWING,
+    /* Going round until the head's facts hold. Nothing is recorded, and nothing leaves the loop. */
+    WIDENING,
+    /* One last pass, which covers every iteration that is left. */
+    CONCLUDING,
+} LoopPhase;
+
 /* A loop that the walk is inside. */
 typedef struct OpenLoop {
     uint32_t head, end;
-    bool is_joining;
+    LoopPhase phase;
     /* Some edge has left it since it was entered. */
     bool was_left;
-    unsigned passes;
+    unsigned widenings;
+    /* The summary that waits while it is widening. */
+    const Summary *summary;
     /* It is followed only while more fuel than this is left, so that others get their share. */
     int64_t fuel_floor;
     uint64_t entered_at, oldest_change;
 } OpenLoop;
+
+/* A fact that a condition has sharpened, in the blocks from `node` up to `end`. */
+typedef struct Assumption {
+    Slot slot;
+    uint32_t node, end;
+    Fact before;
+} Assumption;
 
 struct Activation {
     Solver *solver;
     Context *context;
     Function *function;
     const Code *code;
-    /* NULL if this activation is not recorded. */
+    /* NULL while nothing is recorded. */
     const Summary *summary;
+    bool is_recorded;
     const Fact *arguments;
 
     /* By slot: what holds on the path being walked. */
     Fact *facts;
-    /* By parameter: the join of the edges taken since its block was last entered. */
-    Fact *incoming;
+    /* By parameter: the join of the edges taken since its block was last entered, and, for the head
+     * of a loop that is widening, what it was when following stopped. */
+    Fact *incoming, *loop_starts;
     Fact *results;
 
     bool *is_pending;
     uint32_t pending_count;
     OpenLoop *loops;
     uint32_t loop_count;
+    Assumption *assumptions;
+    uint32_t assumption_count, assumption_capacity;
 
     /* How many reasons there are, beside pending blocks, to doubt that the current block runs
      * exactly when the walk is in it: loops that are joining, and returns on other paths. */
@@ -58,6 +79,31 @@ INLINE Fact fact_in(const Activation *activation, Slot slot)
 /* walk.c */
 void solve_function(Solver *solver, Function *function, const Fact *arguments, Answer *answer,
                     bool is_recorded);
+void set_pending(Activation *activation, uint32_t node, bool is_pending);
+
+INLINE Fact *incoming_of(const Activation *activation, const Node *node)
+{
+    return activation->incoming + node->first_parameter;
+}
+
+INLINE const Type *parameter_type(const Code *code, const Node *node, uint32_t parameter)
+{
+    return code->types[node_parameters(code, node).items[parameter]];
+}
+
+/* loops.c */
+void open_loop(Activation *activation, uint32_t head);
+/* At the end of the innermost loop: whether to walk it again. If not, it is closed. */
+bool repeat_loop(Activation *activation);
+
+/* conditions.c */
+
+/* Sharpens the facts that a condition tests, for as long as the current block dominates. */
+void assume_from_here(Activation *activation, Slot condition, bool holds);
+/* Takes back all but the first `count` assumptions. */
+void keep_assumptions(Activation *activation, uint32_t count);
+/* Takes back those that do not hold when this block is entered. */
+void leave_assumptions(Activation *activation, uint32_t node);
 
 /* steps.c */
 void solve_step(Activation *activation, const Step *step);
@@ -77,8 +123,10 @@ INLINE bool is_buffer(Fact fact)
 
 void lose_buffer(Solver *solver, Fact fact);
 void lose_buffers(Solver *solver, const Fact *facts, size_t count);
-/* The join of two facts. A buffer that it no longer names could be changed unseen, and is lost. */
-Fact join_losing(Solver *solver, Fact a, Fact b);
+/* Joins or widens. A buffer that the result no longer names could be changed unseen, and is lost.
+ */
+typedef Fact Merger(Context *context, const Type *type, Fact a, Fact b);
+Fact merge_losing(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b);
 /* What stays true of a buffer whatever happens to it. Other facts are returned as they are. */
 Fact without_contents(Context *context, Fact fact);
 /* Whether a kernel may touch the buffers among its operands here. */

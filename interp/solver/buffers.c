@@ -28,9 +28,9 @@ void lose_buffers(Solver *solver, const Fact *facts, size_t count)
         lose_buffer(solver, facts[i]);
 }
 
-Fact join_losing(Solver *solver, Fact a, Fact b)
+Fact merge_losing(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b)
 {
-    Fact joined = fact_join(solver->context, a, b);
+    Fact joined = merger(solver->context, type, a, b);
     if (!is_buffer(joined)) {
         lose_buffer(solver, a);
         lose_buffer(solver, b);
@@ -57,7 +57,7 @@ bool may_touch_buffers(const Activation *activation, const Step *step, const Fac
         if (!is_buffer(operands[i]) || operands[i].array->storage->is_read_only)
             continue;
         const Storage *storage = operands[i].array->storage;
-        if (storage->is_lost || step->is_detached ||
+        if (storage->is_lost || step->is_detached || activation->solver->join_fuel <= 0 ||
             (step->def->traits & WRITES && !is_sure_to_write(activation, storage)))
             return false;
     }

@@ -74,10 +74,11 @@ static bool has_buffer(const Fact *facts, size_t count)
     return false;
 }
 
-static bool answers_again(const Function *callee, const Fact *arguments)
+static bool answers_again(const Function *callee, const Fact *arguments, bool must_record)
 {
     const Answer *answer = &callee->latest;
-    return answer->is_valid && facts_equal(answer->arguments, arguments, callee->argument_count) &&
+    return answer->is_valid && (answer->is_recorded || !must_record) &&
+           facts_equal(answer->arguments, arguments, callee->argument_count) &&
            !has_buffer(arguments, callee->argument_count) &&
            !has_buffer(answer->results, callee->result_count);
 }
@@ -97,10 +98,12 @@ static const Answer *answer_in_general(Solver *solver, Function *callee, const F
 static const Fact *widen_arguments(Solver *solver, const Function *callee, const Fact *arguments)
 {
     const Fact *outer = callee->active->arguments;
+    Values parameters = block_arguments(op_body(callee->op, 0));
     Fact *widened = SCRATCH(solver->context, Fact, callee->argument_count);
     lose_buffers(solver, arguments, callee->argument_count);
     for (uint32_t i = 0; i < callee->argument_count; i++)
-        widened[i] = join_losing(solver, outer[i], arguments[i]);
+        widened[i] =
+            merge_losing(solver, fact_widen, parameters.items[i]->type, outer[i], arguments[i]);
     return facts_equal(outer, widened, callee->argument_count) ? NULL : widened;
 }
 
@@ -108,18 +111,22 @@ static const Fact *widen_arguments(Solver *solver, const Function *callee, const
 static const Answer *answer_call(Activation *caller, Function *callee, const Fact *arguments)
 {
     Solver *solver = caller->solver;
-    if (answers_again(callee, arguments))
+    bool must_record = caller->summary && !callee->is_open;
+    if (answers_again(callee, arguments, must_record))
         return &callee->latest;
+    if (must_record && callee->active && !callee->active->is_recorded)
+        return answer_in_general(solver, callee, arguments);
     bool is_sure =
         is_certain(caller) && callee->active && caller->certain_since <= callee->active->entered_at;
     if (callee->active && !is_sure && !(arguments = widen_arguments(solver, callee, arguments)))
         return NULL;
+    /* Each function is recorded once for nothing, as it would have to be anyway. */
+    bool is_free = must_record && !callee->was_recorded;
     if (!is_informative(arguments, callee->argument_count) || solver->depth >= DEEPEST_CALL ||
-        (callee->was_entered && solver->path_fuel <= 0))
+        (solver->path_fuel <= 0 && !is_free))
         return answer_in_general(solver, callee, arguments);
-    if (callee->was_entered)
-        solver->path_fuel -= function_code(solver->module, callee)->step_count;
-    solve_function(solver, callee, arguments, &callee->latest, !callee->is_open);
+    solver->path_fuel -= is_free ? 0 : function_code(solver->module, callee)->step_count;
+    solve_function(solver, callee, arguments, &callee->latest, must_record);
     return &callee->latest;
 }
 
@@ -206,7 +213,7 @@ void solve_remaining(Solver *solver)
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < solver->functions.count; i++) {
             Function *function = solver->functions.items[i];
-            if (function->is_open || (pass == 1 && !function->was_entered))
+            if (function->is_open || (pass == 1 && !function->was_recorded))
                 solve_open(solver, function);
             while (solver->to_open.count > 0)
                 solve_open(solver, LIST_POP(solver->to_open));

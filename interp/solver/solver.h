@@ -2,9 +2,9 @@
  *
  * It walks a function's blocks in order, with a fact in each slot, and visits only the blocks that
  * an edge has made pending. At the end of a loop it has a choice. If every branch so far was
- * decided, it *follows* the back edge as an execution would, which takes fuel. Otherwise it joins
- * the head's facts with the new ones and goes round until they hold; that last pass alone covers
- * every later iteration. Calls are solved on their own arguments in the same way.
+ * decided, it *follows* the back edge as an execution would, which takes fuel. Otherwise it widens
+ * the head's facts until they hold, narrows them, and makes one last pass that covers every later
+ * iteration. Calls are solved on their own arguments in the same way.
  *
  * Whatever it sees is joined into the function's summary, which is what the rewriter reads. */
 #pragma once

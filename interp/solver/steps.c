@@ -3,21 +3,23 @@
 #include "ops/rewriter.h"
 #include "ops/transfer.h"
 
-INLINE void record(Context *context, Fact *place, Fact fact)
+INLINE void record(const Activation *activation, Fact *place, Slot slot, Fact fact)
 {
+    Context *context = activation->context;
     if (UNLIKELY(is_buffer(fact)))
         fact = without_contents(context, fact);
     if (place->kind == FACT_UNREACHED)
         *place = fact_retain(fact);
     else if (place->kind != FACT_UNKNOWN)
-        fact_assign(context, place, fact_join(context, *place, fact));
+        fact_assign(context, place,
+                    fact_join_as(context, activation->code->types[slot], *place, fact));
 }
 
 void define_slot(Activation *activation, Slot slot, Fact fact)
 {
     fact_assign(activation->context, &activation->facts[slot], fact);
     if (activation->summary)
-        record(activation->context, &activation->summary->facts[slot], fact);
+        record(activation, &activation->summary->facts[slot], slot, fact);
 }
 
 void mark_op(const Activation *activation, const Op *op, StepMark mark)
@@ -34,7 +36,7 @@ INLINE void gather(const Activation *activation, const Step *step, Fact *operand
     for (uint32_t i = 0; i < step->operand_count; i++) {
         operands[i] = fact_in(activation, slots[i]);
         if (activation->summary)
-            record(activation->context, &activation->summary->uses[step->first_operand + i],
+            record(activation, &activation->summary->uses[step->first_operand + i], slots[i],
                    operands[i]);
     }
 }
@@ -64,9 +66,7 @@ static void solve_scalar(Activation *activation, const Step *step, Eval *eval)
     }
     const Slot *last = activation->code->operands + step->first_operand + step->operand_count - 1;
     bool are_same = step->operand_count > 1 && last[0] == last[-1];
-    Consequence consequence = infer_scalar(eval->host, step->op, &scalar, eval->operands, are_same);
-    eval->results[0] =
-        consequence.operand >= 0 ? eval->operands[consequence.operand] : consequence.fact;
+    eval->results[0] = infer_scalar(eval->host, step->op, &scalar, eval->operands, are_same);
     if (step->op->info->def.fold && !fact_is_constant(eval->results[0]) && is_own_op(step))
         eval->results[0] = fold_by_hook(eval, 0, folded_to(eval->results[0])).fact;
 }
@@ -227,6 +227,8 @@ static void solve_op(Activation *activation, const Step *step, Eval *eval)
         step->def->traits & CHECKS && (has_run || fact_is_word(eval->results[0], true));
     if (!has_passed && !has_no_effect(step->op, step->def))
         mark_op(activation, step->op, HAD_EFFECT);
+    if (!has_run && step->def->traits & CHECKS && step->operand_count == 1)
+        assume_from_here(activation, activation->code->operands[step->first_operand], true);
 }
 
 /* The kernel that would have used these did not run, and so may write to them. */

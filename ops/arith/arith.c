@@ -111,14 +111,23 @@ static void eval_halves(Eval *eval)
     }
 }
 
+static void infer_halves(Eval *eval)
+{
+    for (size_t result = 0; result < 2; result++) {
+        Scalar scalar = half_of(eval->op, result);
+        eval->results[result] = infer_meaning(eval, &scalar, result);
+    }
+}
+
 static Folded fold_half(Eval *eval, size_t result)
 {
     Scalar scalar = half_of(eval->op, result);
     return fold_by_laws(eval, &scalar, result);
 }
 
-#define HALVES(low, high) \
-    .eval = eval_halves, .fold = fold_half, .data = ((const Meaning[]){MEANS_##low, MEANS_##high})
+#define HALVES(low, high)                                          \
+    .eval = eval_halves, .infer = infer_halves, .fold = fold_half, \
+    .data = ((const Meaning[]){MEANS_##low, MEANS_##high})
 #define INVERTIBLE .fold = fold_inverse
 #define ASSOCIATIVE .fold = fold_inverse, .rewrite = merge_constants
 

@@ -1,4 +1,5 @@
 /* Applies a meaning to constants, and its laws to anything. */
+#include "ops/scalar/ranges.h"
 #include "ops/scalar/words.h"
 
 #define CONVERSION_LAWS(name) [MEANS_##name] = {#name, CONVERSION, 1, .failure = NEVER}
@@ -185,7 +186,8 @@ static Fact comparison_laws(Context *context, const Scalar *scalar, const Fact *
     return fact_join(context, verdict, compare(context, scalar, extreme, extreme));
 }
 
-static Consequence selection_laws(Context *context, const Fact *operands, bool are_same)
+static Consequence selection_laws(Context *context, const Type *type, const Fact *operands,
+                                  bool are_same)
 {
     if (operands[0].kind == FACT_POISON)
         return is_fact(POISON);
@@ -195,14 +197,15 @@ static Consequence selection_laws(Context *context, const Fact *operands, bool a
         return is_operand(1);
     if (operands[1].kind == FACT_POISON)
         return is_operand(2);
-    return is_fact(fact_join(context, operands[1], operands[2]));
+    return is_fact(fact_join_as(context, type, operands[1], operands[2]));
 }
 
 Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *operands, bool are_same)
 {
     const Laws *laws = &meaning_laws[scalar->meaning];
     if (laws->family == SELECTION)
-        return selection_laws(context, operands, are_same);
+        return selection_laws(context, fact_is_shaped(operands[1]) ? NULL : scalar->to, operands,
+                              are_same);
     if (laws->arity != 2)
         return is_fact(UNKNOWN);
     if (operands[0].kind == FACT_POISON || operands[1].kind == FACT_POISON)
@@ -214,9 +217,11 @@ Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *oper
     if (are_same)
         return is_fact(special_value(context, scalar->to, laws->on_itself));
     int side = fact_is_number(operands[1]);
-    if (!fact_is_number(operands[side]))
-        return is_fact(UNKNOWN);
-    Consequence consequence = one_sided(context, scalar, operands[side], side);
+    Consequence consequence = fact_is_number(operands[side])
+                                  ? one_sided(context, scalar, operands[side], side)
+                                  : is_fact(UNKNOWN);
+    if (consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
+        consequence.operand = range_forward(context, scalar, operands);
     /* An unknown size may be an error, which nothing absorbs. */
     return scalar->to->kind == TYPE_SIZE ? is_operand(consequence.operand) : consequence;
 }

@@ -25,6 +25,11 @@ typedef enum Meaning {
     MEANING_COUNT,
 } Meaning;
 
+INLINE bool is_integer_predicate(Meaning meaning)
+{
+    return meaning >= MEANS_equal && meaning <= MEANS_greater_equal_unsigned;
+}
+
 typedef enum Family {
     INTEGER_ARITHMETIC,
     INTEGER_COMPARISON,

@@ -1,6 +1,7 @@
 /* `for` and `while`. */
 #include "ops/scalar/algebra.h"
 #include "ops/scf/scf.h"
+#include "ops/transfer.h"
 
 /* scf.for */
 
@@ -68,7 +69,7 @@ static Fact compare(const Eval *eval, Fact a, Fact b, bool are_same)
                    .from = type, .to = type_bool(eval->context)};
     Fact verdict;
     if (!fact_is_constant(a) || !fact_is_constant(b))
-        return scalar_laws(eval->context, &less, (Fact[]){a, b}, are_same).fact;
+        return infer_scalar(eval->host, eval->op, &less, (Fact[]){a, b}, are_same);
     scalar_apply(eval->context, &less, (Fact[]){a, b}, &verdict);
     return verdict;
 }

@@ -1,4 +1,5 @@
 #include "attrs/partial.h"
+#include "attrs/range.h"
 
 static bool all_constant(const Fact *facts, size_t count)
 {
@@ -104,7 +105,7 @@ int fact_rank(const Type *type, Fact fact)
     return type_is_shaped(type) ? type->rank : UNRANKED;
 }
 
-static Fact own_extent(Fact fact, size_t axis)
+Fact fact_own_extent(Fact fact, size_t axis)
 {
     if (fact.kind == FACT_ARRAY && axis < fact.array->rank)
         return extent_fact(fact.array->extents[axis]);
@@ -116,7 +117,7 @@ static Fact own_extent(Fact fact, size_t axis)
 Fact fact_extent(const Context *context, const Type *type, Fact fact, size_t axis)
 {
     if (axis >= type_extents(type).count || type->extents[axis] == DYNAMIC)
-        return own_extent(fact, axis);
+        return fact_own_extent(fact, axis);
     return type_is_scalable_at(type, axis) ? UNKNOWN : fact_index(context, type->extents[axis]);
 }
 
@@ -144,12 +145,11 @@ Fact fact_element(Context *context, Fact fact, int64_t n)
     return n >= 0 && n < partial->element_count ? partial->facts[partial->rank + n] : UNKNOWN;
 }
 
-/* How many facts say all that is known of the elements, counted as in Partial. */
-static size_t tracked_count(Fact fact)
+size_t fact_tracked_count(Fact fact)
 {
     if (fact.kind == FACT_PARTIAL)
         return fact.partial->element_count;
-    if (fact.array->storage->is_buffer)
+    if (fact.kind != FACT_ARRAY || fact.array->storage->is_buffer)
         return 0;
     if (array_is_splat(fact.array))
         return 1;
@@ -157,58 +157,21 @@ static size_t tracked_count(Fact fact)
     return count <= MAX_TRACKED_ELEMENTS ? (size_t)count : 0;
 }
 
-static bool is_shaped_fact(Fact fact)
+Fact fact_element_range(Context *context, const Type *type, Fact fact)
 {
-    return fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL;
+    if (!fact_is_shaped(fact))
+        return fact;
+    size_t count = fact_tracked_count(fact);
+    const Type *element = type ? type->element : NULL;
+    Fact common = count > 0 ? fact_element(context, fact, 0) : UNKNOWN;
+    for (size_t i = 1; i < count && common.kind != FACT_UNKNOWN; i++)
+        common = fact_join_as(context, element, common, fact_element(context, fact, (int64_t)i));
+    return common;
 }
 
 Fact fact_every_element(Context *context, Fact fact)
 {
-    if (!is_shaped_fact(fact))
-        return fact;
-    size_t count = tracked_count(fact);
-    Fact common = count > 0 ? fact_element(context, fact, 0) : UNKNOWN;
-    for (size_t i = 1; i < count && common.kind != FACT_UNKNOWN; i++)
-        common = fact_join(context, common, fact_element(context, fact, (int64_t)i));
-    return common;
-}
-
-static size_t own_rank(Fact fact)
-{
-    return fact.kind == FACT_ARRAY ? fact.array->rank : fact.partial->rank;
-}
-
-static const Type *element_type(Fact a, Fact b)
-{
-    Fact constant = a.kind == FACT_ARRAY ? a : b;
-    bool is_value = constant.kind == FACT_ARRAY && !constant.array->storage->is_buffer;
-    return is_value ? constant.array->element : NULL;
-}
-
-static Fact join_shaped(Context *context, Fact a, Fact b)
-{
-    size_t rank = own_rank(a);
-    if (rank != own_rank(b))
-        return UNKNOWN;
-    Fact *extents = SCRATCH(context, Fact, rank);
-    bool is_same_shape = true;
-    for (size_t axis = 0; axis < rank; axis++) {
-        extents[axis] = fact_join(context, own_extent(a, axis), own_extent(b, axis));
-        is_same_shape &= extents[axis].kind == FACT_WORD;
-    }
-
-    size_t count = (size_t)larger((int64_t)tracked_count(a), (int64_t)tracked_count(b));
-    if (tracked_count(a) == 0 || tracked_count(b) == 0)
-        return fact_shaped(context, rank, extents, NULL, 0, NULL);
-    if (!is_same_shape) {
-        Fact common =
-            fact_join(context, fact_every_element(context, a), fact_every_element(context, b));
-        return fact_shaped(context, rank, extents, NULL, 1, &common);
-    }
-    Fact *elements = SCRATCH(context, Fact, count);
-    for (int64_t i = 0; i < (int64_t)count; i++)
-        elements[i] = fact_join(context, fact_element(context, a, i), fact_element(context, b, i));
-    return fact_shaped(context, rank, extents, element_type(a, b), count, elements);
+    return fact_element_range(context, NULL, fact);
 }
 
 static bool partials_equal(const Partial *a, const Partial *b)
@@ -235,18 +198,11 @@ bool fact_equal(Fact a, Fact b)
         return array_equal(a.array, b.array);
     case FACT_PARTIAL:
         return partials_equal(a.partial, b.partial);
+    case FACT_RANGE:
+        return ranges_equal(&a.range->range, &b.range->range);
     default:
         return false;
     }
-}
-
-Fact fact_join(Context *context, Fact a, Fact b)
-{
-    if (a.kind == FACT_UNREACHED || (a.kind == FACT_POISON && b.kind != FACT_UNREACHED))
-        return b;
-    if (b.kind == FACT_UNREACHED || b.kind == FACT_POISON || fact_equal(a, b))
-        return a;
-    return is_shaped_fact(a) && is_shaped_fact(b) ? join_shaped(context, a, b) : UNKNOWN;
 }
 
 void object_release_parts(Context *context, Object *object)

@@ -1,0 +1,308 @@
+#include "attrs/range.h"
+
+Interval interval_of_width(Context *context, unsigned width, bool is_signed)
+{
+    Exact max = exact_mask(context, width - is_signed);
+    return (Interval){is_signed ? exact_not(context, max) : exact(0), max};
+}
+
+Range range_full(Context *context, unsigned width)
+{
+    return (Range){.width = width,
+                   .as_signed = interval_of_width(context, width, true),
+                   .as_unsigned = interval_of_width(context, width, false),
+                   .divisor = exact(1)};
+}
+
+static Exact signed_value(Context *context, Exact bits, unsigned width)
+{
+    if (exact_bit_length(bits) < width)
+        return bits;
+    return exact_subtract(context, bits, exact_power_of_two(context, width));
+}
+
+Range range_of_constant(Context *context, unsigned width, Exact bits)
+{
+    Exact value = signed_value(context, bits, width);
+    return (Range){.width = width,
+                   .as_signed = {value, value},
+                   .as_unsigned = {bits, bits},
+                   .zeros = exact_xor(context, bits, exact_mask(context, width)),
+                   .ones = bits,
+                   .divisor = exact_absolute(context, value)};
+}
+
+Range range_of(Context *context, unsigned width, Fact fact)
+{
+    if (fact.kind == FACT_RANGE && fact.range->range.width == width)
+        return fact.range->range;
+    if (fact_is_number(fact))
+        return range_of_constant(context, width, exact_of_bits(context, fact));
+    return range_full(context, width);
+}
+
+static bool intervals_equal(Interval a, Interval b)
+{
+    return exact_equal(a.min, b.min) && exact_equal(a.max, b.max);
+}
+
+bool ranges_equal(const Range *a, const Range *b)
+{
+    return intervals_equal(a->as_signed, b->as_signed) &&
+           intervals_equal(a->as_unsigned, b->as_unsigned) && exact_equal(a->zeros, b->zeros) &&
+           exact_equal(a->ones, b->ones) && exact_equal(a->divisor, b->divisor);
+}
+
+static Fact keep_range(Context *context, Range range)
+{
+    Exact *parts[] = {&range.as_signed.min,   &range.as_signed.max, &range.as_unsigned.min,
+                      &range.as_unsigned.max, &range.zeros,         &range.ones,
+                      &range.divisor};
+    size_t size = sizeof(RangeObject);
+    for (size_t i = 0; range.width > 64 && i < COUNT_OF(parts); i++)
+        size += exact_size(*parts[i]);
+    RangeObject *object = object_new(context, FACT_RANGE, size);
+    char *room = (char *)(object + 1);
+    for (size_t i = 0; range.width > 64 && i < COUNT_OF(parts); i++)
+        *parts[i] = exact_copy(*parts[i], &room);
+    object->range = range;
+    return (Fact){.kind = FACT_RANGE, .range = object};
+}
+
+static bool is_full(Context *context, const Range *range)
+{
+    if (!exact_is(range->divisor, 1) || !exact_is(range->zeros, 0) || !exact_is(range->ones, 0) ||
+        !exact_is(range->as_unsigned.min, 0))
+        return false;
+    Range full = range_full(context, range->width);
+    return ranges_equal(range, &full);
+}
+
+Fact range_fact(Context *context, Range range)
+{
+    if (!range.is_empty && is_full(context, &range))
+        return UNKNOWN;
+    range_reduce(context, &range);
+    if (range.is_empty)
+        return POISON;
+    if (exact_equal(range.as_unsigned.min, range.as_unsigned.max))
+        return exact_to_bits(context, range.as_unsigned.min, range.width);
+    return keep_range(context, range);
+}
+
+void range_wrap_into(Context *context, Range *range, Interval interval)
+{
+    Exact mask = exact_mask(context, range->width);
+    Exact span = exact_subtract(context, interval.max, interval.min);
+    range->is_empty |= exact_is_negative(span);
+    if (!exact_less(span, mask))
+        return;
+    Exact bits = exact_and(context, interval.min, mask);
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        Exact min = is_signed ? signed_value(context, bits, range->width) : bits;
+        Interval wrapped = {min, exact_add(context, min, span)};
+        Interval *view = range_view(range, is_signed);
+        if (!exact_less(exact_mask(context, range->width - (unsigned)is_signed), wrapped.max))
+            *view = interval_meet(*view, wrapped);
+    }
+}
+
+void range_add_divisor(Context *context, Range *range, Exact divisor)
+{
+    divisor = exact_absolute(context, divisor);
+    if (exact_is(range->divisor, 1) || exact_is(divisor, 0)) {
+        range->divisor = divisor;
+    } else if (!exact_is(divisor, 1) && !exact_is(range->divisor, 0)) {
+        Exact missing =
+            exact_floor_divide(context, divisor, exact_gcd(context, range->divisor, divisor));
+        range->divisor = exact_multiply(context, range->divisor, missing);
+    }
+}
+
+static Interval round_inwards(Context *context, Interval interval, Exact divisor)
+{
+    if (exact_is(divisor, 1) || interval_is_empty(interval))
+        return interval;
+    if (exact_is(divisor, 0))
+        return interval_meet(interval, (Interval){exact(0), exact(0)});
+    return (Interval){
+        exact_multiply(context, exact_ceil_divide(context, interval.min, divisor), divisor),
+        exact_multiply(context, exact_floor_divide(context, interval.max, divisor), divisor)};
+}
+
+static Interval shifted(Context *context, Interval interval, Exact amount)
+{
+    return (Interval){exact_add(context, interval.min, amount),
+                      exact_add(context, interval.max, amount)};
+}
+
+/* The values whose sign bit is `sign`, as signed numbers. Among them, every view orders alike. */
+static Interval half_of(Context *context, const Range *range, Exact sign, Exact bias)
+{
+    Exact rest = exact_mask(context, range->width - 1);
+    Exact lowest = exact_or(context, range->ones, sign);
+    Exact highest =
+        exact_and(context, exact_not(context, range->zeros), exact_or(context, rest, sign));
+    Interval bits = interval_meet(range->as_unsigned, (Interval){lowest, highest});
+    return round_inwards(context, interval_meet(range->as_signed, shifted(context, bits, bias)),
+                         range->divisor);
+}
+
+static void reduce_bounds(Context *context, Range *range)
+{
+    Exact modulus = exact_power_of_two(context, range->width);
+    Interval positive = half_of(context, range, exact(0), exact(0));
+    Interval negative = half_of(context, range, exact_power_of_two(context, range->width - 1),
+                                exact_negate(context, modulus));
+    Interval negative_bits = shifted(context, negative, modulus);
+    bool has_positive = !interval_is_empty(positive);
+    bool has_negative = !interval_is_empty(negative);
+    range->is_empty |= !has_positive && !has_negative;
+    range->as_signed = (Interval){has_negative ? negative.min : positive.min,
+                                  has_positive ? positive.max : negative.max};
+    range->as_unsigned = (Interval){has_positive ? positive.min : negative_bits.min,
+                                    has_negative ? negative_bits.max : positive.max};
+}
+
+/* Every number between two bounds starts with the bits that they share. */
+static void reduce_bits(Context *context, Range *range)
+{
+    Interval bounds = range->as_unsigned;
+    unsigned varying = exact_bit_length(exact_xor(context, bounds.min, bounds.max));
+    Exact fixed =
+        exact_xor(context, exact_mask(context, range->width), exact_mask(context, varying));
+    range->ones = exact_or(context, range->ones, exact_and(context, bounds.min, fixed));
+    range->zeros =
+        exact_or(context, range->zeros, exact_and(context, exact_not(context, bounds.min), fixed));
+    range->is_empty |= !exact_is(exact_and(context, range->zeros, range->ones), 0);
+    if (varying == 0)
+        range->divisor = exact_absolute(context, range->as_signed.min);
+}
+
+/* Low bits that are zero and the divisor's factors of two are the same knowledge. */
+static void reduce_alignment(Context *context, Range *range)
+{
+    unsigned by_bits = exact_trailing_zeros(exact_not(context, range->zeros), range->width);
+    unsigned by_divisor = exact_trailing_zeros(range->divisor, range->width);
+    if (by_bits > by_divisor)
+        range->divisor = exact_shift_left(context, range->divisor, by_bits - by_divisor);
+    else
+        range->zeros = exact_or(context, range->zeros, exact_mask(context, by_divisor));
+}
+
+void range_reduce(Context *context, Range *range)
+{
+    if (!range->is_empty)
+        reduce_alignment(context, range);
+    if (!range->is_empty)
+        reduce_bounds(context, range);
+    if (!range->is_empty)
+        reduce_bits(context, range);
+}
+
+Range range_meet(Context *context, const Range *a, const Range *b)
+{
+    Range meet = {a->width,
+                  a->is_empty || b->is_empty,
+                  interval_meet(a->as_signed, b->as_signed),
+                  interval_meet(a->as_unsigned, b->as_unsigned),
+                  exact_or(context, a->zeros, b->zeros),
+                  exact_or(context, a->ones, b->ones),
+                  a->divisor};
+    range_add_divisor(context, &meet, b->divisor);
+    return meet;
+}
+
+Range range_join(Context *context, const Range *a, const Range *b)
+{
+    if (a->is_empty || b->is_empty)
+        return a->is_empty ? *b : *a;
+    return (Range){a->width,
+                   false,
+                   interval_join(a->as_signed, b->as_signed),
+                   interval_join(a->as_unsigned, b->as_unsigned),
+                   exact_and(context, a->zeros, b->zeros),
+                   exact_and(context, a->ones, b->ones),
+                   exact_gcd(context, a->divisor, b->divisor)};
+}
+
+/* A bound that has moved goes to the end of its view. Bits that were only known because of the
+ * bounds would hold it back, so of the bits only the lowest run is kept. */
+Range range_widen(Context *context, const Range *before, const Range *after)
+{
+    Range joined = range_join(context, before, after);
+    if (ranges_equal(&joined, before))
+        return joined;
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        Interval whole = interval_of_width(context, joined.width, is_signed);
+        Interval old = is_signed ? before->as_signed : before->as_unsigned;
+        Interval *view = range_view(&joined, is_signed);
+        *view = (Interval){exact_equal(view->min, old.min) ? old.min : whole.min,
+                           exact_equal(view->max, old.max) ? old.max : whole.max};
+    }
+    Exact unknown = exact_not(context, exact_or(context, joined.zeros, joined.ones));
+    Exact low_run = exact_mask(context, exact_trailing_zeros(unknown, joined.width));
+    joined.zeros = exact_and(context, joined.zeros, low_run);
+    joined.ones = exact_and(context, joined.ones, low_run);
+    return joined;
+}
+
+bool range_within(Context *context, const Range *inner, const Range *outer)
+{
+    Range joined = range_join(context, outer, inner);
+    return inner->is_empty || (!outer->is_empty && ranges_equal(&joined, outer));
+}
+
+Fact any_extent(Context *context)
+{
+    Range range = range_full(context, type_index(context)->width);
+    range.as_signed.min = exact(0);
+    return range_fact(context, range);
+}
+
+static void put_interval(Text *text, const char *opening, Interval interval)
+{
+    put(text, opening);
+    put_exact(text, interval.min);
+    put(text, ", ");
+    put_exact(text, interval.max);
+    put_char(text, ']');
+}
+
+static void put_known_bits(Text *text, const Range *range)
+{
+    Context *context = text->arena->context;
+    put(text, " bits ");
+    for (unsigned bit = range->width; bit-- > 0;) {
+        if (exact_trailing_zeros(exact_shift_right(context, range->zeros, bit), 1) == 0)
+            put_char(text, '0');
+        else
+            put_char(text, exact_trailing_zeros(exact_shift_right(context, range->ones, bit), 1)
+                               ? '?'
+                               : '1');
+    }
+}
+
+void put_range(Text *text, const Range *range)
+{
+    Context *context = text->arena->context;
+    Range said = range_full(context, range->width);
+    bool is_unsigned = intervals_equal(range->as_signed, said.as_signed) &&
+                       !intervals_equal(range->as_unsigned, said.as_unsigned);
+    *range_view(&said, !is_unsigned) = is_unsigned ? range->as_unsigned : range->as_signed;
+    said.divisor = range->divisor;
+    put_interval(text, is_unsigned ? "unsigned [" : "[", *range_view(&said, !is_unsigned));
+    if (!exact_is(range->divisor, 1)) {
+        put(text, " multiple of ");
+        put_exact(text, range->divisor);
+    }
+    range_reduce(context, &said);
+    if (!exact_equal(said.zeros, range->zeros) || !exact_equal(said.ones, range->ones)) {
+        said.zeros = range->zeros;
+        said.ones = range->ones;
+        range_reduce(context, &said);
+        put_known_bits(text, range);
+    }
+    if (!intervals_equal(said.as_unsigned, range->as_unsigned))
+        put_interval(text, " unsigned [", range->as_unsigned);
+}

@@ -1,0 +1,102 @@
+/* What a branch or an assertion teaches about the values that it tests. */
+#include "interp/solver/activation.h"
+#include "ops/scalar/ranges.h"
+
+/* How far a condition is taken apart. */
+enum { DEEPEST_CONDITION = 4 };
+
+static uint32_t current_node(const Activation *activation)
+{
+    return (uint32_t)(activation->node - activation->code->nodes);
+}
+
+static void make_room(Activation *activation)
+{
+    if (activation->assumption_count < activation->assumption_capacity)
+        return;
+    size_t old_size = activation->assumption_capacity * sizeof(Assumption);
+    activation->assumption_capacity = 2 * activation->assumption_capacity + 16;
+    activation->assumptions = block_grow(activation->context, activation->assumptions, old_size,
+                                         activation->assumption_capacity * sizeof(Assumption));
+}
+
+/* A contradiction means that the block is never entered, where it does not matter what is known. */
+static void sharpen(Activation *activation, Slot slot, Fact fact)
+{
+    Fact *place = &activation->facts[slot];
+    if (fact_is_constant(*place) || fact.kind == FACT_POISON || fact_equal(*place, fact))
+        return;
+    make_room(activation);
+    activation->assumptions[activation->assumption_count++] =
+        (Assumption){slot, current_node(activation), activation->node->dominated_end, *place};
+    *place = fact_retain(fact);
+}
+
+static void assume_comparison(Activation *activation, const Step *step, bool holds)
+{
+    Context *context = activation->context;
+    const Slot *slots = step_operands(activation->code, step).items;
+    const Type *type = activation->code->types[slots[0]];
+    /* Such a comparison may come out otherwise on a machine that folding must allow for. */
+    bool is_doubtful =
+        op_has(step->op, PORTABLE) && activation->solver->machine.host.demands_portability;
+    if (!type_has_ranges(type) || slots[0] == slots[1])
+        return;
+    Range sides[2];
+    for (size_t i = 0; i < 2; i++)
+        sides[i] = range_of(context, type->width, activation->facts[slots[i]]);
+    range_assume(context, step->meaning, holds, &sides[0], &sides[1]);
+    for (size_t i = 0; i < 2; i++) {
+        Fact fact =
+            fact_is_constant(activation->facts[slots[i]]) ? POISON : range_fact(context, sides[i]);
+        if (!is_doubtful || !fact_is_constant(fact))
+            sharpen(activation, slots[i], fact);
+    }
+}
+
+static void assume(Activation *activation, Slot condition, bool holds, unsigned depth)
+{
+    const Code *code = activation->code;
+    if (fact_is_constant(activation->facts[condition]) ||
+        !type_is_signless(code->types[condition], 1))
+        return;
+    sharpen(activation, condition, fact_word(holds));
+    const Step *step = code->writers[condition] ? &code->steps[code->writers[condition] - 1] : NULL;
+    if (!step || step->kind != STEP_SCALAR || depth == DEEPEST_CONDITION)
+        return;
+    if (is_integer_predicate(step->meaning)) {
+        assume_comparison(activation, step, holds);
+        return;
+    }
+    const Slot *slots = step_operands(code, step).items;
+    for (size_t i = 0; i < 2 && step->operand_count == 2; i++) {
+        Fact other = activation->facts[slots[1 - i]];
+        if (step->meaning == (holds ? MEANS_and : MEANS_or))
+            assume(activation, slots[i], holds, depth + 1);
+        else if (step->meaning == MEANS_xor && other.kind == FACT_WORD)
+            assume(activation, slots[i], holds != other.word, depth + 1);
+    }
+}
+
+void assume_from_here(Activation *activation, Slot condition, bool holds)
+{
+    assume(activation, condition, holds, 0);
+}
+
+void keep_assumptions(Activation *activation, uint32_t count)
+{
+    while (activation->assumption_count > count) {
+        Assumption assumption = activation->assumptions[--activation->assumption_count];
+        fact_release(activation->context, activation->facts[assumption.slot]);
+        activation->facts[assumption.slot] = assumption.before;
+    }
+}
+
+void leave_assumptions(Activation *activation, uint32_t node)
+{
+    uint32_t count = activation->assumption_count;
+    while (count > 0 && (node <= activation->assumptions[count - 1].node ||
+                         node >= activation->assumptions[count - 1].end))
+        count--;
+    keep_assumptions(activation, count);
+}

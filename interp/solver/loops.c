@@ -1,0 +1,251 @@
+/* The choice between following a loop and widening it. solver.h gives the outline. */
+#include "interp/solver/activation.h"
+#include "ops/scalar/ranges.h"
+
+/* A counted loop this short is worth following for the sake of any scalar that it carries. */
+enum { SHORT_LOOP = 16 };
+/* After this many, whatever still changes is unknown. */
+enum { MOST_WIDENINGS = 6 };
+
+static const Node *head_of(const Activation *activation, const OpenLoop *loop)
+{
+    return &activation->code->nodes[loop->head];
+}
+
+static int64_t steps_in(const Code *code, const OpenLoop *loop)
+{
+    return (int64_t)code->nodes[loop->end - 1].end_step - code->nodes[loop->head].first_step +
+           loop->end - loop->head;
+}
+
+/* How many more times a counted loop runs; -1 if that is not known. */
+static int64_t trips_left(const Activation *activation, const Node *head)
+{
+    const Type *type = activation->code->types[head->counter.index];
+    Fact index = incoming_of(activation, head)[0];
+    Fact upper = fact_in(activation, head->counter.upper);
+    Fact step = fact_in(activation, head->counter.step);
+    if (!fact_is_number(index) || !fact_is_number(upper) || !fact_is_number(step))
+        return -1;
+    if (!type->is_word)
+        return SHORT_LOOP;
+    uint64_t span = (upper.word - index.word) & word_mask(type->width);
+    uint64_t trips = step.word ? (span - 1) / step.word + 1 : UINT64_MAX;
+    return trips > INT32_MAX ? -1 : (int64_t)trips;
+}
+
+/* Following teaches little unless a constant or a shape changes from one iteration to the next. */
+static bool carries_knowledge(const Activation *activation, const Node *head, int64_t trips)
+{
+    Slots parameters = node_parameters(activation->code, head);
+    bool is_counted = head->counter.index;
+    for (uint32_t i = is_counted; i < parameters.count; i++) {
+        Fact next = incoming_of(activation, head)[i];
+        bool is_word = activation->code->types[parameters.items[i]]->is_word;
+        if (is_counted && (fact_is_constant(next) || (is_word && trips <= SHORT_LOOP)))
+            return true;
+        if ((fact_is_constant(next) || next.kind == FACT_PARTIAL) &&
+            !fact_equal(next, activation->facts[parameters.items[i]]))
+            return true;
+    }
+    return activation->solver->tracked_buffers > 0;
+}
+
+static bool is_worth_following(const Activation *activation, const OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    int64_t trips = head->counter.index ? trips_left(activation, head) : 1;
+    int64_t fuel = activation->solver->path_fuel - loop->fuel_floor;
+    if (trips == 1 && head->counter.index)
+        return true;
+    return trips > 0 && trips * steps_in(activation->code, loop) <= 2 * fuel &&
+           carries_knowledge(activation, head, trips);
+}
+
+static void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact)
+{
+    Fact *place = &incoming_of(activation, head)[parameter];
+    if (!is_buffer(fact))
+        lose_buffer(activation->solver, *place);
+    fact_assign(activation->context, place, fact);
+}
+
+/* A counter needs no widening: its bounds say what it can be. */
+static void set_counter(Activation *activation, const Node *head)
+{
+    Counter counter = head->counter;
+    if (!counter.index)
+        return;
+    Fact range =
+        range_of_counter(activation->context, activation->code->types[counter.index],
+                         !counter.is_unsigned, fact_in(activation, counter.lower),
+                         fact_in(activation, counter.upper), fact_in(activation, counter.step));
+    set_incoming(activation, head, 0, range.kind == FACT_POISON ? UNKNOWN : range);
+}
+
+static bool has_facts_to_lose(const Activation *activation, const Node *head)
+{
+    const Solver *solver = activation->solver;
+    for (uint32_t i = head->counter.index != 0; i < head->parameter_count; i++)
+        if (incoming_of(activation, head)[i].kind != FACT_UNKNOWN)
+            return true;
+    return solver->tracked_buffers > 0 && solver->join_fuel > 0;
+}
+
+/* A loop that counts its own iterations is sure to end. Any other may not, once it is not followed.
+ */
+static void note_may_not_end(Activation *activation, const Node *head)
+{
+    if (head->owner == activation->function->op)
+        activation->solver->effect_count++;
+    else
+        mark_op(activation, head->owner, HAD_EFFECT);
+}
+
+/* The head's incoming facts are those of the first iteration that is not followed. */
+static void stop_following(Activation *activation, OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    activation->doubts++;
+    if (!head->counter.index)
+        note_may_not_end(activation, head);
+    for (uint32_t i = 0; i < head->parameter_count; i++)
+        if (activation->solver->join_fuel <= 0 || head->is_tangled)
+            set_incoming(activation, head, i, UNKNOWN);
+    set_counter(activation, head);
+    loop->phase = has_facts_to_lose(activation, head) ? WIDENING : CONCLUDING;
+    if (loop->phase == CONCLUDING)
+        return;
+    for (uint32_t i = 0; i < head->parameter_count; i++)
+        fact_assign(activation->context, &activation->loop_starts[head->first_parameter + i],
+                    incoming_of(activation, head)[i]);
+    loop->summary = activation->summary;
+    activation->summary = NULL;
+}
+
+/* Sets the head's facts for the next pass, and says whether they grew. */
+static bool widen_head(Activation *activation, OpenLoop *loop)
+{
+    Solver *solver = activation->solver;
+    const Node *head = head_of(activation, loop);
+    Fact *widened = SCRATCH(solver->context, Fact, head->parameter_count);
+    bool is_hopeless = ++loop->widenings > MOST_WIDENINGS || solver->join_fuel <= 0;
+    bool has_grown = false;
+    for (uint32_t i = 0; i < head->parameter_count; i++) {
+        Fact before = activation->facts[node_parameters(activation->code, head).items[i]];
+        Fact after = i == 0 && head->counter.index ? before : incoming_of(activation, head)[i];
+        widened[i] = merge_losing(solver, fact_widen, parameter_type(activation->code, head, i),
+                                  before, after);
+        if (fact_equal(before, widened[i]))
+            continue;
+        has_grown = true;
+        widened[i] = is_hopeless ? UNKNOWN : widened[i];
+    }
+    has_grown |= solver->oldest_change < loop->entered_at;
+    for (uint32_t i = 0; has_grown && i < head->parameter_count; i++)
+        set_incoming(activation, head, i, widened[i]);
+    return has_grown;
+}
+
+/* Every iteration starts either as the first did, or with what a pass on the wide facts gave back.
+ */
+static void narrow_head(Activation *activation, OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    for (uint32_t i = 0; i < head->parameter_count; i++) {
+        Fact back = i == 0 && head->counter.index ? UNREACHED : incoming_of(activation, head)[i];
+        set_incoming(activation, head, i,
+                     merge_losing(activation->solver, fact_join_as,
+                                  parameter_type(activation->code, head, i),
+                                  activation->loop_starts[head->first_parameter + i], back));
+    }
+    activation->summary = loop->summary;
+    loop->phase = CONCLUDING;
+}
+
+/* Changes to buffers are counted afresh for each pass, and handed on when the loop closes. */
+static void start_pass(Solver *solver, OpenLoop *loop)
+{
+    if (solver->oldest_change < loop->oldest_change)
+        loop->oldest_change = solver->oldest_change;
+    solver->oldest_change = UINT64_MAX;
+}
+
+void open_loop(Activation *activation, uint32_t head)
+{
+    Solver *solver = activation->solver;
+    const Node *node = &activation->code->nodes[head];
+    Temporaries mark = temporaries_mark(solver->context);
+    OpenLoop *loop = &activation->loops[activation->loop_count++];
+    *loop = (OpenLoop){.head = head,
+                       .end = node->loop_end,
+                       .fuel_floor = larger(solver->path_fuel / 2, 0),
+                       .entered_at = solver->clock + 1,
+                       .oldest_change = UINT64_MAX};
+    start_pass(solver, loop);
+    /* Knowing in advance that a loop will not be followed saves a pass at each level of a nest. */
+    if (solver->join_fuel <= 0 || node->is_tangled ||
+        (node->counter.index && !is_worth_following(activation, loop)))
+        stop_following(activation, loop);
+    temporaries_drop(solver->context, mark);
+}
+
+static void close_loop(Activation *activation, OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    set_pending(activation, loop->head, false);
+    for (uint32_t i = 0; i < head->parameter_count; i++)
+        fact_assign(activation->context, &incoming_of(activation, head)[i], UNREACHED);
+    activation->solver->oldest_change = loop->oldest_change;
+    activation->doubts -= loop->phase != FOLLOWING;
+    activation->loop_count--;
+}
+
+/* Values that the loop defines are used after it as the last pass left them, so that pass must also
+ * cover the iteration from which an edge has left already. */
+static void cover_last_iteration(Activation *activation, const Node *head)
+{
+    for (uint32_t i = 0; i < head->parameter_count; i++) {
+        Fact last = activation->facts[node_parameters(activation->code, head).items[i]];
+        set_incoming(activation, head, i,
+                     merge_losing(activation->solver, fact_join_as,
+                                  parameter_type(activation->code, head, i), last,
+                                  incoming_of(activation, head)[i]));
+    }
+}
+
+static void prepare_next_pass(Activation *activation, OpenLoop *loop)
+{
+    Solver *solver = activation->solver;
+    int64_t cost = steps_in(activation->code, loop);
+    if (loop->phase == FOLLOWING && !loop->was_left && is_worth_following(activation, loop)) {
+        solver->path_fuel -= cost;
+        return;
+    }
+    solver->join_fuel -= cost;
+    if (loop->phase == FOLLOWING) {
+        if (loop->was_left)
+            cover_last_iteration(activation, head_of(activation, loop));
+        stop_following(activation, loop);
+    } else if (!widen_head(activation, loop)) {
+        narrow_head(activation, loop);
+    }
+}
+
+bool repeat_loop(Activation *activation)
+{
+    OpenLoop *loop = &activation->loops[activation->loop_count - 1];
+    bool is_over = loop->phase == CONCLUDING ||
+                   (loop->phase == FOLLOWING && !activation->is_pending[loop->head]);
+    Temporaries mark = temporaries_mark(activation->context);
+    if (!is_over) {
+        leave_assumptions(activation, loop->head);
+        set_pending(activation, loop->head, true);
+        prepare_next_pass(activation, loop);
+    }
+    temporaries_drop(activation->context, mark);
+    start_pass(activation->solver, loop);
+    if (is_over)
+        close_loop(activation, loop);
+    return !is_over;
+}
