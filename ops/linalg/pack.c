@@ -336,9 +336,8 @@ static void draft_with_extents(Rewriter *rewriter, Draft *draft, const Op *op, s
 {
     Value *value = op->operands[operand];
     const Type *type = type_with_extents(rewriter->context, value->type, extents);
-    const char *field = operand == INPUT ? "source" : "dest";
-    *draft_group(draft, field) = (Group){0};
-    draft_operand(draft, field, build_cast(rewriter, value, type));
+    draft_replace_operand(draft, operand == INPUT ? "source" : "dest",
+                          build_cast(rewriter, value, type));
 }
 
 /* Moves known sizes into the tile sizes and the types, and drops padding that is not needed. */
