@@ -28,6 +28,13 @@ static void return_elements(Eval *eval, Fact shape, size_t count, const Fact *el
         fact_shaped(eval->context, (size_t)rank, extents, type->element, count, elements);
 }
 
+void infer_elements(Eval *eval, size_t count, const Fact *elements)
+{
+    bool says_nothing = count == 1 && elements[0].kind == FACT_UNKNOWN;
+    if (!says_nothing && op_type(eval->op)->element->size > 0)
+        return_elements(eval, infer_extents(eval, 0), count, elements);
+}
+
 void infer_reshaped(Eval *eval, Fact shape)
 {
     Fact source = eval->operands[0];

@@ -3,6 +3,8 @@
 
 #include "ops/dialect.h"
 
+/* The result has these elements, counted as in Partial, and the extents that its op traces. */
+void infer_elements(Eval *eval, size_t count, const Fact *elements);
 /* The result has the elements of the first operand, in the same row-major order. */
 void infer_same_elements(Eval *eval);
 /* The same, where `shape` is what is known of the result's extents. */

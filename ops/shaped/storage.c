@@ -76,28 +76,8 @@ bool move_sizes_into_type(Rewriter *rewriter, Op *op)
     sizes = mixed_with_constants(rewriter->eval, sizes, 0, &is_changed);
     if (!is_changed)
         return false;
-    Draft *draft = draft_copy(rewriter->module, op);
-    int64_t *extents = SCRATCH(context, int64_t, sizes.count);
-    *draft_group(draft, "sizes") = (Group){0};
-    for (size_t axis = 0; axis < sizes.count; axis++) {
-        extents[axis] = sizes.items[axis].number;
-        if (sizes.items[axis].value)
-            draft_operand(draft, "sizes", sizes.items[axis].value);
-    }
-    draft_group(draft, "result")->types.items[0] =
-        type_with_extents(context, op_type(op), (Integers){extents, sizes.count});
+    const Type *type = type_with_extents(context, op_type(op), mixed_numbers(context, sizes));
+    Draft *draft = draft_with_result(rewriter, op, type);
+    draft_mixed(draft, "sizes", NULL, sizes);
     return replace_op_with(rewriter, op, draft);
-}
-
-void infer_elements(Eval *eval, size_t count, const Fact *elements)
-{
-    const Type *type = op_type(eval->op);
-    if (type->element->size == 0 || (count == 1 && elements[0].kind == FACT_UNKNOWN))
-        return;
-    Fact shape = infer_extents(eval, 0);
-    Fact *extents = SCRATCH(eval->context, Fact, type->rank);
-    for (int axis = 0; axis < type->rank; axis++)
-        extents[axis] = fact_extent(eval->context, type, shape, (size_t)axis);
-    eval->results[0] =
-        fact_shaped(eval->context, (size_t)type->rank, extents, type->element, count, elements);
 }

@@ -27,6 +27,3 @@ void verify_sizes(Verify *verify, const Op *op);
 Integers eval_sizes(const Eval *eval);
 /* `rewrite` */
 bool move_sizes_into_type(Rewriter *rewriter, Op *op);
-
-/* For `infer`: the result has these elements, counted as in Partial, and its traced extents. */
-void infer_elements(Eval *eval, size_t count, const Fact *elements);

@@ -1,5 +1,4 @@
 /* `tensor.concat` */
-#include "ops/shaped/elements.h"
 #include "ops/tensor/tensor.h"
 
 static size_t joined_axis(const Op *op)
@@ -63,18 +62,30 @@ static Integers eval_joined_extents(const Eval *eval)
     return (Integers){extents, first->rank};
 }
 
-static void eval_concat(Eval *eval)
+static Array *join_inputs(const Eval *eval, Integers extents)
 {
     Context *context = eval->context;
     size_t joined = joined_axis(eval->op);
-    Array *result = array_new(context, op_type(eval->op)->element, eval_joined_extents(eval));
-    demand_type(eval, result, op_type(eval->op));
+    Array *result = array_new(context, op_type(eval->op)->element, extents);
     int64_t corner[MAX_RANK] = {0};
     for (size_t i = 0; i < eval->op->operand_count; i++) {
         const Array *input = eval->operands[i].array;
         array_copy(context, array_slice(context, result, corner, input->extents, NULL), input);
         corner[joined] += input->extents[joined];
     }
+    return result;
+}
+
+static void eval_concat(Eval *eval)
+{
+    Integers extents = eval_joined_extents(eval);
+    const Array *first = eval->operands[0].array;
+    bool is_splat = true;
+    for (size_t i = 0; is_splat && i < eval->op->operand_count; i++)
+        is_splat = are_like_splats(eval->context, first, eval->operands[i].array);
+    Array *result =
+        is_splat ? array_view(eval->context, first, extents, NULL) : join_inputs(eval, extents);
+    demand_type(eval, result, op_type(eval->op));
     eval_return(eval, result);
 }
 
@@ -158,9 +169,8 @@ static bool refine_concat(Rewriter *rewriter, Op *op)
     Integers refined = {extents, (size_t)type->rank};
     if (integers_equal(refined, type_extents(type)))
         return false;
-    Draft *draft = draft_copy(rewriter->module, op);
-    draft_group(draft, "result")->types.items[0] = type_with_extents(context, type, refined);
-    return replace_op_with(rewriter, op, draft);
+    type = type_with_extents(context, type, refined);
+    return replace_op_with(rewriter, op, draft_with_result(rewriter, op, type));
 }
 
 const OpDef tensor_concat_rows[] = {

@@ -228,20 +228,27 @@ static Integers eval_padded_extents(const Eval *eval, const Array *source, Integ
     return (Integers){extents, source->rank};
 }
 
-static void eval_pad(Eval *eval)
+static Array *pad(const Eval *eval, const Array *source, Integers low)
 {
     Context *context = eval->context;
-    const Array *source = eval_array_at(eval, 0);
-    if (eval->host->is_folding && op_attr(eval->op, "nofold"))
-        unsupported(eval, "is marked 'nofold'");
-    Integers low = eval_mixed(eval, "low", "static_low");
     Integers extents = eval_padded_extents(eval, source, low);
-    Array *padded = is_uniform(eval->op) ? array_clone(context, generate_splat(eval, extents))
-                                         : array_new(context, source->element, extents);
-    demand_type(eval, padded, op_type(eval->op));
-    if (!is_uniform(eval->op))
+    Array *splat = is_uniform(eval->op) ? generate_splat(eval, extents) : NULL;
+    if (splat && are_like_splats(context, splat, source))
+        return splat;
+    Array *padded =
+        splat ? array_clone(context, splat) : array_new(context, source->element, extents);
+    if (!splat)
         generate_around(eval, padded, source, low.items);
     array_copy(context, array_slice(context, padded, low.items, source->extents, NULL), source);
+    return padded;
+}
+
+static void eval_pad(Eval *eval)
+{
+    if (eval->host->is_folding && op_attr(eval->op, "nofold"))
+        unsupported(eval, "is marked 'nofold'");
+    Array *padded = pad(eval, eval_array_at(eval, 0), eval_mixed(eval, "low", "static_low"));
+    demand_type(eval, padded, op_type(eval->op));
     eval_return(eval, padded);
 }
 
@@ -352,7 +359,7 @@ static bool simplify_pad(Rewriter *rewriter, Op *op)
     const Type *type = known_padded_type(rewriter->eval);
     if (!type)
         return false;
-    Draft *draft = draft_copy(rewriter->module, op);
+    Draft *draft = draft_with_result(rewriter, op, type);
     bool is_changed = type != op_type(op);
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         if (has_negative(op_integers(op, sides[i][1])))
@@ -361,7 +368,6 @@ static bool simplify_pad(Rewriter *rewriter, Op *op)
         draft_mixed(draft, sides[i][0], sides[i][1],
                     mixed_with_constants(rewriter->eval, amounts, 0, &is_changed));
     }
-    draft_group(draft, "result")->types.items[0] = type;
     if (is_changed)
         return replace_op_with(rewriter, op, draft);
     const Type *source = op->operands[0]->type;

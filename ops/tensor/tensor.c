@@ -17,6 +17,12 @@ static const Form splat_form = {
     .verify = verify_sizes,
 };
 
+bool are_like_splats(Context *context, const Array *a, const Array *b)
+{
+    return array_is_splat(a) && array_is_splat(b) &&
+           fact_equal(array_nth(context, a, 0), array_nth(context, b, 0));
+}
+
 static void return_splat(Eval *eval, Fact element)
 {
     eval_return(eval,

@@ -129,3 +129,18 @@ func.func @parts_are_partly_known(%n: index, %t: tensor<?xindex>, %where: tensor
       : (tensor<2xindex>, tensor<3x1xindex>) -> tensor<3xindex>
   return %extent, %first, %last, %alone, %any : index, index, index, tensor<?xindex>, tensor<3xindex>
 }
+
+// VALUE-NEXT: 6 : i64
+func.func @huge_splats_stay_splats() -> i64 {
+  %six = arith.constant 6 : i64
+  %last = arith.constant 200000000000 : index
+  %half = tensor.splat %six : tensor<100000000000xi64>
+  %both = tensor.concat dim(0) %half, %half
+      : (tensor<100000000000xi64>, tensor<100000000000xi64>) -> tensor<?xi64>
+  %padded = tensor.pad %both low[0] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %six : i64
+  } : tensor<?xi64> to tensor<?xi64>
+  %element = tensor.extract %padded[%last] : tensor<?xi64>
+  return %element : i64
+}
