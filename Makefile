@@ -15,7 +15,7 @@ objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,attrs ops interp))
 COMMAND_OBJECTS := $(call objects_of,$(call sources_in,cli))
 
-.PHONY: all clean test-ir format
+.PHONY: all clean test-ir test-unit format
 all: $(BUILD)/pleat $(BUILD)/libpleat.a
 
 $(BUILD)/objects/%.o: %.c
@@ -33,6 +33,13 @@ $(BUILD)/libpleat.a: $(LIBRARY_OBJECTS)
 $(BUILD)/pleat: $(COMMAND_OBJECTS) $(BUILD)/libpleat.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
+UNIT_OBJECTS := $(call objects_of,$(call sources_in,tests/unit))
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(BUILD)/libpleat.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcunit $(LDLIBS) -o $@
+
+test-unit: $(BUILD)/unit-tests
+	$< $(SUITE)
+
 LLVM_BIN ?= $(lastword $(shell ls -dv /usr/lib/llvm-*/bin/FileCheck | xargs -r dirname))
 LIT ?= $(firstword $(wildcard $(LLVM_BIN)/lit $(LLVM_BIN)/../build/utils/lit/lit.py) lit)
 TESTS ?= tests/ir
@@ -46,4 +53,4 @@ format:
 clean:
 	rm -rf $(BUILD)
 
--include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d)
+-include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)

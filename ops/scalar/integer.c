@@ -49,7 +49,7 @@ static bool wraps(Context *context, const Scalar *scalar, Fact x, Fact y, bool i
            !fits(exact, scalar->from->width);
 }
 
-static Outcome apply_wide(Context *context, const Scalar *scalar, Fact x, Fact y, Fact *result)
+Outcome apply_in_gmp(Context *context, const Scalar *scalar, Fact x, Fact y, Fact *result)
 {
     Big exact;
     if (!compute_exactly(context, scalar, x, y, on_bigs[scalar->meaning].is_signed, &exact))
@@ -96,7 +96,7 @@ Outcome apply_integer(Context *context, const Scalar *scalar, const Fact *operan
     Fact y = operands[meaning_laws[scalar->meaning].arity - 1];
     *result = fact_word(0);
     Outcome outcome = x.kind == FACT_WORD ? apply_word(scalar, x.word, y.word, &result->word)
-                                          : apply_wide(context, scalar, x, y, result);
+                                          : apply_in_gmp(context, scalar, x, y, result);
     if (outcome == NEVER && scalar->flags & IS_EXACT &&
         !loses_nothing(context, scalar, operands, *result))
         return GIVES_POISON;

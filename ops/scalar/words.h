@@ -95,6 +95,8 @@ bool convert_word(const Scalar *scalar, uint64_t word, uint64_t *result);
 
 /* The parts of scalar_apply. The operands are numbers. */
 Outcome apply_integer(Context *context, const Scalar *scalar, const Fact *operands, Fact *result);
+/* What apply_integer does for wide integers. It works at any width. */
+Outcome apply_in_gmp(Context *context, const Scalar *scalar, Fact x, Fact y, Fact *result);
 Fact apply_float(Context *context, const Scalar *scalar, const Fact *operands);
 Fact apply_conversion(Context *context, const Scalar *scalar, Fact operand);
 

@@ -1,0 +1,98 @@
+/* The library as a client sees it. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "interp/api.h"
+#include "tests/unit/unit.h"
+
+static const char program[] =
+    "func.func private @grow(%t: tensor<?xi128>, %i: index) -> tensor<?xi128> {\n"
+    "  %wide = arith.index_cast %i : index to i128\n"
+    "  %next = tensor.insert %wide into %t[%i] : tensor<?xi128>\n"
+    "  return %next : tensor<?xi128>\n"
+    "}\n"
+    "func.func @main(%n: index, %at: index) -> i128 {\n"
+    "  %c0 = arith.constant 0 : index\n"
+    "  %c1 = arith.constant 1 : index\n"
+    "  %empty = tensor.empty(%n) : tensor<?xi128>\n"
+    "  %full = scf.for %i = %c0 to %n step %c1 iter_args(%t = %empty) -> tensor<?xi128> {\n"
+    "    %next = func.call @grow(%t, %i) : (tensor<?xi128>, index) -> tensor<?xi128>\n"
+    "    scf.yield %next : tensor<?xi128>\n"
+    "  }\n"
+    "  %r = tensor.extract %full[%at] : tensor<?xi128>\n"
+    "  return %r : i128\n"
+    "}\n";
+
+static const pleat_source source = {"program.mlir", program, sizeof program - 1};
+
+static void write_to_text(void *text, const char *bytes, size_t length)
+{
+    put_string(text, (String){bytes, length});
+}
+
+static pleat_status run_program(pleat_module *module, const char *size, const char *at,
+                                Text *output)
+{
+    pleat_argument arguments[] = {{.text = size}, {.text = at}};
+    return pleat_run(module, &(pleat_call){.arguments = arguments, .argument_count = 2},
+                     (pleat_sink){write_to_text, output});
+}
+
+TEST(a_failure_says_where_and_leaves_the_module_usable)
+{
+    pleat_context *library = pleat_context_create(NULL);
+    pleat_module *module;
+    Text output = text_in(&context->scratch);
+    CU_ASSERT_EQUAL(pleat_read(library, &source, &module), PLEAT_OK);
+    CU_ASSERT_EQUAL(run_program(module, "40", "40", &output), PLEAT_FAILED);
+    size_t count;
+    const pleat_diagnostic *diagnostics = pleat_diagnostics(library, &count);
+    CU_ASSERT(count > 1 && diagnostics[0].line == 14 && diagnostics[0].column == 8);
+    CU_ASSERT_EQUAL(run_program(module, "40", "39", &output), PLEAT_OK);
+    CU_ASSERT_STRING_EQUAL(text_string(&output).bytes, "39 : i128\n");
+    pleat_context_destroy(library);
+}
+
+TEST(no_object_outlives_a_run_or_a_fold)
+{
+    pleat_context *library = pleat_context_create(NULL);
+    pleat_module *module;
+    Text output = text_in(&context->scratch);
+    pleat_read(library, &source, &module);
+    run_program(module, "40", "7", &output);
+    run_program(module, "40", "99", &output);
+    run_program(module, "40", "?", &output);
+    CU_ASSERT_EQUAL(pleat_fold(module, NULL), PLEAT_OK);
+    CU_ASSERT_EQUAL(library->context->heap.live_objects, 0);
+    pleat_context_destroy(library);
+}
+
+static pleat_status work_within(size_t memory_limit, Text *output)
+{
+    pleat_context *library = pleat_context_create(&(pleat_options){.memory_limit = memory_limit});
+    pleat_module *module;
+    pleat_status status = pleat_read(library, &source, &module);
+    status = status ? status : pleat_fold(module, NULL);
+    status = status ? status : run_program(module, "3000", "5", output);
+    status = status ? status : pleat_print(module, 0, (pleat_sink){write_to_text, output});
+    pleat_context_destroy(library);
+    return status;
+}
+
+TEST(running_out_of_memory_is_an_error_at_any_point)
+{
+    Text output = text_in(&context->scratch);
+    size_t limit = 1;
+    pleat_status status = PLEAT_LIMIT;
+    for (; status == PLEAT_LIMIT; limit += 997)
+        status = work_within(limit, &output);
+    CU_ASSERT_EQUAL(status, PLEAT_OK);
+    CU_ASSERT(limit > 100000);
+}
+
+CU_TestInfo library_tests[] = {
+    CASE(a_failure_says_where_and_leaves_the_module_usable),
+    CASE(no_object_outlives_a_run_or_a_fold),
+    CASE(running_out_of_memory_is_an_error_at_any_point),
+    CU_TEST_INFO_NULL,
+};
