@@ -80,8 +80,7 @@ Slot flow_reduce(Flow *flow, Meaning meaning, Slots slots);
 /* Which of a map's results matter to its user. */
 typedef enum Wanted { EVERY_RESULT, LEAST_RESULT, GREATEST_RESULT } Wanted;
 
-/* Composes and simplifies a map of the op, in place. True if that changed it, and then the hook
- * must return, since the facts that it was given are those of the old operands. */
+/* Composes and simplifies a map of the op, in place. True if that changed it. */
 bool simplify_map(Rewriter *rewriter, Op *op, Applied applied, Wanted wanted);
 /* A constant or an existing value for the one result that matters. */
 Folded fold_map(const Eval *eval, Applied applied, Wanted wanted);

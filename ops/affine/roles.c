@@ -10,8 +10,12 @@ enum { UNSEEN, OPENED, SETTLED };
 
 static bool is_scope(const Op *op)
 {
-    if (op_has(op, FOREIGN))
-        return op_is(op, "gpu.launch") || op_is(op, "gpu.func") || op_is(op, "llvm.func");
+    /* The ops of other dialects that have the trait AffineScope in `mlir-opt`. */
+    static const char *const others[] = {"gpu.launch", "gpu.func", "llvm.func", "wasmssa.func",
+                                         "test.affine_scope"};
+    for (size_t i = 0; op_has(op, FOREIGN) && i < COUNT_OF(others); i++)
+        if (op_is(op, others[i]))
+            return true;
     return op_has(op, ISOLATED);
 }
 
