@@ -233,7 +233,8 @@ Fact eval_poison(const Eval *eval, const Type *type)
 Fact known(const Eval *eval, const Value *value)
 {
     enum { MOST_SEARCHED = 16 };
-    for (size_t i = 0; i < eval->op->operand_count && i < MOST_SEARCHED; i++)
+    /* An op that has been edited has no step, and `operands` holds the facts of its old ones. */
+    for (size_t i = 0; eval->op->step && i < eval->op->operand_count && i < MOST_SEARCHED; i++)
         if (eval->op->operands[i] == value)
             return eval->operands[i];
     return eval->host->known(eval->host, value);

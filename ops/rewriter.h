@@ -64,8 +64,7 @@ bool is_unused(const Rewriter *rewriter, const Value *value);
 Values inline_block(Rewriter *rewriter, Block *block, Values arguments);
 
 /* Edits an op in place. It then counts as new, so that what was known of its old operands is not
- * taken for the new ones. Its results must keep their values, and the hook must not ask
- * what is `known` afterwards. */
+ * taken for the new ones. Its results must keep their values. */
 INLINE void set_operand(Op *op, size_t operand, Value *value)
 {
     op->operands[operand] = value;
