@@ -37,15 +37,24 @@ void window_open(const Eval *eval, Window *window, Array *base, Integers start, 
     }
 }
 
+static void add_unit_axes(Context *context, Window *window, size_t count)
+{
+    size_t rank = count + window->base->rank;
+    int64_t extents[MAX_RANK];
+    for (size_t axis = rank; axis-- > 0;) {
+        extents[axis] = axis < count ? 1 : window->base->extents[axis - count];
+        window->start[axis] = axis < count ? 0 : window->start[axis - count];
+    }
+    window->base = array_broadcast(context, window->base, (Integers){extents, rank}, NULL);
+}
+
 void window_cover(const Eval *eval, Window *window, Integers extents)
 {
-    size_t axis = window->base->rank;
-    for (size_t i = extents.count; i-- > 0;) {
-        if (axis > 0)
-            window->extents[--axis] = extents.items[i];
-        else if (extents.items[i] != 1)
-            unsupported(eval, "has no meaning for a vector of more axes than its base");
-    }
+    if (extents.count > window->base->rank)
+        add_unit_axes(eval->context, window, extents.count - window->base->rank);
+    size_t first = window->base->rank - extents.count;
+    for (size_t i = 0; i < extents.count; i++)
+        window->extents[first + i] = extents.items[i];
 }
 
 static _Noreturn void out_of_bounds(const Eval *eval, const Window *window)

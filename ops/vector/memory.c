@@ -201,17 +201,18 @@ static const int64_t *compressed_places(const Eval *eval, Array *base, const Arr
 {
     Window window;
     open_masked(eval, &window, base, lanes);
+    size_t rank = window.base->rank;
     int64_t *places = places_new(eval, array_count(lanes));
     int64_t position[MAX_RANK];
     int64_t taken = 0;
     EACH_POSITION (cursor, window_extents(&window)) {
-        taken = base->rank > 0 && cursor.position[base->rank - 1] > 0 ? taken : 0;
+        taken = cursor.position[rank - 1] > 0 ? taken : 0;
         if (!lane_is_on(eval, window.mask, cursor.count))
             continue;
-        for (size_t axis = 0; axis < base->rank; axis++)
+        for (size_t axis = 0; axis < rank; axis++)
             position[axis] =
-                size_add(window.start[axis], axis + 1 < base->rank ? cursor.position[axis] : taken);
-        places[cursor.count] = eval_place(eval, base, (Integers){position, base->rank});
+                size_add(window.start[axis], axis + 1 < rank ? cursor.position[axis] : taken);
+        places[cursor.count] = eval_place(eval, window.base, (Integers){position, rank});
         taken++;
     }
     return places;

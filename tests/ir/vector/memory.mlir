@@ -10,6 +10,8 @@
 // RUN: exits 3 pleat run %s --entry indexed --arg '[3, 0, 0]' | FileCheck %s --check-prefix=INDEX
 // RUN: exits 3 pleat run %s --entry indexed --arg '[1, 0, 1]' | FileCheck %s --check-prefix=TWICE
 // RUN: pleat run %s --entry cast | FileCheck %s --check-prefix=CAST
+// RUN: pleat run %s --entry single --arg '[1, 0]' | FileCheck %s --check-prefix=SINGLE
+// RUN: exits 3 pleat run %s --entry single --arg '[0, 1]' | FileCheck %s --check-prefix=SECOND
 // RUN: pleat fold %s | FileCheck %s
 
 func.func private @counting() -> memref<4xi8> {
@@ -89,6 +91,18 @@ func.func @indexed(%at: vector<3xi8>) -> (vector<3xi8>, tensor<2x2xi8>) {
   %put = vector.scatter %grid[%zero, %one] [%at], %ends, %lanes
     : tensor<2x2xi8>, vector<3xi8>, vector<3xi1>, vector<3xi8> -> tensor<2x2xi8>
   return %got, %put : vector<3xi8>, tensor<2x2xi8>
+}
+
+// A base of rank 0 has room for one lane.
+// SINGLE: dense<[7, 8]>
+// SECOND: 'vector.maskedload' op is out of bounds
+func.func @single(%mask: vector<2xi1>) -> vector<2xi8> {
+  %lanes = arith.constant dense<[7, 8]> : vector<2xi8>
+  %buffer = memref.alloca() : memref<i8>
+  vector.compressstore %buffer[], %mask, %lanes : memref<i8>, vector<2xi1>, vector<2xi8>
+  %got = vector.maskedload %buffer[], %mask, %lanes
+    : memref<i8>, vector<2xi1>, vector<2xi8> into vector<2xi8>
+  return %got : vector<2xi8>
 }
 
 // CAST: dense<[1, 2, 3, 4]>
