@@ -31,6 +31,8 @@ struct Host {
     Table state;
 
     Fact (*known)(Host *host, const Value *value);
+    /* NULL unless someone is collecting constraints: see extents.h. */
+    void (*note_demand)(const Eval *eval, Meaning comparison, Fact a, Fact b, const char *what);
     Body (*open_body)(Host *host, const Region *region);
     void (*run_body)(Body body, const Fact *arguments, Fact *results);
 };
