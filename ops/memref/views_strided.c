@@ -128,7 +128,7 @@ enum { BYTE_SHIFT = 1 };
 
 static void verify_view(Verify *verify, const Op *op)
 {
-    REQUIRE(verify, !source_of(op)->type->layout && !op_type(op)->layout,
+    REQUIRE(verify, has_default_layout(source_of(op)->type) && has_default_layout(op_type(op)),
             "needs memrefs with the default layout");
     require_same_space(verify, op);
     require_count(verify, "sizes", op_group(op, "sizes").count,
@@ -178,7 +178,7 @@ static bool simplify_view(Rewriter *rewriter, Op *op)
 {
     Context *context = rewriter->context;
     Value *source = uncast(source_of(op));
-    if (source->type->layout)
+    if (!has_default_layout(source->type))
         source = source_of(op);
     bool is_changed = source != source_of(op);
     MixedList sizes = mixed_with_constants(rewriter->eval, view_sizes(context, op), 0, &is_changed);

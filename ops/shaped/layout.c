@@ -8,6 +8,13 @@ bool sizes_are(bool (*related)(int64_t, int64_t), Integers a, Integers b)
     return a.count == b.count;
 }
 
+bool has_default_layout(const Type *type)
+{
+    const Attr *layout = type->layout;
+    return !layout || (layout->kind == ATTR_STRIDED && type->rank == 1 && layout->offset == 0 &&
+                       layout->integers.items[0] == 1);
+}
+
 bool layout_of(const Type *type, Layout *layout)
 {
     if (type->kind != TYPE_MEMREF || type->rank == UNRANKED ||

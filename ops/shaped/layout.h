@@ -26,6 +26,8 @@ INLINE void layout_add_axis(Layout *layout, int64_t extent, int64_t stride)
     layout->strides[layout->rank++] = stride;
 }
 
+/* No layout, or `strided<[1]>`, which MLIR counts as the same. */
+bool has_default_layout(const Type *type);
 /* False unless the type is a ranked memref with strides. */
 bool layout_of(const Type *type, Layout *layout);
 Layout layout_of_array(const Array *array);

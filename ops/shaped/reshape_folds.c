@@ -288,7 +288,7 @@ bool simplify_reshape(UNUSED Rewriter *rewriter, Op *op)
                          type_element_count(origin->type) != type_element_count(op_type(op));
     bool loses_shape =
         op_has(earlier, CASTS) && uncast(op->operands[SOURCE]) == op->operands[SOURCE];
-    if (origin->type->layout || counts_differ || loses_shape)
+    if (!has_default_layout(origin->type) || counts_differ || loses_shape)
         return false;
     set_operand(op, SOURCE, origin);
     return true;

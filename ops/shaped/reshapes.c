@@ -3,12 +3,19 @@
 
 enum { SOURCE, SHAPE };
 
+static const Type *without_layout(Context *context, const Type *type, Integers extents)
+{
+    Type description = *type;
+    description.layout = NULL;
+    return type_with_extents(context, &description, extents);
+}
+
 const Type *expanded_type(Context *context, const Type *source, const Groups *groups,
                           Integers extents)
 {
     Layout collapsed;
-    if (!source->layout)
-        return type_with_extents(context, source, extents);
+    if (has_default_layout(source))
+        return without_layout(context, source, extents);
     if (!layout_of(source, &collapsed))
         return NULL;
     Layout expanded = layout_expand(&collapsed, groups, extents);
@@ -19,9 +26,9 @@ const Type *collapsed_type(Context *context, const Type *source, const Groups *g
 {
     Layout expanded;
     Layout collapsed;
-    if (!source->layout)
-        return type_with_extents(context, source,
-                                 collapsed_extents(context, groups, type_extents(source)));
+    if (has_default_layout(source))
+        return without_layout(context, source,
+                              collapsed_extents(context, groups, type_extents(source)));
     if (!layout_of(source, &expanded) || !layout_collapse(context, &expanded, groups, &collapsed))
         return NULL;
     return type_with_layout(context, source, &collapsed);
@@ -39,7 +46,8 @@ void verify_reshape(Verify *verify, const Op *op)
     const Type *to = op_type(op);
     const Type *shape = op->operands[SHAPE]->type;
     require_same_element(verify, op);
-    REQUIRE(verify, !from->layout && !to->layout, "needs memrefs with the default layout");
+    REQUIRE(verify, has_default_layout(from) && has_default_layout(to),
+            "needs memrefs with the default layout");
     REQUIRE(verify, to->rank == UNRANKED || to->rank == shape->extents[0],
             "cannot give a result of rank %d from a shape of type '%s'", to->rank,
             type_text(shape));
