@@ -48,12 +48,18 @@ static bool is_constant_op(const Value *value)
     return op && op_has(op, CONSTANT);
 }
 
+/* It names the place that is updated, whatever that holds. */
+static bool is_shared_output(const Op *op, size_t operand)
+{
+    return op_has(op, UPDATES_SHARED) && operand == 1;
+}
+
 static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++) {
         Value *value = op->operands[i] = current_value(&rewrite->rewriter, op->operands[i]);
         Fact fact = operand_fact(rewrite, op, i);
-        if (fact_is_constant(fact) && !is_constant_op(value) &&
+        if (fact_is_constant(fact) && !is_shared_output(op, i) && !is_constant_op(value) &&
             can_build_constant(value->type, fact))
             value = op->operands[i] = pooled_constant(rewrite, pool, op, value, fact);
         rewrite->rewriter.notes.items[value->slot].is_used = true;

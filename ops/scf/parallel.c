@@ -335,6 +335,20 @@ static void verify_in_parallel(Verify *verify, const Op *op)
     }
 }
 
+/* The rewriter does not enter a sealed op by itself. */
+static bool simplify_updates(Rewriter *rewriter, Op *op)
+{
+    bool is_changed = false;
+    Eval *outer = rewriter->eval;
+    EACH_OP (update, op_body(op, 0)) {
+        Eval eval = eval_of(outer, update);
+        rewriter->eval = &eval;
+        is_changed |= update->info->def.rewrite(rewriter, update);
+    }
+    rewriter->eval = outer;
+    return is_changed;
+}
+
 static void parse_in_parallel(Parser *parser, Draft *draft)
 {
     parse_region(parser, draft, NULL);
@@ -362,6 +376,6 @@ const OpDef scf_parallel_rows[] = {
     {"scf.forall", &forall_form, PURE, .flow = flow_forall, .fold = fold_forall,
      .trace_extent = trace_forall_extent, .rewrite = simplify_forall},
     {"scf.forall.in_parallel", &in_parallel_form,
-     .traits = TERMINATOR | PURE | NO_TERMINATOR | SEALED},
+     .traits = TERMINATOR | PURE | NO_TERMINATOR | SEALED, .rewrite = simplify_updates},
     {0},
 };
