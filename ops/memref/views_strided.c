@@ -2,6 +2,7 @@
 #include "ops/shaped/casts.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/slices.h"
+#include "ops/shaped/storage.h"
 
 static Value *source_of(const Op *op)
 {
@@ -131,8 +132,7 @@ static void verify_view(Verify *verify, const Op *op)
     REQUIRE(verify, has_default_layout(source_of(op)->type) && has_default_layout(op_type(op)),
             "needs memrefs with the default layout");
     require_same_space(verify, op);
-    require_count(verify, "sizes", op_group(op, "sizes").count,
-                  count_dynamic(type_extents(op_type(op))));
+    verify_sizes(verify, op);
 }
 
 static void eval_view(Eval *eval)
@@ -142,7 +142,7 @@ static void eval_view(Eval *eval)
         unsupported(eval, "cannot view bytes as '%s'", type_text(type->element));
     const Array *bytes = eval_array_at(eval, 0);
     int64_t shift = eval_integer_at(eval, BYTE_SHIFT);
-    Integers extents = eval_extents(eval, type, eval_integers(eval, "sizes"));
+    Integers extents = eval_sizes(eval);
     int64_t end = size_add(shift, size_multiply(extents_product(extents), type->element->size));
     DEMAND(eval, shift >= 0 && end >= 0 && end <= bytes->extents[0],
            "is out of bounds: extents %s of '%s' from byte %lld, in %lld bytes",
@@ -176,19 +176,11 @@ static Folded fold_view(Eval *eval, UNUSED size_t result)
 
 static bool simplify_view(Rewriter *rewriter, Op *op)
 {
-    Context *context = rewriter->context;
     Value *source = uncast(source_of(op));
-    if (!has_default_layout(source->type))
-        source = source_of(op);
-    bool is_changed = source != source_of(op);
-    MixedList sizes = mixed_with_constants(rewriter->eval, view_sizes(context, op), 0, &is_changed);
-    if (!is_changed)
-        return false;
-    const Type *type = type_with_extents(context, op_type(op), mixed_numbers(context, sizes));
-    Draft *draft = draft_with_result(rewriter, op, type);
-    draft_replace_operand(draft, "source", source);
-    draft_mixed(draft, "sizes", NULL, sizes);
-    return replace_op_with(rewriter, op, draft);
+    if (source == source_of(op) || !has_default_layout(source->type))
+        return move_sizes_into_type(rewriter, op);
+    set_operand(op, 0, source);
+    return true;
 }
 
 /* extract_strided_metadata. Its results are the base, the offset, the sizes and the strides. */

@@ -37,19 +37,18 @@ static MixedList output_shape(Context *context, const Op *op)
 
 /* Extents. */
 
-/* Only a kernel may read a shape that is in a buffer. */
+/* Only a kernel may read a shape that is in a buffer. A tensor's elements are not traced either:
+ * that asks for extents in its turn, and the two searches would nest without bound. */
 bool trace_reshape_extent(Eval *eval, Trace *trace)
 {
     Value *shape = eval->op->operands[SHAPE];
-    if (shape->type->kind != TYPE_TENSOR)
-        return false;
-    Mixed axis = {.number = (int64_t)trace->axis};
-    Folded element = fold_traced_element(eval, trace_element(eval, shape, (MixedList){&axis, 1}));
-    if (element.value && element.value->type->kind == TYPE_INDEX)
-        return trace_found(trace, (Mixed){.value = element.value});
+    const Type *element = shape->type->element;
+    const Op *list = defined_by(uncast(shape), "tensor.from_elements");
+    if (list && element->kind == TYPE_INDEX && trace->axis < list->operand_count)
+        return trace_found(trace, (Mixed){.value = list->operands[trace->axis]});
     int64_t extent;
-    Fact fact = element.value ? known(eval, element.value) : element.fact;
-    return number_to_integer(shape->type->element, fact, &extent) && extent >= 0 &&
+    Fact fact = fact_element(eval->context, known(eval, shape), (int64_t)trace->axis);
+    return number_to_integer(element, fact, &extent) && extent >= 0 &&
            trace_found(trace, (Mixed){.number = extent});
 }
 
@@ -99,12 +98,14 @@ bool trace_expanded_extent(Eval *eval, Trace *trace)
 {
     Context *context = eval->context;
     const Op *op = eval->op;
-    bool is_changed;
+    bool is_changed = false;
     MixedList output = mixed_with_constants(eval, output_shape(context, op), 0, &is_changed);
     Groups groups = op_groups(op);
     size_t group = group_of(&groups, trace->axis);
+    if (group == groups.count)
+        return trace_found(trace, (Mixed){.number = 1});
     int64_t extent = DYNAMIC;
-    if (output.items[trace->axis].value && group < groups.count)
+    if (output.items[trace->axis].value)
         extent = missing_factor(group_part(&groups, group, mixed_numbers(context, output)),
                                 known_static_extent(eval, op->operands[SOURCE], group));
     return trace_found(trace,
