@@ -148,13 +148,21 @@ void array_fill(Context *context, const Array *target, Fact value)
                array_splat(context, target->element, array_extents(target), value));
 }
 
+/* Below this size, to write every page is quicker than to copy those that are written later. */
+enum { HUGE_ARRAY = 256 << 20 };
+
 Array *array_clone(Context *context, const Array *source)
 {
     const Storage *storage = source->storage;
     if (storage->defined && storage->poison_count == storage->size)
         return array_new_poison(context, source->element, array_extents(source));
     Array *clone = array_new(context, source->element, array_extents(source));
-    array_copy(context, clone, source);
+    if (clone->storage->size >= HUGE_ARRAY && array_is_splat(source) && !storage->defined) {
+        memcpy(clone->storage->bytes, array_data(source), source->element->size);
+        block_repeat(context, clone->storage->bytes, source->element->size);
+    } else {
+        array_copy(context, clone, source);
+    }
     return clone;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "attrs/context.h"
 
@@ -41,6 +42,38 @@ void *block_allocate(Context *context, size_t size)
     blocks->newest = header;
     blocks->bytes += size;
     return header + 1;
+}
+
+static void repeat_bytes(char *bytes, size_t period, size_t length)
+{
+    for (size_t done = period; done < length; done *= 2)
+        memcpy(bytes + done, bytes, done < length - done ? done : length - done);
+}
+
+/* Maps the second tile of a block over each later one, to be copied a page at a time on writing. */
+static bool share_tile(char *pages, size_t size, size_t tile)
+{
+    int file = memfd_create("pleat", MFD_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_shared = write(file, pages + tile, tile) == (ssize_t)tile;
+    for (size_t at = 2 * tile; is_shared && at < size; at += tile)
+        is_shared = mmap(pages + at, size - at < tile ? size - at : tile, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED;
+    close(file);
+    return is_shared;
+}
+
+void block_repeat(Context *context, void *block, size_t period)
+{
+    enum { LARGEST_PAGE = 64 << 10, MOST_TILES = 256 };
+    BlockHeader *header = (BlockHeader *)block - 1;
+    size_t unit = period * LARGEST_PAGE;
+    size_t tile = unit * (header->size / unit / MOST_TILES);
+    size_t written = tile > 0 ? 2 * tile : header->size;
+    repeat_bytes(block, period, written - sizeof(BlockHeader));
+    if (tile > 0 && !share_tile((char *)header, header->size, tile))
+        fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", header->size);
 }
 
 static void give_back(BlockHeader *header)

@@ -12,5 +12,8 @@ typedef struct Blocks {
 void *block_allocate(Context *context, size_t size);
 /* Moves a block, which may be NULL, into a larger one. */
 void *block_grow(Context *context, void *block, size_t old_size, size_t new_size);
+/* Fills a block with copies of its first bytes. In a large one they take no memory until they are
+ * written to. */
+void block_repeat(Context *context, void *block, size_t period);
 void block_free(Context *context, void *block);
 void block_free_all(Context *context);
