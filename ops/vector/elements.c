@@ -244,6 +244,8 @@ static bool trace_insert(Eval *eval, Trace *trace)
 {
     MixedList written = position_of(eval->context, eval->op);
     MixedList read = trace->position;
+    if (is_known_outside(eval, written))
+        return false;
     for (size_t axis = 0; axis < written.count && axis < read.count; axis++)
         if (are_known_apart(eval, written.items[axis], read.items[axis]))
             return trace_to_position(trace, eval->op->operands[1], read);
@@ -264,8 +266,8 @@ static Folded fold_insert(Eval *eval, size_t result)
     Value *same = value_with_same_order(op, result);
     if (same)
         return forward(same);
-    if (traces_meet(eval, (Trace){.value = op->operands[1], .position = position},
-                    (Trace){.value = stored}))
+    if (may_replace_lanes(eval, (Trace){.value = stored},
+                          (Trace){.value = op->operands[1], .position = position}))
         return forward(op->operands[1]);
     /* It may be the last step in copying a whole vector. */
     int64_t row;

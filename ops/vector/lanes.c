@@ -162,20 +162,27 @@ static bool traces_equal(const Eval *eval, Trace a, Trace b)
     return a.value == b.value && mixed_lists_equal(eval, a.position, b.position);
 }
 
-static bool meet_within(const Eval *eval, Trace a, Trace b, int most_steps)
+/* A step through an index that may be outside the vector finds lanes where there may be poison. */
+static bool is_exact_step(const Value *value)
 {
-    for (int steps = 0; steps < most_steps && !traces_equal(eval, a, b); steps++)
-        if (!step_back(eval, &a))
-            break;
-    for (int steps = 0; steps < most_steps && !traces_equal(eval, a, b); steps++)
-        if (!step_back(eval, &b))
-            break;
-    return traces_equal(eval, a, b);
+    const Op *op = value_definition(value);
+    return moves_lanes(op) && moved_count(op) == op->operand_count;
 }
 
-bool traces_meet(const Eval *eval, Trace a, Trace b)
+static bool meet_within(const Eval *eval, Trace old, Trace new, int most_steps)
 {
-    return meet_within(eval, a, b, SHORT_SEARCH);
+    for (int steps = 0; steps < most_steps && !traces_equal(eval, old, new); steps++)
+        if (!step_back(eval, &old))
+            break;
+    for (int steps = 0; steps < most_steps && !traces_equal(eval, old, new); steps++)
+        if (!is_exact_step(new.value) || !step_back(eval, &new))
+            break;
+    return traces_equal(eval, old, new);
+}
+
+bool may_replace_lanes(const Eval *eval, Trace old, Trace new)
+{
+    return meet_within(eval, old, new, SHORT_SEARCH);
 }
 
 static Trace nth_lane(Context *context, Value *value, int64_t n)
@@ -185,11 +192,11 @@ static Trace nth_lane(Context *context, Value *value, int64_t n)
 }
 
 /* From the last lane, which a vector that is being filled gets last. */
-static bool have_same_lanes(const Eval *eval, Value *a, Value *b)
+static bool have_same_lanes(const Eval *eval, Value *old, Value *new)
 {
     Context *context = eval->context;
-    for (int64_t n = type_element_count(a->type); n-- > 0;)
-        if (!meet_within(eval, nth_lane(context, a, n), nth_lane(context, b, n), LONG_SEARCH))
+    for (int64_t n = type_element_count(old->type); n-- > 0;)
+        if (!meet_within(eval, nth_lane(context, old, n), nth_lane(context, new, n), LONG_SEARCH))
             return false;
     return true;
 }
@@ -197,7 +204,8 @@ static bool have_same_lanes(const Eval *eval, Value *a, Value *b)
 Value *value_with_same_lanes(const Eval *eval, Value *result, int64_t probe)
 {
     const Type *type = result->type;
-    if (type->scalable || type_element_count(type) > MOST_COMPARED_LANES)
+    if (type->scalable ||
+        type_element_count(type) > larger(MOST_COMPARED_LANES, result->op->operand_count))
         return NULL;
     Trace trace = nth_lane(eval->context, result, probe);
     MixedList start = trace.position;
@@ -272,9 +280,11 @@ Value *value_with_same_order(const Op *op, size_t result)
 
 Folded fold_lanes(Eval *eval, size_t result)
 {
-    Value *value = value_with_same_order(eval->op, result);
-    if (!value && !repeated_scalar(eval->op))
-        value = value_with_same_lanes(eval, op_result(eval->op, result), 0);
+    const Op *op = eval->op;
+    Value *value = value_with_same_order(op, result);
+    /* A splat is as simple as it can be, unless its one lane came from a vector like it. */
+    if (!value && (!repeated_scalar(op) || type_element_count(op_type(op)) == 1))
+        value = value_with_same_lanes(eval, op_result(op, result), 0);
     return forward(value);
 }
 

@@ -55,8 +55,8 @@ Mixed *trace_to_copy(const Eval *eval, Trace *trace, Value *value);
 Trace trace_lanes(const Eval *eval, Value *value, MixedList position);
 /* A constant or an existing value for a trace that names one lane. */
 Folded fold_traced_lane(const Eval *eval, Trace trace);
-/* Whether a short search shows that two traces name the same lanes. */
-bool traces_meet(const Eval *eval, Trace a, Trace b);
+/* Whether a short search shows that the new lanes are the old ones, wherever those are defined. */
+bool may_replace_lanes(const Eval *eval, Trace old, Trace new);
 /* An older value that equals a small result lane by lane. It is looked for where one lane, counted
  * in row-major order, came from. */
 Value *value_with_same_lanes(const Eval *eval, Value *result, int64_t probe);
