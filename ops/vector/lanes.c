@@ -86,7 +86,10 @@ bool eval_as_splat(Eval *eval)
 
 bool known_lane(const Eval *eval, const Type *type, size_t axis, Mixed index, int64_t *lane)
 {
-    return mixed_known(eval, index, lane) && *lane >= 0 && *lane < type->extents[axis];
+    if (mixed_known(eval, index, lane))
+        return *lane >= 0 && *lane < type->extents[axis];
+    *lane = 0;
+    return is_unit_axis(type, axis);
 }
 
 bool known_row(const Eval *eval, const Type *type, MixedList position, int64_t *row)

@@ -42,7 +42,8 @@ bool eval_as_splat(Eval *eval);
 
 /* Tracing. */
 
-/* Whether an index is a known number, and inside the axis at every vscale. */
+/* Whether an index is a known number, and inside the axis at every vscale. Along an axis of one
+ * lane it is taken for 0, since any other gives poison. */
 bool known_lane(const Eval *eval, const Type *type, size_t axis, Mixed index, int64_t *lane);
 /* Which of the rows that have so many indices it names, counting in row-major order. */
 bool known_row(const Eval *eval, const Type *type, MixedList position, int64_t *row);
