@@ -171,6 +171,9 @@ static bool trace_extract(Eval *eval, Trace *trace)
 static Folded fold_extract(Eval *eval, size_t result)
 {
     const Op *op = eval->op;
+    Value *repeated = broadcast_source(op->operands[0]);
+    if (repeated && repeated->type == op_type(op))
+        return forward(repeated);
     MixedList position = position_of(eval->context, op);
     if (is_known_outside(eval, position))
         return folded_to(eval_poison(eval, op_type(op)));

@@ -325,6 +325,12 @@ static Fact infer_each_lane(Eval *eval, Value *result, Fact common)
     return fact_with_elements(eval->context, result->type, (size_t)count, lanes);
 }
 
+static bool tells_lanes_apart(Fact fact)
+{
+    return fact.kind == FACT_ARRAY ||
+           (fact.kind == FACT_PARTIAL && fact.partial->element_count > 1);
+}
+
 void infer_lanes(Eval *eval)
 {
     Context *context = eval->context;
@@ -333,14 +339,15 @@ void infer_lanes(Eval *eval)
     if (type->kind != TYPE_VECTOR)
         return;
     Fact common = UNREACHED;
-    bool is_any_known = false;
+    bool may_differ = false;
     for (size_t i = 0, count = moved_count(op); i < count; i++) {
-        is_any_known |= eval->operands[i].kind != FACT_UNKNOWN;
-        common = fact_join(context, common, fact_every_element(context, eval->operands[i]));
+        Fact operand = eval->operands[i];
+        may_differ |= count > 1 ? operand.kind != FACT_UNKNOWN : tells_lanes_apart(operand);
+        common = fact_join_as(context, type->element, common, fact_every_element(context, operand));
     }
     bool is_small = !type->scalable && type_element_count(type) <= MAX_TRACKED_ELEMENTS;
-    for (size_t i = 0; is_any_known && i < op->result_count; i++) {
-        if (is_small && !fact_is_constant(common))
+    for (size_t i = 0; i < op->result_count; i++) {
+        if (may_differ && is_small && !fact_is_constant(common))
             eval->results[i] = infer_each_lane(eval, op_result(op, i), common);
         else if (common.kind != FACT_UNKNOWN)
             eval->results[i] = fact_with_elements(context, type, 1, &common);
