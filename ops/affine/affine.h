@@ -70,6 +70,8 @@ void require_inputs(const Verify *verify, Applied applied);
 
 /* Flow. */
 
+/* What an operator of an affine expression does to indices. */
+Meaning affine_meaning(AffineKind kind);
 Slot flow_result(Flow *flow, Applied applied, size_t result);
 Slots flow_map(Flow *flow, Applied applied);
 /* Combines one or more slots, from the left. */

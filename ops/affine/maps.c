@@ -171,13 +171,18 @@ void name_subscripts(UNUSED Rewriter *rewriter, Op *op)
 
 /* Flow. */
 
-static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr *expr)
+Meaning affine_meaning(AffineKind kind)
 {
     static const Meaning meanings[] = {[AFFINE_ADD] = MEANS_add,
                                        [AFFINE_MULTIPLY] = MEANS_multiply,
                                        [AFFINE_MOD] = MEANS_floor_modulo,
                                        [AFFINE_FLOOR_DIVIDE] = MEANS_floor_divide_signed,
                                        [AFFINE_CEIL_DIVIDE] = MEANS_ceil_divide_signed};
+    return meanings[kind];
+}
+
+static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr *expr)
+{
     if (expr->kind == AFFINE_CONSTANT)
         return flow_constant(flow, type_index(flow_context(flow)), expr->value);
     if (!expr->left)
@@ -185,7 +190,7 @@ static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr
     bool subtracts = expr->kind == AFFINE_ADD && affine_is_negation(expr->right);
     Slot left = flow_expression(flow, applied, expr->left);
     Slot right = flow_expression(flow, applied, subtracts ? expr->right->left : expr->right);
-    return flow_scalar(flow, subtracts ? MEANS_subtract : meanings[expr->kind], left, right);
+    return flow_scalar(flow, subtracts ? MEANS_subtract : affine_meaning(expr->kind), left, right);
 }
 
 Slot flow_result(Flow *flow, Applied applied, size_t result)

@@ -32,8 +32,8 @@ static const char *const function_ops[FUNCTION_SELECT][DOMAINS] = {
     [FUNCTION_DIVIDE_UNSIGNED] = {NULL,             "arith.divui"},
     [FUNCTION_MAX]             = {"arith.maximumf", "arith.maxsi", "arith.maxsi"},
     [FUNCTION_MIN]             = {"arith.minimumf", "arith.minsi", "arith.minsi"},
-    [FUNCTION_MAX_UNSIGNED]    = {"arith.maximumf", "arith.maxui", "arith.maxui"},
-    [FUNCTION_MIN_UNSIGNED]    = {"arith.minimumf", "arith.minui", "arith.minui"},
+    [FUNCTION_MAX_UNSIGNED]    = {NULL,             "arith.maxui"},
+    [FUNCTION_MIN_UNSIGNED]    = {NULL,             "arith.minui"},
     [FUNCTION_POWER]           = {"math.powf"},
 };
 // clang-format on
@@ -310,9 +310,10 @@ const Op *find_payload(const Block *body, bool is_reduction)
 {
     const Op *payload = body->first;
     const Op *yield = body->last;
-    if (payload->next != yield || op_has(payload, FOREIGN) || payload->result_count != 1 ||
-        op_region_count(payload) > 0 || payload->extras->group_ends || yield->extras->discardable ||
-        yield->operand_count != 1 || yield->operands[0] != op_result(payload, 0) ||
+    if (payload->next != yield || op_has(payload, FOREIGN) || payload->operand_count == 0 ||
+        payload->result_count != 1 || op_region_count(payload) > 0 || payload->extras->group_ends ||
+        yield->extras->discardable || yield->operand_count != 1 ||
+        yield->operands[0] != op_result(payload, 0) ||
         payload->operand_count != payload_operand_count(body, is_reduction))
         return NULL;
     for (size_t i = 0; i < payload->operand_count; i++)

@@ -1,6 +1,7 @@
 /* What partial knowledge says of a structured op. All of it is read from the body and the
  * subscripts, so a generic folds as the named op that it spells out does. */
 #include "ops/linalg/kernel.h"
+#include "ops/linalg/unstructured.h"
 #include "ops/regions.h"
 #include "ops/transfer.h"
 
@@ -186,21 +187,6 @@ static const bool *find_read_operands(Context *context, const Op *op)
     return is_read;
 }
 
-/* Poison of the same extents stands for a tensor whose elements do not matter. */
-static Fact stand_in(const Eval *eval, const Value *tensor)
-{
-    const Type *type = tensor->type;
-    int64_t extents[MAX_RANK];
-    if (type->kind != TYPE_TENSOR || type->element->size == 0)
-        return UNKNOWN;
-    for (size_t axis = 0; axis < (size_t)type->rank; axis++)
-        extents[axis] = known_static_extent(eval, tensor, axis);
-    Integers shape = {extents, (size_t)type->rank};
-    if (count_dynamic(shape) > 0)
-        return UNKNOWN;
-    return fact_array(array_splat(eval->context, type->element, shape, POISON));
-}
-
 /* A tiled run writes every element of its outputs. */
 static void eval_tiled(Eval *eval)
 {
@@ -217,7 +203,7 @@ static bool evaluate_without_unread(Eval *eval)
     Fact *operands = COPY_ARRAY(&eval->context->scratch, eval->operands, op->operand_count);
     for (size_t i = 0; i < op->operand_count; i++) {
         if (!fact_is_constant(operands[i]) && !is_read[i])
-            operands[i] = stand_in(eval, op->operands[i]);
+            operands[i] = blank_tensor(eval, op->operands[i]);
         if (!fact_is_constant(operands[i]))
             return false;
     }

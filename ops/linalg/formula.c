@@ -1,5 +1,6 @@
 #include "ops/linalg/formula.h"
 
+#include "ops/affine/affine.h"
 #include "ops/regions.h"
 #include "ops/transfer.h"
 
@@ -140,23 +141,16 @@ static Fact count_along(Context *context, size_t loop, int64_t first, Integers b
 /* `eval` is that of an `affine.apply`. */
 static Fact compute_affine(const Eval *eval, const AffineMap *map, const AffineExpr *expr)
 {
-    static const Meaning meanings[] = {
-        [AFFINE_ADD] = MEANS_add,
-        [AFFINE_MULTIPLY] = MEANS_multiply,
-        [AFFINE_MOD] = MEANS_floor_modulo,
-        [AFFINE_FLOOR_DIVIDE] = MEANS_floor_divide_signed,
-        [AFFINE_CEIL_DIVIDE] = MEANS_ceil_divide_signed,
-    };
     if (expr->kind == AFFINE_CONSTANT)
         return fact_index(eval->context, expr->value);
     if (!expr->left)
-        return eval
-            ->operands[expr->value + (expr->kind == AFFINE_SYMBOL ? map->dimension_count : 0)];
+        return eval->operands[input_number(map, expr)];
     Fact operands[] = {compute_affine(eval, map, expr->left),
                        compute_affine(eval, map, expr->right)};
     align(eval->context, operands, COUNT_OF(operands));
     const Type *index = type_index(eval->context);
-    return map_scalar(eval, &(Scalar){meanings[expr->kind], .from = index, .to = index}, operands);
+    return map_scalar(eval, &(Scalar){affine_meaning(expr->kind), .from = index, .to = index},
+                      operands);
 }
 
 static Fact compute_step(const Eval *eval, const Term *step, const int64_t *origin, Integers box)

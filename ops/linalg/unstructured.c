@@ -16,14 +16,14 @@ int64_t *known_sizes(const Eval *eval, const Value *value)
     return sizes;
 }
 
-/* A constant that has the destination's extents, if they are known. */
-static Fact blank_destination(const Eval *eval)
+Fact blank_tensor(const Eval *eval, const Value *value)
 {
-    const Value *destination = eval->op->operands[DESTINATION];
-    Integers extents = {known_sizes(eval, destination), (size_t)destination->type->rank};
-    if (count_dynamic(extents) > 0 || destination->type->element->size == 0)
+    if (value->type->kind != TYPE_TENSOR || value->type->element->size == 0)
         return UNKNOWN;
-    return fact_array(array_splat(eval->context, destination->type->element, extents, POISON));
+    Integers extents = {known_sizes(eval, value), (size_t)value->type->rank};
+    if (count_dynamic(extents) > 0)
+        return UNKNOWN;
+    return fact_array(array_splat(eval->context, value->type->element, extents, POISON));
 }
 
 void infer_overwritten(Eval *eval)
@@ -36,7 +36,7 @@ void infer_overwritten(Eval *eval)
     if (op->result_count == 0 || op->operands[INPUT]->type->kind == TYPE_MEMREF)
         return;
     Fact *operands = COPY_ARRAY(&eval->context->scratch, eval->operands, op->operand_count);
-    operands[DESTINATION] = blank_destination(eval);
+    operands[DESTINATION] = blank_tensor(eval, op->operands[DESTINATION]);
     Eval trial = {eval->context, eval->host, op, operands, eval->results, 0};
     if (fact_is_constant(operands[DESTINATION]))
         try_evaluate(&trial, &op->info->def, op->operand_count, op->result_count);

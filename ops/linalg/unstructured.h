@@ -15,6 +15,9 @@ void infer_overwritten(Eval *eval);
 
 /* A ranked value's extents, DYNAMIC where they are unknown, in scratch memory. */
 int64_t *known_sizes(const Eval *eval, const Value *value);
+/* Poison of the same extents, to stand for a ranked tensor whose elements do not matter. Unknown if
+ * the extents are, or if it is no tensor. */
+Fact blank_tensor(const Eval *eval, const Value *value);
 /* NULL if the extents could be the same, else a message. */
 const char *extents_misfit(Context *context, const char *what, Integers expected, Integers found);
 

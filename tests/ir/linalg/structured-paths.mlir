@@ -1,0 +1,67 @@
+// Tiles and the matrix kernel give what the executor does, bit for bit. An op in place of each
+// marker makes its body one that only the executor can run. The extents fill no block evenly.
+// RUN: pleat run %s > %t.quick
+// RUN: sed 's|// MARKER|scf.execute_region { scf.yield }|' %s | pleat run - > %t.general
+// RUN: cmp %t.quick %t.general
+
+#same = affine_map<(i, j) -> (i, j)>
+#row = affine_map<(i, j) -> (i)>
+
+func.func private @noise(%rows: index, %columns: index) -> tensor<?x?xf32> {
+  %room = tensor.empty(%rows, %columns) : tensor<?x?xf32>
+  %r = linalg.generic {indexing_maps = [#same], iterator_types = ["parallel", "parallel"]}
+      outs(%room : tensor<?x?xf32>) {
+  ^bb0(%old: f32):
+    // MARKER
+    %i = linalg.index 0 : index
+    %j = linalg.index 1 : index
+    %mixed = affine.apply affine_map<(i, j) -> ((i * 37 - j * 11) mod 1009)>(%i, %j)
+    %integer = arith.index_cast %mixed : index to i32
+    %angle = arith.sitofp %integer : i32 to f32
+    %x = math.sin %angle : f32
+    linalg.yield %x : f32
+  } -> tensor<?x?xf32>
+  return %r : tensor<?x?xf32>
+}
+
+func.func @main() -> (tensor<?x?xf32>, tensor<101xf32>, tensor<101xf32>, tensor<101xindex>) {
+  %m = arith.constant 101 : index
+  %n = arith.constant 201 : index
+  %k = arith.constant 131 : index
+  %a = call @noise(%m, %k) : (index, index) -> tensor<?x?xf32>
+  %b = call @noise(%n, %k) : (index, index) -> tensor<?x?xf32>
+  %c = call @noise(%m, %n) : (index, index) -> tensor<?x?xf32>
+  %product = linalg.generic {iterator_types = ["parallel", "parallel", "reduction"],
+      indexing_maps = [affine_map<(m, n, k) -> (m, 130 - k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]}
+      ins(%a, %b : tensor<?x?xf32>, tensor<?x?xf32>) outs(%c : tensor<?x?xf32>) {
+  ^bb0(%x: f32, %y: f32, %total: f32):
+    // MARKER
+    %negated = arith.negf %y : f32
+    %term = arith.mulf %x, %negated : f32
+    %sum = arith.addf %term, %total : f32
+    linalg.yield %sum : f32
+  } -> tensor<?x?xf32>
+
+  %zeros = arith.constant dense<0.0> : tensor<101xf32>
+  %alternating = linalg.generic {indexing_maps = [#same, #row], iterator_types = ["parallel", "reduction"]}
+      ins(%product : tensor<?x?xf32>) outs(%zeros : tensor<101xf32>) {
+  ^bb0(%x: f32, %total: f32):
+    // MARKER
+    %difference = arith.subf %x, %total : f32
+    linalg.yield %difference : f32
+  } -> tensor<101xf32>
+
+  %firsts = arith.constant dense<0> : tensor<101xindex>
+  %best:2 = linalg.generic {indexing_maps = [#same, #row, #row], iterator_types = ["parallel", "reduction"]}
+      ins(%product : tensor<?x?xf32>) outs(%zeros, %firsts : tensor<101xf32>, tensor<101xindex>) {
+  ^bb0(%x: f32, %largest: f32, %where: index):
+    // MARKER
+    %j = linalg.index 1 : index
+    %is_larger = arith.cmpf ogt, %x, %largest : f32
+    %new_largest = arith.select %is_larger, %x, %largest : f32
+    %new_where = arith.select %is_larger, %j, %where : index
+    linalg.yield %new_largest, %new_where : f32, index
+  } -> (tensor<101xf32>, tensor<101xindex>)
+  return %product, %alternating, %best#0, %best#1
+      : tensor<?x?xf32>, tensor<101xf32>, tensor<101xf32>, tensor<101xindex>
+}
