@@ -7,7 +7,7 @@
     VECTORISED static bool name(size_t count, const void *const *operands, void *result) \
     {                                                                                    \
         const Operand *restrict x = operands[0];                                         \
-        const Operand *restrict y = operands[(arity) > 1];                               \
+        UNUSED const Operand *restrict y = operands[(arity) > 1];                        \
         UNUSED const Operand *restrict z = operands[(arity)-1];                          \
         Result *restrict out = result;                                                   \
         for (size_t i = 0; i < count; i++) {                                             \
@@ -52,6 +52,39 @@ static DenseLoop *const loops[MEANING_COUNT][4] = {
 #include "ops/scalar/float.def"
 };
 
+/* The conversions that are one C cast. Truncating is the same for either sign. */
+
+#define CAST_LOOP(name, From, To) LOOP(name, From, To, 1, out[i] = (To)x[i])
+#define CASTS_FROM(From)                         \
+    CAST_LOOP(From##_to_8, From##_t, uint8_t)    \
+    CAST_LOOP(From##_to_16, From##_t, uint16_t)  \
+    CAST_LOOP(From##_to_32, From##_t, uint32_t)  \
+    CAST_LOOP(From##_to_64, From##_t, uint64_t)  \
+    CAST_LOOP(From##_to_single, From##_t, float) \
+    CAST_LOOP(From##_to_double, From##_t, double)
+#define CAST_ROW(From) \
+    {From##_to_8, From##_to_16, From##_to_32, From##_to_64, From##_to_single, From##_to_double},
+#define EACH_INTEGER(X) X(int8) X(int16) X(int32) X(int64) X(uint8) X(uint16) X(uint32) X(uint64)
+
+EACH_INTEGER(CASTS_FROM)
+
+/* By the source, signed ones first; then by the result: four sizes of integer and two of float. */
+static DenseLoop *const casts[8][6] = {EACH_INTEGER(CAST_ROW)};
+
+static DenseLoop *cast_loop(const Scalar *scalar)
+{
+    Meaning meaning = scalar->meaning;
+    const Type *to = scalar->to;
+    bool is_signed = meaning == MEANS_resize_signed || meaning == MEANS_signed_to_float;
+    bool is_unsigned = meaning == MEANS_resize_unsigned || meaning == MEANS_unsigned_to_float;
+    bool is_float = is_single(to) || is_double(to);
+    bool is_integer = type_is_integer_or_index(to) && to->is_word && to->width == 8 * to->size;
+    if (!(is_signed || is_unsigned) || !(is_float || is_integer))
+        return NULL;
+    return casts[4 * is_unsigned + __builtin_ctz(scalar->from->size)]
+                [2 * is_float + __builtin_ctz(to->size)];
+}
+
 DenseLoop *scalar_dense_loop(const Scalar *scalar)
 {
     const Type *type = scalar->from;
@@ -59,5 +92,7 @@ DenseLoop *scalar_dense_loop(const Scalar *scalar)
     bool is_bitwise = scalar->meaning >= MEANS_and && scalar->meaning <= MEANS_xor;
     if (has_flags || !type->is_word || (type->width != 8 * type->size && !is_bitwise))
         return NULL;
+    if (meaning_laws[scalar->meaning].family == CONVERSION)
+        return cast_loop(scalar);
     return loops[scalar->meaning][__builtin_ctz(type->size)];
 }
