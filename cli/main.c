@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,8 +76,17 @@ static pleat_status serve(const Request *request)
     return status;
 }
 
+/* Kernels make and drop the same temporaries again and again. By default the allocator would hand
+ * their pages back each time, and faulting them in again costs as much as the work. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+}
+
 int main(int count, char **words)
 {
+    keep_freed_memory();
     pleat_argument arguments[count];
     Request request = parse_command_line(count, words, arguments);
     size_t given = request.call.argument_count;
