@@ -2,6 +2,7 @@
  * place of the indices. */
 #include "ops/affine/simplify.h"
 #include "ops/memref/memref.h"
+#include "ops/shaped/casts.h"
 #include "ops/vector/access.h"
 
 static void parse_address(Parser *parser, Draft *draft, const char *const *fields)
@@ -152,7 +153,11 @@ static Folded fold_load(Eval *eval, UNUSED size_t result)
 
 static bool simplify_access(Rewriter *rewriter, Op *op)
 {
-    return simplify_map(rewriter, op, address_of(op), EVERY_RESULT);
+    Value *buffer = buffer_at(address_of(op));
+    if (uncast(buffer) == buffer)
+        return simplify_map(rewriter, op, address_of(op), EVERY_RESULT);
+    set_operand(op, (size_t)(op_group(op, "memref").items - op->operands), uncast(buffer));
+    return true;
 }
 
 /* affine.prefetch */

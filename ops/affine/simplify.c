@@ -1,11 +1,10 @@
 #include "ops/affine/simplify.h"
 
-enum {
-    /* Definitions are simplified before their users, so chains are short by then. */
-    MOST_DEPTH = 6,
-    /* The nodes that composing may add to a map. */
-    MOST_ADDED = 48,
-};
+/* Definitions are rewritten before their users, so an `apply` has absorbed what it can by then. */
+static const int most_depth[] = {[APPLIES] = 1, [INDEX_OPS_TOO] = 3};
+
+/* Composing does not grow a map past this many nodes. */
+enum { LARGEST_COMPOSED = 64 };
 
 /* The least or greatest of a map's constant results, which bounds that of all its results. */
 static int64_t constant_bound(const AffineMap *map, Wanted wanted)
@@ -72,7 +71,8 @@ static Sum flatten_value(Simplifier *simplifier, Value *value, AffineKind role)
     }
     Reach needed = reach_needed(value_definition(value));
     simplifier->has_stopped_short |= needed > simplifier->reach;
-    if (needed == NO_DEFINITIONS || needed > simplifier->reach || simplifier->depth == MOST_DEPTH)
+    if (needed == NO_DEFINITIONS || needed > simplifier->reach ||
+        simplifier->depth == most_depth[simplifier->reach])
         return flatten_leaf(&simplifier->algebra, role, value);
     simplifier->has_substituted = true;
     simplifier->depth++;
@@ -195,13 +195,15 @@ static bool is_progress(const Simplifier *simplifier, Applied old, Sums sums)
 {
     if (simplifier->algebra.has_failed)
         return false;
-    int64_t growth = 0;
+    int64_t old_size = 0;
+    int64_t size = 0;
     for (size_t i = 0; i < old.map->result_count; i++)
-        growth +=
-            (i < sums.count ? sum_size(sums.items[i]) : 0) - expression_size(old.map->results[i]);
-    bool has_fewer_inputs = count_values(&simplifier->algebra) < old.operands.count;
-    return growth < 0 ||
-           (growth <= MOST_ADDED && (simplifier->has_substituted || has_fewer_inputs));
+        old_size += expression_size(old.map->results[i]);
+    for (size_t i = 0; i < sums.count; i++)
+        size += sum_size(sums.items[i]);
+    bool has_other_inputs =
+        simplifier->has_substituted || count_values(&simplifier->algebra) < old.operands.count;
+    return size < old_size || (has_other_inputs && size <= larger(old_size, LARGEST_COMPOSED));
 }
 
 static bool simplify_within(Simplifier *simplifier, Op *op, Applied applied, Wanted wanted)

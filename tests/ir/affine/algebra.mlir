@@ -118,3 +118,11 @@ func.func @constant_global(%i: index) -> i32 {
   %x = affine.load %a[%i + 1] : memref<100xi32>
   return %x : i32
 }
+
+// CHECK-LABEL: @through_a_cast
+// CHECK-NEXT: affine.load %a[1] : memref<4xi32>
+func.func @through_a_cast(%a: memref<4xi32>) -> i32 {
+  %any = memref.cast %a : memref<4xi32> to memref<?xi32>
+  %x = affine.load %any[1] : memref<?xi32>
+  return %x : i32
+}
