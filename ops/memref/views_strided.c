@@ -105,6 +105,13 @@ static bool is_read_alike(const Layout *full, const Layout *part)
     return true;
 }
 
+/* A size that has become 1 can make it seem that another axis is the dropped one. */
+static bool implies_dropping(const Layout *full, const Layout *part, Axes dropped)
+{
+    Axes implied;
+    return reduces_to(full, part, &implied) && implied == dropped && is_read_alike(full, part);
+}
+
 static bool simplify_subview(Rewriter *rewriter, Op *op)
 {
     Context *context = rewriter->context;
@@ -118,9 +125,11 @@ static bool simplify_subview(Rewriter *rewriter, Op *op)
     Layout whole;
     if (!is_changed || !layout_of(source->type, &whole) || !slice_may_fit(numbers, source->type))
         return false;
+    Axes dropped = dropped_by_subview(op);
     Layout full = sliced(&whole, numbers, 0);
-    Layout part = sliced(&whole, numbers, dropped_by_subview(op));
-    return is_read_alike(&full, &part) && replace_slice(rewriter, op, source, slice, &part);
+    Layout part = sliced(&whole, numbers, dropped);
+    return implies_dropping(&full, &part, dropped) &&
+           replace_slice(rewriter, op, source, slice, &part);
 }
 
 /* view */

@@ -295,6 +295,16 @@ bool simplify_reshape(UNUSED Rewriter *rewriter, Op *op)
     return true;
 }
 
+/* Whether some type has exactly the products of these groups. */
+static bool can_collapse(Context *context, const Groups *groups, Integers extents)
+{
+    Integers products = collapsed_extents(context, groups, extents);
+    for (size_t i = 0; i < products.count; i++)
+        if (products.items[i] == INT64_MAX)
+            return false;
+    return groups->count > 0 || extents_product(extents) == 1;
+}
+
 /* Replaces the op by a regrouping of `source`: an expansion if there is an output shape. */
 static bool regroup(Rewriter *rewriter, Op *op, Value *source, const Groups *groups,
                     const MixedList *output)
@@ -304,13 +314,14 @@ static bool regroup(Rewriter *rewriter, Op *op, Value *source, const Groups *gro
     Context *context = rewriter->context;
     const Type *from = source->type;
     Integers extents = output ? mixed_numbers(context, *output) : type_extents(from);
+    if (!can_collapse(context, groups, extents) ||
+        !attr_equal(from->encoding, op_type(op)->encoding))
+        return false;
     if (output)
         from = type_with_extents(context, from, collapsed_extents(context, groups, extents));
     const Type *to = output ? expanded_type(context, from, groups, extents)
                             : collapsed_type(context, from, groups);
-    if (!to || !can_cast(source->type, from) || !can_cast(to, op_type(op)) ||
-        !attr_equal(from->encoding, op_type(op)->encoding) ||
-        (groups->count == 0 && extents_product(extents) != 1))
+    if (!to || !can_cast(source->type, from) || !can_cast(to, op_type(op)))
         return false;
     Draft *draft = rewriter_draft(rewriter, names[to->kind == TYPE_MEMREF][output != NULL]);
     draft_operand(draft, "src", build_cast(rewriter, source, from));

@@ -119,3 +119,12 @@ func.func @guarded_dim_of_reshape(%m: memref<*xf32>, %shape: memref<?xindex>, %a
   }
   return %result : index
 }
+
+// With both sizes 1, the result's stride would be taken from the first axis.
+// CHECK-LABEL: @dropped_axis_in_doubt
+// CHECK: memref.subview %m[0, 0] [1, %one]
+func.func @dropped_axis_in_doubt(%m: memref<?x?xf32, strided<[?, ?]>>) -> memref<?xf32, strided<[?]>> {
+  %one = arith.constant 1 : index
+  %row = memref.subview %m[0, 0] [1, %one] [1, 1] : memref<?x?xf32, strided<[?, ?]>> to memref<?xf32, strided<[?]>>
+  return %row : memref<?xf32, strided<[?]>>
+}

@@ -81,3 +81,12 @@ func.func @element(%a: f32, %b: f32, %c: f32, %d: f32) -> f32 {
   %found = tensor.extract %grid[%one, %zero] : tensor<2x2xf32>
   return %found : f32
 }
+
+// No type can hold this product.
+// CHECK-LABEL: @too_many
+// CHECK: tensor.collapse_shape %open {{.*}} into tensor<?xi8>
+func.func @too_many(%t: tensor<4611686018427387904x8xi8>) -> tensor<?xi8> {
+  %open = tensor.cast %t : tensor<4611686018427387904x8xi8> to tensor<?x?xi8>
+  %flat = tensor.collapse_shape %open [[0, 1]] : tensor<?x?xi8> into tensor<?xi8>
+  return %flat : tensor<?xi8>
+}
