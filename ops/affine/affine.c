@@ -172,7 +172,7 @@ static size_t region_taken(const Eval *eval, Applied set)
         return EITHER;
     bool all_hold = true;
     for (size_t i = 0; i < constraints.count; i++) {
-        Interval bounds = sum_bounds(constraints.items[i]);
+        Bounds bounds = sum_bounds(constraints.items[i]);
         bool is_equality = set.map->is_equality[i];
         if (is_equality ? !sum_may_be_zero(constraints.items[i]) : bounds.high < 0)
             return ELSE;

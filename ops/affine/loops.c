@@ -21,13 +21,13 @@ static const struct {
 };
 
 /* What is known of the distance from the greatest lower bound to the least upper one. */
-static Interval span_between(Algebra *algebra, Sums lower, Sums upper)
+static Bounds span_between(Algebra *algebra, Sums lower, Sums upper)
 {
-    Interval span = {INT64_MAX, INT64_MAX};
+    Bounds span = {INT64_MAX, INT64_MAX};
     for (size_t i = 0; i < lower.count; i++) {
         for (size_t k = 0; k < upper.count && algebra_continues(algebra); k++) {
-            Interval pair = sum_bounds(sum_subtract(algebra, upper.items[k], lower.items[i]));
-            span = (Interval){smaller(span.low, pair.low), smaller(span.high, pair.high)};
+            Bounds pair = sum_bounds(sum_subtract(algebra, upper.items[k], lower.items[i]));
+            span = (Bounds){smaller(span.low, pair.low), smaller(span.high, pair.high)};
         }
     }
     return algebra->has_failed ? UNBOUNDED : span;
@@ -160,7 +160,7 @@ static bool simplify_for(Rewriter *rewriter, Op *op)
     Simplifier simplifier = simplifier_of(rewriter->eval, APPLIES);
     Sums lower = flatten_map(&simplifier, bound_of(op, LOWER));
     Sums upper = flatten_map(&simplifier, bound_of(op, UPPER));
-    Interval span = span_between(&simplifier.algebra, lower, upper);
+    Bounds span = span_between(&simplifier.algebra, lower, upper);
     if (span.high <= 0)
         return replace_op(rewriter, op, op_group(op, "initial"));
     if (span.low > 0 && span.high != INT64_MAX && span.high <= op_number(op, "step") &&

@@ -1,47 +1,23 @@
 #include "ops/affine/simplify.h"
 
+#include "attrs/range.h"
+
 /* Definitions are rewritten before their users, so an `apply` has absorbed what it can by then. */
 static const int most_depth[] = {[APPLIES] = 1, [INDEX_OPS_TOO] = 3};
 
 /* Composing does not grow a map past this many nodes. */
 enum { LARGEST_COMPOSED = 64 };
 
-/* The least or greatest of a map's constant results, which bounds that of all its results. */
-static int64_t constant_bound(const AffineMap *map, Wanted wanted)
+static Sum flatten_leaf(Simplifier *simplifier, AffineKind kind, Value *value)
 {
-    int64_t bound = wanted == LEAST_RESULT ? INT64_MAX : INT64_MIN;
-    for (size_t i = 0; i < map->result_count; i++)
-        if (map->results[i]->kind == AFFINE_CONSTANT)
-            bound = (wanted == LEAST_RESULT ? smaller : larger)(bound, map->results[i]->value);
-    return bound;
-}
-
-static Sum flatten_loop_index(Algebra *algebra, AffineKind kind, Value *index, const Op *loop)
-{
-    const AffineMap *lower = op_attr(loop, "lowerBoundMap")->map;
-    int64_t first = constant_bound(lower, GREATEST_RESULT);
-    int64_t end = constant_bound(op_attr(loop, "upperBoundMap")->map, LEAST_RESULT);
-    int64_t step = op_number(loop, "step");
-    if (first >= end || step <= 0)
-        return sum_of_value(algebra, kind, index, UNBOUNDED, 1);
-    bool is_aligned = lower->result_count == 1 && first != INT64_MIN && first % step == 0;
-    int64_t divisor = is_aligned ? step : 1;
-    int64_t excess;
-    affine_combine(AFFINE_MOD, end - 1, divisor, &excess);
-    Interval bounds = {first, end == INT64_MAX ? end : end - 1 - excess};
-    return sum_of_value(algebra, kind, index, bounds, divisor);
-}
-
-static Sum flatten_leaf(Algebra *algebra, AffineKind kind, Value *value)
-{
-    if (value->is_argument && value->number == 0 && op_is(value->block->region->op, "affine.for"))
-        return flatten_loop_index(algebra, kind, value, value->block->region->op);
-    Interval bounds = UNBOUNDED;
-    if (defined_by(value, "affine.min"))
-        bounds.high = constant_bound(op_attr(value->op, "map")->map, LEAST_RESULT);
-    if (defined_by(value, "affine.max"))
-        bounds.low = constant_bound(op_attr(value->op, "map")->map, GREATEST_RESULT);
-    return sum_of_value(algebra, kind, value, bounds, 1);
+    const Eval *eval = simplifier->eval;
+    Range range = range_of(eval->context, value->type->width, known(eval, value));
+    if (range.is_empty)
+        return sum_of_value(&simplifier->algebra, kind, value, UNBOUNDED, 1);
+    Bounds bounds = {(int64_t)exact_small(range.as_signed.min),
+                     (int64_t)exact_small(range.as_signed.max)};
+    return sum_of_value(&simplifier->algebra, kind, value, bounds,
+                        larger((int64_t)exact_small(range.divisor), 1));
 }
 
 static Sum flatten_expression(Simplifier *simplifier, const Applied *applied,
@@ -73,7 +49,7 @@ static Sum flatten_value(Simplifier *simplifier, Value *value, AffineKind role)
     simplifier->has_stopped_short |= needed > simplifier->reach;
     if (needed == NO_DEFINITIONS || needed > simplifier->reach ||
         simplifier->depth == most_depth[simplifier->reach])
-        return flatten_leaf(&simplifier->algebra, role, value);
+        return flatten_leaf(simplifier, role, value);
     simplifier->has_substituted = true;
     simplifier->depth++;
     Sum sum = flatten_definition(simplifier, value, role);
@@ -117,7 +93,7 @@ Sums flatten_map(Simplifier *simplifier, Applied applied)
 
 static bool is_as_good(Algebra *algebra, Sum sum, Sum other, Wanted wanted)
 {
-    Interval lead = sum_bounds(sum_subtract(algebra, sum, other));
+    Bounds lead = sum_bounds(sum_subtract(algebra, sum, other));
     return wanted == LEAST_RESULT ? lead.high <= 0 : lead.low >= 0;
 }
 

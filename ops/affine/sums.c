@@ -5,7 +5,8 @@
 /* Far more than the maps of real programs need. */
 enum { MOST_WORK = 4000, MOST_ATOMS = 128, LARGEST_ATOM = 1000 };
 
-typedef __int128 Exact;
+/* Holds the product of any two indices. */
+typedef __int128 Wider;
 
 bool algebra_continues(Algebra *algebra)
 {
@@ -14,13 +15,13 @@ bool algebra_continues(Algebra *algebra)
 }
 
 /* The least index is left out, since it cannot be negated or written in a map. */
-static bool fits_index(const Algebra *algebra, Exact number)
+static bool fits_index(const Algebra *algebra, Wider number)
 {
-    Exact largest = word_mask(type_index(algebra->context)->width - 1);
+    Wider largest = word_mask(type_index(algebra->context)->width - 1);
     return -largest <= number && number <= largest;
 }
 
-static int64_t checked(Algebra *algebra, Exact number)
+static int64_t checked(Algebra *algebra, Wider number)
 {
     algebra->has_failed |= !fits_index(algebra, number);
     return algebra->has_failed ? 0 : (int64_t)number;
@@ -60,20 +61,20 @@ static bool is_bound(int64_t end)
 
 static int64_t end_of(Sum sum, bool is_high)
 {
-    Exact total = sum.constant;
+    Wider total = sum.constant;
     for (const Term *term = sum.terms; term && term < sum.terms + sum.count; term++) {
-        Interval bounds = term->atom->bounds;
+        Bounds bounds = term->atom->bounds;
         int64_t end = (term->factor > 0) == is_high ? bounds.high : bounds.low;
-        total += (Exact)end * term->factor;
+        total += (Wider)end * term->factor;
         if (!is_bound(end) || total <= INT64_MIN || total >= INT64_MAX)
             return is_high ? INT64_MAX : INT64_MIN;
     }
     return (int64_t)total;
 }
 
-Interval sum_bounds(Sum sum)
+Bounds sum_bounds(Sum sum)
 {
-    return (Interval){end_of(sum, false), end_of(sum, true)};
+    return (Bounds){end_of(sum, false), end_of(sum, true)};
 }
 
 bool sum_may_be_zero(Sum sum)
@@ -83,7 +84,7 @@ bool sum_may_be_zero(Sum sum)
         mp_limb_t factor = (mp_limb_t)larger(sum.terms[i].factor, -sum.terms[i].factor);
         common = common ? mpn_gcd_1(&common, 1, factor) : factor;
     }
-    Interval bounds = sum_bounds(sum);
+    Bounds bounds = sum_bounds(sum);
     return bounds.low <= 0 && bounds.high >= 0 && (!common || sum.constant % (int64_t)common == 0);
 }
 
@@ -121,12 +122,12 @@ static Sum sum_of_atom(Algebra *algebra, Atom model)
     return sum_of_term(algebra, (Term){atom, 1});
 }
 
-Sum sum_of_value(Algebra *algebra, AffineKind kind, Value *value, Interval bounds, int64_t divisor)
+Sum sum_of_value(Algebra *algebra, AffineKind kind, Value *value, Bounds bounds, int64_t divisor)
 {
     return sum_of_atom(algebra, (Atom){kind, value, .bounds = bounds, .divisor = divisor});
 }
 
-static Sum opaque(Algebra *algebra, AffineKind kind, Sum left, Sum right, Interval bounds)
+static Sum opaque(Algebra *algebra, AffineKind kind, Sum left, Sum right, Bounds bounds)
 {
     return sum_of_atom(algebra, (Atom){kind, NULL, left, right, bounds, .divisor = 1});
 }
@@ -137,13 +138,13 @@ static Sum opaque(Algebra *algebra, AffineKind kind, Sum left, Sum right, Interv
 static Sum add_multiple(Algebra *algebra, Sum a, int64_t factor, Sum b)
 {
     Term *terms = SCRATCH(algebra->context, Term, a.count + b.count);
-    Sum sum = {terms, 0, checked(algebra, a.constant + (Exact)factor * b.constant)};
+    Sum sum = {terms, 0, checked(algebra, a.constant + (Wider)factor * b.constant)};
     for (size_t i = 0, k = 0; (i < a.count || k < b.count) && algebra_continues(algebra);) {
         bool a_is_next =
             k == b.count || (i < a.count && a.terms[i].atom->number <= b.terms[k].atom->number);
         Term term = a_is_next ? a.terms[i++] : (Term){b.terms[k].atom, 0};
         if (k < b.count && b.terms[k].atom == term.atom)
-            term.factor = checked(algebra, term.factor + (Exact)factor * b.terms[k++].factor);
+            term.factor = checked(algebra, term.factor + (Wider)factor * b.terms[k++].factor);
         if (term.factor != 0)
             terms[sum.count++] = term;
     }
@@ -176,7 +177,7 @@ static Sum multiply(Algebra *algebra, Sum left, Sum right)
         return add_multiple(algebra, (Sum){0}, right.constant, left);
     if (left.count == 0)
         return multiply(algebra, right, left);
-    Exact factor = (Exact)take_factor(algebra, &left) * take_factor(algebra, &right);
+    Wider factor = (Wider)take_factor(algebra, &left) * take_factor(algebra, &right);
     Sum product = opaque(algebra, AFFINE_MULTIPLY, left, right, UNBOUNDED);
     return add_multiple(algebra, (Sum){0}, checked(algebra, factor), product);
 }
@@ -224,16 +225,16 @@ static Split split(Algebra *algebra, Sum dividend, Sum divisor)
 /* A part of a sum may overflow where the whole does not, and dividing it would show that. */
 static bool is_safe_alone(const Algebra *algebra, Sum part)
 {
-    Interval bounds = sum_bounds(part);
+    Bounds bounds = sum_bounds(part);
     return sum_atom(part) || (is_bound(bounds.low) && fits_index(algebra, bounds.low) &&
                               is_bound(bounds.high) && fits_index(algebra, bounds.high));
 }
 
-static Interval quotient_bounds(AffineKind kind, Sum dividend, Sum divisor)
+static Bounds quotient_bounds(AffineKind kind, Sum dividend, Sum divisor)
 {
     if (divisor.count > 0)
         return UNBOUNDED;
-    Interval bounds = sum_bounds(dividend);
+    Bounds bounds = sum_bounds(dividend);
     if (is_bound(bounds.low))
         affine_combine(kind, bounds.low, divisor.constant, &bounds.low);
     if (is_bound(bounds.high))
@@ -246,11 +247,11 @@ static Sum quotient_of(Algebra *algebra, AffineKind kind, Sum dividend, Sum divi
     Split parts = split(algebra, dividend, divisor);
     if (!is_safe_alone(algebra, parts.rest))
         parts = (Split){.rest = dividend};
-    Interval bounds = quotient_bounds(kind, parts.rest, divisor);
+    Bounds bounds = quotient_bounds(kind, parts.rest, divisor);
     const Atom *inner = sum_atom(parts.rest);
     bool is_nested = inner && inner->kind == kind && inner->right.count == 0 &&
                      inner->right.constant > 0 && divisor.count == 0 &&
-                     fits_index(algebra, (Exact)inner->right.constant * divisor.constant);
+                     fits_index(algebra, (Wider)inner->right.constant * divisor.constant);
     Sum rest = {0};
     if (bounds.low == bounds.high)
         rest = sum_of_number(algebra, bounds.low);
@@ -274,7 +275,7 @@ static Sum congruent(Algebra *algebra, Sum sum, Sum modulus)
         Term term = sum.terms[i];
         if (term.atom->kind == AFFINE_MOD && is_multiple(algebra, term.atom->right, modulus))
             result = add_multiple(algebra, result, term.factor, term.atom->left);
-        else if (modulus.count > 0 || (Exact)term.factor * term.atom->divisor % modulus.constant)
+        else if (modulus.count > 0 || (Wider)term.factor * term.atom->divisor % modulus.constant)
             result = add_term(algebra, result, term);
     }
     return split(algebra, result, modulus).rest;
@@ -285,7 +286,7 @@ static Sum remainder_of(Algebra *algebra, Sum dividend, Sum modulus)
     Sum rest = split(algebra, dividend, modulus).rest;
     if (is_safe_alone(algebra, rest))
         dividend = rest;
-    Interval quotient = quotient_bounds(AFFINE_FLOOR_DIVIDE, dividend, modulus);
+    Bounds quotient = quotient_bounds(AFFINE_FLOOR_DIVIDE, dividend, modulus);
     if (quotient.low == quotient.high)
         return add_multiple(algebra, dividend, -quotient.low, modulus);
     rest = congruent(algebra, dividend, modulus);
@@ -293,7 +294,7 @@ static Sum remainder_of(Algebra *algebra, Sum dividend, Sum modulus)
         return rest;
     if (!sums_equal(rest, dividend) && is_safe_alone(algebra, rest) && algebra_continues(algebra))
         return remainder_of(algebra, rest, modulus);
-    Interval bounds = {0, modulus.count == 0 ? modulus.constant - 1 : INT64_MAX};
+    Bounds bounds = {0, modulus.count == 0 ? modulus.constant - 1 : INT64_MAX};
     return opaque(algebra, AFFINE_MOD, dividend, modulus, bounds);
 }
 

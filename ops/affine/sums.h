@@ -9,11 +9,11 @@
 #include "ops/ir/ir.h"
 
 /* Both ends are included. The extremes of the type stand for no bound. */
-typedef struct Interval {
+typedef struct Bounds {
     int64_t low, high;
-} Interval;
+} Bounds;
 
-#define UNBOUNDED ((Interval){INT64_MIN, INT64_MAX})
+#define UNBOUNDED ((Bounds){INT64_MIN, INT64_MAX})
 
 typedef struct Atom Atom;
 
@@ -35,7 +35,7 @@ struct Atom {
     AffineKind kind;
     Value *value;
     Sum left, right;
-    Interval bounds;
+    Bounds bounds;
     /* It is a multiple of this. */
     int64_t divisor;
     size_t number;
@@ -57,13 +57,13 @@ bool algebra_continues(Algebra *algebra);
 
 Sum sum_of_number(Algebra *algebra, int64_t number);
 /* A value that is ever given as a symbol is one. */
-Sum sum_of_value(Algebra *algebra, AffineKind kind, Value *value, Interval bounds, int64_t divisor);
+Sum sum_of_value(Algebra *algebra, AffineKind kind, Value *value, Bounds bounds, int64_t divisor);
 Sum sum_combine(Algebra *algebra, AffineKind kind, Sum left, Sum right);
 Sum sum_subtract(Algebra *algebra, Sum left, Sum right);
 /* Puts quotients and remainders together again, where that makes the sum shorter. */
 Sum sum_recombine(Algebra *algebra, Sum sum);
 
-Interval sum_bounds(Sum sum);
+Bounds sum_bounds(Sum sum);
 bool sum_may_be_zero(Sum sum);
 /* At least the number of nodes that it has as an expression. */
 int64_t sum_size(Sum sum);

@@ -60,13 +60,13 @@ func.func @false_algebra(%x: index, %n: index) -> (index, index, index, index, i
 }
 
 // CHECK-LABEL: @out_of_range
-// CHECK: (d0 * 4611686018427387904)>(%x)
+// CHECK: (d0 * 4611686018427387905)>(%x)
 // CHECK: (d0 * 4)>(%a)
 // CHECK: (d0 mod s0)>(%one)[%zero]
 func.func @out_of_range(%x: index) -> (index, index) {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
-  %a = affine.apply affine_map<(x) -> (x * 4611686018427387904)>(%x)
+  %a = affine.apply affine_map<(x) -> (x * 4611686018427387905)>(%x)
   %b = affine.apply affine_map<(x) -> (x * 4)>(%a)
   %fails = affine.apply affine_map<(x)[n] -> (x mod n)>(%one)[%zero]
   return %b, %fails : index, index

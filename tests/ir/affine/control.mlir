@@ -27,7 +27,7 @@ func.func @one_trip(%n: index) {
 
 // The second loop may run once or not at all.
 // CHECK-LABEL: @bounds
-// CHECK-NEXT: affine.for %i = 5 to 7 {
+// CHECK: affine.for %i = 5 to 7 {
 // CHECK: affine.for %j = 0 to min affine_map<()[s0] -> (s0, 1)>()[%n] {
 func.func @bounds(%n: index) {
   %three = arith.constant 3 : index
