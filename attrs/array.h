@@ -21,6 +21,8 @@ typedef struct Storage {
     size_t poison_count;
     /* Memory behind a memref, with an identity and contents that change. */
     bool is_buffer;
+    /* Its elements are words that stand for other buffers. */
+    bool holds_buffers;
     bool is_freed, is_read_only;
     /* Allocated on the heap, so that it may be freed. */
     bool is_deallocatable;

@@ -3,11 +3,11 @@
 #include "ops/verify.h"
 
 typedef struct State {
-    const Op *owner;
+    const void *owner;
     Fact fact;
 } State;
 
-Fact *host_state(Host *host, const Op *owner)
+Fact *host_state(Host *host, const void *owner)
 {
     Arena *arena = &host->context->arena;
     State *state = table_find(&host->state, (String){(const char *)&owner, sizeof(void *)});
@@ -115,6 +115,8 @@ static void demand_backed(const Eval *eval, const Array *array)
 Array *eval_readable_at(const Eval *eval, size_t operand)
 {
     Array *array = eval_array_at(eval, operand);
+    if (array->storage->holds_buffers)
+        unsupported(eval, "is given a buffer of buffers, which can only be loaded and stored");
     if (array->storage->is_buffer)
         demand_backed(eval, array);
     return array;

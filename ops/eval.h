@@ -48,9 +48,9 @@ struct Eval {
     uint64_t last_uses;
 };
 
-/* The stored state of an op, such as a global's buffer: unreached at first. The place owns its
+/* The state stored for an owner, such as a global's buffer: unreached at first. The place owns its
  * fact, so write it with fact_assign. */
-Fact *host_state(Host *host, const Op *owner);
+Fact *host_state(Host *host, const void *owner);
 void host_release_state(Host *host);
 
 /* Failing. While folding, either one only leaves the op as it is. */

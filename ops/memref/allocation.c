@@ -94,15 +94,18 @@ static Array *allocate_layout(const Eval *eval, const Array *layout)
 
 Array *new_buffer(const Eval *eval, const Type *type, Integers extents, Integers symbols)
 {
+    /* The solver could not follow a buffer that is stored in another. */
+    bool holds_buffers = type->element->kind == TYPE_MEMREF && !eval->host->is_folding;
     int64_t strides[MAX_RANK];
-    Array layout = {.element = type->element,
+    Array layout = {.element = holds_buffers ? type_integer(eval->context, 64) : type->element,
                     .rank = extents.count,
                     .extents = (int64_t *)extents.items,
                     .strides = strides};
     Array *buffer = choose_layout(eval, type, symbols, &layout)
                         ? allocate_layout(eval, &layout)
-                        : array_new_poison(eval->context, type->element, extents);
+                        : array_new_poison(eval->context, layout.element, extents);
     buffer->storage->is_buffer = true;
+    buffer->storage->holds_buffers = holds_buffers;
     return buffer;
 }
 

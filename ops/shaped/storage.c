@@ -23,18 +23,30 @@ int64_t eval_indexed_place(const Eval *eval, size_t array)
     return eval_place(eval, eval_array_at(eval, array), eval_position(eval, array));
 }
 
+/* A buffer is stored as the address of its view, which the host keeps alive from then on. */
+static Fact handle_of(const Eval *eval, Fact buffer)
+{
+    fact_assign(eval->context, host_state(eval->host, buffer.array), buffer);
+    return fact_word(buffer.word);
+}
+
 void eval_load(Eval *eval)
 {
     int64_t place = eval_indexed_place(eval, 0);
-    eval->results[0] = array_get(eval->context, eval->operands[0].array, place);
+    const Array *array = eval->operands[0].array;
+    Fact element = array_get(eval->context, array, place);
+    bool is_handle = array->storage->holds_buffers && element.kind == FACT_WORD;
+    eval->results[0] = is_handle ? fact_array(element.array) : element;
 }
 
 void eval_store(Eval *eval)
 {
     int64_t place = eval_indexed_place(eval, 1);
-    Array *array = eval->operands[1].array;
+    const Array *array = eval->operands[1].array;
     DEMAND(eval, !array->storage->is_read_only, "writes to a buffer that is constant");
-    array_set(eval->context, array, place, eval->operands[0]);
+    Fact value = eval->operands[0];
+    bool needs_handle = array->storage->holds_buffers && value.kind == FACT_ARRAY;
+    array_set(eval->context, array, place, needs_handle ? handle_of(eval, value) : value);
 }
 
 const OpDef load_step = {"load", .traits = READS | LOADS, .eval = eval_load};

@@ -154,3 +154,20 @@ func.func @scopes(%n: index) -> index {
   "other.work"() : () -> ()
   return %twice : index
 }
+
+// VALUE-NEXT: 4 : i32
+// CHECK-LABEL: @buffer_of_buffers
+// CHECK: %[[ELEMENT:.*]] = memref.load %inner
+// CHECK-NEXT: return %[[ELEMENT]]
+func.func @buffer_of_buffers() -> i32 {
+  %three = arith.constant 3 : i32
+  %four = arith.constant 4 : i32
+  %inner = memref.alloca() : memref<i32>
+  %outer = memref.alloca() : memref<memref<i32>>
+  memref.store %three, %inner[] : memref<i32>
+  memref.store %inner, %outer[] : memref<memref<i32>>
+  %alias = memref.load %outer[] : memref<memref<i32>>
+  memref.store %four, %alias[] : memref<i32>
+  %element = memref.load %inner[] : memref<i32>
+  return %element : i32
+}
