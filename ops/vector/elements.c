@@ -259,6 +259,25 @@ static bool trace_insert(Eval *eval, Trace *trace)
                              (MixedList){read.items + written.count, read.count - written.count});
 }
 
+/* What infer_lanes would find, without a trace for each lane: inserts come in long chains. */
+static void infer_insert(Eval *eval)
+{
+    Context *context = eval->context;
+    const Type *type = op_type(eval->op);
+    int64_t count = type_element_count(type);
+    int64_t n;
+    if (type->scalable || count > MAX_TRACKED_ELEMENTS ||
+        eval->op->operands[0]->type->kind == TYPE_VECTOR ||
+        !known_row(eval, type, position_of(context, eval->op), &n)) {
+        infer_lanes(eval);
+    } else if (eval->operands[0].kind != FACT_UNKNOWN || eval->operands[1].kind != FACT_UNKNOWN) {
+        Fact lanes[MAX_TRACKED_ELEMENTS];
+        for (int64_t i = 0; i < count; i++)
+            lanes[i] = i == n ? eval->operands[0] : fact_element(context, eval->operands[1], i);
+        eval->results[0] = fact_with_elements(context, type, (size_t)count, lanes);
+    }
+}
+
 static Folded fold_insert(Eval *eval, size_t result)
 {
     const Op *op = eval->op;
@@ -378,8 +397,8 @@ static Folded fold_to_elements(Eval *eval, size_t result)
 const OpDef vector_element_rows[] = {
     {"vector.extract", &extract_form, MOVES_LANES(eval_extract, trace_extract),
      .fold = fold_extract, .rewrite = rewrite_extract},
-    {"vector.insert", &insert_form, MOVES_LANES(eval_insert, trace_insert), .fold = fold_insert,
-     .rewrite = rewrite_insert},
+    {"vector.insert", &insert_form, PURE, .eval = eval_insert, .infer = infer_insert,
+     .trace_element = trace_insert, .fold = fold_insert, .rewrite = rewrite_insert},
     {"vector.from_elements", &from_elements_form,
      MOVES_LANES(eval_from_elements, trace_from_elements), .fold = fold_lanes,
      .rewrite = rewrite_as_splat},

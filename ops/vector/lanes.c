@@ -2,7 +2,8 @@
 
 enum {
     /* These keep the work for one op bounded. */
-    SHORT_SEARCH = 8,
+    SHORT_SEARCH = 4,
+    MEDIUM_SEARCH = 16,
     LONG_SEARCH = 64,
     MOST_COMPARED_LANES = 256,
 };
@@ -125,7 +126,7 @@ Mixed *trace_to_copy(const Eval *eval, Trace *trace, Value *value)
 
 static bool moves_lanes(const Op *op)
 {
-    return op && op->info->def.infer == infer_lanes;
+    return op && (op->info->def.infer == infer_lanes || op_is(op, "vector.insert"));
 }
 
 /* Only the hooks of these ops expect a position without indices. */
@@ -212,7 +213,7 @@ Value *value_with_same_lanes(const Eval *eval, Value *result, int64_t probe)
         return NULL;
     Trace trace = nth_lane(eval->context, result, probe);
     MixedList start = trace.position;
-    for (int steps = 0; steps < 2 * SHORT_SEARCH && step_back(eval, &trace); steps++)
+    for (int steps = 0; steps < MEDIUM_SEARCH && step_back(eval, &trace); steps++)
         if (trace.value->type == type && mixed_lists_equal(eval, trace.position, start) &&
             have_same_lanes(eval, result, trace.value))
             return trace.value;
@@ -272,7 +273,7 @@ Value *value_with_same_order(const Op *op, size_t result)
 {
     const Type *type = op->results[result].type;
     Value *source = reshaped_source(&op->results[result]);
-    for (int steps = 0; source && steps < SHORT_SEARCH; steps++, source = reshaped_source(source))
+    for (int steps = 0; source && steps < MEDIUM_SEARCH; steps++, source = reshaped_source(source))
         if (source->type == type)
             return source;
     for (size_t i = 0; i < op->operand_count; i++)
