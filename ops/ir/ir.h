@@ -113,6 +113,8 @@ typedef struct Module {
     int64_t size;
     /* An OpInfo for each op name in use. */
     Table infos;
+    /* Whether it has StableHLO ops, whose consumers expect that dialect's constants and casts. */
+    bool has_stablehlo;
     /* The `{-# ... #-}` sections, as written. */
     LIST(String) metadata;
 } Module;

@@ -22,6 +22,11 @@ static bool word_to_float(const Scalar *scalar, uint64_t word, uint64_t *result)
     return is_single(scalar->to) || is_double(scalar->to);
 }
 
+static bool gives_signed(const Scalar *scalar)
+{
+    return scalar->meaning == MEANS_float_to_signed || scalar->meaning == MEANS_saturate_signed;
+}
+
 static bool float_to_word(const Scalar *scalar, uint64_t word, uint64_t *result)
 {
     double value = float_to_double(scalar->from->format, word);
@@ -29,7 +34,7 @@ static bool float_to_word(const Scalar *scalar, uint64_t word, uint64_t *result)
         return false;
     int64_t whole = (int64_t)value;
     *result = (uint64_t)whole & word_mask(scalar->to->width);
-    if (scalar->meaning == MEANS_float_to_signed)
+    if (gives_signed(scalar))
         return word_signed(*result, scalar->to->width) == whole;
     return whole >= 0 && *result == (uint64_t)whole;
 }
@@ -78,16 +83,26 @@ static Fact integer_to_float(Context *context, const Scalar *scalar, Fact operan
     return precise_round(context, scalar->to, value, ternary, ROUND_NEAREST_EVEN);
 }
 
+static Fact out_of_range(Context *context, const Scalar *scalar, mpfr_srcptr value)
+{
+    if (scalar->meaning < MEANS_saturate_signed)
+        return POISON;
+    Special least = gives_signed(scalar) ? SIGNED_MIN : ZERO;
+    Special most = gives_signed(scalar) ? SIGNED_MAX : ALL_ONES;
+    Special nearest = mpfr_signbit(value) ? least : most;
+    return special_value(context, scalar->to, mpfr_nan_p(value) ? ZERO : nearest);
+}
+
 static Fact float_to_integer(Context *context, const Scalar *scalar, Fact operand)
 {
     PRECISE(value);
     precise_set(context, value, scalar->from, operand);
     if (!mpfr_number_p(value))
-        return POISON;
-    Big whole = {context, big_new(context), scalar->meaning == MEANS_float_to_signed};
+        return out_of_range(context, scalar, value);
+    Big whole = {context, big_new(context), gives_signed(scalar)};
     mpfr_get_z(whole.number, value, MPFR_RNDZ);
     return fits(whole, scalar->to->width) ? number_from_big(context, scalar->to, whole.number)
-                                          : POISON;
+                                          : out_of_range(context, scalar, value);
 }
 
 Fact apply_conversion(Context *context, const Scalar *scalar, Fact operand)
@@ -106,6 +121,8 @@ Fact apply_conversion(Context *context, const Scalar *scalar, Fact operand)
         return integer_to_float(context, scalar, operand);
     case MEANS_float_to_signed:
     case MEANS_float_to_unsigned:
+    case MEANS_saturate_signed:
+    case MEANS_saturate_unsigned:
         return float_to_integer(context, scalar, operand);
     default:
         return resize(context, scalar, operand);

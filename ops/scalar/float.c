@@ -19,6 +19,20 @@ static int precise_reciprocal_sqrt(mpfr_ptr result, mpfr_srcptr a, mpfr_rnd_t ro
                           : mpfr_rec_sqrt(result, a, rounding);
 }
 
+static int precise_logistic(mpfr_ptr result, mpfr_srcptr a, mpfr_rnd_t rounding)
+{
+    mpfr_neg(result, a, rounding);
+    mpfr_exp(result, result, rounding);
+    mpfr_add_ui(result, result, 1, rounding);
+    return mpfr_ui_div(result, 1, result, rounding);
+}
+
+static int precise_sign(mpfr_ptr result, mpfr_srcptr a, mpfr_rnd_t rounding)
+{
+    return mpfr_nan_p(a) || mpfr_zero_p(a) ? mpfr_set(result, a, rounding)
+                                           : mpfr_set_si(result, mpfr_sgn(a), rounding);
+}
+
 #define OPERANDS_1 a
 #define OPERANDS_2 a, b
 #define OPERANDS_3 a, b, c

@@ -21,6 +21,8 @@ const Laws meaning_laws[MEANING_COUNT] = {
     CONVERSION_LAWS(unsigned_to_float),
     CONVERSION_LAWS(float_to_signed),
     CONVERSION_LAWS(float_to_unsigned),
+    CONVERSION_LAWS(saturate_signed),
+    CONVERSION_LAWS(saturate_unsigned),
     [MEANS_select] = {"select", SELECTION, 3, .failure = NEVER},
 };
 

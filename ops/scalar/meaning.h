@@ -20,6 +20,9 @@ typedef enum Meaning {
     MEANS_unsigned_to_float,
     MEANS_float_to_signed,
     MEANS_float_to_unsigned,
+    /* These two give the nearest integer that the type has, and zero for NaN. */
+    MEANS_saturate_signed,
+    MEANS_saturate_unsigned,
     /* a ? b : c */
     MEANS_select,
     MEANING_COUNT,
