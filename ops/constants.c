@@ -1,4 +1,4 @@
-/* Which op stands for a constant of each type. */
+/* Which op stands for a constant, or a cast, of each type. */
 #include "ops/rewriter.h"
 
 /* A view may stand for far more elements than it holds, and printing it would spell them out. */
@@ -24,19 +24,49 @@ static bool can_build_array(const Type *type, const Array *array)
         return false;
     if (array_has_poison(array))
         return type->kind == TYPE_VECTOR && is_all_poison(array);
-    return (!type->scalable || array_is_uniform(array)) && is_affordable(array) &&
-           array->element->signedness == SIGNLESS;
+    return (!type->scalable || array_is_uniform(array)) && is_affordable(array);
 }
 
 bool can_build_constant(const Type *type, Fact fact)
 {
     if (fact.kind == FACT_ARRAY)
-        return can_build_array(type, fact.array);
+        return fact.array->element->signedness == SIGNLESS && can_build_array(type, fact.array);
     if (fact.kind == FACT_POISON)
         return !type_is_shaped(type);
     if (type->kind == TYPE_COMPLEX)
         return fact_is_number(fact) && type->element->kind == TYPE_FLOAT;
     return fact_is_number(fact) && type->signedness == SIGNLESS && type->kind != TYPE_FUNCTION;
+}
+
+static bool suits_stablehlo(const Module *module, const Type *type)
+{
+    return module->has_stablehlo && type->kind == TYPE_TENSOR && type->element->kind != TYPE_INDEX;
+}
+
+bool can_build_constant_in(const Module *module, const Type *type, Fact fact)
+{
+    return can_build_constant(type, fact) ||
+           (fact.kind == FACT_ARRAY && suits_stablehlo(module, type) &&
+            can_build_array(type, fact.array));
+}
+
+/* Calls and returns belong to whichever dialect the module is written in. */
+static bool builds_stablehlo(const Rewriter *rewriter, const Type *type)
+{
+    if (!suits_stablehlo(rewriter->module, type))
+        return false;
+    const Op *origin = rewriter->eval->op;
+    return type->element->signedness != SIGNLESS || is_of_stablehlo(origin->info->name) ||
+           op_has(origin, CALLS | TERMINATOR);
+}
+
+Value *build_cast(Rewriter *rewriter, Value *value, const Type *type)
+{
+    if (value->type == type)
+        return value;
+    const char *name = type->kind == TYPE_TENSOR ? "tensor.cast" : "memref.cast";
+    return build(rewriter, builds_stablehlo(rewriter, type) ? "stablehlo.convert" : name,
+                 VALUES(value), type);
 }
 
 static Value *build_with(Rewriter *rewriter, const char *op_name, const Attr *attr,
@@ -61,7 +91,8 @@ static Value *build_array(Rewriter *rewriter, const Type *type, Fact fact)
     const Type *exact =
         type_is_static(type) ? type : type_with_extents(context, type, array_extents(array));
     const Attr *attr = attr_constant(context, exact, fact);
-    return build_cast(rewriter, build_with(rewriter, "arith.constant", attr, exact), type);
+    const char *name = builds_stablehlo(rewriter, type) ? "stablehlo.constant" : "arith.constant";
+    return build_cast(rewriter, build_with(rewriter, name, attr, exact), type);
 }
 
 static const Attr *complex_attr(Context *context, const Type *type, Fact fact)

@@ -56,14 +56,6 @@ Value *build(Rewriter *rewriter, const char *op_name, Values operands, const Typ
     return op_result(rewriter_insert(rewriter, draft), 0);
 }
 
-Value *build_cast(Rewriter *rewriter, Value *value, const Type *type)
-{
-    if (value->type == type)
-        return value;
-    return build(rewriter, type->kind == TYPE_TENSOR ? "tensor.cast" : "memref.cast", VALUES(value),
-                 type);
-}
-
 Value *current_value(const Rewriter *rewriter, Value *value)
 {
     Note *notes = rewriter->notes.items;

@@ -44,9 +44,11 @@ Value *build(Rewriter *rewriter, const char *op_name, Values operands, const Typ
 
 /* Whether some op can stand for this constant. */
 bool can_build_constant(const Type *type, Fact fact);
+/* The same, counting the ops that only a module with StableHLO in it is given. */
+bool can_build_constant_in(const Module *module, const Type *type, Fact fact);
 Value *build_constant(Rewriter *rewriter, const Type *type, Fact fact);
 Value *build_index(Rewriter *rewriter, int64_t index);
-/* The value itself if it has the type, else a `tensor.cast` or `memref.cast` of it. */
+/* The value itself if it has the type, else a cast of it. */
 Value *build_cast(Rewriter *rewriter, Value *value, const Type *type);
 
 /* Every use of `old` becomes one of `new`, which has the same type and dominates them all. */

@@ -30,9 +30,16 @@ bool dialect_is_known(String op_name)
     return families_for(op_name) != NULL;
 }
 
+bool is_of_stablehlo(String op_name)
+{
+    const OpDef *const *families = families_for(op_name);
+    return families == stablehlo_dialect || families == chlo_dialect || families == check_dialect;
+}
+
 bool dialect_is_closed(String op_name)
 {
-    return dialect_is_known(op_name) && families_for(op_name) != shape_dialect;
+    return dialect_is_known(op_name) && families_for(op_name) != shape_dialect &&
+           !is_of_stablehlo(op_name);
 }
 
 static const OpDef *find_row(String name)
@@ -62,6 +69,7 @@ static const OpInfo *add_info(Module *module, const OpDef *row, String name)
     if (row->form->format)
         info->directives = format_compile(context, info, row->form->format);
     info->older_spelling = spelling_named(name);
+    module->has_stablehlo |= is_of_stablehlo(name);
     table_insert(&context->arena, &module->infos, name)->value = info;
     return info;
 }

@@ -174,7 +174,10 @@ struct OpInfo {
 const OpInfo *op_info(Module *module, String name);
 const OpInfo *op_info_foreign(Module *module, String name);
 bool dialect_is_known(String op_name);
-/* Whether its table has all of its ops. MLIR lets the shape dialect have others. */
+/* Whether it is of `stablehlo`, `chlo` or `check`. */
+bool is_of_stablehlo(String op_name);
+/* Whether its table has all of its ops. MLIR lets the shape dialect have others, and StableHLO
+ * gains ops between MLIR's releases. */
 bool dialect_is_closed(String op_name);
 /* The rows of every dialect, in a fixed order. */
 void visit_op_table(void (*visit)(const OpDef *def, void *data), void *data);

@@ -107,14 +107,15 @@ static bool fold_results(Rewrite *rewrite, Op *op, Eval *eval)
     bool is_settled = op->result_count > 0;
     for (size_t i = 0; i < op->result_count; i++) {
         Value *result = &op->results[i];
-        if (can_build_constant(result->type, eval->results[i]))
+        if (can_build_constant_in(rewrite->host.module, result->type, eval->results[i]))
             continue;
         Folded folded = fold_result(eval, i);
         if (folded.fact.kind != eval->results[i].kind)
             fact_assign(eval->context, fact_place(rewrite, result), folded.fact);
         if (folded.value)
             replace_value(&rewrite->rewriter, result, folded.value);
-        is_settled &= folded.value || can_build_constant(result->type, folded.fact);
+        is_settled &=
+            folded.value || can_build_constant_in(rewrite->host.module, result->type, folded.fact);
     }
     return is_settled;
 }

@@ -60,7 +60,7 @@ static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
         Value *value = op->operands[i] = current_value(&rewrite->rewriter, op->operands[i]);
         Fact fact = operand_fact(rewrite, op, i);
         if (fact_is_constant(fact) && !is_shared_output(op, i) && !is_constant_op(value) &&
-            can_build_constant(value->type, fact))
+            can_build_constant_in(rewrite->host.module, value->type, fact))
             value = op->operands[i] = pooled_constant(rewrite, pool, op, value, fact);
         rewrite->rewriter.notes.items[value->slot].is_used = true;
     }

@@ -1,4 +1,6 @@
 /* The math dialect. Most of its ops are a line of float.def or integer.def. */
+#include "ops/math/math.h"
+
 #include <math.h>
 
 #include "ops/arith/arith.h"
@@ -123,15 +125,13 @@ static void announce_squarings(const Eval *eval, const Type *type, int64_t count
     eval_spend(eval, limbs * limbs * count / 8);
 }
 
-/* A negative power is 1 divided by the positive one, rounded toward zero. */
-static void integer_power(Eval *eval, const Fact *operands, Fact *results)
+Fact wrapping_power(const Eval *eval, const Type *type, const Fact *operands)
 {
     Context *context = eval->context;
-    const Type *type = element_of(eval, 0);
-    mpz_ptr base = number_to_big(context, type, operands[0], true);
-    mpz_ptr exponent = number_to_big(context, type, operands[1], true);
+    bool is_signed = type->signedness != UNSIGNED;
+    mpz_ptr base = number_to_big(context, type, operands[0], is_signed);
+    mpz_ptr exponent = number_to_big(context, type, operands[1], is_signed);
     if (mpz_sgn(exponent) < 0) {
-        DEMAND(eval, mpz_sgn(base) != 0, "is undefined: it raises zero to a negative power");
         if (mpz_cmpabs_ui(base, 1) != 0)
             mpz_set_ui(base, 0);
         mpz_neg(exponent, exponent);
@@ -140,7 +140,18 @@ static void integer_power(Eval *eval, const Fact *operands, Fact *results)
     mpz_ptr modulus = big_new(context);
     mpz_ui_pow_ui(modulus, 2, type->width);
     mpz_powm(base, base, exponent, modulus);
-    results[0] = number_from_big(context, type, base);
+    return number_from_big(context, type, base);
+}
+
+static void integer_power(Eval *eval, const Fact *operands, Fact *results)
+{
+    Context *context = eval->context;
+    const Type *type = element_of(eval, 0);
+    mpz_srcptr base = number_to_big(context, type, operands[0], true);
+    mpz_srcptr exponent = number_to_big(context, type, operands[1], true);
+    DEMAND(eval, mpz_sgn(base) != 0 || mpz_sgn(exponent) >= 0,
+           "is undefined: it raises zero to a negative power");
+    results[0] = wrapping_power(eval, type, operands);
 }
 
 static void float_power(Eval *eval, const Fact *operands, Fact *results)

@@ -1,4 +1,5 @@
 /* `vector.bitcast`. The first lane of a row holds its lowest bits. */
+#include "ops/shaped/bits.h"
 #include "ops/vector/lanes.h"
 
 static int64_t row_bits(const Type *type)
@@ -29,55 +30,6 @@ static const Form bitcast_form = {
     .format = "$source attrs : type($source) to type($result)",
     .verify = verify_bitcast,
 };
-
-/* The nth lane of a type in the bits of an array. It is poison if any of its bits are. */
-static Fact gather_lane(Context *context, const Array *source, const Type *type, int64_t n)
-{
-    int64_t width = source->element->width;
-    int64_t start = n * type->width;
-    mpz_ptr bits = big_new(context);
-    mpz_set_ui(bits, 0);
-    for (int64_t piece = (start + type->width - 1) / width; piece >= start / width; piece--) {
-        Fact lane = array_nth(context, source, piece);
-        if (lane.kind == FACT_POISON)
-            return POISON;
-        /* The sum moves to a fresh register, since an old one is soon handed out again. */
-        mpz_mul_2exp(bits, bits, (mp_bitcnt_t)width);
-        mpz_ptr sum = number_to_big(context, source->element, lane, false);
-        mpz_add(sum, sum, bits);
-        bits = sum;
-    }
-    mpz_fdiv_q_2exp(bits, bits, (mp_bitcnt_t)(start % width));
-    return number_from_big(context, type, bits);
-}
-
-static bool fills_its_bytes(const Type *type)
-{
-    return type->width == 8 * type->size;
-}
-
-static Array *cast_bits(const Eval *eval, const Array *source, Integers extents)
-{
-    Context *context = eval->context;
-    const Type *element = op_type(eval->op)->element;
-    if (fills_its_bytes(element) && fills_its_bytes(source->element)) {
-        const Array *packed = array_pack(context, source);
-        Array *view = array_view(context, packed, extents, NULL);
-        extents_strides(extents, view->strides);
-        view->origin = (int64_t)array_byte(packed, packed->offset);
-        view->offset = 0;
-        view->element = element;
-        return view;
-    }
-    Array *result = array_new(context, element, extents);
-    eval_spend(eval, larger(array_count(result), array_count(source)));
-    for (int64_t n = 0, count = array_count(result); n < count; n++) {
-        Temporaries mark = temporaries_mark(context);
-        array_set(context, result, n, gather_lane(context, source, element, n));
-        temporaries_drop(context, mark);
-    }
-    return result;
-}
 
 static int64_t greatest_common_divisor(int64_t a, int64_t b)
 {

@@ -1,0 +1,233 @@
+/* `compare`, `select` and `clamp`. */
+#include "ops/shaped/elements.h"
+#include "ops/stablehlo/operation.h"
+#include "ops/transfer.h"
+
+/* stablehlo.compare. Its two attributes come first, here and in `chlo`. */
+
+typedef enum Direction { EQ, NE, GE, GT, LE, LT, DIRECTION_COUNT } Direction;
+typedef enum Ordering { BY_TYPE, AS_FLOATS, IN_TOTAL_ORDER, AS_SIGNED, AS_UNSIGNED } Ordering;
+
+static const Enum direction_enum = {"direction", "#stablehlo<comparison_direction",
+                                    .keywords = COMPARISON_DIRECTIONS};
+static const Enum ordering_enum = {"ordering", "#stablehlo<comparison_type",
+                                   .keywords = COMPARISON_TYPES};
+
+static Meaning choose_comparison(const Op *op)
+{
+    static const Meaning as_unsigned[] = {MEANS_equal,
+                                          MEANS_not_equal,
+                                          MEANS_greater_equal_unsigned,
+                                          MEANS_greater_unsigned,
+                                          MEANS_less_equal_unsigned,
+                                          MEANS_less_unsigned};
+    static const Meaning as_signed[] = {
+        MEANS_equal,          MEANS_not_equal,         MEANS_greater_equal_signed,
+        MEANS_greater_signed, MEANS_less_equal_signed, MEANS_less_signed};
+    static const Meaning as_floats[] = {MEANS_ordered_equal,         MEANS_unordered_not_equal,
+                                        MEANS_ordered_greater_equal, MEANS_ordered_greater,
+                                        MEANS_ordered_less_equal,    MEANS_ordered_less};
+    Direction direction = (Direction)op->attributes[0]->choice;
+    switch (domain_of(op->operands[0]->type)) {
+    case BOOLEANS:
+    case UNSIGNED_INTEGERS:
+        return as_unsigned[direction];
+    case SIGNED_INTEGERS:
+        return as_signed[direction];
+    case FLOATS:
+        return attr_number(op->attributes[1]) == IN_TOTAL_ORDER ? NO_MEANING : as_floats[direction];
+    default:
+        return NO_MEANING;
+    }
+}
+
+static Fact verdict(Direction direction, bool is_less, bool is_equal, bool is_greater)
+{
+    const bool holds[DIRECTION_COUNT] = {is_equal,   !is_equal,           is_greater || is_equal,
+                                         is_greater, is_less || is_equal, is_less};
+    return fact_word(holds[direction]);
+}
+
+static Fact compare_elements(const Eval *eval, const Type *type, const Fact *operands)
+{
+    Context *context = eval->context;
+    Direction direction = (Direction)eval->op->attributes[0]->choice;
+    if (type->kind == TYPE_COMPLEX)
+        return verdict(direction, complex_precedes(context, type, operands[0], operands[1]),
+                       complex_apply(context, COMPLEX_EQUAL, type, operands).word,
+                       complex_precedes(context, type, operands[1], operands[0]));
+    __int128 left = float_order(type, operands[0]);
+    __int128 right = float_order(type, operands[1]);
+    return verdict(direction, left < right, left == right, right < left);
+}
+
+const Operation hlo_compare = {.choose = choose_comparison,
+                               .computed = IN(OPAQUES) - 1,
+                               .compute = compare_elements,
+                               .gives = GIVES_BOOL};
+
+static const Form compare_form = {
+    .operands = "lhs: tensor, rhs: tensor",
+    .results = "result: tensor<i1>",
+    .attributes = "comparison_direction: direction, compare_type?: ordering",
+    .enums = ENUMS(&direction_enum, &ordering_enum),
+    .format = "$comparison_direction, $lhs, $rhs{, $compare_type}" ALL_TYPES,
+};
+
+/* An operand of rank 0 may stand for each element of the others. */
+
+static void require_like_result(const Verify *verify, const char *what, const Type *type)
+{
+    const Type *result = op_type(verify->op);
+    REQUIRE(verify, type->rank == 0 || type_shapes_compatible(type, result),
+            "expects %s to have rank 0 or the shape of '%s', not to be '%s'", what,
+            type_text(result), type_text(type));
+}
+
+static Fact spread_like(const Eval *eval, size_t operand, const Array *model)
+{
+    Array *array = eval_array_at(eval, operand);
+    if (array->rank == 0 && model->rank > 0)
+        array = array_broadcast(eval->context, array, array_extents(model), NULL);
+    return fact_array(array);
+}
+
+static bool trace_to_second_operand(Eval *eval, Trace *trace)
+{
+    return trace_to_axis(trace, eval->op->operands[1], trace->axis);
+}
+
+/* stablehlo.select */
+
+static void parse_select_types(Parser *parser, Draft *draft, UNUSED const char *const *fields)
+{
+    if (take_all_types(parser, draft))
+        return;
+    draft_type(draft, "pred", parse_type(parser));
+    expect(parser, ",");
+    const Type *type = parse_type(parser);
+    draft_type(draft, "on_true", type);
+    draft_type(draft, "on_false", type);
+    draft_type(draft, "result", type);
+}
+
+static void print_select_types(Printer *printer, const Op *op, UNUSED const char *const *fields)
+{
+    if (op->operands[1]->type == op_type(op) && op->operands[2]->type == op_type(op))
+        print(printer, "%t, %t", op->operands[0]->type, op_type(op));
+    else
+        print_all_types(printer, op);
+}
+
+static void verify_select(Verify *verify, const Op *op)
+{
+    require_like_result(verify, "its predicate", op->operands[0]->type);
+    require_compatible(verify, "its result", op_type(op), op->operands[1]->type);
+    require_compatible(verify, "its result", op_type(op), op->operands[2]->type);
+    require_compatible(verify, "each choice", op->operands[2]->type, op->operands[1]->type);
+}
+
+static const Form select_form = {
+    .operands = "pred: tensor<i1>, on_true: tensor, on_false: tensor",
+    .results = "result: tensor",
+    .format = "$pred, $on_true, $on_false attrs : @types()",
+    .hooks = HOOKS(&(const Hook){"types", parse_select_types, print_select_types}),
+    .verify = verify_select,
+};
+
+void eval_hlo_select(Eval *eval)
+{
+    const Array *on_true = eval_array_at(eval, 1);
+    demand_same_extents(eval, on_true, eval_array_at(eval, 2));
+    Fact operands[] = {spread_like(eval, 0, on_true), eval->operands[1], eval->operands[2]};
+    demand_same_extents(eval, on_true, operands[0].array);
+    if (array_is_splat(operands[0].array))
+        operands[0] = fact_element(eval->context, operands[0], 0);
+    Scalar scalar = {MEANS_select, .from = on_true->element, .to = on_true->element};
+    return_checked(eval, map_scalar(eval, &scalar, operands).array);
+}
+
+/* stablehlo.clamp, which is a maximum and then a minimum. */
+
+static void verify_clamp(Verify *verify, const Op *op)
+{
+    require_compatible(verify, "its result", op_type(op), op->operands[1]->type);
+    for (size_t bound = 0; bound <= 2; bound += 2) {
+        require_same_element(verify, op->operands[bound]->type, op_type(op));
+        require_like_result(verify, "each bound", op->operands[bound]->type);
+    }
+}
+
+static const Form clamp_form = {
+    .operands = "min: tensor, operand: tensor, max: tensor",
+    .results = "result: tensor",
+    .format = "$min, $operand, $max" SAME_TYPES,
+    .hooks = HOOKS(&same_type_hook),
+    .verify = verify_clamp,
+};
+
+static Scalar bounding(const Op *op, const Operation *operation)
+{
+    const Type *element = op_type(op)->element;
+    return (Scalar){operation->meanings[domain_of(element)], .from = element, .to = element};
+}
+
+static void clamp_complex(Eval *eval, const Fact *operands, Fact *results)
+{
+    const Type *type = op_type(eval->op)->element;
+    Fact raised = hlo_maximum.compute(eval, type, (Fact[]){operands[1], operands[0]});
+    results[0] = hlo_minimum.compute(eval, type, (Fact[]){raised, operands[2]});
+}
+
+static void eval_clamp(Eval *eval)
+{
+    demand_plain_results(eval);
+    Array *operand = eval_array_at(eval, 1);
+    Fact operands[] = {spread_like(eval, 0, operand), fact_array(operand),
+                       spread_like(eval, 2, operand)};
+    Scalar raise = bounding(eval->op, &hlo_maximum);
+    Scalar lower = bounding(eval->op, &hlo_minimum);
+    if (raise.meaning) {
+        operands[1] = map_scalar(eval, &raise, operands);
+        eval->results[0] = map_scalar(eval, &lower, operands + 1);
+    } else {
+        Eval spread = *eval;
+        spread.operands = operands;
+        map_element_hook(&spread);
+    }
+    demand_type(eval, eval->results[0].array, op_type(eval->op));
+}
+
+static Fact infer_clamped(const Eval *eval, int64_t n)
+{
+    const Op *op = eval->op;
+    Fact facts[3];
+    for (size_t i = 0; i < 3; i++)
+        facts[i] = fact_element(eval->context, eval->operands[i],
+                                known_rank(eval, op->operands[i]) == 0 ? 0 : n);
+    Scalar raise = bounding(op, &hlo_maximum);
+    Scalar lower = bounding(op, &hlo_minimum);
+    facts[1] = infer_scalar(eval->host, op, &raise, facts, false);
+    return infer_scalar(eval->host, op, &lower, facts + 1, false);
+}
+
+static void infer_clamp(Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    if (domain_of(type) > UNSIGNED_INTEGERS || !type_is_static(type) ||
+        type_element_count(type) > MAX_TRACKED_ELEMENTS)
+        return;
+    Fact elements[MAX_TRACKED_ELEMENTS];
+    for (int64_t n = 0; n < type_element_count(type); n++)
+        elements[n] = infer_clamped(eval, n);
+    infer_elements(eval, (size_t)type_element_count(type), elements);
+}
+
+const OpDef hlo_choice_rows[] = {
+    {"stablehlo.compare", &compare_form, OPERATION(&hlo_compare)},
+    {"stablehlo.select", &select_form, PURE, MEANS_select, .eval = eval_hlo_select,
+     .trace_extent = trace_to_second_operand},
+    {"stablehlo.clamp", &clamp_form, PURE, .element = clamp_complex, .eval = eval_clamp,
+     .infer = infer_clamp, .trace_extent = trace_to_second_operand},
+    {0},
+};

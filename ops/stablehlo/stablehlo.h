@@ -1,0 +1,93 @@
+/* What the files of `stablehlo`, `chlo` and `check` share.
+ *
+ * Every operand is a tensor, and a scalar is one of rank 0. Types need only be compatible, so a
+ * result's type may say more or less than the operands imply: kernels end with return_checked. */
+#pragma once
+
+#include "ops/dialect.h"
+
+/* Element types. */
+
+typedef enum Domain {
+    BOOLEANS,
+    /* Signless integers and indices count as signed. */
+    SIGNED_INTEGERS,
+    UNSIGNED_INTEGERS,
+    FLOATS,
+    COMPLEXES,
+    /* Quantized types, and any other of which only the text is known. No value has one. */
+    OPAQUES,
+    DOMAIN_COUNT,
+} Domain;
+
+/* Of a tensor's elements, or of a scalar. */
+Domain domain_of(const Type *type);
+
+INLINE const Type *operand_element(const Op *op, size_t operand)
+{
+    return op->operands[operand]->type->element;
+}
+
+/* Scalars. The operands are constants, and the meaning is defined for all of them. */
+
+Fact compute_scalar(Context *context, Meaning meaning, const Type *from, const Type *to, Fact a,
+                    Fact b);
+/* What `stablehlo.convert` does to one element. */
+Fact convert_element(Context *context, const Type *from, const Type *to, Fact number);
+/* The same for all of an array. It is the array itself if it has that element already. */
+Array *convert_array(const Eval *eval, Array *array, const Type *element);
+
+/* Kernels. */
+
+/* Sets the first result, which must fit its type. */
+void return_checked(const Eval *eval, Array *array);
+/* Refuses an op that would make values of a quantized type. */
+void demand_plain_results(const Eval *eval);
+/* The element of an operand of rank 0. */
+Fact eval_scalar_at(const Eval *eval, size_t operand);
+/* An integer element, read as its type says and clamped to the range of the result. */
+int64_t element_as_index(const Eval *eval, const Type *type, Fact number);
+
+/* The kernel and the extent hook of an op whose results are its operands. */
+void eval_passed_on(Eval *eval);
+bool trace_passed_on(Eval *eval, Trace *trace);
+
+/* Verification. */
+
+/* Whether one value could have both types. */
+bool types_compatible(const Type *a, const Type *b);
+void require_compatible(const Verify *verify, const char *what, const Type *found,
+                        const Type *expected);
+void require_all_compatible(const Verify *verify, const char *what, Values found, Types expected);
+/* That two tensors have the same element type, unless one is quantized. */
+void require_same_element(const Verify *verify, const Type *a, const Type *b);
+/* That a tensor has rank 0. */
+void require_scalar(const Verify *verify, const char *what, const Type *type);
+/* That each is an axis of that rank, and that none is there twice. */
+void require_axes(const Verify *verify, const char *what, Integers axes, int rank);
+
+/* Syntax. */
+
+/* `@same_type()`: one type that every operand and the result have, or else a function type. */
+extern const Hook same_type_hook;
+/* The end of a format, for an op with `.hooks = HOOKS(&same_type_hook)`. */
+#define SAME_TYPES " attrs : @same_type()"
+#define ALL_TYPES " attrs : functional-type"
+
+/* Reads `(operand types) -> result types`, if it is there. */
+bool take_all_types(Parser *parser, Draft *draft);
+void print_all_types(Printer *printer, const Op *op);
+/* Gives every operand that has been read this type. */
+void expect_operand_types(Parser *parser, Draft *draft, const Type *type);
+
+/* Rows. */
+
+extern const Form hlo_constant_form;
+void eval_hlo_constant(Eval *eval);
+
+extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows[],
+    hlo_custom_call_rows[];
+
+/* The targets of `stablehlo.custom_call` are rows too, named by the target and without a form. A
+ * call takes its traits and hooks from its target's row. custom_call.c has the list of them. */
+extern const OpDef check_targets[];
