@@ -153,7 +153,7 @@ static void verify_clamp(Verify *verify, const Op *op)
 {
     require_compatible(verify, "its result", op_type(op), op->operands[1]->type);
     for (size_t bound = 0; bound <= 2; bound += 2) {
-        require_same_element(verify, op->operands[bound]->type, op_type(op));
+        require_like_elements(verify, op->operands[bound]->type, op_type(op));
         require_like_result(verify, "each bound", op->operands[bound]->type);
     }
 }

@@ -100,7 +100,7 @@ void verify_operation(Verify *verify, const Op *op)
     const Type *type = op->operands[0]->type;
     Domain domain = domain_of(type);
     for (size_t i = 1; i < op->operand_count; i++) {
-        require_same_element(verify, type, op->operands[i]->type);
+        require_like_elements(verify, type, op->operands[i]->type);
         if (op_has(op, ELEMENTWISE))
             require_compatible(verify, "each operand", op->operands[i]->type, type);
     }

@@ -102,7 +102,7 @@ void require_all_compatible(const Verify *verify, const char *what, Values found
                 type_text(expected.items[i]), type_text(found.items[i]->type));
 }
 
-void require_same_element(const Verify *verify, const Type *a, const Type *b)
+void require_like_elements(const Verify *verify, const Type *a, const Type *b)
 {
     REQUIRE(verify, elements_compatible(a, b), "expects '%s' and '%s' to have one element type",
             type_text(a), type_text(b));

@@ -60,7 +60,7 @@ void require_compatible(const Verify *verify, const char *what, const Type *foun
                         const Type *expected);
 void require_all_compatible(const Verify *verify, const char *what, Values found, Types expected);
 /* That two tensors have the same element type, unless one is quantized. */
-void require_same_element(const Verify *verify, const Type *a, const Type *b);
+void require_like_elements(const Verify *verify, const Type *a, const Type *b);
 /* That a tensor has rank 0. */
 void require_scalar(const Verify *verify, const char *what, const Type *type);
 /* That each is an axis of that rank, and that none is there twice. */
