@@ -130,24 +130,6 @@ int exact_compare_big(Exact a, Exact b)
     return mpz_cmp(view(a, &left), view(b, &right));
 }
 
-unsigned exact_bit_length(Exact a)
-{
-    if (exact_is_big(a))
-        return (unsigned)mpz_sizeinbase((mpz_srcptr)a.low, 2);
-    if (a.high)
-        return 128 - (unsigned)__builtin_clzll((uint64_t)a.high);
-    return a.low ? 64 - (unsigned)__builtin_clzll(a.low) : 0;
-}
-
-unsigned exact_trailing_zeros(Exact a, unsigned most)
-{
-    if (exact_is_big(a))
-        return (unsigned)smaller((int64_t)mpz_scan1((mpz_srcptr)a.low, 0), most);
-    if (a.low)
-        return (unsigned)smaller(__builtin_ctzll(a.low), most);
-    return a.high ? (unsigned)smaller(64 + __builtin_ctzll((uint64_t)a.high), most) : most;
-}
-
 unsigned exact_count_ones(Exact a)
 {
     View room;

@@ -163,8 +163,24 @@ INLINE Exact exact_gcd(Context *context, Exact a, Exact b)
 }
 
 /* The first is for a number that is not negative. The second gives `most` for zero. */
-unsigned exact_bit_length(Exact a);
-unsigned exact_trailing_zeros(Exact a, unsigned most);
+INLINE unsigned exact_bit_length(Exact a)
+{
+    if (UNLIKELY(exact_is_big(a)))
+        return (unsigned)mpz_sizeinbase((mpz_srcptr)a.low, 2);
+    if (a.high)
+        return 128 - (unsigned)__builtin_clzll((uint64_t)a.high);
+    return a.low ? 64 - (unsigned)__builtin_clzll(a.low) : 0;
+}
+
+INLINE unsigned exact_trailing_zeros(Exact a, unsigned most)
+{
+    if (UNLIKELY(exact_is_big(a)))
+        return (unsigned)smaller((int64_t)mpz_scan1((mpz_srcptr)a.low, 0), most);
+    if (a.low)
+        return (unsigned)smaller(__builtin_ctzll(a.low), most);
+    return a.high ? (unsigned)smaller(64 + __builtin_ctzll((uint64_t)a.high), most) : most;
+}
+
 unsigned exact_count_ones(Exact a);
 
 /* The bits of a constant integer, as a number that is not negative. */

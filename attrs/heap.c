@@ -19,12 +19,12 @@ static Object *take_pooled(Heap *heap, size_t size)
         heap->free_lists[size_class] = *cell;
     else
         cell = arena_allocate(&heap->arena, size_class * CLASS_STEP);
-    Object *object = memset(cell, 0, size);
+    Object *object = (Object *)cell;
     object->size_class = (uint8_t)size_class;
     return object;
 }
 
-void *object_new(Context *context, uint8_t kind, size_t size)
+void *object_new_dirty(Context *context, uint8_t kind, size_t size)
 {
     Heap *heap = &context->heap;
     Object *object =
@@ -33,6 +33,14 @@ void *object_new(Context *context, uint8_t kind, size_t size)
     object->kind = kind;
     LIST_PUSH(&heap->arena, &heap->temporaries, object);
     heap->live_objects++;
+    return object;
+}
+
+void *object_new(Context *context, uint8_t kind, size_t size)
+{
+    Object *object = object_new_dirty(context, kind, size);
+    if (object->size_class != OWN_BLOCK)
+        memset(object + 1, 0, size - sizeof(Object));
     return object;
 }
 

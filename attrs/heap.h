@@ -33,6 +33,8 @@ typedef struct Temporaries {
 
 /* A zeroed temporary of `size` bytes, header included. */
 void *object_new(Context *context, uint8_t kind, size_t size);
+/* The same, for a caller that sets every field. */
+void *object_new_dirty(Context *context, uint8_t kind, size_t size);
 void object_free(Context *context, Object *object);
 
 /* Releases what an object holds. Defined beside the lattice, which knows the kinds. */

@@ -67,7 +67,9 @@ static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
     Range left = range_of(how.context, width, a);
     Range right = range_of(how.context, width, b);
     Range merged = (how.widens ? range_widen : range_join)(how.context, &left, &right);
-    return ranges_equal(&merged, &left) ? a : range_fact(how.context, merged);
+    if (ranges_equal(&merged, &left))
+        return a;
+    return how.widens ? range_fact(how.context, merged) : reduced_range_fact(how.context, &merged);
 }
 
 static Fact merge(Merge how, const Type *type, Fact a, Fact b)

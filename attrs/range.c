@@ -1,11 +1,5 @@
 #include "attrs/range.h"
 
-Interval interval_of_width(Context *context, unsigned width, bool is_signed)
-{
-    Exact max = exact_mask(context, width - is_signed);
-    return (Interval){is_signed ? exact_not(context, max) : exact(0), max};
-}
-
 Range range_full(Context *context, unsigned width)
 {
     return (Range){.width = width,
@@ -48,24 +42,22 @@ static bool intervals_equal(Interval a, Interval b)
 
 bool ranges_equal(const Range *a, const Range *b)
 {
-    return intervals_equal(a->as_signed, b->as_signed) &&
-           intervals_equal(a->as_unsigned, b->as_unsigned) && exact_equal(a->zeros, b->zeros) &&
-           exact_equal(a->ones, b->ones) && exact_equal(a->divisor, b->divisor);
+    for (size_t i = 0; i < COUNT_OF(a->parts); i++)
+        if (!exact_equal(a->parts[i], b->parts[i]))
+            return false;
+    return true;
 }
 
-static Fact keep_range(Context *context, Range range)
+static Fact keep_range(Context *context, const Range *range)
 {
-    Exact *parts[] = {&range.as_signed.min,   &range.as_signed.max, &range.as_unsigned.min,
-                      &range.as_unsigned.max, &range.zeros,         &range.ones,
-                      &range.divisor};
     size_t size = sizeof(RangeObject);
-    for (size_t i = 0; range.width > 64 && i < COUNT_OF(parts); i++)
-        size += exact_size(*parts[i]);
-    RangeObject *object = object_new(context, FACT_RANGE, size);
+    for (size_t i = 0; range->width > 64 && i < COUNT_OF(range->parts); i++)
+        size += exact_size(range->parts[i]);
+    RangeObject *object = object_new_dirty(context, FACT_RANGE, size);
+    object->range = *range;
     char *room = (char *)(object + 1);
-    for (size_t i = 0; range.width > 64 && i < COUNT_OF(parts); i++)
-        *parts[i] = exact_copy(*parts[i], &room);
-    object->range = range;
+    for (size_t i = 0; range->width > 64 && i < COUNT_OF(range->parts); i++)
+        object->range.parts[i] = exact_copy(range->parts[i], &room);
     return (Fact){.kind = FACT_RANGE, .range = object};
 }
 
@@ -78,16 +70,21 @@ static bool is_full(Context *context, const Range *range)
     return ranges_equal(range, &full);
 }
 
+Fact reduced_range_fact(Context *context, const Range *range)
+{
+    if (range->is_empty)
+        return POISON;
+    if (exact_equal(range->as_unsigned.min, range->as_unsigned.max))
+        return exact_to_bits(context, range->as_unsigned.min, range->width);
+    return is_full(context, range) ? UNKNOWN : keep_range(context, range);
+}
+
 Fact range_fact(Context *context, Range range)
 {
     if (!range.is_empty && is_full(context, &range))
         return UNKNOWN;
     range_reduce(context, &range);
-    if (range.is_empty)
-        return POISON;
-    if (exact_equal(range.as_unsigned.min, range.as_unsigned.max))
-        return exact_to_bits(context, range.as_unsigned.min, range.width);
-    return keep_range(context, range);
+    return reduced_range_fact(context, &range);
 }
 
 void range_wrap_into(Context *context, Range *range, Interval interval)
@@ -121,7 +118,7 @@ void range_add_divisor(Context *context, Range *range, Exact divisor)
 
 static Interval round_inwards(Context *context, Interval interval, Exact divisor)
 {
-    if (exact_is(divisor, 1) || interval_is_empty(interval))
+    if (interval_is_empty(interval))
         return interval;
     if (exact_is(divisor, 0))
         return interval_meet(interval, (Interval){exact(0), exact(0)});
@@ -130,30 +127,32 @@ static Interval round_inwards(Context *context, Interval interval, Exact divisor
         exact_multiply(context, exact_floor_divide(context, interval.max, divisor), divisor)};
 }
 
-static Interval shifted(Context *context, Interval interval, Exact amount)
+INLINE Interval shifted(Context *context, Interval interval, Exact amount)
 {
     return (Interval){exact_add(context, interval.min, amount),
                       exact_add(context, interval.max, amount)};
 }
 
 /* The values whose sign bit is `sign`, as signed numbers. Among them, every view orders alike. */
-static Interval half_of(Context *context, const Range *range, Exact sign, Exact bias)
+INLINE Interval half_of(Context *context, const Range *range, Exact sign, Exact bias)
 {
     Exact rest = exact_mask(context, range->width - 1);
     Exact lowest = exact_or(context, range->ones, sign);
     Exact highest =
         exact_and(context, exact_not(context, range->zeros), exact_or(context, rest, sign));
     Interval bits = interval_meet(range->as_unsigned, (Interval){lowest, highest});
-    return round_inwards(context, interval_meet(range->as_signed, shifted(context, bits, bias)),
-                         range->divisor);
+    Interval half = interval_meet(range->as_signed, shifted(context, bits, bias));
+    return exact_is(range->divisor, 1) ? half : round_inwards(context, half, range->divisor);
 }
 
 static void reduce_bounds(Context *context, Range *range)
 {
     Exact modulus = exact_power_of_two(context, range->width);
     Interval positive = half_of(context, range, exact(0), exact(0));
-    Interval negative = half_of(context, range, exact_power_of_two(context, range->width - 1),
-                                exact_negate(context, modulus));
+    Interval negative = {exact(0), exact(-1)};
+    if (exact_is_negative(range->as_signed.min))
+        negative = half_of(context, range, exact_power_of_two(context, range->width - 1),
+                           exact_negate(context, modulus));
     Interval negative_bits = shifted(context, negative, modulus);
     bool has_positive = !interval_is_empty(positive);
     bool has_negative = !interval_is_empty(negative);
@@ -202,13 +201,13 @@ void range_reduce(Context *context, Range *range)
 
 Range range_meet(Context *context, const Range *a, const Range *b)
 {
-    Range meet = {a->width,
-                  a->is_empty || b->is_empty,
-                  interval_meet(a->as_signed, b->as_signed),
-                  interval_meet(a->as_unsigned, b->as_unsigned),
-                  exact_or(context, a->zeros, b->zeros),
-                  exact_or(context, a->ones, b->ones),
-                  a->divisor};
+    Range meet = {.width = a->width,
+                  .is_empty = a->is_empty || b->is_empty,
+                  .as_signed = interval_meet(a->as_signed, b->as_signed),
+                  .as_unsigned = interval_meet(a->as_unsigned, b->as_unsigned),
+                  .zeros = exact_or(context, a->zeros, b->zeros),
+                  .ones = exact_or(context, a->ones, b->ones),
+                  .divisor = a->divisor};
     range_add_divisor(context, &meet, b->divisor);
     return meet;
 }
@@ -217,13 +216,12 @@ Range range_join(Context *context, const Range *a, const Range *b)
 {
     if (a->is_empty || b->is_empty)
         return a->is_empty ? *b : *a;
-    return (Range){a->width,
-                   false,
-                   interval_join(a->as_signed, b->as_signed),
-                   interval_join(a->as_unsigned, b->as_unsigned),
-                   exact_and(context, a->zeros, b->zeros),
-                   exact_and(context, a->ones, b->ones),
-                   exact_gcd(context, a->divisor, b->divisor)};
+    return (Range){.width = a->width,
+                   .as_signed = interval_join(a->as_signed, b->as_signed),
+                   .as_unsigned = interval_join(a->as_unsigned, b->as_unsigned),
+                   .zeros = exact_and(context, a->zeros, b->zeros),
+                   .ones = exact_and(context, a->ones, b->ones),
+                   .divisor = exact_gcd(context, a->divisor, b->divisor)};
 }
 
 /* A bound that has moved goes to the end of its view. Bits that were only known because of the

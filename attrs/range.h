@@ -12,11 +12,16 @@ typedef struct Range {
     unsigned width;
     /* No value is left: the integer is poison, or is never computed. */
     bool is_empty;
-    Interval as_signed, as_unsigned;
-    /* The bits that are known to be 0, and those known to be 1. */
-    Exact zeros, ones;
-    /* The signed value is a multiple of this. Only zero is a multiple of 0. */
-    Exact divisor;
+    union {
+        struct {
+            Interval as_signed, as_unsigned;
+            /* The bits that are known to be 0, and those known to be 1. */
+            Exact zeros, ones;
+            /* The signed value is a multiple of this. Only zero is a multiple of 0. */
+            Exact divisor;
+        };
+        Exact parts[7];
+    };
 } Range;
 
 /* What a FACT_RANGE points to. It is reduced, and neither a constant nor the full range. */
@@ -40,6 +45,8 @@ Range range_of_constant(Context *context, unsigned width, Exact bits);
 Range range_of(Context *context, unsigned width, Fact fact);
 /* Reduces it. The fact is poison, a constant, a range or unknown. */
 Fact range_fact(Context *context, Range range);
+/* The same for one that is reduced already, as a join of reduced ranges is. */
+Fact reduced_range_fact(Context *context, const Range *range);
 
 INLINE Interval *range_view(Range *range, bool is_signed)
 {
@@ -67,7 +74,11 @@ INLINE bool interval_within(Interval inner, Interval outer)
 }
 
 /* All the numbers of a width. */
-Interval interval_of_width(Context *context, unsigned width, bool is_signed);
+INLINE Interval interval_of_width(Context *context, unsigned width, bool is_signed)
+{
+    Exact max = exact_mask(context, width - is_signed);
+    return (Interval){is_signed ? exact_not(context, max) : exact(0), max};
+}
 
 /* Adds that the value is some number of this interval, wrapped to the width. */
 void range_wrap_into(Context *context, Range *range, Interval interval);

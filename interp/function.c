@@ -12,6 +12,9 @@ Function *function_of(Context *context, const Op *op)
     if (op_has(op, FUNCTION))
         function->result_count = (uint32_t)op_attr(op, "function_type")->type->results.count;
     op_own_extras(context, function->op)->function = function;
+    for (Op *outer = op_parent(op); outer && !outer->extras->holds_functions;
+         outer = op_parent(outer))
+        op_own_extras(context, outer)->holds_functions = true;
     return function;
 }
 
@@ -70,7 +73,7 @@ void forget_functions(Context *context, Op *top)
         answer_clear(context, function, &function->latest);
         op_own_extras(context, top)->function = NULL;
     }
-    for (size_t i = 0; i < op_region_count(top); i++)
+    for (size_t i = 0; top->extras->holds_functions && i < op_region_count(top); i++)
         EACH_BLOCK (block, op_region(top, i))
             EACH_OP (op, block)
                 if (op_region_count(op) > 0)

@@ -12,6 +12,8 @@ typedef enum StepMark {
     HAS_FAILED = 1 << 1,
     /* It, or its callee, had an effect, or it is a loop that was not followed to its end. */
     HAD_EFFECT = 1 << 2,
+    /* A scalar op for which neither a law nor its `fold` had a value to forward. */
+    KEEPS_RESULT = 1 << 3,
 } StepMark;
 
 /* The join of everything that the solver saw, over all the ways in which a function is entered. */

@@ -28,18 +28,22 @@ static void number_values(Flow *flow, const Region *region)
 /* The one step of each op that has all of its operands. */
 static Step *add_op_step(Flow *flow, Op *op, StepKind kind)
 {
+    Arena *scratch = &flow->context->scratch;
+    uint32_t result_count = kind == STEP_NOTE ? 0 : op->result_count;
     flow->op = op;
-    Step *step = flow_add_step(flow, kind, NO_SLOTS);
+    LIST_PUSH(scratch, &flow->steps,
+              (Step){.op = op,
+                     .first_operand = flow->operands.count,
+                     .operand_count = op->operand_count,
+                     .first_result = result_count > 0 ? op->results[0].slot : 0,
+                     .result_count = result_count,
+                     .kind = kind,
+                     .is_detached = flow->is_detached});
     for (size_t i = 0; i < op->operand_count; i++)
-        LIST_PUSH(&flow->context->scratch, &flow->operands, op->operands[i]->slot);
-    step->operand_count = op->operand_count;
-    if (kind != STEP_NOTE && op->result_count > 0) {
-        step->first_result = op->results[0].slot;
-        step->result_count = op->result_count;
-    }
+        LIST_PUSH(scratch, &flow->operands, op->operands[i]->slot);
     if (flow->purpose == FOR_SOLVING)
         op->step = flow->steps.count;
-    return step;
+    return &LIST_LAST(flow->steps);
 }
 
 static bool has_flow(const Flow *flow, const Op *op)
@@ -296,12 +300,26 @@ static Code *copy_out(const Flow *flow, const Op *function)
     return code;
 }
 
+static void reserve_lists(Flow *flow)
+{
+    enum { USUAL_NODES = 32, USUAL_STEPS = 256 };
+    Arena *scratch = &flow->context->scratch;
+    LIST_RESERVE(scratch, &flow->targets, USUAL_NODES);
+    LIST_RESERVE(scratch, &flow->placed, USUAL_NODES);
+    LIST_RESERVE(scratch, &flow->parameters, USUAL_NODES);
+    LIST_RESERVE(scratch, &flow->steps, USUAL_STEPS);
+    LIST_RESERVE(scratch, &flow->operands, 2 * USUAL_STEPS);
+    LIST_RESERVE(scratch, &flow->types, USUAL_STEPS);
+    LIST_RESERVE(scratch, &flow->is_positive, USUAL_STEPS);
+}
+
 Code *decode(Module *module, const Op *function, Purpose purpose)
 {
     Context *context = module->context;
     Temporaries mark = temporaries_mark(context);
     Flow flow = {.context = context, .module = module, .purpose = purpose, .op = function};
     const Region *body = op_region(function, 0);
+    reserve_lists(&flow);
     flow_temporary(&flow, type_index(context));
     number_values(&flow, body);
     decode_blocks(&flow, body, flow_target(&flow, flow_arguments(&flow, body->first)), NULL);

@@ -18,7 +18,7 @@ struct Flow {
     LIST(Step) steps;
     LIST(Slot) operands;
     LIST(Slot) parameters;
-    /* For each slot: its type, and whether it is a positive constant. */
+    /* By slot: its type and, as far as the list goes, whether it is a positive constant. */
     TypeList types;
     LIST(bool) is_positive;
 };

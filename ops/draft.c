@@ -4,17 +4,28 @@
 
 Draft *draft_of(Module *module, const OpInfo *info, Position position)
 {
-    Context *context = module->context;
     const Signature *signature = info->signature;
-    Draft *draft = arena_allocate(&context->scratch, sizeof(Draft));
-    *draft = (Draft){
-        .module = module,
-        .context = context,
-        .info = info,
-        .position = position,
-        .groups = SCRATCH(context, Group, signature->operands.count + signature->results.count),
-        .attributes = SCRATCH(context, const Attr *, signature->attributes.count),
-    };
+    size_t group_count = (size_t)signature->operands.count + signature->results.count;
+    size_t attribute_count = signature->attributes.count;
+    Draft *draft =
+        arena_allocate(&module->context->scratch, sizeof(Draft) + group_count * sizeof(Group) +
+                                                      attribute_count * sizeof(void *));
+    Group *groups = (Group *)(draft + 1);
+    /* Field by field: compilers clear a whole struct of this size with a slow string instruction.
+     */
+    draft->module = module;
+    draft->context = module->context;
+    draft->info = info;
+    draft->position = position;
+    draft->groups = groups;
+    draft->attributes = (const Attr **)(groups + group_count);
+    memset(&draft->discardable, 0, sizeof(Draft) - offsetof(Draft, discardable));
+    for (Group *group = groups; group < groups + group_count; group++) {
+        group->values = (ValueList){&group->first_value, 0, 1};
+        group->types = (TypeList){&group->first_type, 0, 1};
+    }
+    for (size_t i = 0; i < attribute_count; i++)
+        draft->attributes[i] = NULL;
     return draft;
 }
 
@@ -215,13 +226,9 @@ void draft_successor(Draft *draft, Block *block)
     LIST_PUSH(&draft->context->scratch, &draft->successors, block);
 }
 
-const Type *draft_field_type(const Draft *draft, const Field *field, size_t n)
+const Type *draft_implied_type(const Draft *draft, const Field *field, size_t n)
 {
     const Group *group = draft_field(draft, field);
-    if (n < group->types.count)
-        return group->types.items[n];
-    if (field->constraint.only)
-        return field->constraint.only;
     if (field->source) {
         const Field *source = field->source;
         const Type *type = draft_field_type(draft, source, source->arity == MANY ? n : 0);
@@ -238,13 +245,13 @@ const Type *draft_type_of(const Draft *draft, const char *field)
     return draft_field_type(draft, typed_field(draft, field), 0);
 }
 
-static void check_arity(const Draft *draft, const Field *field, size_t count)
+INLINE void check_arity(const Draft *draft, const Field *field, size_t count)
 {
-    if (field->arity == ONE ? count != 1 : field->arity == OPTIONAL && count > 1)
+    if (count != 1 && (field->arity == ONE || (field->arity == OPTIONAL && count > 1)))
         draft_fail(draft, "has %zu of '%s', and takes one", count, field->name);
 }
 
-static uint32_t count_operands(const Draft *draft)
+INLINE uint32_t count_operands(const Draft *draft)
 {
     Fields fields = draft->info->signature->operands;
     uint32_t count = 0;
@@ -256,7 +263,7 @@ static uint32_t count_operands(const Draft *draft)
 }
 
 /* A group of results that mirrors a group of operands is as long as that. */
-static uint32_t results_in(const Draft *draft, const Field *field)
+INLINE uint32_t results_in(const Draft *draft, const Field *field)
 {
     uint32_t given = draft_field(draft, field)->types.count;
     if (given > 0)
@@ -340,11 +347,11 @@ static void fill_extras(const Draft *draft, Op *op)
 Op *draft_finish(Draft *draft)
 {
     const Signature *signature = draft->info->signature;
-    uint32_t operand_count = count_operands(draft);
     if (draft->info->def.form->complete) {
+        count_operands(draft);
         draft->info->def.form->complete(draft);
-        operand_count = count_operands(draft);
     }
+    uint32_t operand_count = count_operands(draft);
     if (!fields_admit(signature->regions, draft->regions.count))
         draft_fail(draft, "cannot have %u regions", draft->regions.count);
     if (!fields_admit(signature->successors, draft->successors.count))

@@ -7,6 +7,9 @@ typedef struct Group {
     ValueList values;
     /* For operands, only where the text states them. */
     TypeList types;
+    /* Where the lists start out, since most hold one item. */
+    Value *first_value;
+    const Type *first_type;
 } Group;
 
 struct Draft {
@@ -65,7 +68,16 @@ void draft_successor(Draft *draft, Block *block);
 
 /* The nth type of a group: as given, as the signature implies, or that of the operand. NULL if
  * nothing says. */
-const Type *draft_field_type(const Draft *draft, const Field *field, size_t n);
+const Type *draft_implied_type(const Draft *draft, const Field *field, size_t n);
+
+INLINE const Type *draft_field_type(const Draft *draft, const Field *field, size_t n)
+{
+    const TypeList *given = &draft_field(draft, field)->types;
+    if (n < given->count)
+        return given->items[n];
+    return field->constraint.only ? field->constraint.only : draft_implied_type(draft, field, n);
+}
+
 const Type *draft_type_of(const Draft *draft, const char *field);
 
 /* `'dialect.name' op ...`, as invalid input. */

@@ -35,7 +35,6 @@ Slots flow_join_slots(Flow *flow, Slots first, Slots second)
 Slot flow_temporary(Flow *flow, const Type *type)
 {
     LIST_PUSH(&flow->context->scratch, &flow->types, type);
-    LIST_PUSH(&flow->context->scratch, &flow->is_positive, false);
     return flow->types.count - 1;
 }
 
@@ -78,8 +77,11 @@ void flow_give_constant(Flow *flow, Step *step, Fact number)
     int64_t value;
     const Type *type = flow->types.items[step->first_result];
     step->word = number.word;
-    flow->is_positive.items[step->first_result] =
-        number_to_integer(type, number, &value) && value > 0;
+    if (!number_to_integer(type, number, &value) || value <= 0)
+        return;
+    while (flow->is_positive.count <= step->first_result)
+        LIST_PUSH(&flow->context->scratch, &flow->is_positive, false);
+    flow->is_positive.items[step->first_result] = true;
 }
 
 Slot flow_number(Flow *flow, const Type *type, Fact number)
@@ -222,7 +224,7 @@ Loop flow_loop_begin(Flow *flow, Counter counter, Slots carried, Slots initial, 
                 loop.exit, initial);
 
     flow_place(flow, entry);
-    if (!flow->is_positive.items[counter.step]) {
+    if (counter.step >= flow->is_positive.count || !flow->is_positive.items[counter.step]) {
         Slot zero = flow_constant(flow, flow->types.items[counter.step], 0);
         Slot is_positive = flow_scalar(flow, less, zero, counter.step);
         flow_step(flow, flow->op, &check_step, (Slots){&is_positive, 1}, NULL);

@@ -9,6 +9,8 @@
 typedef struct Note {
     Value *replacement;
     bool is_used;
+    /* An operand of its definition has been replaced, or is better known than it was. */
+    bool is_touched;
     /* Whether some use does more than write to it or free it, and whether none did last time. */
     bool is_observed, is_dead_buffer;
 } Note;
@@ -16,6 +18,7 @@ typedef struct Note {
 struct Rewriter {
     Context *context;
     Module *module;
+    Host *host;
     /* Of the op being rewritten. */
     Eval *eval;
     /* New ops go before this one: at first, the op being rewritten. */

@@ -42,6 +42,7 @@ static Fields read_fields(Context *context, FieldKind kind, const char *text)
         field->is_single_block = string_is(field->demand, "block");
         /* An optional region is always there, though it may be empty. */
         fields.varying += kind == FIELD_REGION ? field->arity == MANY : field->arity != ONE;
+        field->is_fixed = kind != FIELD_ATTRIBUTE && fields.varying == 0;
     }
     return fields;
 }
@@ -137,17 +138,7 @@ const Signature *signature_compile(Context *context, const OpDef *row)
     return signature;
 }
 
-bool fields_admit(Fields fields, size_t total)
-{
-    if (fields.varying == 0)
-        return total == fields.count;
-    for (uint32_t i = 0; i < fields.count; i++)
-        if (fields.items[i].arity == MANY)
-            return total + 1 >= fields.count;
-    return total == fields.count || total + 1 == fields.count;
-}
-
-Span field_in(const Op *op, const Field *field)
+Span field_in_general(const Op *op, const Field *field)
 {
     const Signature *signature = op->info->signature;
     switch (field->kind) {

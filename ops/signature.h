@@ -30,11 +30,15 @@ typedef struct Field {
     Arity arity;
     /* Its place among the fields of its kind. */
     uint32_t number;
+    /* It is always one item, and that number is also its place among the op's items. */
+    bool is_fixed;
     /* What follows the colon, for messages. */
     String demand;
 
     /* Of an operand or result. */
     TypeConstraint constraint;
+    /* The type that last met it, which the next most likely is too. */
+    const Type *last_passed;
     Derivation derivation;
     const struct Field *source;
 
@@ -99,10 +103,20 @@ INLINE Span field_span(Fields fields, const Field *field, uint32_t total)
 }
 
 /* Whether `total` items can be shared among fields of which at most one varies. */
-bool fields_admit(Fields fields, size_t total);
+INLINE bool fields_admit(Fields fields, size_t total)
+{
+    if (fields.varying == 0)
+        return total == fields.count;
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (fields.items[i].arity == MANY)
+            return total + 1 >= fields.count;
+    return total == fields.count || total + 1 == fields.count;
+}
 
 INLINE Values field_operands(const Op *op, const Field *field)
 {
+    if (field->is_fixed)
+        return (Values){op->operands + field->number, 1};
     const uint32_t *ends = op->extras->group_ends;
     if (ends) {
         uint32_t first = field->number > 0 ? ends[field->number - 1] : 0;
@@ -113,7 +127,12 @@ INLINE Values field_operands(const Op *op, const Field *field)
 }
 
 /* The operands, results, regions or successors of the op that belong to a field. */
-Span field_in(const Op *op, const Field *field);
+Span field_in_general(const Op *op, const Field *field);
+
+INLINE Span field_in(const Op *op, const Field *field)
+{
+    return field->is_fixed ? (Span){field->number, 1} : field_in_general(op, field);
+}
 
 INLINE const Type *field_type_at(const Op *op, const Field *field, uint32_t index)
 {

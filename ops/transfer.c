@@ -183,11 +183,13 @@ static Consequence reason_portably(const Host *host, const Op *op, const Scalar 
     return agrees ? consequence : (Consequence){UNKNOWN, -1};
 }
 
-Fact infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
-                  bool are_same)
+Consequence reason_about_scalar(const Host *host, const Op *op, const Scalar *scalar,
+                                const Fact *operands, bool are_same)
 {
     Consequence consequence = reason_portably(host, op, scalar, operands, are_same, true);
-    return consequence.operand >= 0 ? operands[consequence.operand] : consequence.fact;
+    if (consequence.operand >= 0)
+        consequence.fact = operands[consequence.operand];
+    return consequence;
 }
 
 static bool last_two_are_same(const Op *op)

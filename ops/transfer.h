@@ -13,8 +13,14 @@ bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const
                      Fact *result);
 
 /* What laws and ranges say of a scalar step whose operands are not all constants. */
-Fact infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
-                  bool are_same);
+Consequence reason_about_scalar(const Host *host, const Op *op, const Scalar *scalar,
+                                const Fact *operands, bool are_same);
+
+INLINE Fact infer_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
+                         bool are_same)
+{
+    return reason_about_scalar(host, op, scalar, operands, are_same).fact;
+}
 
 /* Some operands are unknown, or the kernel declined. Sets the results from `infer`, and the first
  * `result_count` of them from `trace_extent`. */

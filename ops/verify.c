@@ -87,9 +87,20 @@ static void check_derived(const Verify *verify, const Op *op, const Field *field
     }
 }
 
-static void check_types(const Verify *verify, const Op *op, Fields fields)
+INLINE bool is_plainly_right(const Op *op, const Field *field)
 {
-    for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
+    const Field *source = field->source;
+    bool is_mirror = field->derivation == SAME_TYPE && source->is_fixed;
+    return field->is_fixed &&
+           field_type_at(op, field, field->number) ==
+               (is_mirror ? field_type_at(op, source, source->number) : field->last_passed);
+}
+
+INLINE void check_types(const Verify *verify, const Op *op, Fields fields)
+{
+    for (Field *field = fields.items; field < fields.items + fields.count; field++) {
+        if (is_plainly_right(op, field))
+            continue;
         Span span = field_in(op, field);
         if (field->source) {
             check_derived(verify, op, field, span);
@@ -97,9 +108,10 @@ static void check_types(const Verify *verify, const Op *op, Fields fields)
         }
         for (uint32_t n = 0; n < span.count; n++) {
             const Type *type = field_type_at(op, field, span.first + n);
-            REQUIRE(verify, type == field->constraint.only || type_meets(type, &field->constraint),
+            REQUIRE(verify, type == field->last_passed || type_meets(type, &field->constraint),
                     "expects '%s' to be %.*s, not '%s'", field->name, SPREAD(field->demand),
                     type_text(type));
+            field->last_passed = type;
         }
     }
 }
@@ -126,11 +138,18 @@ static void check_elementwise(const Verify *verify, const Op *op)
             "has scalar operands, so its result cannot be '%s'", type_text(model));
 }
 
+INLINE bool is_earlier_in_block(const Value *value, const Op *op)
+{
+    return value_block(value) == op->block && op->block->is_numbered &&
+           (value->is_argument || value->op->order < op->order);
+}
+
 static void check_uses(const Verify *verify, const Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++) {
         const Value *value = op->operands[i];
-        REQUIRE(verify, value_dominates(verify->context, value, op),
+        REQUIRE(verify,
+                is_earlier_in_block(value, op) || value_dominates(verify->context, value, op),
                 "uses %.*s (operand #%zu), whose definition does not dominate it",
                 SPREAD(value_name(verify->context, value)), i);
     }

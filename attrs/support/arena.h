@@ -80,6 +80,11 @@ void *list_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item
         list_->items[list_->count++] = item_;                                               \
     } while (0)
 
+/* Gives an empty list room, so that it need not grow step by step. */
+#define LIST_RESERVE(arena, list, room)                                      \
+    ((list)->items = arena_allocate(arena, (room) * sizeof(*(list)->items)), \
+     (list)->capacity = (room))
+
 #define LIST_LAST(list) ((list).items[(list).count - 1])
 #define LIST_POP(list) ((list).items[--(list).count])
 

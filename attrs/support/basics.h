@@ -33,9 +33,25 @@ INLINE String string_between(const char *start, const char *end)
     return (String){start, (size_t)(end - start)};
 }
 
+INLINE bool ends_equal(const char *a, const char *b, size_t length, size_t end_size)
+{
+    size_t last = length - end_size;
+    return memcmp(a, b, end_size) == 0 && memcmp(a + last, b + last, end_size) == 0;
+}
+
+/* Most names are so short that their two ends cover them, and need no call. */
 INLINE bool string_equal(String a, String b)
 {
-    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+    size_t length = a.length;
+    if (length != b.length || length == 0)
+        return length == b.length;
+    if (length > 16)
+        return memcmp(a.bytes, b.bytes, length) == 0;
+    if (length >= 8)
+        return ends_equal(a.bytes, b.bytes, length, 8);
+    if (length >= 4)
+        return ends_equal(a.bytes, b.bytes, length, 4);
+    return length == 1 ? *a.bytes == *b.bytes : ends_equal(a.bytes, b.bytes, length, 2);
 }
 
 INLINE bool string_is(String string, const char *text)
@@ -107,9 +123,12 @@ INLINE bool starts_identifier(char c)
     return is_letter(c) || c == '_';
 }
 
+enum { IN_IDENTIFIER = 1, IN_SUFFIX_NAME = 2 };
+extern const uint8_t character_classes[256];
+
 INLINE bool continues_identifier(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '$';
+    return character_classes[(uint8_t)c] & IN_IDENTIFIER;
 }
 
 /* The end of what follows a `%`, `^`, `#` or `!`: a number, or a name that may hold dashes. */
@@ -120,7 +139,7 @@ INLINE const char *skip_suffix_name(const char *at)
             at++;
         return at;
     }
-    while (continues_identifier(*at) || *at == '-')
+    while (character_classes[(uint8_t)*at])
         at++;
     return at;
 }

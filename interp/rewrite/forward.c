@@ -3,7 +3,7 @@
 #include "ops/ir/cfg.h"
 #include "ops/transfer.h"
 
-static Fact *fact_place(Rewrite *rewrite, const Value *value)
+INLINE Fact *fact_place(Rewrite *rewrite, const Value *value)
 {
     uint32_t old_count = rewrite->function->code->slot_count;
     if (value->slot < old_count)
@@ -24,7 +24,7 @@ uint8_t op_marks(const Rewrite *rewrite, const Op *op)
     return op->step ? rewrite->function->summary.marks[op->step - 1] : WAS_REACHED;
 }
 
-static Fact solved_use(const Rewrite *rewrite, const Op *op, size_t operand)
+INLINE Fact solved_use(const Rewrite *rewrite, const Op *op, size_t operand)
 {
     if (!op->step)
         return UNREACHED;
@@ -47,10 +47,34 @@ static Fact rewrite_known(Host *host, const Value *value)
     return value_fact((Rewrite *)host, value);
 }
 
-static void update_operands(Op *op, void *rewriter)
+/* Returns whether the op, or one that defines an operand, is no longer as the solver saw it. */
+static bool update_operands(Rewriter *rewriter, Op *op)
 {
-    for (size_t i = 0; i < op->operand_count; i++)
-        op->operands[i] = current_value(rewriter, op->operands[i]);
+    Note *notes = rewriter->notes.items;
+    bool is_touched = !op->step;
+    bool is_near_touched = false;
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Note *note = &notes[op->operands[i]->slot];
+        is_near_touched |= note->is_touched;
+        if (note->replacement) {
+            op->operands[i] = current_value(rewriter, op->operands[i]);
+            is_touched = true;
+        }
+    }
+    for (size_t i = 0; is_touched && i < op->result_count; i++)
+        notes[op->results[i].slot].is_touched = true;
+    return is_touched || is_near_touched;
+}
+
+static void update_sealed(Op *op, void *rewriter)
+{
+    update_operands(rewriter, op);
+}
+
+static void learn(Rewrite *rewrite, const Value *value, Fact fact)
+{
+    fact_assign(rewrite->host.context, fact_place(rewrite, value), fact);
+    rewrite->rewriter.notes.items[value->slot].is_touched = true;
 }
 
 /* Returns whether more is known of the operands than when the solver last saw the op. */
@@ -61,7 +85,6 @@ static bool prepare(Rewrite *rewrite, Op *op, Eval *eval)
     Fact *facts = arena_allocate(&context->scratch, count * sizeof(Fact));
     *eval = (Eval){context, &rewrite->host, op, facts, facts + op->operand_count, 0};
     bool is_better = !op->step;
-    update_operands(op, &rewrite->rewriter);
     for (size_t i = 0; i < op->operand_count; i++) {
         facts[i] = operand_fact(rewrite, op, i);
         is_better |= facts[i].kind != solved_use(rewrite, op, i).kind;
@@ -97,7 +120,7 @@ static void evaluate_again(Rewrite *rewrite, const Eval *eval)
         if (eval->results[i].kind != FACT_UNKNOWN && !fact_is_constant(fresh.results[i]))
             continue;
         eval->results[i] = fresh.results[i];
-        fact_assign(eval->context, fact_place(rewrite, &op->results[i]), fresh.results[i]);
+        learn(rewrite, &op->results[i], fresh.results[i]);
     }
 }
 
@@ -111,7 +134,7 @@ static bool fold_results(Rewrite *rewrite, Op *op, Eval *eval)
             continue;
         Folded folded = fold_result(eval, i);
         if (folded.fact.kind != eval->results[i].kind)
-            fact_assign(eval->context, fact_place(rewrite, result), folded.fact);
+            learn(rewrite, result, folded.fact);
         if (folded.value)
             replace_value(&rewrite->rewriter, result, folded.value);
         is_settled &=
@@ -134,20 +157,32 @@ static bool has_open_regions(const Op *op)
     return op_region_count(op) > 0 && !op_has(op, ISOLATED | SEALED);
 }
 
+/* It has become a constant, and the sweep will drop it. */
+static bool is_spent(const Rewrite *rewrite, const Op *op, uint8_t marks)
+{
+    return op->step && !(marks & HAS_FAILED) && op_has(op, PURE) && op->result_count == 1 &&
+           op_region_count(op) == 0 &&
+           can_build_constant(op_type(op), value_fact(rewrite, op->results));
+}
+
 /* Returns whether a hook changed the op, which must then be looked at again. */
 static bool fold_op(Rewrite *rewrite, Op *op)
 {
     uint8_t marks = op_marks(rewrite, op);
     if (op_has(op, SEALED))
-        op_walk(op, update_operands, &rewrite->rewriter);
+        op_walk(op, update_sealed, &rewrite->rewriter);
+    bool is_touched = update_operands(&rewrite->rewriter, op);
+    if (is_spent(rewrite, op, marks) ||
+        (marks & KEEPS_RESULT && !is_touched && !op->info->def.rewrite))
+        return false;
     Eval eval;
     bool is_better = prepare(rewrite, op, &eval);
     bool is_left_alone = marks & HAS_FAILED || !(marks & WAS_REACHED);
     if (is_better && !is_left_alone)
         evaluate_again(rewrite, &eval);
     if (!is_left_alone && !op_has(op, CONSTANT)) {
-        bool is_settled =
-            !has_open_regions(op) && fold_results(rewrite, op, &eval) && op_has(op, PURE);
+        bool may_fold = !has_open_regions(op) && (is_touched || !(marks & KEEPS_RESULT));
+        bool is_settled = may_fold && fold_results(rewrite, op, &eval) && op_has(op, PURE);
         if (!is_settled && try_hook(rewrite, op, &eval))
             return true;
     }
@@ -202,7 +237,10 @@ void rewrite_function(Solver *solver, Function *function)
     rewrite.host.known = rewrite_known;
     rewrite.hook_fuel = (int64_t)function->code->step_count * HOOKS_PER_STEP + SPARE_HOOKS;
     Rewriter *rewriter = &rewrite.rewriter;
-    *rewriter = (Rewriter){.context = context, .module = solver->module, .arena = &rewrite.arena};
+    *rewriter = (Rewriter){.context = context,
+                           .module = solver->module,
+                           .host = &rewrite.host,
+                           .arena = &rewrite.arena};
     Temporaries mark = temporaries_mark(context);
     rewriter->notes.count = rewriter->notes.capacity = function->code->slot_count;
     rewriter->notes.items = SCRATCH(context, Note, rewriter->notes.count);

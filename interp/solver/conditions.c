@@ -45,10 +45,12 @@ static void assume_comparison(Activation *activation, const Step *step, bool hol
     Range sides[2];
     for (size_t i = 0; i < 2; i++)
         sides[i] = range_of(context, type->width, activation->facts[slots[i]]);
+    const Range before[] = {sides[0], sides[1]};
     range_assume(context, step->meaning, holds, &sides[0], &sides[1]);
     for (size_t i = 0; i < 2; i++) {
-        Fact fact =
-            fact_is_constant(activation->facts[slots[i]]) ? POISON : range_fact(context, sides[i]);
+        if (fact_is_constant(activation->facts[slots[i]]) || ranges_equal(&sides[i], &before[i]))
+            continue;
+        Fact fact = range_fact(context, sides[i]);
         if (!is_doubtful || !fact_is_constant(fact))
             sharpen(activation, slots[i], fact);
     }

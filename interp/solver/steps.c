@@ -15,18 +15,18 @@ INLINE void record(const Activation *activation, Fact *place, Slot slot, Fact fa
                     fact_join_as(context, activation->code->types[slot], *place, fact));
 }
 
-void define_slot(Activation *activation, Slot slot, Fact fact)
+inline void define_slot(Activation *activation, Slot slot, Fact fact)
 {
     fact_assign(activation->context, &activation->facts[slot], fact);
     if (activation->summary)
         record(activation, &activation->summary->facts[slot], slot, fact);
 }
 
-void mark_op(const Activation *activation, const Op *op, StepMark mark)
+inline void mark_op(const Activation *activation, const Op *op, StepMark mark)
 {
     if (activation->summary && op->step)
         activation->summary->marks[op->step - 1] |= mark;
-    if (mark != WAS_REACHED)
+    if (mark & (HAS_FAILED | HAD_EFFECT))
         activation->solver->effect_count++;
 }
 
@@ -66,9 +66,17 @@ static void solve_scalar(Activation *activation, const Step *step, Eval *eval)
     }
     const Slot *last = activation->code->operands + step->first_operand + step->operand_count - 1;
     bool are_same = step->operand_count > 1 && last[0] == last[-1];
-    eval->results[0] = infer_scalar(eval->host, step->op, &scalar, eval->operands, are_same);
-    if (step->op->info->def.fold && !fact_is_constant(eval->results[0]) && is_own_op(step))
-        eval->results[0] = fold_by_hook(eval, 0, folded_to(eval->results[0])).fact;
+    Consequence consequence =
+        reason_about_scalar(eval->host, step->op, &scalar, eval->operands, are_same);
+    eval->results[0] = consequence.fact;
+    if (consequence.operand >= 0 || fact_is_constant(consequence.fact) || !is_own_op(step))
+        return;
+    Folded folded = folded_to(consequence.fact);
+    if (step->op->info->def.fold)
+        folded = fold_by_hook(eval, 0, folded);
+    eval->results[0] = folded.fact;
+    if (!folded.value)
+        mark_op(activation, step->op, KEEPS_RESULT);
 }
 
 /* The values that an op's regions take from outside it. */

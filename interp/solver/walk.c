@@ -48,7 +48,7 @@ static void take_branch(Activation *activation, const Node *node)
     Fact condition = fact_in(activation, node->condition);
     for (size_t k = 0; k < 2; k++) {
         uint32_t assumption_count = activation->assumption_count;
-        if (fact_is_word(condition, k))
+        if (fact_is_word(condition, k) || !leave_loops(activation, node->edges[k].target))
             continue;
         if (node->edges[k].argument_count > 0)
             assume_from_here(activation, node->condition, k == 0);

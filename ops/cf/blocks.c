@@ -22,15 +22,17 @@ typedef struct Tidy {
 
 static void drop_unreachable(Tidy *tidy, Region *region)
 {
-    Block *block = region->first;
-    region->first = region->last = NULL;
-    for (Block *next; block; block = next) {
-        next = block->next;
-        if (block->dominates_to > 0)
-            region_append(region, block);
-        else
+    Block **link = &region->first;
+    EACH_BLOCK (block, region) {
+        if (block->dominates_to == 0) {
             tidy->has_changed = true;
+            region->order = NULL;
+            continue;
+        }
+        *link = region->last = block;
+        link = &block->next;
     }
+    *link = NULL;
 }
 
 static void note_edge(const Tidy *tidy, const Op *branch, size_t successor)
@@ -69,13 +71,17 @@ static void gather_entrances(Tidy *tidy)
 /* A value that every way in passes dominates the block, so it can stand for the argument. */
 static void choose_arguments(Tidy *tidy, Block *block, Entrance *entrance)
 {
+    Host *host = tidy->rewriter->host;
     for (uint32_t i = 0; i < block->arguments.count; i++) {
         Value *argument = block->arguments.items[i];
         if (!entrance->is_pinned && entrance->sources[i] && !entrance->is_varied[i]) {
             replace_value(tidy->rewriter, argument, entrance->sources[i]);
-            tidy->has_changed = true;
+            tidy->has_changed |= !fact_is_constant(host->known(host, argument));
         }
-        entrance->keep[i] = entrance->is_pinned || !is_unused(tidy->rewriter, argument);
+        /* A constant takes the place of an argument wherever that is used. */
+        bool is_constant = can_build_constant(argument->type, host->known(host, argument));
+        entrance->keep[i] =
+            entrance->is_pinned || !(is_constant || is_unused(tidy->rewriter, argument));
         entrance->loses_arguments |= !entrance->keep[i];
     }
     keep_arguments(block, 0, entrance->keep);

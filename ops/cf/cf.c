@@ -56,7 +56,7 @@ static bool always_go_to(Rewriter *rewriter, Op *op, size_t successor)
     Draft *jump = rewriter_draft(rewriter, "cf.br");
     draft_operands(jump, "first", passed_to(op, successor));
     draft_successor(jump, op->extras->successors[successor]);
-    op->block->region->has_dominance = false;
+    op->block->region->order = NULL;
     return replace_op_with(rewriter, op, jump);
 }
 

@@ -155,7 +155,6 @@ static Graph analyze(Context *context, Region *region)
         graph.nodes[i].block->dominates_to = tree[i].start + tree[i].size;
         graph.nodes[i].outermost = i;
     }
-    region->has_dominance = true;
     return graph;
 }
 
@@ -207,28 +206,35 @@ static bool find_loops(Graph *graph)
     return true;
 }
 
+static void find_order(Context *context, Region *region)
+{
+    Temporaries mark = temporaries_mark(context);
+    Graph graph = analyze(context, region);
+    BlockOrder *order = NEW(&context->arena, BlockOrder);
+    *order = (BlockOrder){NEW_ARRAY(&context->arena, Block *, graph.count), graph.count,
+                          !find_loops(&graph)};
+    const Interval *loops = order->is_irreducible ? NULL : lay_out_tree(&graph, loop_of);
+    for (uint32_t i = 0; i < graph.count; i++)
+        order->blocks[loops ? loops[i].start : i] = graph.nodes[i].block;
+    region->order = order;
+    temporaries_drop(context, mark);
+}
+
 BlockOrder region_order(Context *context, Region *region)
 {
-    Graph graph = analyze(context, region);
-    BlockOrder order = {SCRATCH(context, Block *, graph.count), graph.count, !find_loops(&graph)};
-    const Interval *loops = order.is_irreducible ? NULL : lay_out_tree(&graph, loop_of);
-    for (uint32_t i = 0; i < graph.count; i++) {
-        Block *block = graph.nodes[i].block;
-        block->index = loops ? loops[i].start : i;
-        order.blocks[block->index] = block;
-    }
-    return order;
+    if (!region->order)
+        find_order(context, region);
+    for (uint32_t i = 0; i < region->order->count; i++)
+        region->order->blocks[i]->index = i;
+    return *region->order;
 }
 
 bool block_is_reachable(Context *context, Block *block)
 {
     if (block == block->region->first)
         return true;
-    if (!block->region->has_dominance) {
-        Temporaries mark = temporaries_mark(context);
-        analyze(context, block->region);
-        temporaries_drop(context, mark);
-    }
+    if (!block->region->order)
+        find_order(context, block->region);
     return block->dominates_to > 0;
 }
 

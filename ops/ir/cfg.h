@@ -4,7 +4,7 @@
 #include "ops/ir/ir.h"
 
 typedef struct BlockOrder {
-    /* The blocks that can be reached from the entry, in scratch memory. A block comes after its
+    /* The blocks that can be reached from the entry. A block comes after its
      * dominators, and each loop is one run of blocks that starts with its head. */
     Block **blocks;
     size_t count;

@@ -85,7 +85,7 @@ void region_append(Region *region, Block *block)
     block->next = NULL;
     *(region->last ? &region->last->next : &region->first) = block;
     region->last = block;
-    region->has_dominance = false;
+    region->order = NULL;
 }
 
 Value *block_add_argument(Context *context, Block *block, const Type *type)

@@ -49,8 +49,9 @@ typedef struct OpExtras {
     const Location *location;
     /* The symbols in the op's region, once one has been looked up. */
     Table *symbols;
-    /* What the interpreter keeps about a function. */
+    /* What the interpreter keeps about a function, and whether it has met one inside this op. */
     struct Function *function;
+    bool holds_functions;
 } OpExtras;
 
 extern const OpExtras no_extras;
@@ -101,8 +102,8 @@ struct Region {
     Block *first, *last;
     /* For a region that a kernel runs: where it starts in its function's code for running. */
     uint32_t entry_node;
-    /* Whoever changes the edges between its blocks clears this. */
-    bool has_dominance;
+    /* Kept for as long as it holds: whoever changes the edges between its blocks clears it. */
+    const struct BlockOrder *order;
 };
 
 /* One unit of input. */

@@ -175,7 +175,7 @@ static Fact comparison_laws(Context *context, const Scalar *scalar, const Fact *
     if (scalar->meaning == MEANS_never || scalar->meaning == MEANS_always)
         return fact_word(scalar->meaning == MEANS_always);
     for (int side = 0; side < 2; side++)
-        if (fact_is_number(operands[side]))
+        if (fact_is_number(operands[side]) && !scalar_has_ranges(scalar))
             return compare_with_anything(context, scalar, operands[side], side);
     if (!are_same)
         return UNKNOWN;

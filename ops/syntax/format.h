@@ -7,7 +7,6 @@
 
 typedef enum DirectiveKind {
     DIRECTIVE_END,
-    DIRECTIVE_SPACE,
     DIRECTIVE_LITERAL,
     /* `$name` */
     DIRECTIVE_FIELD,
@@ -30,6 +29,7 @@ typedef enum DirectiveKind {
 
 struct Directive {
     DirectiveKind kind;
+    bool follows_space;
     String literal;
     const Field *field;
     /* For `attrs`: the declared attributes that the format prints elsewhere. */

@@ -76,7 +76,6 @@ static Directive read_directive(Compiler *compiler)
         const char *text;
         DirectiveKind kind;
     } words[] = {
-        {" ", DIRECTIVE_SPACE},
         {"attrs", DIRECTIVE_ATTRS},
         {"keyword-attrs", DIRECTIVE_KEYWORD_ATTRS},
         {"functional-type", DIRECTIVE_FUNCTIONAL_TYPE},
@@ -123,10 +122,15 @@ static void compile_optional(Compiler *compiler)
 static void compile_sequence(Compiler *compiler)
 {
     while (*compiler->at && *compiler->at != '}') {
+        uint32_t next = compiler->directives.count;
+        bool follows_space = skip(compiler, " ");
         if (skip(compiler, "{"))
             compile_optional(compiler);
-        else
+        else if (*compiler->at && *compiler->at != '}')
             LIST_PUSH(&compiler->context->scratch, &compiler->directives, read_directive(compiler));
+        else
+            malformed(compiler, "a space that nothing follows, before");
+        compiler->directives.items[next].follows_space = follows_space;
     }
 }
 

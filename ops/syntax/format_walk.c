@@ -161,7 +161,7 @@ static void parse_field(Parser *parser, Draft *draft, const Directive *directive
     if (field->kind == FIELD_OPERAND) {
         ValueList *values = &draft_field(draft, field)->values;
         if (field->arity == MANY)
-            draft_operands(draft, field->name, parse_operands(parser));
+            parse_operands_into(parser, values);
         else if (field->arity == ONE || peek(parser) == '%')
             LIST_PUSH(&parser->context->scratch, values, parse_operand(parser));
     } else if (field->kind == FIELD_ATTRIBUTE) {
@@ -231,8 +231,6 @@ static void parse_functional_type(Parser *parser, Draft *draft)
 static bool peek_group(const Parser *parser, const Directive *group)
 {
     const Directive *first = group + 1;
-    while (first->kind == DIRECTIVE_SPACE)
-        first++;
     if (first->kind == DIRECTIVE_LITERAL)
         return peek_string(parser, first->literal);
     if (first->kind == DIRECTIVE_TYPE)
@@ -254,8 +252,6 @@ void format_parse(Parser *parser, Draft *draft, const Directive *directives)
         switch (directive->kind) {
         case DIRECTIVE_END:
             return;
-        case DIRECTIVE_SPACE:
-            break;
         case DIRECTIVE_LITERAL:
             if (!take_string(parser, directive->literal))
                 parse_expected_literal(parser, directive->literal);
@@ -272,7 +268,8 @@ void format_parse(Parser *parser, Draft *draft, const Directive *directives)
             parse_functional_type(parser, draft);
             break;
         case DIRECTIVE_ATTRS:
-            take_attrs(parser, draft);
+            if (peek(parser) == '{')
+                take_attrs(parser, draft);
             break;
         case DIRECTIVE_KEYWORD_ATTRS:
             take_keyword_attrs(parser, draft);
@@ -301,12 +298,11 @@ void format_print(Printer *printer, const Op *op)
     if (!hugs_what_precedes(directive))
         print_space(printer);
     for (;; directive++) {
+        if (directive->follows_space)
+            print_space(printer);
         switch (directive->kind) {
         case DIRECTIVE_END:
             return;
-        case DIRECTIVE_SPACE:
-            print_space(printer);
-            break;
         case DIRECTIVE_LITERAL:
             if (directive->literal.bytes[0] == ',')
                 print_no_space(printer);

@@ -23,6 +23,7 @@ struct Parser {
     Arena arena;
     Table values, attribute_aliases, type_aliases, location_aliases;
     Scope *scope;
+    const Type *last_type;
     /* The dialect of the innermost op that lends its prefix. */
     String lent_prefix;
     /* The block that is being filled. */
@@ -48,7 +49,8 @@ INLINE void parser_move_to(Parser *parser, const char *end)
 {
     parser->last_end = end;
     end += *end == ' ';
-    parser->at = (unsigned char)*end <= ' ' || *end == '/' ? skip_space(parser, end) : end;
+    parser->at =
+        UNLIKELY((unsigned char)*end <= ' ' || *end == '/') ? skip_space(parser, end) : end;
 }
 
 INLINE char peek(const Parser *parser)
@@ -174,6 +176,7 @@ const AffineExpr *parse_affine_expr(Parser *parser, const AffineLeaves *leaves);
 Value *parse_operand(Parser *parser);
 /* None or more, with commas. A comma that no operand follows is left. */
 Values parse_operands(Parser *parser);
+void parse_operands_into(Parser *parser, ValueList *values);
 /* The same between brackets, such as "(" and ")". */
 Values parse_operands_in(Parser *parser, const char *open, const char *close);
 /* `%a, %b : i32, f32`, or nothing. */

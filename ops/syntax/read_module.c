@@ -98,6 +98,7 @@ void with_parser(Module *module, const Source *source, void (*job)(Parser *, voi
     Context *context = module->context;
     ParserJob run = {{.context = context, .module = module, .source = source}, job, data};
     run.parser.arena.context = context;
+    run.parser.last_type = type_index(context);
     Status status = attempt(context, run_parser_job, &run);
     arena_free(&run.parser.arena);
     if (status == STATUS_OK)

@@ -8,11 +8,16 @@ static bool take_comma_before_operand(Parser *parser)
     return peek(parser) == ',' && *skip_space(parser, parser->at + 1) == '%' && take(parser, ",");
 }
 
+void parse_operands_into(Parser *parser, ValueList *values)
+{
+    for (bool more = peek(parser) == '%'; more; more = take_comma_before_operand(parser))
+        LIST_PUSH(&parser->context->scratch, values, parse_operand(parser));
+}
+
 Values parse_operands(Parser *parser)
 {
     ValueList values = {0};
-    for (bool more = peek(parser) == '%'; more; more = take_comma_before_operand(parser))
-        LIST_PUSH(&parser->context->scratch, &values, parse_operand(parser));
+    parse_operands_into(parser, &values);
     return LIST_AS(Values, values);
 }
 
@@ -229,10 +234,10 @@ static Draft *parse_generic(Parser *parser)
 /* Inside a function, `return` is `func.return`. Anywhere, `module` is `builtin.module`. */
 static const OpInfo *custom_info(Parser *parser, String name)
 {
-    if (string_contains(name, '.'))
-        return op_info(parser->module, name);
+    const OpInfo *info = op_info(parser->module, name);
+    if (info || string_contains(name, '.'))
+        return info;
     const String prefixes[] = {parser->lent_prefix, string_of("func."), string_of("builtin.")};
-    const OpInfo *info = NULL;
     for (size_t i = 0; !info && i < COUNT_OF(prefixes); i++) {
         Text full = text_in(&parser->context->scratch);
         put_string(&full, prefixes[i]);
@@ -262,8 +267,8 @@ static Draft *parse_named(Parser *parser)
                       peek(parser) ? "expected an op" : "the file ends too early");
     String name = parse_word(parser, "an op");
     const OpInfo *info = custom_info(parser, name);
-    const Spelling *spelling =
-        info && info->name.length == name.length ? info->older_spelling : spelling_named(name);
+    bool is_full_name = info && info->name.length == name.length;
+    const Spelling *spelling = is_full_name ? info->older_spelling : spelling_named(name);
     if (spelling)
         return parse_spelling(parser, spelling, info, position);
     if (info)
@@ -290,7 +295,8 @@ static void check_operand_types(Parser *parser, const Draft *draft)
             if (!type)
                 draft_fail(draft, "uses a value for '%s' that is not defined",
                            fields.items[i].name);
-            expect_type(parser, group->values.items[n], type);
+            if (group->values.items[n]->type != type)
+                expect_type(parser, group->values.items[n], type);
         }
     }
 }
@@ -311,9 +317,9 @@ typedef struct ResultName {
 typedef LIST(ResultName) ResultNames;
 
 /* name (`:` count)? (`,` ...)* `=` */
-static ResultNames parse_result_names(Parser *parser)
+static ResultNames parse_result_names(Parser *parser, ResultName *room_for_one)
 {
-    ResultNames names = {0};
+    ResultNames names = {room_for_one, 0, 1};
     if (peek(parser) != '%')
         return names;
     do {
@@ -343,9 +349,10 @@ static void name_results(Parser *parser, Op *op, ResultNames names)
 void parse_op(Parser *parser)
 {
     Temporaries mark = temporaries_mark(parser->context);
-    ResultNames names = parse_result_names(parser);
+    ResultName first_name;
+    ResultNames names = parse_result_names(parser, &first_name);
     Draft *draft = peek(parser) == '"' ? parse_generic(parser) : parse_named(parser);
-    draft->location = take_location(parser);
+    draft->location = peek(parser) == 'l' ? take_location(parser) : NULL;
     name_results(parser, parser_emit(parser, draft), names);
     temporaries_drop(parser->context, mark);
 }

@@ -240,23 +240,27 @@ static const Type *parse_named_type(Parser *parser)
 /* Most types have been seen before, written just as they are printed. */
 static const Type *take_known_type(Parser *parser)
 {
+    enum { DEEPEST_LOOKUP = 3 };
     const char *end = parser->at + (peek(parser) == '!');
     while (continues_identifier(*end))
         end++;
-    if (*end == '<') {
-        int depth = 0;
-        do {
-            end += strcspn(end, "<>\n");
-            if (*end != '<' && *end != '>')
-                return NULL;
-            depth += *end == '<' ? 1 : -(end[-1] != '-');
+    for (int depth = *end == '<'; depth > 0 && depth < DEEPEST_LOOKUP; end += depth == 0) {
+        do
             end++;
-        } while (depth > 0 && depth < 3);
+        while (continues_identifier(*end));
+        if (*end == '\0' || *end == '\n')
+            return NULL;
+        depth += (*end == '<') - (*end == '>' && end[-1] != '-');
     }
-    const Type *type = type_spelled(parser->context, string_between(parser->at, end));
-    if (type)
-        parser_move_to(parser, end);
-    return type;
+    String text = string_between(parser->at, end);
+    if (!string_equal(text, parser->last_type->text)) {
+        const Type *type = type_spelled(parser->context, text);
+        if (!type)
+            return NULL;
+        parser->last_type = type;
+    }
+    parser_move_to(parser, end);
+    return parser->last_type;
 }
 
 const Type *parse_type(Parser *parser)

@@ -8,6 +8,11 @@ const char *skip_space(const Parser *parser, const char *at)
 {
     const char *end = parser->source->text.bytes + parser->source->text.length;
     for (;;) {
+        at += *at == '\n';
+        while (*at == ' ')
+            at++;
+        if ((unsigned char)*at > '/' || *at == '%')
+            return at;
         while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
             at++;
         if (at[0] == '/' && at[1] == '/') {
