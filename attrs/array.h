@@ -29,6 +29,8 @@ typedef struct Storage {
     /* For the solver: it no longer knows the contents, and when the buffer was allocated. */
     bool is_lost;
     uint64_t birth;
+    /* For the debugger: the same for a buffer and for the one that a replay makes in its place. */
+    uint64_t serial;
 } Storage;
 
 struct Array {

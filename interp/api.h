@@ -1,7 +1,7 @@
 /* What stands behind the handles of pleat.h. */
 #pragma once
 
-#include "interp/function.h"
+#include "interp/executor/machine.h"
 #include "interp/pleat.h"
 
 enum { MOST_DIAGNOSTICS = 24 };
@@ -24,6 +24,8 @@ struct pleat_module {
 pleat_status api_attempt(pleat_context *owner, void (*job)(void *data), void *data);
 /* Copies the message. */
 void api_add_note(pleat_context *owner, Position position, String message);
+/* Adds notes on the operands and the call stack of the op at which a run failed. */
+void explain_failure(pleat_context *owner, Machine *machine);
 
 Function *find_entry(Module *module, const char *name);
 /* One fact for each parameter, as temporaries. */

@@ -43,6 +43,8 @@ typedef struct Function {
     /* By slot: how many uses it has, and how many times one has folded. */
     uint32_t *use_counts, *folded_uses;
 
+    /* The debugger's: its routine is plain. */
+    bool is_stepped;
     /* It may be entered with any arguments, so that only the general answer is worth recording. */
     bool is_open;
     /* Something other than a call names it. */

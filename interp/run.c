@@ -66,14 +66,19 @@ static void run_every_function(void *data)
     }
 }
 
-static void note_operands(const Run *run, const Op *op)
+typedef struct Explanation {
+    pleat_context *owner;
+    Machine *machine;
+} Explanation;
+
+static void note_operands(const Explanation *explanation, const Op *op)
 {
     enum { MOST_SHOWN = 12 };
-    Context *context = run->handle->module->context;
+    Context *context = explanation->owner->context;
     Text text = text_in(&context->scratch);
     for (size_t i = 0, shown = 0; i < op->operand_count && shown < MOST_SHOWN; i++) {
         const Value *value = op->operands[i];
-        Fact fact = machine_known((Host *)&run->machine.host, value);
+        Fact fact = machine_known(&explanation->machine->host, value);
         if (!fact_is_constant(fact) || value->name == NOWHERE)
             continue;
         put(&text, shown++ == 0 ? "with " : ", ");
@@ -83,13 +88,13 @@ static void note_operands(const Run *run, const Op *op)
         put_format(&text, " = %s", fact_text(context, value->type, fact));
     }
     if (text.length > 0)
-        api_add_note(run->handle->owner, NOWHERE, text_string(&text));
+        api_add_note(explanation->owner, NOWHERE, text_string(&text));
 }
 
-static void note_call_stack(const Run *run)
+static void note_call_stack(const Explanation *explanation)
 {
     enum { INNERMOST = 10, OUTERMOST = 5 };
-    const Machine *machine = &run->machine;
+    const Machine *machine = explanation->machine;
     for (size_t depth = machine->depth; depth-- > 0;) {
         Text text = text_in(&machine->host.context->scratch);
         size_t shown = machine->depth - 1 - depth;
@@ -103,15 +108,22 @@ static void note_call_stack(const Run *run)
             put_symbol(&text, symbol_name(machine->frames[depth].routine->code->function));
             put(&text, depth > 0 ? ", called here" : "");
         }
-        api_add_note(run->handle->owner, position, text_string(&text));
+        api_add_note(explanation->owner, position, text_string(&text));
     }
 }
 
 static void explain(void *data)
 {
-    const Run *run = data;
-    note_operands(run, frame_op(top_frame(&run->machine)));
-    note_call_stack(run);
+    const Explanation *explanation = data;
+    note_operands(explanation, frame_op(top_frame(explanation->machine)));
+    note_call_stack(explanation);
+}
+
+void explain_failure(pleat_context *owner, Machine *machine)
+{
+    Temporaries mark = temporaries_mark(owner->context);
+    attempt(owner->context, explain, &(Explanation){owner, machine});
+    temporaries_drop(owner->context, mark);
 }
 
 typedef struct Job {
@@ -141,10 +153,8 @@ static pleat_status run_with(pleat_module *handle, const pleat_call *call, pleat
     machine_start(&run.machine, module);
     run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
     pleat_status status = api_attempt(handle->owner, work_and_locate, &(Job){&run, work});
-    Temporaries mark = temporaries_mark(module->context);
     if (status != PLEAT_OK && run.machine.depth > 0)
-        attempt(module->context, explain, &run);
-    temporaries_drop(module->context, mark);
+        explain_failure(handle->owner, &run.machine);
     machine_finish(&run.machine);
     if (run.solver.module)
         solver_finish(&run.solver);

@@ -4,7 +4,7 @@
 
 typedef struct Chooser {
     Routine *routine;
-    /* By slot: the value of a preset, where it is a power of two. */
+    /* By slot: the value of a constant, where it is a power of two. */
     uint64_t *powers_of_two;
 } Chooser;
 
@@ -130,6 +130,8 @@ static Handler choose(const Chooser *chooser, Instruction *at)
     switch (at->kind) {
     case DO_STEP:
         return choose_for_step(chooser, at);
+    case DO_COUNT:
+        return HANDLE_COUNT;
     case DO_MOVE:
         if (at[1].kind == DO_MOVE)
             return HANDLE_MOVE_TWICE;
@@ -151,11 +153,10 @@ void choose_handlers(Routine *routine)
 {
     const void *const *handlers = run_fast(NULL);
     Chooser chooser = {routine, SCRATCH(routine->arena.context, uint64_t, routine->slot_count)};
-    for (uint32_t i = 0; i < routine->presets.count; i++) {
-        Preset preset = routine->presets.items[i];
-        if (__builtin_popcountll(preset.word) == 1)
-            chooser.powers_of_two[preset.slot] = preset.word;
-    }
+    const Code *code = routine->code;
+    for (const Step *step = code->steps; step < code->steps + code->step_count; step++)
+        if (step->kind == STEP_CONSTANT && __builtin_popcountll(step->word) == 1)
+            chooser.powers_of_two[step->first_result] = step->word;
     for (uint32_t i = 0; i < routine->instructions.count; i++) {
         Instruction *at = &routine->instructions.items[i];
         at->handler = handlers[choose(&chooser, at)];

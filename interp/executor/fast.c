@@ -144,6 +144,7 @@ const void *const *run_fast(Machine *machine)
 {
     static const void *const handlers[HANDLER_COUNT] = {
         [HANDLE_CAREFULLY] = &&carefully,
+        [HANDLE_COUNT] = &&count,
         [HANDLE_CONSTANT] = &&constant,
         [HANDLE_MOVE] = &&move,
         [HANDLE_MOVE_TWICE] = &&move_twice,
@@ -182,6 +183,11 @@ carefully:
     frame->at = at;
     return NULL;
 
+count:
+    if (UNLIKELY(machine->op_count >= machine->pause_at))
+        goto carefully;
+    machine->op_count += at->a;
+    GO(1);
 constant:
     RESULT = (uint64_t)at->b << 32 | at->a;
     GO(1);

@@ -125,12 +125,10 @@ static Life *measure_lives(Context *context, const Routine *routine)
     return lives;
 }
 
-void assign_homes(Context *context, Routine *routine)
+static void share_homes(Context *context, Routine *routine)
 {
     const Code *code = routine->code;
-    Slot *homes = routine->homes = NEW_ARRAY(&routine->arena, Slot, code->slot_count);
-    for (Slot slot = 0; slot < code->slot_count; slot++)
-        homes[slot] = slot;
+    Slot *homes = routine->homes;
     alias_copies(context, routine);
 
     const Life *totals = measure_lives(context, routine);
@@ -144,7 +142,16 @@ void assign_homes(Context *context, Routine *routine)
     for (Slot slot = 0; slot < code->slot_count; slot++)
         if (moves[homes[slot]])
             homes[slot] = moves[homes[slot]];
+}
 
+void assign_homes(Context *context, Routine *routine)
+{
+    const Code *code = routine->code;
+    Slot *homes = routine->homes = NEW_ARRAY(&routine->arena, Slot, code->slot_count);
+    for (Slot slot = 0; slot < code->slot_count; slot++)
+        homes[slot] = slot;
+    if (!routine->is_plain)
+        share_homes(context, routine);
     routine->operands = NEW_ARRAY(&routine->arena, Slot, code->operand_count);
     for (uint32_t i = 0; i < code->operand_count; i++)
         routine->operands[i] = homes[code->operands[i]];
@@ -232,7 +239,7 @@ void find_last_uses(Context *context, Routine *routine)
     const Code *code = routine->code;
     routine->is_last_use = NEW_ARRAY(&routine->arena, bool, code->operand_count);
     for (uint32_t n = 0; n < code->node_count; n++)
-        if (code->nodes[n].is_tangled)
+        if (routine->is_plain || code->nodes[n].is_tangled)
             return;
     Sweep sweep = {routine, measure_lives(context, routine), find_repeats(context, code),
                    SCRATCH(context, uint32_t, code->slot_count)};

@@ -49,9 +49,22 @@ static void empty_slot(Context *context, uint64_t *slot)
     *slot = 0;
 }
 
+static void unmark(Machine *machine, Frame *frame, Slot home)
+{
+    size_t at = frame->base + home;
+    if (!machine->marks[at])
+        return;
+    if (fact_has_object((Fact){.kind = machine->marks[at]}))
+        empty_slot(machine->host.context, &machine->stack[at]);
+    machine->marks[at] = 0;
+    frame->marked_count--;
+}
+
 void machine_pop(Machine *machine)
 {
-    const Frame *frame = top_frame(machine);
+    Frame *frame = top_frame(machine);
+    for (Slot home = 0; UNLIKELY(frame->marked_count > 0); home++)
+        unmark(machine, frame, home);
     for (uint32_t i = 0; i < frame->routine->object_slots.count; i++)
         empty_slot(machine->host.context,
                    &machine->stack[frame->base + frame->routine->object_slots.items[i]]);
@@ -60,9 +73,9 @@ void machine_pop(Machine *machine)
 
 static Fact read_slot(const Machine *machine, const Frame *frame, Slot home, bool is_object)
 {
-    if (UNLIKELY(frame->marked_count > 0) && machine->marks[frame->base + home])
-        return (Fact){.kind = machine->marks[frame->base + home]};
     uint64_t word = machine->stack[frame->base + home];
+    if (UNLIKELY(frame->marked_count > 0) && machine->marks[frame->base + home])
+        return (Fact){.kind = machine->marks[frame->base + home], .word = word};
     if (!is_object)
         return fact_word(word);
     return word ? (Fact){.kind = object_in(word)->kind, .word = word} : UNKNOWN;
@@ -72,15 +85,13 @@ static void write_slot(Machine *machine, Frame *frame, Slot home, bool is_object
 {
     uint8_t *marks = machine->marks + frame->base;
     uint64_t *slot = &machine->stack[frame->base + home];
-    if (UNLIKELY(frame->marked_count > 0) && marks[home]) {
-        marks[home] = 0;
-        frame->marked_count--;
-    }
     fact_retain(fact);
+    if (UNLIKELY(frame->marked_count > 0))
+        unmark(machine, frame, home);
     if (is_object)
         empty_slot(machine->host.context, slot);
     *slot = fact.word;
-    if (UNLIKELY(fact.kind == FACT_POISON || fact.kind == FACT_ERROR)) {
+    if (UNLIKELY(!fact_is_number(fact) && fact.kind != FACT_ARRAY)) {
         if (frame->marked_count++ == 0)
             memset(marks, 0, frame->routine->slot_count);
         marks[home] = (uint8_t)fact.kind;
@@ -107,7 +118,7 @@ const Op *frame_op(const Frame *frame)
 {
     const Code *code = frame->routine->code;
     const Instruction *at = frame->at;
-    return at->kind == DO_STEP ? code->steps[at->origin].op : code->nodes[at->origin].exit_op;
+    return at->kind <= DO_COUNT ? code->steps[at->origin].op : code->nodes[at->origin].exit_op;
 }
 
 static Eval eval_in(Machine *machine, const Frame *frame)
@@ -251,13 +262,15 @@ static void run_next(Machine *machine, Frame *frame)
     temporaries_drop(context, mark);
 }
 
-/* False at the return or yield that ends the run of the frame at `depth`. */
-static bool run_carefully(Machine *machine, size_t depth)
+bool machine_advance(Machine *machine, size_t depth)
 {
     Frame *frame = top_frame(machine);
     switch ((InstructionKind)frame->at->kind) {
     case DO_STEP:
         run_step(machine, frame);
+        break;
+    case DO_COUNT:
+        machine->op_count += frame->at++->a;
         break;
     case DO_MOVE:
     case DO_SHARE:
@@ -298,7 +311,7 @@ static void run(Machine *machine, Fact *results)
         } else if (top_frame(machine)->marked_count == 0) {
             run_fast(machine);
         }
-    } while (run_carefully(machine, depth));
+    } while (machine_advance(machine, depth));
     read_slots(machine, top_frame(machine), exit_homes(top_frame(machine)), results);
 }
 

@@ -1,7 +1,8 @@
 /* The executor. All of its state is here: guest calls take frames on the heap, not the C stack.
  *
- * Slots are untagged. A slot that holds poison or a shape error is marked beside the stack, and
- * while a frame has such a slot, only the careful interpreter runs it. */
+ * Slots are untagged. A slot that holds poison, a shape error or, under the debugger, a fact that
+ * is no constant is marked beside the stack. While a frame has such a slot, only the careful
+ * interpreter runs it. */
 #pragma once
 
 #include "interp/executor/routine.h"
@@ -19,12 +20,14 @@ typedef struct Frame {
 typedef struct Machine {
     Host host;
     uint64_t *stack;
-    /* For each slot, FACT_POISON, FACT_ERROR or 0. */
+    /* For each slot, the kind of its fact if it is marked, and else 0. */
     uint8_t *marks;
     size_t stack_capacity;
     Frame *frames;
     size_t depth, frame_capacity;
     unsigned kernel_depth;
+    /* What plain routines have counted, and the count at which the fast loop stops. */
+    uint64_t op_count, pause_at;
 } Machine;
 
 /* Fills in the host's context, module and callbacks. */
@@ -38,6 +41,10 @@ void machine_call(Machine *machine, Function *function, const Fact *arguments, F
 /* A frame whose slots are empty but for its constants. */
 Frame *machine_push(Machine *machine, Function *function);
 void machine_pop(Machine *machine);
+
+/* Does the innermost frame's next instruction, unless that is the return or yield that ends the
+ * run of the frame at `depth`. Then it gives false. */
+bool machine_advance(Machine *machine, size_t depth);
 
 /* These take a home in the frame. */
 Fact machine_read(const Machine *machine, const Frame *frame, Slot home);

@@ -14,11 +14,18 @@ typedef struct Builder {
     uint32_t *written_by;
     uint32_t move_count;
     uint32_t node, loops_end;
+    /* The ops since the last DO_COUNT, and whether the next instruction starts one. */
+    uint8_t uncounted;
+    bool starts_op;
 } Builder;
 
 static void emit(Builder *builder, Instruction instruction)
 {
-    LIST_PUSH(&builder->routine->arena, &builder->routine->instructions, instruction);
+    Routine *routine = builder->routine;
+    LIST_PUSH(&routine->arena, &routine->instructions, instruction);
+    if (routine->is_plain)
+        LIST_PUSH(&routine->arena, &routine->starts, builder->starts_op ? builder->uncounted : 0);
+    builder->starts_op = false;
 }
 
 static void emit_exit(Builder *builder, InstructionKind kind, Instruction instruction)
@@ -107,7 +114,7 @@ static void emit_jump(Builder *builder, uint32_t target, bool may_fall_through)
 {
     if (may_fall_through && target == builder->node + 1)
         return;
-    if (target > builder->node || !copy_test(builder, target))
+    if (target > builder->node || builder->routine->is_plain || !copy_test(builder, target))
         emit_exit(builder, DO_JUMP, (Instruction){.target = (int32_t)target});
 }
 
@@ -193,6 +200,34 @@ static void emit_step(Builder *builder, uint32_t index)
         emit(builder, (Instruction){.kind = DO_STEP, .origin = index, .result = result});
 }
 
+static void emit_count(Builder *builder, uint32_t step)
+{
+    if (builder->uncounted > 0)
+        emit(builder, (Instruction){.kind = DO_COUNT, .origin = step, .a = builder->uncounted});
+    builder->uncounted = 0;
+}
+
+/* Every loop and call passes a note, so counting there costs no further instruction. A region that
+ * a kernel runs is part of that op, and is not counted. */
+static void emit_plain_step(Builder *builder, uint32_t index)
+{
+    const Step *step = &builder->code->steps[index];
+    bool is_op = step->kind == STEP_NOTE || !step->op->info->def.flow;
+    if (!is_op || step->is_detached || step->kind == STEP_CAPTURE || step->kind == STEP_COPY) {
+        emit_step(builder, index);
+        return;
+    }
+    if (builder->uncounted == LONGEST_COUNT)
+        emit_count(builder, index - 1);
+    builder->uncounted++;
+    builder->starts_op = true;
+    if (step->kind == STEP_NOTE)
+        emit_count(builder, index);
+    else
+        emit(builder,
+             (Instruction){.kind = DO_STEP, .origin = index, .result = step->first_result});
+}
+
 /* The distance to a label, and on through any jumps that stand there. */
 static int32_t distance_to(const Builder *builder, uint32_t from, int32_t label)
 {
@@ -228,7 +263,8 @@ static void lay_out(Context *context, Routine *routine)
         builder.loops_end = (uint32_t)larger(builder.loops_end, node->loop_end);
         place_label(&builder, (int32_t)builder.node);
         for (uint32_t i = node->first_step; i < node->end_step; i++)
-            emit_step(&builder, i);
+            (routine->is_plain ? emit_plain_step : emit_step)(&builder, i);
+        emit_count(&builder, node->end_step - 1);
         emit_node_exit(&builder, node);
     }
     resolve_labels(&builder);
@@ -243,6 +279,7 @@ const Routine *function_routine(Module *module, Function *function)
     Temporaries mark = temporaries_mark(context);
     Routine *routine = block_allocate(context, sizeof(Routine));
     routine->arena.context = context;
+    routine->is_plain = function->is_stepped;
     routine->code = decode(module, function->op, FOR_RUNNING);
     routine->slot_count = routine->code->slot_count;
     for (Slot slot = 0; slot < routine->slot_count; slot++)

@@ -2,7 +2,10 @@
  *
  * Each instruction has a kind, which the careful interpreter follows in full, and a handler for
  * the fast loop. A handler covers only the usual case, and otherwise leaves the instruction to the
- * careful interpreter. It may also do the next instruction in the same stride. */
+ * careful interpreter. It may also do the next instruction in the same stride.
+ *
+ * A *plain* routine is for the debugger. Each value keeps its own slot until it is next defined,
+ * each op starts with an instruction of its own, and ops are counted as they pass. */
 #pragma once
 
 #include "interp/function.h"
@@ -10,6 +13,9 @@
 typedef enum InstructionKind {
     /* A step of the code: `origin` is its index. */
     DO_STEP,
+    /* Only in a plain routine: adds `a` ops to the machine's count. It stands for the note at
+     * `origin` if it starts an op, and else follows that step. */
+    DO_COUNT,
     /* result = a. TAKE empties `a`, and the other two leave it. */
     DO_MOVE,
     DO_SHARE,
@@ -51,8 +57,12 @@ typedef struct Preset {
     uint64_t word;
 } Preset;
 
+/* The most ops that one DO_COUNT adds. */
+enum { LONGEST_COUNT = 200 };
+
 struct Routine {
     Arena arena;
+    bool is_plain;
     Code *code;
     LIST(Instruction) instructions;
     uint32_t slot_count;
@@ -70,6 +80,10 @@ struct Routine {
     LIST(Preset) presets;
     /* The slots that own an object, or are NULL. */
     LIST(Slot) object_slots;
+
+    /* If it is plain, by instruction: 0 unless an op starts there, else one more than the number
+     * of ops that have passed and are not yet counted. */
+    LIST(uint8_t) starts;
 };
 
 const Routine *function_routine(Module *module, Function *function);
