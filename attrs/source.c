@@ -64,9 +64,11 @@ Place source_place(Context *context, Position position)
     uint32_t offset = position - source->start;
     uint32_t line = line_of(source, offset);
     uint32_t line_offset = source->line_offsets.items[line];
-    const char *start = source->text.bytes + line_offset;
+    bool is_last = line + 1 == source->line_offsets.count;
+    size_t end = is_last ? source->text.length : source->line_offsets.items[line + 1] - 1;
+    end -= end > line_offset && source->text.bytes[end - 1] == '\r';
     return (Place){.file = source->name,
                    .line = source->first_line + line,
                    .column = offset - line_offset + 1,
-                   .line_text = {start, strcspn(start, "\r\n")}};
+                   .line_text = {source->text.bytes + line_offset, end - line_offset}};
 }

@@ -29,6 +29,8 @@ typedef struct Solver {
     unsigned depth;
     /* Steps left for following loops and calls, and for going round loops until facts hold. */
     int64_t path_fuel, join_fuel;
+    /* How many bytes of large constants may still be kept past their last use. */
+    int64_t spare_bytes;
     /* Counts whatever would keep a call from being removed. */
     uint64_t effect_count;
 

@@ -174,9 +174,12 @@ static void release_operand(Activation *activation, const Step *step, uint32_t i
     const Op *definition = value_definition(step->op->operands[i]);
     if (!definition || definition->step <= activation->node->first_step)
         return;
+    Slot slot = activation->code->operands[step->first_operand + i];
+    activation->solver->spare_bytes -= (int64_t)activation->facts[slot].array->storage->size;
+    if (activation->solver->spare_bytes >= 0)
+        return;
     if (!function->use_counts)
         count_uses(context, function);
-    Slot slot = activation->code->operands[step->first_operand + i];
     fact_assign(context, &activation->summary->uses[step->first_operand + i], UNKNOWN);
     if (++function->folded_uses[slot] % function->use_counts[slot] == 0) {
         fact_assign(context, &activation->summary->facts[slot], UNKNOWN);
