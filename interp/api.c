@@ -80,6 +80,29 @@ void api_add_note(pleat_context *owner, Position position, String message)
     owner->diagnostics[owner->diagnostic_count++] = note;
 }
 
+typedef struct Lending {
+    Text *text;
+    void (*write)(Text *text, const void *data);
+    const void *data;
+} Lending;
+
+static void write_lent(void *data)
+{
+    const Lending *lending = data;
+    lending->write(lending->text, lending->data);
+    text_string(lending->text);
+}
+
+const char *api_lend(pleat_context *owner, void (*write)(Text *text, const void *data),
+                     const void *data)
+{
+    Text *text = &owner->lent[owner->lent_count++ % LENT_STRINGS];
+    text->arena = &owner->context->arena;
+    text->length = 0;
+    pleat_status status = api_attempt(owner, write_lent, &(Lending){text, write, data});
+    return status == PLEAT_OK ? text->bytes : NULL;
+}
+
 typedef struct Reading {
     pleat_context *owner;
     const pleat_source *source;

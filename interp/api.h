@@ -4,7 +4,7 @@
 #include "interp/executor/machine.h"
 #include "interp/pleat.h"
 
-enum { MOST_DIAGNOSTICS = 24 };
+enum { MOST_DIAGNOSTICS = 24, LENT_STRINGS = 16 };
 
 struct pleat_context {
     Context *context;
@@ -13,6 +13,9 @@ struct pleat_context {
     size_t diagnostic_count;
     /* The text of the first diagnostic, which must not need memory. */
     Failure failure;
+    /* Used in turn. */
+    Text lent[LENT_STRINGS];
+    unsigned lent_count;
 };
 
 struct pleat_module {
@@ -26,6 +29,28 @@ pleat_status api_attempt(pleat_context *owner, void (*job)(void *data), void *da
 void api_add_note(pleat_context *owner, Position position, String message);
 /* Adds notes on the operands and the call stack of the op at which a run failed. */
 void explain_failure(pleat_context *owner, Machine *machine);
+/* Lends the caller the text that `write` puts. NULL if that fails. */
+const char *api_lend(pleat_context *owner, void (*write)(Text *text, const void *data),
+                     const void *data);
+
+/* A handle to a part of the IR is the part's own address. */
+#define DEFINE_HANDLE(Part, part)                              \
+    INLINE const Part *part##_of(const pleat_##part *handle)   \
+    {                                                          \
+        return (const Part *)handle;                           \
+    }                                                          \
+    INLINE const pleat_##part *part##_handle(const Part *part) \
+    {                                                          \
+        return (const pleat_##part *)part;                     \
+    }
+
+DEFINE_HANDLE(Op, op)
+DEFINE_HANDLE(Region, region)
+DEFINE_HANDLE(Block, block)
+DEFINE_HANDLE(Value, value)
+
+/* As a use in the source would name it, with any `#1`. */
+void put_source_name(Text *text, const Value *value);
 
 Function *find_entry(Module *module, const char *name);
 /* One fact for each parameter, as temporaries. */

@@ -134,6 +134,125 @@ pleat_status pleat_run_and_save(pleat_module *module, const pleat_call *call, pl
 /* Runs each public function that takes no arguments, in order, until one fails. */
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink);
 
+/* Walking a module.
+ *
+ * Handles last until the module is folded. An index that is out of range gives NULL, as does the
+ * end of a list. A string from a function that takes a module or an analysis is *lent*: it lasts
+ * until 15 more have been asked for in that context, and is NULL if memory is short. Any other
+ * lasts as long as the context. */
+
+typedef struct pleat_op pleat_op;
+typedef struct pleat_region pleat_region;
+typedef struct pleat_block pleat_block;
+typedef struct pleat_value pleat_value;
+
+/* The `builtin.module` that holds all else. */
+const pleat_op *pleat_module_op(const pleat_module *module);
+/* Visits an op, and then each op inside it, in order. */
+void pleat_walk(const pleat_op *op, void (*visit)(const pleat_op *op, void *data), void *data);
+
+/* Such as "arith.addi". */
+const char *pleat_op_name(const pleat_op *op);
+const pleat_op *pleat_op_next(const pleat_op *op);
+const pleat_block *pleat_op_block(const pleat_op *op);
+const pleat_op *pleat_op_parent(const pleat_op *op);
+/* The innermost function that is the op or holds it; NULL if there is none. */
+const pleat_op *pleat_op_function(const pleat_op *op);
+/* Without the `@`; NULL if the op is not a symbol. */
+const char *pleat_op_symbol(pleat_module *module, const pleat_op *op);
+size_t pleat_op_operand_count(const pleat_op *op);
+size_t pleat_op_result_count(const pleat_op *op);
+size_t pleat_op_region_count(const pleat_op *op);
+const pleat_value *pleat_op_operand(const pleat_op *op, size_t index);
+const pleat_value *pleat_op_result(const pleat_op *op, size_t index);
+const pleat_region *pleat_op_region(const pleat_op *op, size_t index);
+const pleat_block *pleat_op_successor(const pleat_op *op, size_t index);
+/* The names of the attributes that the op has, and the text of one; NULL if it is absent. */
+const char *pleat_op_attribute_name(pleat_module *module, const pleat_op *op, size_t index);
+const char *pleat_op_attribute(pleat_module *module, const pleat_op *op, const char *name);
+
+const pleat_block *pleat_region_first_block(const pleat_region *region);
+
+const pleat_block *pleat_block_next(const pleat_block *block);
+const pleat_op *pleat_block_parent(const pleat_block *block);
+const pleat_op *pleat_block_first_op(const pleat_block *block);
+const pleat_op *pleat_block_last_op(const pleat_block *block);
+size_t pleat_block_argument_count(const pleat_block *block);
+const pleat_value *pleat_block_argument(const pleat_block *block, size_t index);
+/* As in the source, such as "^exit"; empty if it has no label there. */
+const char *pleat_block_name(pleat_module *module, const pleat_block *block);
+
+/* NULL for a block's argument. */
+const pleat_op *pleat_value_op(const pleat_value *value);
+const pleat_block *pleat_value_block(const pleat_value *value);
+/* Which result or argument it is. */
+size_t pleat_value_index(const pleat_value *value);
+const char *pleat_value_type(const pleat_value *value);
+/* As a use in the source would name it, such as "%n" or "%r#1"; empty if it has no name there. */
+const char *pleat_value_name(pleat_module *module, const pleat_value *value);
+
+/* Where something stands in the text that was read. All is zero for what stands nowhere. */
+typedef struct pleat_place {
+    const char *file;
+    unsigned line, column;
+    /* The whole line, which does not end in a NUL. It is part of the source's own text. */
+    const char *source_line;
+    size_t source_line_length;
+} pleat_place;
+
+pleat_place pleat_op_place(pleat_module *module, const pleat_op *op);
+pleat_place pleat_block_place(pleat_module *module, const pleat_block *block);
+/* Of its name or, if it has none, of its op or block. */
+pleat_place pleat_value_place(pleat_module *module, const pleat_value *value);
+
+/* Facts.
+ *
+ * A fact holds each time that the value is computed, unless the value is poison. */
+
+typedef struct pleat_analysis pleat_analysis;
+
+/* Solves the module without changing it. `call` is as for pleat_fold. The module may be run or
+ * analysed again while the analysis is in use, but not folded. */
+pleat_status pleat_analyze(pleat_module *module, const pleat_call *call, pleat_analysis **analysis);
+/* Frees its memory before the context does. */
+void pleat_analysis_release(pleat_analysis *analysis);
+
+/* False only for what can never run, or be computed. */
+bool pleat_op_is_reachable(pleat_analysis *analysis, const pleat_op *op);
+bool pleat_block_is_reachable(pleat_analysis *analysis, const pleat_block *block);
+bool pleat_value_is_reachable(pleat_analysis *analysis, const pleat_value *value);
+/* Whether, on some path that may be taken, the op is given constants on which it fails. */
+bool pleat_op_may_fail(pleat_analysis *analysis, const pleat_op *op);
+
+bool pleat_value_is_constant(pleat_analysis *analysis, const pleat_value *value);
+/* A literal, such as "5 : i32"; NULL unless the value is a constant. */
+const char *pleat_value_constant(pleat_analysis *analysis, const pleat_value *value);
+/* An earlier value that this one always equals, and that may replace it; or NULL. */
+const pleat_value *pleat_value_forwards(pleat_analysis *analysis, const pleat_value *value);
+/* All that is known in one line, such as "in [0, 16] multiple of 8"; empty if nothing is. */
+const char *pleat_value_describe(pleat_analysis *analysis, const pleat_value *value);
+
+/* What holds of an integer, or of each element of a vector or tensor of integers. */
+typedef struct pleat_range {
+    int64_t smin, smax;
+    uint64_t umin, umax;
+    /* Masks of the bits that are known. */
+    uint64_t known_zero, known_one;
+    /* The signed value is a multiple of this. Only zero is a multiple of 0. */
+    uint64_t multiple_of;
+} pleat_range;
+
+/* False unless the integers have 1 to 64 bits. */
+bool pleat_value_range(pleat_analysis *analysis, const pleat_value *value, pleat_range *range);
+
+/* The same at any width, as lent decimal strings. */
+typedef struct pleat_wide_range {
+    const char *smin, *smax, *umin, *umax, *known_zero, *known_one, *multiple_of;
+} pleat_wide_range;
+
+bool pleat_value_wide_range(pleat_analysis *analysis, const pleat_value *value,
+                            pleat_wide_range *range);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

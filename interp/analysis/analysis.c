@@ -1,0 +1,195 @@
+/* Solves a module, finds its forwards, and keeps the result. */
+#include "interp/analysis/analysis.h"
+
+#include "interp/solver/solver.h"
+#include "ops/transfer.h"
+
+/* Large constants are kept past their last use until they add up to this. */
+enum { KEPT_BYTES = 4 << 20 };
+
+static String address_key(Op *const *op)
+{
+    return (String){(const char *)op, sizeof *op};
+}
+
+const Solved *solved_function(pleat_analysis *analysis, const Op *op)
+{
+    if (analysis->recent->function->op != op)
+        analysis->recent = table_find(&analysis->by_op, address_key((Op *const *)&op));
+    return analysis->recent;
+}
+
+const Solved *solved_around(pleat_analysis *analysis, const Block *block)
+{
+    const Op *op = block->region->op;
+    while (!has_body(op) && op->block)
+        op = op_parent(op);
+    return solved_function(analysis, op);
+}
+
+/* An op without a step is in a block that no branch names, or in a region that is never decoded.
+ * The latter runs whenever its op likes. */
+uint8_t analysis_marks(pleat_analysis *analysis, const Op *op)
+{
+    if (!op->block)
+        return WAS_REACHED;
+    if (op->step)
+        return solved_around(analysis, op->block)->function->summary.marks[op->step - 1];
+    const Block *entry = op->block->region->first;
+    if (op->block != entry && entry->first && entry->first->step)
+        return 0;
+    return analysis_marks(analysis, op_parent(op)) & WAS_REACHED;
+}
+
+bool pleat_op_is_reachable(pleat_analysis *analysis, const pleat_op *op)
+{
+    return analysis_marks(analysis, op_of(op)) & WAS_REACHED;
+}
+
+bool pleat_block_is_reachable(pleat_analysis *analysis, const pleat_block *block)
+{
+    const pleat_op *first = pleat_block_first_op(block);
+    return pleat_op_is_reachable(analysis, first ? first : pleat_block_parent(block));
+}
+
+Fact analysis_fact(pleat_analysis *analysis, const Value *value)
+{
+    const Block *block = value_block(value);
+    Fact fact =
+        block ? solved_around(analysis, block)->function->summary.facts[value->slot] : UNKNOWN;
+    if (fact.kind != FACT_UNREACHED || (!value->is_argument && value->op->step))
+        return fact;
+    /* The solver gives no fact to what it does not decode, or to the arguments of a sealed op. */
+    return pleat_block_is_reachable(analysis, block_handle(block)) ? UNKNOWN : UNREACHED;
+}
+
+bool was_let_go(const Function *function, Slot slot)
+{
+    return function->use_counts && function->folded_uses[slot] >= function->use_counts[slot] &&
+           function->folded_uses[slot] > 0;
+}
+
+/* Forwards. As in the rewriter, they come from folding each op again on the final facts. */
+
+typedef struct Forwarding {
+    Host host;
+    const Solved *solved;
+} Forwarding;
+
+static Fact or_unknown(Fact fact)
+{
+    return fact.kind == FACT_UNREACHED ? UNKNOWN : fact;
+}
+
+static Fact forwarding_known(Host *host, const Value *value)
+{
+    return or_unknown(((Forwarding *)host)->solved->function->summary.facts[value->slot]);
+}
+
+static void forward_results(Forwarding *forwarding, const Step *step)
+{
+    Context *context = forwarding->host.context;
+    const Op *op = step->op;
+    const Summary *summary = &forwarding->solved->function->summary;
+    const Value **forwards = forwarding->solved->forwards;
+    Fact *facts = SCRATCH(context, Fact, op->operand_count + op->result_count + 1);
+    Eval eval = {context, &forwarding->host, op, facts, facts + op->operand_count, 0};
+    for (size_t i = 0; i < op->operand_count; i++)
+        facts[i] = or_unknown(summary->uses[step->first_operand + i]);
+    for (size_t i = 0; i < op->result_count; i++)
+        eval.results[i] = forwarding_known(&forwarding->host, &op->results[i]);
+    for (size_t i = 0; i < op->result_count; i++) {
+        const Value *equal = fact_is_constant(eval.results[i]) ? NULL : fold_result(&eval, i).value;
+        if (equal)
+            forwards[op->results[i].slot] = forwards[equal->slot] ? forwards[equal->slot] : equal;
+    }
+}
+
+static void find_forwards(Solver *solver, const Solved *solved)
+{
+    Forwarding forwarding = {solver->machine.host, solved};
+    forwarding.host.known = forwarding_known;
+    const Code *code = solved->function->code;
+    for (uint32_t i = 0; i < code->step_count; i++) {
+        const Step *step = &code->steps[i];
+        uint8_t marks = solved->function->summary.marks[i];
+        if ((marks & (WAS_REACHED | HAS_FAILED | KEEPS_RESULT)) != WAS_REACHED ||
+            step->op->step != i + 1 || step->kind == STEP_CAPTURE || op_has(step->op, CONSTANT))
+            continue;
+        Temporaries mark = temporaries_mark(solver->context);
+        forward_results(&forwarding, step);
+        temporaries_drop(solver->context, mark);
+    }
+    solver->machine.host.fuel = forwarding.host.fuel;
+}
+
+typedef struct Analyzing {
+    pleat_module *handle;
+    const pleat_call *call;
+    Solver solver;
+    pleat_analysis *analysis;
+} Analyzing;
+
+static void keep_functions(pleat_analysis *analysis, Solver *solver)
+{
+    size_t count = solver->functions.count;
+    analysis->recent = analysis->solved = NEW_ARRAY(&analysis->arena, Solved, count);
+    for (size_t i = 0; i < count; i++) {
+        Function *function = solver->functions.items[i];
+        Solved *solved = &analysis->solved[i];
+        *solved = (Solved){function,
+                           NEW_ARRAY(&analysis->arena, const Value *, function->code->slot_count)};
+        table_insert(&analysis->arena, &analysis->by_op, address_key(&function->op))->value =
+            solved;
+        find_forwards(solver, solved);
+    }
+    /* Nothing can fail from here on. */
+    for (size_t i = 0; i < count; i++)
+        op_own_extras(analysis->context, solver->functions.items[i]->op)->function = NULL;
+    analysis->solved_count = count;
+}
+
+static void analyze_module(void *data)
+{
+    Analyzing *analyzing = data;
+    pleat_context *owner = analyzing->handle->owner;
+    Module *module = analyzing->handle->module;
+    Context *context = module->context;
+    Solver *solver = &analyzing->solver;
+    pleat_analysis *analysis = analyzing->analysis = NEW(&context->arena, pleat_analysis);
+    *analysis = (pleat_analysis){owner, context, module, .arena.context = context};
+    solver_start(solver, module, owner->options.index_bits == 0);
+    solver->spare_bytes = KEPT_BYTES;
+    if (analyzing->call) {
+        Function *entry = find_entry(module, analyzing->call->entry);
+        solve_specialised(solver, entry, bind_arguments(module, entry, analyzing->call, 1));
+        analysis->entry = entry;
+    }
+    solve_remaining(solver);
+    keep_functions(analysis, solver);
+}
+
+pleat_status pleat_analyze(pleat_module *module, const pleat_call *call, pleat_analysis **analysis)
+{
+    Analyzing analyzing = {.handle = module, .call = call};
+    pleat_status status = api_attempt(module->owner, analyze_module, &analyzing);
+    solver_finish(&analyzing.solver);
+    if (status != PLEAT_OK)
+        pleat_analysis_release(analyzing.analysis);
+    *analysis = status == PLEAT_OK ? analyzing.analysis : NULL;
+    return status;
+}
+
+void pleat_analysis_release(pleat_analysis *analysis)
+{
+    if (!analysis)
+        return;
+    for (size_t i = 0; i < analysis->solved_count; i++) {
+        Function *function = analysis->solved[i].function;
+        function_forget_code(analysis->context, function);
+        answer_clear(analysis->context, function, &function->general);
+        answer_clear(analysis->context, function, &function->latest);
+    }
+    analysis->solved_count = 0;
+    arena_free(&analysis->arena);
+}

@@ -1,0 +1,41 @@
+/* An analysis: the solver's summaries, kept after it has finished.
+ *
+ * Its functions are taken off their ops, so that the module can be solved or run again meanwhile.
+ * Decoding always numbers values and ops alike, so their slots and steps still index these. */
+#pragma once
+
+#include "interp/api.h"
+
+typedef struct Solved {
+    /* With its code and its summary. */
+    Function *function;
+    /* By slot: the earliest value that it is known to equal, or NULL. */
+    const Value **forwards;
+} Solved;
+
+struct pleat_analysis {
+    pleat_context *owner;
+    Context *context;
+    Module *module;
+    Arena arena;
+    /* Every isolated op with a body, in the order of the text, and the same by the op's address. */
+    Solved *solved;
+    size_t solved_count;
+    Table by_op;
+    /* The last one that was looked up. */
+    const Solved *recent;
+    /* The function that was given arguments, if any. */
+    const Function *entry;
+};
+
+/* That of an isolated op with a body. */
+const Solved *solved_function(pleat_analysis *analysis, const Op *op);
+/* That of the innermost isolated op around a block. */
+const Solved *solved_around(pleat_analysis *analysis, const Block *block);
+
+/* Unreached for a value that is never computed. */
+Fact analysis_fact(pleat_analysis *analysis, const Value *value);
+/* A set of StepMark. */
+uint8_t analysis_marks(pleat_analysis *analysis, const Op *op);
+/* Whether its fact is unknown only because it was a constant too large to keep. */
+bool was_let_go(const Function *function, Slot slot);

@@ -1,0 +1,247 @@
+/* What pleat.h says of one value. */
+#include "attrs/range.h"
+#include "interp/analysis/analysis.h"
+
+/* A description shows no more elements than this. */
+enum { MOST_DESCRIBED = 16 };
+
+typedef struct Query {
+    pleat_analysis *analysis;
+    const Value *value;
+    Fact fact;
+} Query;
+
+static Query query_of(pleat_analysis *analysis, const pleat_value *value)
+{
+    return (Query){analysis, value_of(value), analysis_fact(analysis, value_of(value))};
+}
+
+bool pleat_value_is_reachable(pleat_analysis *analysis, const pleat_value *value)
+{
+    return analysis_fact(analysis, value_of(value)).kind != FACT_UNREACHED;
+}
+
+bool pleat_op_may_fail(pleat_analysis *analysis, const pleat_op *op)
+{
+    return analysis_marks(analysis, op_of(op)) & HAS_FAILED;
+}
+
+/* Buffers and functions have no literals. */
+static bool has_literal(const Type *type, Fact fact)
+{
+    return fact_is_constant(fact) && type->kind != TYPE_MEMREF && type->kind != TYPE_FUNCTION;
+}
+
+bool pleat_value_is_constant(pleat_analysis *analysis, const pleat_value *value)
+{
+    return has_literal(value_of(value)->type, analysis_fact(analysis, value_of(value)));
+}
+
+static void write_constant(Text *text, const void *data)
+{
+    const Query *query = data;
+    put_typed_fact(text, query->value->type, query->fact);
+}
+
+const char *pleat_value_constant(pleat_analysis *analysis, const pleat_value *value)
+{
+    Query query = query_of(analysis, value);
+    bool is_constant = has_literal(query.value->type, query.fact);
+    return is_constant ? api_lend(analysis->owner, write_constant, &query) : NULL;
+}
+
+const pleat_value *pleat_value_forwards(pleat_analysis *analysis, const pleat_value *value)
+{
+    const Block *block = value_block(value_of(value));
+    return value_handle(solved_around(analysis, block)->forwards[value_of(value)->slot]);
+}
+
+/* Ranges. */
+
+/* NULL unless the value is an integer, or a vector or tensor of them. */
+static const Type *integer_type(const Type *type)
+{
+    type = type_is_aggregate(type) ? type->element : type;
+    bool is_integer = type_is_integer_or_index(type) || type->kind == TYPE_SIZE;
+    return is_integer && type->width > 0 ? type : NULL;
+}
+
+static Fact integer_fact(const Query *query)
+{
+    const Type *type = query->value->type;
+    if (!type_is_aggregate(type))
+        return query->fact;
+    return fact_element_range(query->analysis->context, type, query->fact);
+}
+
+static Range range_in(const Query *query)
+{
+    unsigned width = integer_type(query->value->type)->width;
+    return range_of(query->analysis->context, width, integer_fact(query));
+}
+
+typedef struct Ranging {
+    Query query;
+    pleat_range *narrow;
+    pleat_wide_range *wide;
+} Ranging;
+
+static void find_range(void *data)
+{
+    const Ranging *ranging = data;
+    Range range = range_in(&ranging->query);
+    *ranging->narrow = (pleat_range){(int64_t)range.as_signed.min.low,
+                                     (int64_t)range.as_signed.max.low,
+                                     range.as_unsigned.min.low,
+                                     range.as_unsigned.max.low,
+                                     range.zeros.low,
+                                     range.ones.low,
+                                     range.divisor.low};
+}
+
+bool pleat_value_range(pleat_analysis *analysis, const pleat_value *value, pleat_range *range)
+{
+    const Type *type = integer_type(value_of(value)->type);
+    Ranging ranging = {query_of(analysis, value), .narrow = range};
+    return type && type->width <= 64 &&
+           api_attempt(analysis->owner, find_range, &ranging) == PLEAT_OK;
+}
+
+/* The seven numbers are lent as one text, with a NUL after each. */
+static void write_wide_range(Text *text, const void *data)
+{
+    const Ranging *ranging = data;
+    Range range = range_in(&ranging->query);
+    size_t starts[7];
+    for (size_t i = 0; i < 7; i++) {
+        starts[i] = text->length;
+        put_exact(text, range.parts[i]);
+        put_char(text, '\0');
+    }
+    const char *all = text_string(text).bytes;
+    *ranging->wide =
+        (pleat_wide_range){all + starts[0], all + starts[1], all + starts[2], all + starts[3],
+                           all + starts[4], all + starts[5], all + starts[6]};
+}
+
+bool pleat_value_wide_range(pleat_analysis *analysis, const pleat_value *value,
+                            pleat_wide_range *range)
+{
+    Ranging ranging = {query_of(analysis, value), .wide = range};
+    return integer_type(value_of(value)->type) &&
+           api_lend(analysis->owner, write_wide_range, &ranging);
+}
+
+/* Descriptions. */
+
+static void start_clause(Text *text, const char *opening)
+{
+    put_separator(text, text->length);
+    put(text, opening);
+}
+
+static void describe_part(Text *text, const Type *type, Fact fact)
+{
+    if (fact.kind == FACT_RANGE)
+        put_range(text, &fact.range->range);
+    else
+        put_fact(text, type, fact);
+}
+
+/* Every extent is at least 0, which is not worth saying. */
+static Fact telling_extent(Context *context, const Query *query, size_t axis)
+{
+    Fact extent = fact_extent(context, query->value->type, query->fact, axis);
+    return fact_equal(extent, any_extent(context)) ? UNKNOWN : extent;
+}
+
+static void describe_extents(Text *text, const Query *query)
+{
+    Context *context = query->analysis->context;
+    const Type *type = query->value->type;
+    int rank = fact_rank(type, query->fact);
+    bool is_news = type->rank != rank;
+    for (int axis = 0; axis < rank && !is_news; axis++)
+        is_news = type->extents[axis] == DYNAMIC &&
+                  telling_extent(context, query, (size_t)axis).kind != FACT_UNKNOWN;
+    if (!is_news)
+        return;
+    start_clause(text, "shape (");
+    for (size_t axis = 0; axis < (size_t)rank; axis++) {
+        put_separator(text, axis);
+        describe_part(text, type_index(context), telling_extent(context, query, axis));
+    }
+    put_char(text, ')');
+}
+
+static void describe_elements(Text *text, const Query *query)
+{
+    Context *context = query->analysis->context;
+    const Type *type = query->value->type;
+    const Type *element = type_is_shaped(type) ? type->element : type_index(context);
+    size_t count = query->fact.kind == FACT_PARTIAL ? query->fact.partial->element_count : 0;
+    if (count > 1 && count <= MOST_DESCRIBED) {
+        start_clause(text, "elements (");
+        for (size_t i = 0; i < count; i++) {
+            put_separator(text, i);
+            describe_part(text, element, fact_element(context, query->fact, (int64_t)i));
+        }
+        put_char(text, ')');
+        return;
+    }
+    Fact each = count > 0 ? fact_element_range(context, type, query->fact) : UNKNOWN;
+    if (each.kind != FACT_UNKNOWN) {
+        start_clause(text, each.kind == FACT_RANGE ? "each in " : "each = ");
+        describe_part(text, element, each);
+    }
+}
+
+static void describe_constant(Text *text, const Query *query)
+{
+    Fact fact = query->fact;
+    if (fact.kind == FACT_ARRAY && array_count(fact.array) > MOST_DESCRIBED &&
+        !array_is_uniform(fact.array)) {
+        put_format(text, "a constant of %lld elements", (long long)array_count(fact.array));
+        return;
+    }
+    put(text, "= ");
+    put_fact(text, query->value->type, fact);
+}
+
+static void describe_partial(Text *text, const Query *query)
+{
+    const Value *value = query->value;
+    const Solved *solved = solved_around(query->analysis, value_block(value));
+    const Value *equal = solved->forwards[value->slot];
+    if (equal && equal->name != NOWHERE) {
+        put(text, "= ");
+        put_source_name(text, equal);
+    }
+    if (query->fact.kind == FACT_RANGE) {
+        start_clause(text, "in ");
+        put_range(text, &query->fact.range->range);
+    } else if (fact_is_shaped(query->fact)) {
+        if (type_is_shaped(value->type))
+            describe_extents(text, query);
+        describe_elements(text, query);
+    } else if (was_let_go(solved->function, value->slot)) {
+        start_clause(text, "folds, but is too large to keep");
+    }
+}
+
+static void write_description(Text *text, const void *data)
+{
+    const Query *query = data;
+    if (query->fact.kind == FACT_UNREACHED)
+        put(text, "unreachable");
+    else if (has_literal(query->value->type, query->fact))
+        describe_constant(text, query);
+    else
+        describe_partial(text, query);
+}
+
+const char *pleat_value_describe(pleat_analysis *analysis, const pleat_value *value)
+{
+    Query query = query_of(analysis, value);
+    return api_lend(analysis->owner, write_description, &query);
+}
