@@ -15,10 +15,30 @@ objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,attrs ops interp))
 COMMAND_OBJECTS := $(call objects_of,$(call sources_in,cli))
 
-.PHONY: all clean test-ir test-unit format
-all: $(BUILD)/pleat $(BUILD)/libpleat.a
+.PHONY: all help deps demo test test-unit test-ir docs bench format lint clean
+all: $(BUILD)/pleat $(BUILD)/libpleat.a ## the command and the library
 
-$(BUILD)/objects/%.o: %.c
+help: ## this list
+	@grep -hE '^[a-z-]+:.* ## ' $(MAKEFILE_LIST) | sed -E 's/:.* ## /\t/' | expand -t 16
+
+PACKAGES := build-essential pkg-config libgmp-dev libmpfr-dev libxxhash-dev libedit-dev libjansson-dev
+TEST_PACKAGES := libcunit1-dev llvm python3 python3-numpy python3-setuptools
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+
+deps: ## on Debian or Ubuntu, install the packages that the other goals on the command line need
+	$(AS_ROOT) apt-get update -qq
+	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(PACKAGES) \
+	    $(if $(filter test%,$(MAKECMDGOALS)),$(TEST_PACKAGES))
+	$(if $(filter test%,$(MAKECMDGOALS)),$(AS_ROOT) apt-get install -y -qq \
+	    "llvm-$$(llvm-config --version | cut -d. -f1)-tools")
+
+# `make -j deps demo` must not compile before the headers are there.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+demo: $(BUILD)/pleat ## fold an example
+	$< fold docs/examples/tour.mlir
+
+$(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(COMPILE) $(TUNING) -c $< -o $@
 
@@ -37,20 +57,42 @@ UNIT_OBJECTS := $(call objects_of,$(call sources_in,tests/unit))
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(BUILD)/libpleat.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcunit $(LDLIBS) -o $@
 
-test-unit: $(BUILD)/unit-tests
+test: test-unit test-ir ## every test that needs only Debian's usual packages
+
+test-unit: $(BUILD)/unit-tests ## the CUnit suites; SUITE=NAME for one
 	$< $(SUITE)
 
 LLVM_BIN ?= $(lastword $(shell ls -dv /usr/lib/llvm-*/bin/FileCheck | xargs -r dirname))
 LIT ?= $(firstword $(wildcard $(LLVM_BIN)/lit $(LLVM_BIN)/../build/utils/lit/lit.py) lit)
 TESTS ?= tests/ir
 
-test-ir: $(BUILD)/pleat
+test-ir: $(BUILD)/pleat ## the lit tests; TESTS=PATH for some
 	$(LIT) -sv --no-progress-bar -Dbuild=$(abspath $(BUILD)) -Dllvm_bin=$(LLVM_BIN) $(TESTS)
 
-format:
-	clang-format -i $(shell find attrs ops interp cli tests -name '*.[ch]')
+$(BUILD)/op-page: $(BUILD)/objects/tests/tools/op_page.o $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-clean:
+docs: $(BUILD)/op-page ## write docs/ops.md from the op table
+	$< > docs/ops.md
+
+bench: $(BUILD)/pleat ## time Pleat beside mlir-opt, mlir-runner and LuaJIT
+	python3 tests/bench/bench.py --pleat $< $(BENCH)
+
+CODE = $(shell find attrs ops interp cli tests docs -name '*.[ch]' -not -path '*/node_modules/*')
+SCRIPTS = $(shell find tests docs -name '*.py' -not -path '*/node_modules/*')
+
+format: ## format all C code
+	clang-format -i $(CODE)
+
+lint: ## clang-format, clang-tidy, flake8, mypy and shellcheck
+	clang-format --dry-run -Werror $(CODE)
+	printf '%s\n' $(filter %.c,$(CODE)) | xargs -P "$$(nproc)" -I FILE \
+	    clang-tidy --quiet FILE -- $(LANGUAGE) -Iinterp 2>&1 | { ! grep -v 'warnings\? generated'; }
+	flake8 --max-line-length 100 --builtins config,lit_config $(SCRIPTS)
+	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(filter tests/bench/% tests/tools/%,$(SCRIPTS))
+	shellcheck $$(grep -rlE '^#!/bin/(ba)?sh' .ci tests --exclude-dir node_modules)
+
+clean: ## remove the build
 	rm -rf $(BUILD)
 
 -include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)

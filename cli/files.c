@@ -2,16 +2,28 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
+
+/* Faulting a large file in, small page by small page, takes longer than to copy it. */
+static char *allocate_for_reading(size_t size)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    void *bytes = NULL;
+    if (size >= HUGE_PAGE && posix_memalign(&bytes, HUGE_PAGE, size) == 0)
+        madvise(bytes, size, MADV_HUGEPAGE);
+    return bytes;
+}
 
 static bool read_stream(FILE *stream, Input *input)
 {
     struct stat status;
     bool has_size = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
     size_t capacity = has_size ? (size_t)status.st_size + 1 : BUFSIZ;
+    input->bytes = allocate_for_reading(capacity + 1);
     for (;; capacity *= 2) {
         char *bytes = realloc(input->bytes, capacity + 1);
         if (!bytes)

@@ -199,16 +199,37 @@ void draft_keep(Draft *draft, const char *group, const bool *keep)
     values->count = count;
 }
 
+/* Which carried values are always their initial ones. Each is taken to be, until it is yielded
+ * something else than that value or another such argument with the same start. */
+static const bool *find_invariants(const Rewriter *rewriter, const Block *body, Values initial)
+{
+    bool *is_invariant =
+        memset(SCRATCH(rewriter->context, bool, initial.count), true, initial.count);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (size_t i = 0; i < initial.count; i++) {
+            const Value *yielded = current_value(rewriter, block_yields(body).items[i]);
+            bool is_carried = yielded->is_argument && yielded->block == body && yielded->number > 0;
+            if (is_carried && is_invariant[yielded->number - 1])
+                yielded = initial.items[yielded->number - 1];
+            has_changed |= is_invariant[i] && yielded != initial.items[i];
+            is_invariant[i] &= yielded == initial.items[i];
+        }
+    }
+    return is_invariant;
+}
+
 bool simplify_carried(Rewriter *rewriter, Op *op, const char *group, bool runs)
 {
     Block *body = op_body(op, 0);
     Values initial = op_group(op, group);
+    const bool *is_invariant = find_invariants(rewriter, body, initial);
     bool *keep = SCRATCH(rewriter->context, bool, initial.count);
     bool keeps_all = true;
     for (size_t i = 0; i < initial.count; i++) {
         Value *argument = body->arguments.items[i + 1];
         Value *yielded = current_value(rewriter, block_yields(body).items[i]);
-        if (yielded == argument || yielded == initial.items[i]) {
+        if (is_invariant[i]) {
             replace_value(rewriter, argument, initial.items[i]);
             yielded = initial.items[i];
         }

@@ -20,9 +20,7 @@ static void *map_pages(size_t size)
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return NULL;
-#ifdef MADV_HUGEPAGE
     madvise(pages, size, MADV_HUGEPAGE);
-#endif
     return pages;
 }
 

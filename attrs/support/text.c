@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "attrs/context.h"
+#include "attrs/support/parallel.h"
 
 enum { STREAM_BUFFER = 64 << 10, HEX_RUN = 4096 };
 
@@ -97,7 +98,8 @@ INLINE char hex_digit(uint8_t nibble)
     return (char)(nibble + (nibble > 9 ? 'A' - 10 : '0'));
 }
 
-static void encode_hex(char *restrict digits, const uint8_t *restrict bytes, size_t count)
+VECTORISED static void encode_hex(char *restrict digits, const uint8_t *restrict bytes,
+                                  size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         digits[2 * i] = hex_digit(bytes[i] >> 4);

@@ -1,4 +1,5 @@
 /* Comparisons and `select`. */
+#include "attrs/range.h"
 #include "ops/arith/arith.h"
 #include "ops/scalar/algebra.h"
 
@@ -63,6 +64,36 @@ static Folded fold_comparison(Eval *eval, UNUSED size_t result)
         }
         if (is_same)
             return forward(truth);
+    }
+    return unchanged();
+}
+
+/* Converting an integer to a float keeps its order, so a comparison with a constant is decided if
+ * that lies beyond both ends of the integer's range. */
+static Folded fold_float_comparison(Eval *eval, UNUSED size_t result)
+{
+    Context *context = eval->context;
+    const Op *op = defined_as(eval->op->operands[0], MEANS_signed_to_float);
+    op = op ? op : defined_as(eval->op->operands[0], MEANS_unsigned_to_float);
+    if (!op || !type_has_ranges(op->operands[0]->type) || !fact_is_number(eval->operands[1]))
+        return unchanged();
+    Scalar conversion = op_scalar(op);
+    Scalar comparison = op_scalar(eval->op);
+    Range range = range_of(context, conversion.from->width, known(eval, op->operands[0]));
+    Interval bounds = *range_view(&range, conversion.meaning == MEANS_signed_to_float);
+    Fact pair[] = {UNKNOWN, eval->operands[1]};
+    for (int is_top = 0; is_top < 2; is_top++) {
+        Fact end = exact_to_bits(context, is_top ? bounds.max : bounds.min, range.width);
+        Fact verdict;
+        Scalar beyond = comparison;
+        beyond.meaning = is_top ? MEANS_ordered_less : MEANS_ordered_greater;
+        scalar_apply(context, &conversion, &end, &pair[0]);
+        scalar_apply(context, &beyond, pair, &verdict);
+        /* In a format without infinities, an integer may also convert to NaN. */
+        if (verdict.word && conversion.to->format->specials == SPECIALS_IEEE) {
+            scalar_apply(context, &comparison, pair, &verdict);
+            return folded_to(verdict);
+        }
     }
     return unchanged();
 }
@@ -145,7 +176,8 @@ static bool skip_inner_select(UNUSED Rewriter *rewriter, Op *op)
 const OpDef arith_choice_rows[] = {
     {"arith.cmpi", &integer_comparison_form, PURE_SCALAR,
      .choose_meaning = choose_integer_comparison, .fold = fold_comparison},
-    {"arith.cmpf", &float_comparison_form, PURE_SCALAR, .choose_meaning = choose_float_comparison},
+    {"arith.cmpf", &float_comparison_form, PURE_SCALAR, .choose_meaning = choose_float_comparison,
+     .fold = fold_float_comparison},
     {"arith.select", &select_form, PURE_SCALAR, MEANS_select, .fold = fold_select,
      .rewrite = skip_inner_select},
     {0},

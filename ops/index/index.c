@@ -1,5 +1,6 @@
 #include "ops/arith/arith.h"
 #include "ops/scalar/algebra.h"
+#include "ops/scalar/ranges.h"
 
 static const Enum predicate_enum = {"predicate", "#index<cmp_predicate",
                                     .keywords = INTEGER_PREDICATES};
@@ -38,6 +39,39 @@ static void eval_size(Eval *eval)
     eval->results[0] = fact_word(type_index(eval->context)->width);
 }
 
+/* What is known of a value on a machine whose indices have this type. A constant is truncated, and
+ * an op on a constant may give a range; nothing else carries over. */
+static Fact fact_at_width(const Eval *eval, const Value *value, const Type *type,
+                          bool may_look_back)
+{
+    Fact fact = known(eval, value);
+    const Op *op = value_definition(value);
+    if (fact.kind == FACT_WORD)
+        return fact_word(fact.word & word_mask(type->width));
+    if (!may_look_back || !op || op->info->def.form != &binary_form)
+        return UNKNOWN;
+    Fact operands[] = {fact_at_width(eval, op->operands[0], type, false),
+                       fact_at_width(eval, op->operands[1], type, false)};
+    return scalar_range(eval->context, &(Scalar){op->info->def.meaning, .from = type, .to = type},
+                        operands);
+}
+
+/* `maxs(x, 1) > 0` holds at both widths, though the 64-bit range of the left side does not show it.
+ */
+static Folded fold_comparison(Eval *eval, UNUSED size_t result)
+{
+    const Type *types[] = {type_index(eval->context), type_integer(eval->context, 32)};
+    Fact verdict = UNREACHED;
+    for (size_t i = 0; i < COUNT_OF(types) && verdict.kind != FACT_UNKNOWN; i++) {
+        Scalar scalar = op_scalar(eval->op);
+        scalar.from = types[i];
+        Fact sides[] = {fact_at_width(eval, eval->op->operands[0], types[i], true),
+                        fact_at_width(eval, eval->op->operands[1], types[i], true)};
+        verdict = fact_join(eval->context, verdict, scalar_range(eval->context, &scalar, sides));
+    }
+    return folded_to(verdict.kind == FACT_WORD ? verdict : UNKNOWN);
+}
+
 #define SCALAR (PURE | PORTABLE)
 #define ASSOCIATIVE .fold = fold_inverse, .rewrite = merge_constants
 
@@ -69,7 +103,7 @@ static const OpDef rows[] = {
     {"index.shru",      &binary_form,     SCALAR, MEANS_shift_right_unsigned},
     {"index.casts",     &cast_form,       SCALAR, MEANS_resize_signed,   .fold = fold_round_trip},
     {"index.castu",     &cast_form,       SCALAR, MEANS_resize_unsigned, .fold = fold_round_trip},
-    {"index.cmp",       &comparison_form, SCALAR, .choose_meaning = choose_integer_comparison},
+    {"index.cmp",       &comparison_form, SCALAR, .choose_meaning = choose_integer_comparison, .fold = fold_comparison},
     {0},
 };
 // clang-format on

@@ -15,7 +15,8 @@ String symbol_name(const Op *op)
 
 bool symbol_is_private(const Op *op)
 {
-    return string_is(string_attribute(op, "sym_visibility"), "private");
+    String visibility = string_attribute(op, "sym_visibility");
+    return string_is(visibility, "private") || string_is(visibility, "nested");
 }
 
 static Table *index_symbols(Context *context, const Op *table)

@@ -5,6 +5,7 @@
 
 /* Empty if the op is not a symbol. */
 String symbol_name(const Op *op);
+/* Whether nothing outside the input can name it. */
 bool symbol_is_private(const Op *op);
 
 /* A symbol directly inside `table`; the first, if several share the name. */

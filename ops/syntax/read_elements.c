@@ -1,12 +1,14 @@
 /* Dense, sparse and resource elements, and dense arrays. */
 /* Compiled with -O3. */
+#include "attrs/support/parallel.h"
 #include "ops/syntax/reader.h"
 
 /* A sparse constant is expanded only up to this size; a larger one is kept, but not known. */
 enum { MOST_SPARSE_ELEMENTS = 1 << 24 };
 
 /* True if all were hex digits. It does not stop early, so that it vectorises. */
-static bool decode_hex(uint8_t *restrict bytes, const char *restrict digits, size_t count)
+VECTORISED static bool decode_hex(uint8_t *restrict bytes, const char *restrict digits,
+                                  size_t count)
 {
     uint8_t invalid = 0;
     for (size_t i = 0; i < count; i++) {

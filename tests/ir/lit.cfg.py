@@ -11,6 +11,7 @@ config.excludes = ["inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(lit_config.params["build"], "lit")
 config.substitutions.append(("%python", lit_config.params.get("python", "/usr/bin/python3")))
+config.substitutions.append(("%root", os.path.dirname(os.path.dirname(config.test_source_root))))
 config.environment["PATH"] = os.pathsep.join(
     [
         lit_config.params["build"],
