@@ -38,6 +38,20 @@ static Fact constant_from_elements(Context *context, const Type *element, Intege
     return fact_array(array);
 }
 
+static Fact hold_facts(Context *context, FactKind kind, size_t rank, const Fact *extents,
+                       size_t element_count, const Fact *elements)
+{
+    size_t size = sizeof(Partial) + (rank + element_count) * sizeof(Fact);
+    Partial *partial = object_new(context, kind, size);
+    partial->rank = (uint32_t)rank;
+    partial->element_count = (uint32_t)element_count;
+    for (size_t axis = 0; axis < rank; axis++)
+        partial->facts[axis] = fact_retain(extents[axis]);
+    for (size_t i = 0; i < element_count; i++)
+        partial->facts[rank + i] = fact_retain(elements[i]);
+    return (Fact){.kind = kind, .partial = partial};
+}
+
 Fact fact_shaped(Context *context, size_t rank, const Fact *extents, const Type *element,
                  size_t element_count, const Fact *elements)
 {
@@ -52,16 +66,12 @@ Fact fact_shaped(Context *context, size_t rank, const Fact *extents, const Type 
     }
     if (element_count > MAX_TRACKED_ELEMENTS || all_unknown(elements, element_count))
         element_count = 0;
+    return hold_facts(context, FACT_PARTIAL, rank, extents, element_count, elements);
+}
 
-    size_t size = sizeof(Partial) + (rank + element_count) * sizeof(Fact);
-    Partial *partial = object_new(context, FACT_PARTIAL, size);
-    partial->rank = (uint32_t)rank;
-    partial->element_count = (uint32_t)element_count;
-    for (size_t axis = 0; axis < rank; axis++)
-        partial->facts[axis] = fact_retain(extents[axis]);
-    for (size_t i = 0; i < element_count; i++)
-        partial->facts[rank + i] = fact_retain(elements[i]);
-    return (Fact){.kind = FACT_PARTIAL, .partial = partial};
+Fact fact_tuple(Context *context, size_t count, const Fact *members)
+{
+    return hold_facts(context, FACT_TUPLE, 0, NULL, count, members);
 }
 
 static Fact extent_fact(int64_t extent)
@@ -196,6 +206,7 @@ bool fact_equal(Fact a, Fact b)
                mpn_cmp(a.wide->limbs, b.wide->limbs, a.wide->count) == 0;
     case FACT_ARRAY:
         return array_equal(a.array, b.array);
+    case FACT_TUPLE:
     case FACT_PARTIAL:
         return partials_equal(a.partial, b.partial);
     case FACT_RANGE:
@@ -211,7 +222,7 @@ void object_release_parts(Context *context, Object *object)
         storage_free(context, (Storage *)object);
     } else if (object->kind == FACT_ARRAY) {
         object_release(context, &((Array *)object)->storage->object);
-    } else if (object->kind == FACT_PARTIAL) {
+    } else if (object->kind == FACT_PARTIAL || object->kind == FACT_TUPLE) {
         const Partial *partial = (Partial *)object;
         for (size_t i = 0; i < partial->rank + partial->element_count; i++)
             fact_release(context, partial->facts[i]);

@@ -23,6 +23,8 @@ typedef enum FactKind {
     FACT_WIDE,
     /* A vector, tensor, memref or shape: see array.h. */
     FACT_ARRAY,
+    /* A tuple whose members are all constants, held as a Partial's elements. A token is empty. */
+    FACT_TUPLE,
     /* Something of a shaped value's extents or elements: see partial.h. */
     FACT_PARTIAL,
     /* Bounds, bits and a divisor of an integer: see range.h. */
@@ -70,7 +72,7 @@ INLINE Fact fact_array(Array *array)
 /* Whether it says exactly what the value is. Poison and the shape error do. */
 INLINE bool fact_is_constant(Fact fact)
 {
-    return fact.kind >= FACT_POISON && fact.kind <= FACT_ARRAY;
+    return fact.kind >= FACT_POISON && fact.kind <= FACT_TUPLE;
 }
 
 /* A constant scalar that is neither poison nor an error. */

@@ -103,9 +103,21 @@ static void put_shaped(Text *text, const Type *type, Fact fact)
     }
 }
 
+static void put_tuple(Text *text, const Type *type, const Partial *members)
+{
+    put_char(text, '(');
+    for (size_t i = 0; i < members->element_count; i++) {
+        put_separator(text, i);
+        put_typed_fact(text, type->inputs.items[i], members->facts[i]);
+    }
+    put_char(text, ')');
+}
+
 void put_fact(Text *text, const Type *type, Fact fact)
 {
-    if (fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL)
+    if (fact.kind == FACT_TUPLE)
+        put_tuple(text, type, fact.partial);
+    else if (fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL)
         put_shaped(text, type, fact);
     else
         put_scalar(text, type, fact);
@@ -137,7 +149,7 @@ const char *fact_text(Context *context, const Type *type, Fact fact)
 {
     Text text = text_in(&context->scratch);
     bool is_long = fact.kind == FACT_ARRAY && array_count(fact.array) > MOST_IN_MESSAGE;
-    if (is_long || type->kind == TYPE_MEMREF)
+    if (is_long || type->kind == TYPE_MEMREF || type->kind == TYPE_TUPLE)
         put_type(&text, refined_type(context, type, fact));
     else
         put_typed_fact(&text, type, fact);

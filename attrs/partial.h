@@ -29,6 +29,9 @@ Fact fact_with_elements(Context *context, const Type *type, size_t count, const 
 /* A shape or extent tensor. */
 Fact fact_of_indices(Context *context, size_t count, const Fact *indices);
 
+/* The members are constants. */
+Fact fact_tuple(Context *context, size_t count, const Fact *members);
+
 INLINE bool fact_is_shaped(Fact fact)
 {
     return fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL;
