@@ -20,12 +20,12 @@ static void require_call(const Verify *verify, Values arguments, const Type *typ
     require_types(verify, "results", op_results(verify->context, verify->op), type->results);
 }
 
-static void verify_call(Verify *verify, const Op *op)
+void verify_direct_call(Verify *verify, const Op *op)
 {
     require_call(verify, op_operands(op), require_function(verify, op));
 }
 
-static void flow_direct_call(Flow *flow, const Op *op)
+void flow_direct_call(Flow *flow, const Op *op)
 {
     const Op *callee = named_function(flow_context(flow), op);
     const OpDef *utility = op_body(callee, 0) ? NULL : runner_utility(callee);
@@ -44,7 +44,7 @@ static const Form call_form = {
     .attributes = "callee: symbol, arg_attrs?: dictionary_list, res_attrs?: dictionary_list, "
                   "no_inline?: unit",
     .format = "$callee($operands) attrs : functional-type",
-    .verify = verify_call,
+    .verify = verify_direct_call,
 };
 
 static void parse_indirect_call(Parser *parser, Draft *draft)

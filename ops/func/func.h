@@ -27,3 +27,7 @@ const OpDef *buffer_utility(String name, const Type *function);
 
 /* A scalar as `vector.print` and the runner utilities write it. */
 void put_as_runner(Text *text, const Type *type, Fact scalar, bool is_unsigned);
+
+/* For an op whose first attribute names the function that it calls with its operands. */
+void verify_direct_call(Verify *verify, const Op *op);
+void flow_direct_call(Flow *flow, const Op *op);

@@ -255,6 +255,11 @@ Dialect stablehlo_dialect = {
     hlo_arithmetic_rows,
     hlo_choice_rows,
     hlo_conversion_rows,
+    hlo_view_rows,
+    hlo_slice_rows,
+    hlo_control_rows,
+    hlo_tuple_rows,
+    hlo_collective_rows,
     hlo_custom_call_rows,
     NULL,
 };

@@ -85,6 +85,8 @@ void expect_operand_types(Parser *parser, Draft *draft, const Type *type);
 extern const Form hlo_constant_form;
 void eval_hlo_constant(Eval *eval);
 
+extern const OpDef hlo_view_rows[], hlo_slice_rows[], hlo_control_rows[], hlo_tuple_rows[],
+    hlo_collective_rows[];
 extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows[],
     hlo_custom_call_rows[];
 

@@ -62,11 +62,16 @@ static Integers eval_joined_extents(const Eval *eval)
     return (Integers){extents, first->rank};
 }
 
-static Array *join_inputs(const Eval *eval, Integers extents)
+Array *join_operands(const Eval *eval, size_t joined, Integers extents)
 {
     Context *context = eval->context;
-    size_t joined = joined_axis(eval->op);
-    Array *result = array_new(context, op_type(eval->op)->element, extents);
+    const Array *first = eval->operands[0].array;
+    bool is_splat = true;
+    for (size_t i = 0; is_splat && i < eval->op->operand_count; i++)
+        is_splat = are_like_splats(context, first, eval->operands[i].array);
+    if (is_splat)
+        return array_view(context, first, extents, NULL);
+    Array *result = array_new(context, first->element, extents);
     int64_t corner[MAX_RANK] = {0};
     for (size_t i = 0; i < eval->op->operand_count; i++) {
         const Array *input = eval->operands[i].array;
@@ -78,13 +83,7 @@ static Array *join_inputs(const Eval *eval, Integers extents)
 
 static void eval_concat(Eval *eval)
 {
-    Integers extents = eval_joined_extents(eval);
-    const Array *first = eval->operands[0].array;
-    bool is_splat = true;
-    for (size_t i = 0; is_splat && i < eval->op->operand_count; i++)
-        is_splat = are_like_splats(eval->context, first, eval->operands[i].array);
-    Array *result =
-        is_splat ? array_view(eval->context, first, extents, NULL) : join_inputs(eval, extents);
+    Array *result = join_operands(eval, joined_axis(eval->op), eval_joined_extents(eval));
     demand_type(eval, result, op_type(eval->op));
     eval_return(eval, result);
 }

@@ -1,0 +1,55 @@
+/* Ops that only move elements. A row's data is a Movement, from which all of its hooks follow. */
+#pragma once
+
+#include "ops/stablehlo/rule.h"
+
+#define EVERY_OPERAND SIZE_MAX
+
+typedef struct Movement {
+    ShapeRule *shape;
+    /* The result, whose extents the rule has given. It must not depend on the element type. */
+    Array *(*move)(const Eval *eval, Integers extents);
+    /* How many of the first operands give it elements. The others say where those go. */
+    size_t sources;
+    /* Whether a result with the extents of the first operand is that operand. NULL for never. */
+    bool (*keeps_order)(const Rule *rule);
+    /* For a dynamic op: the one that has attributes, or a result type, in place of its lists. */
+    const char *static_name;
+} Movement;
+
+void verify_movement(Verify *verify, const Op *op);
+void eval_movement(Eval *eval);
+void infer_movement(Eval *eval);
+Folded fold_movement(Eval *eval, size_t result);
+bool make_static(Rewriter *rewriter, Op *op);
+
+#define MOVEMENT(...)                                                            \
+    PURE, .eval = eval_movement, .infer = infer_movement, .fold = fold_movement, \
+          .verify = verify_movement, .data = &((const Movement){.shape = __VA_ARGS__})
+#define MOVES_AS(name, ...) MOVEMENT(__VA_ARGS__, .static_name = (name)), .rewrite = make_static
+
+/* That the result has the rank of the first operand. */
+void require_same_rank(const Verify *verify, const Op *op);
+/* That the attribute names an axis of this rank. */
+void require_axis(const Verify *verify, const char *name, size_t rank);
+
+/* The rule that the result has the extents of the first operand. */
+void same_shape(Rule *rule);
+/* A `keeps_order` for an op that never reorders. */
+bool always_in_order(const Rule *rule);
+
+/* The result's type, with the extents that are known. NULL if the op must fail. */
+const Type *refined_result(const Eval *eval);
+
+INLINE size_t operand_rank(const Op *op, size_t operand)
+{
+    return (size_t)op->operands[operand]->type->rank;
+}
+
+INLINE size_t result_rank(const Op *op)
+{
+    return (size_t)op_type(op)->rank;
+}
+
+/* A signature's demand of an operand that is a list of integers. */
+#define INTEGER_LIST ": tensor1<integer|index>"

@@ -1,0 +1,208 @@
+#include "ops/stablehlo/rule.h"
+
+#include "ops/extents.h"
+#include "ops/transfer.h"
+
+/* Verifying and running need no host, and go by 64 bits whatever the width of an index is. */
+static bool is_concrete(const Rule *rule)
+{
+    return rule->use <= RUNNING;
+}
+
+static _Noreturn void refuse(const Rule *rule, const char *message)
+{
+    if (rule->use == VERIFYING)
+        reject(rule->verify, "%s", message);
+    undefined(rule->eval, "%s", message);
+}
+
+Fact rule_number(const Rule *rule, int64_t number)
+{
+    return is_concrete(rule) ? fact_word((uint64_t)number) : fact_index(rule->context, number);
+}
+
+static Fact stated_extent(const Rule *rule, const Type *type, size_t axis)
+{
+    return type->extents[axis] == DYNAMIC ? UNKNOWN : rule_number(rule, type->extents[axis]);
+}
+
+Fact rule_extent(const Rule *rule, size_t operand, size_t axis)
+{
+    const Type *type = rule->op->operands[operand]->type;
+    if (rule->use == VERIFYING)
+        return stated_extent(rule, type, axis);
+    if (rule->use == RUNNING)
+        return rule_number(rule, rule->eval->operands[operand].array->extents[axis]);
+    return fact_extent(rule->context, type, rule->eval->operands[operand], axis);
+}
+
+Fact resize_integer(const Eval *eval, const Type *from, const Type *to, Fact fact)
+{
+    bool is_signed = domain_of(from) == SIGNED_INTEGERS;
+    Scalar scalar = {is_signed ? MEANS_resize_signed : MEANS_resize_unsigned, .from = from,
+                     .to = to};
+    if (fact_is_number(fact))
+        return compute_scalar(eval->context, scalar.meaning, from, to, fact, fact);
+    return fact.kind == FACT_POISON ? UNKNOWN
+                                    : infer_scalar(eval->host, eval->op, &scalar, &fact, false);
+}
+
+static Fact element_of(const Rule *rule, const Type *type, Fact whole, size_t n)
+{
+    Fact element = fact_element(rule->context, whole, (int64_t)n);
+    if (rule->use == RUNNING)
+        return rule_number(rule, element_as_index(rule->eval, type->element, element));
+    return resize_integer(rule->eval, type->element, type_index(rule->context), element);
+}
+
+Fact rule_element(const Rule *rule, const Value *value, size_t n)
+{
+    return is_concrete(rule) ? UNKNOWN : element_of(rule, value->type, known(rule->eval, value), n);
+}
+
+static size_t operand_number(const Op *op, const char *name)
+{
+    return (size_t)(op_group(op, name).items - op->operands);
+}
+
+Fact rule_item(const Rule *rule, const char *list, size_t n)
+{
+    const Value *operand = op_operand(rule->op, list);
+    if (!operand)
+        return rule_number(rule, op_integers(rule->op, list).items[n]);
+    if (rule->use == VERIFYING)
+        return UNKNOWN;
+    return element_of(rule, operand->type, eval_fact(rule->eval, list), n);
+}
+
+Fact rule_compute(const Rule *rule, Meaning meaning, Fact a, Fact b)
+{
+    if (!is_concrete(rule))
+        return extent_compute(rule->eval, meaning, a, b);
+    if (a.kind != FACT_WORD || b.kind != FACT_WORD)
+        return UNKNOWN;
+    const Type *word = type_integer(rule->context, 64);
+    bool may_wrap = meaning == MEANS_add || meaning == MEANS_subtract || meaning == MEANS_multiply;
+    Scalar scalar = {meaning, may_wrap ? NO_SIGNED_WRAP : 0, .from = word,
+                     .to = is_integer_predicate(meaning) ? type_bool(rule->context) : word};
+    Fact result;
+    if (!scalar_apply(rule->context, &scalar, (Fact[]){a, b}, &result) || result.kind != FACT_WORD)
+        refuse(rule, "has an extent that overflows");
+    return result;
+}
+
+bool rule_proves(const Rule *rule, Meaning comparison, Fact a, Fact b)
+{
+    return fact_is_word(rule_compute(rule, comparison, a, b), true);
+}
+
+static const char *relation_text(Meaning comparison)
+{
+    switch (comparison) {
+    case MEANS_equal:
+        return "==";
+    case MEANS_less_equal_signed:
+        return "<=";
+    case MEANS_greater_equal_signed:
+        return ">=";
+    case MEANS_less_signed:
+        return "<";
+    case MEANS_greater_signed:
+        return ">";
+    default:
+        return "!=";
+    }
+}
+
+void rule_demand(Rule *rule, Meaning comparison, Fact a, Fact b, const char *what)
+{
+    bool fails = fact_is_word(rule_compute(rule, comparison, a, b), false);
+    rule->has_failed |= fails;
+    if (rule->use == INFERRING)
+        demand_relation(rule->eval, comparison, a, b, what);
+    if (!fails || !is_concrete(rule))
+        return;
+    Text text = text_in(&rule->context->scratch);
+    put_format(&text, "needs %lld %s %lld of %s", (long long)a.word, relation_text(comparison),
+               (long long)b.word, what);
+    refuse(rule, text_string(&text).bytes);
+}
+
+Fact rule_common(Rule *rule, Fact a, Fact b, const char *what)
+{
+    if (a.kind != FACT_WORD || b.kind != FACT_WORD || a.word != b.word)
+        rule_demand(rule, MEANS_equal, a, b, what);
+    return a.kind == FACT_UNKNOWN || (b.kind == FACT_WORD && a.kind != FACT_WORD) ? b : a;
+}
+
+void rule_demand_length(Rule *rule, const char *list, size_t length)
+{
+    if (op_operand(rule->op, list))
+        rule_common(rule, rule_extent(rule, operand_number(rule->op, list), 0),
+                    rule_number(rule, (int64_t)length), "the length of a list and the rank");
+    else if (rule->use == VERIFYING)
+        require_count(rule->verify, list, op_integers(rule->op, list).count, length);
+}
+
+void rule_demand_stretch(Rule *rule, Fact from, Fact to)
+{
+    Fact one = rule_number(rule, 1);
+    if (rule_proves(rule, MEANS_equal, from, one))
+        return;
+    if (rule_proves(rule, MEANS_not_equal, from, one) || rule_proves(rule, MEANS_equal, from, to) ||
+        rule_proves(rule, MEANS_equal, to, one)) {
+        rule_common(rule, from, to, "an extent and the one that it is broadcast to");
+        return;
+    }
+    /* Either may hold, and a product is zero if either of its factors is. */
+    Fact either = rule_compute(rule, MEANS_multiply, rule_compute(rule, MEANS_subtract, from, one),
+                               rule_compute(rule, MEANS_subtract, from, to));
+    rule_demand(rule, MEANS_equal, either, rule_number(rule, 0),
+                "a broadcast extent, which must be 1 or the result's");
+}
+
+static void follow(Rule *rule, ShapeRule *shape)
+{
+    const Type *type = op_type(rule->op);
+    rule->has_failed = false;
+    for (int axis = 0; axis < type->rank; axis++)
+        rule->extents[axis] = UNKNOWN;
+    shape(rule);
+    for (size_t axis = 0; axis < (size_t)type->rank; axis++) {
+        Fact stated = stated_extent(rule, type, axis);
+        if (stated.kind == FACT_WORD && rule->extents[axis].kind != FACT_UNKNOWN)
+            rule_common(rule, rule->extents[axis], stated, "the result's extent and its type's");
+        if (stated.kind == FACT_WORD)
+            rule->extents[axis] = stated;
+    }
+}
+
+void apply_rule(Rule *rule, RuleUse use, const Eval *eval, ShapeRule *shape)
+{
+    rule->use = use;
+    rule->context = eval->context;
+    rule->op = eval->op;
+    rule->verify = NULL;
+    rule->eval = eval;
+    follow(rule, shape);
+}
+
+void verify_by_rule(const Verify *verify, ShapeRule *shape)
+{
+    follow(&(Rule){VERIFYING, verify->context, verify->op, .verify = verify}, shape);
+}
+
+Integers run_rule(const Eval *eval, ShapeRule *shape)
+{
+    demand_plain_results(eval);
+    for (size_t i = 0; i < eval->op->operand_count; i++)
+        eval_array_at(eval, i);
+    Rule rule;
+    apply_rule(&rule, RUNNING, eval, shape);
+    size_t rank = (size_t)op_type(eval->op)->rank;
+    int64_t *extents = SCRATCH(eval->context, int64_t, rank);
+    for (size_t axis = 0; axis < rank; axis++)
+        extents[axis] = (int64_t)rule.extents[axis].word;
+    demand_extents(eval, (Integers){extents, rank});
+    return (Integers){extents, rank};
+}

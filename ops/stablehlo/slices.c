@@ -1,0 +1,400 @@
+/* Ops that take a part of a tensor, or put parts together. */
+#include "ops/stablehlo/movement.h"
+#include "ops/tensor/tensor.h"
+
+/* The entries of a list, once the op's rule has been run. In scratch memory. */
+static int64_t *eval_list(const Eval *eval, const char *list)
+{
+    Rule rule = {RUNNING, eval->context, eval->op, .eval = eval};
+    int64_t *items = SCRATCH(eval->context, int64_t, result_rank(eval->op));
+    for (size_t n = 0; n < result_rank(eval->op); n++)
+        items[n] = (int64_t)rule_item(&rule, list, n).word;
+    return items;
+}
+
+static void demand_at_least(Rule *rule, Fact number, int64_t least, const char *what)
+{
+    rule_demand(rule, MEANS_greater_equal_signed, number, rule_number(rule, least), what);
+}
+
+static void verify_same_rank(Verify *verify, const Op *op)
+{
+    require_same_rank(verify, op);
+}
+
+/* slice and real_dynamic_slice */
+
+static const char *const slice_lists[] = {"start_indices", "limit_indices", "strides"};
+
+static void parse_ranges(Parser *parser, Draft *draft, const char *const *fields)
+{
+    Arena *scratch = &parser->context->scratch;
+    IntegerList lists[3] = {0};
+    expect(parser, "[");
+    while (list_continues(parser, lists[0].count, "]")) {
+        LIST_PUSH(scratch, &lists[0], parse_integer(parser));
+        expect(parser, ":");
+        LIST_PUSH(scratch, &lists[1], parse_integer(parser));
+        LIST_PUSH(scratch, &lists[2], take(parser, ":") ? parse_integer(parser) : 1);
+    }
+    for (size_t i = 0; i < 3; i++)
+        draft_integers(draft, fields[i], LIST_AS(Integers, lists[i]));
+}
+
+static void print_ranges(Printer *printer, const Op *op, const char *const *fields)
+{
+    Integers starts = op_integers(op, fields[0]);
+    put_char(printer->text, '[');
+    for (size_t i = 0; i < starts.count; i++) {
+        int64_t stride = op_integers(op, fields[2]).items[i];
+        put_separator(printer->text, i);
+        print(printer, stride == 1 ? "%d:%d" : "%d:%d:%d", starts.items[i],
+              op_integers(op, fields[1]).items[i], stride);
+    }
+    put_char(printer->text, ']');
+}
+
+static const Form slice_form = {
+    .operands = "operand: ranked_tensor",
+    .results = "result: ranked_tensor",
+    .attributes = "start_indices: i64_array, limit_indices: i64_array, strides: i64_array",
+    .format = "$operand @ranges($start_indices, $limit_indices, $strides)" ALL_TYPES,
+    .hooks = HOOKS(&(const Hook){"ranges", parse_ranges, print_ranges}),
+    .verify = verify_same_rank,
+};
+
+static const Form real_dynamic_slice_form = {
+    .operands = "operand: ranked_tensor, start_indices" INTEGER_LIST ", limit_indices" INTEGER_LIST
+                ", strides" INTEGER_LIST,
+    .results = "result: ranked_tensor",
+    .format = "$operand, $start_indices, $limit_indices, $strides" ALL_TYPES,
+    .verify = verify_same_rank,
+};
+
+/* What is added to the starts to give the limits, if that is how they are made. The extents are
+ * then known even where the starts depend on data. */
+static const Value *added_lengths(const Op *op)
+{
+    const Value *starts = op_operand(op, "start_indices");
+    const Op *sum = starts ? defined_by(op_operand(op, "limit_indices"), "stablehlo.add") : NULL;
+    for (size_t side = 0; sum && side < 2; side++)
+        if (sum->operands[side] == starts)
+            return sum->operands[1 - side];
+    return NULL;
+}
+
+static Fact sliced_extent(Rule *rule, size_t axis)
+{
+    Fact start = rule_item(rule, "start_indices", axis);
+    Fact limit = rule_item(rule, "limit_indices", axis);
+    Fact stride = rule_item(rule, "strides", axis);
+    const Value *lengths = rule->use >= INFERRING ? added_lengths(rule->op) : NULL;
+    demand_at_least(rule, start, 0, "the start of a slice");
+    rule_demand(rule, MEANS_less_equal_signed, limit, rule_extent(rule, 0, axis),
+                "the limit of a slice and the operand's extent");
+    demand_at_least(rule, stride, 1, "the stride of a slice");
+    Fact length = lengths ? rule_element(rule, lengths, axis)
+                          : rule_compute(rule, MEANS_subtract, limit, start);
+    demand_at_least(rule, length, 0, "the length of a slice");
+    return rule_compute(rule, MEANS_ceil_divide_signed, length, stride);
+}
+
+static void slice_shape(Rule *rule)
+{
+    for (size_t i = 0; i < COUNT_OF(slice_lists); i++)
+        rule_demand_length(rule, slice_lists[i], result_rank(rule->op));
+    for (size_t axis = 0; axis < result_rank(rule->op); axis++)
+        rule->extents[axis] = sliced_extent(rule, axis);
+}
+
+static Array *slice(const Eval *eval, Integers extents)
+{
+    return array_slice(eval->context, eval->operands[0].array, eval_list(eval, "start_indices"),
+                       extents.items, eval_list(eval, "strides"));
+}
+
+static Value *build_entry(Rewriter *rewriter, Value *list, int64_t n)
+{
+    Context *context = rewriter->context;
+    const int64_t bounds[] = {n, n + 1, 1};
+    Draft *draft = rewriter_draft(rewriter, "stablehlo.slice");
+    draft_operand(draft, "operand", list);
+    for (size_t i = 0; i < COUNT_OF(slice_lists); i++)
+        draft_integers(draft, slice_lists[i], (Integers){&bounds[i], 1});
+    draft_type(draft, "result", type_with_extents(context, list->type, (Integers){&bounds[2], 1}));
+    return build(rewriter, "stablehlo.reshape",
+                 VALUES(op_result(rewriter_insert(rewriter, draft), 0)),
+                 type_with_extents(context, list->type, (Integers){0}));
+}
+
+static bool fits_operand(const Op *op, const Type *type)
+{
+    for (int axis = 0; axis < type->rank; axis++) {
+        int64_t extent = op->operands[0]->type->extents[axis];
+        if (extent != DYNAMIC && extent < type->extents[axis])
+            return false;
+    }
+    return true;
+}
+
+/* With only its starts unknown, it is a dynamic_slice. That one clamps where this one fails. */
+static bool simplify_real_slice(Rewriter *rewriter, Op *op)
+{
+    if (make_static(rewriter, op))
+        return true;
+    Value *starts = op->operands[1];
+    const Type *type = refined_result(rewriter->eval);
+    if (!type || !type_is_static(type) || !fits_operand(op, type) ||
+        !type_is_static(starts->type) || starts->type->element->kind == TYPE_INDEX ||
+        !known_to_be(rewriter->eval, op->operands[3], 1))
+        return false;
+    Draft *draft = rewriter_draft(rewriter, "stablehlo.dynamic_slice");
+    draft_operand(draft, "operand", op->operands[0]);
+    for (int axis = 0; axis < type->rank; axis++)
+        draft_operand(draft, "start_indices", build_entry(rewriter, starts, axis));
+    draft_integers(draft, "slice_sizes", type_extents(type));
+    draft_type(draft, "result", type);
+    return replace_op_with(rewriter, op, draft);
+}
+
+/* dynamic_slice and dynamic_update_slice, whose starts are moved until the window fits. */
+
+static void verify_window(Verify *verify, const Op *op)
+{
+    Values starts = op_group(op, "start_indices");
+    require_same_rank(verify, op);
+    require_count(verify, "start indices", starts.count, result_rank(op));
+    for (size_t i = 0; i < starts.count; i++) {
+        require_scalar(verify, "each start index", starts.items[i]->type);
+        require_type(verify, "each start index", starts.items[i]->type, starts.items[0]->type);
+    }
+    if (op_operand(op, "update"))
+        require_count(verify, "axes of its update", operand_rank(op, 1), result_rank(op));
+}
+
+static const Form window_form = {
+    .operands = "operand: ranked_tensor, start_indices*: tensor<integer>",
+    .results = "result: ranked_tensor",
+    .attributes = "slice_sizes: i64_array",
+    .format = "$operand, {$start_indices,} sizes = $slice_sizes" ALL_TYPES,
+    .verify = verify_window,
+};
+
+static void parse_all_operands(Parser *parser, Draft *draft, UNUSED const char *const *fields)
+{
+    draft_all_operands(draft, parse_operands(parser), NULL);
+}
+
+static void print_all_operands(Printer *printer, const Op *op, UNUSED const char *const *fields)
+{
+    print_values(printer, op_operands(op));
+}
+
+static const Form update_form = {
+    .operands = "operand: ranked_tensor, update: ranked_tensor, start_indices*: tensor<integer>",
+    .results = "result: ranked_tensor",
+    .format = "@operands()" ALL_TYPES,
+    .hooks = HOOKS(&(const Hook){"operands", parse_all_operands, print_all_operands}),
+    .verify = verify_window,
+};
+
+static Array *window_in(const Eval *eval, const Array *whole, const int64_t *extents)
+{
+    size_t first = eval->op->operand_count - whole->rank;
+    int64_t starts[MAX_RANK];
+    for (size_t axis = 0; axis < whole->rank; axis++) {
+        int64_t start = element_as_index(eval, operand_element(eval->op, first + axis),
+                                         eval_scalar_at(eval, first + axis));
+        starts[axis] = larger(0, smaller(start, whole->extents[axis] - extents[axis]));
+    }
+    return array_slice(eval->context, whole, starts, extents, NULL);
+}
+
+static void window_shape(Rule *rule)
+{
+    rule_demand_length(rule, "slice_sizes", result_rank(rule->op));
+    for (size_t axis = 0; axis < result_rank(rule->op); axis++) {
+        rule->extents[axis] = rule_item(rule, "slice_sizes", axis);
+        demand_at_least(rule, rule->extents[axis], 0, "the size of a slice");
+        rule_demand(rule, MEANS_less_equal_signed, rule->extents[axis], rule_extent(rule, 0, axis),
+                    "the size of a slice and the operand's extent");
+    }
+}
+
+static Array *window(const Eval *eval, Integers extents)
+{
+    return window_in(eval, eval->operands[0].array, extents.items);
+}
+
+static void update_shape(Rule *rule)
+{
+    same_shape(rule);
+    for (size_t axis = 0; axis < result_rank(rule->op); axis++)
+        rule_demand(rule, MEANS_less_equal_signed, rule_extent(rule, 1, axis), rule->extents[axis],
+                    "the extents of the update and the operand");
+}
+
+static Array *update(const Eval *eval, Integers extents)
+{
+    Array *patch = eval->operands[1].array;
+    if (integers_equal(array_extents(patch), extents))
+        return patch;
+    Array *result = eval_writable_at(eval, 0);
+    array_copy(eval->context, window_in(eval, result, patch->extents), patch);
+    return result;
+}
+
+/* concatenate */
+
+static void verify_concatenate(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, op->operand_count > 0, "needs at least one input");
+    require_axis(verify, "dimension", result_rank(op));
+    for (size_t i = 0; i < op->operand_count; i++)
+        require_count(verify, "axes of each input", operand_rank(op, i), result_rank(op));
+}
+
+static const Form concatenate_form = {
+    .operands = "inputs*: ranked_tensor",
+    .results = "result: ranked_tensor",
+    .attributes = "dimension: i64",
+    .format = "$inputs, dim = $dimension" ALL_TYPES,
+    .verify = verify_concatenate,
+};
+
+static void concatenate_shape(Rule *rule)
+{
+    size_t joined = (size_t)op_number(rule->op, "dimension");
+    same_shape(rule);
+    for (size_t i = 1; i < rule->op->operand_count; i++) {
+        for (size_t axis = 0; axis < result_rank(rule->op); axis++) {
+            Fact so_far = rule->extents[axis];
+            Fact next = rule_extent(rule, i, axis);
+            rule->extents[axis] =
+                axis == joined ? rule_compute(rule, MEANS_add, so_far, next)
+                               : rule_common(rule, so_far, next, "the extents that are not joined");
+        }
+    }
+}
+
+static Array *concatenate(const Eval *eval, Integers extents)
+{
+    return join_operands(eval, (size_t)op_number(eval->op, "dimension"), extents);
+}
+
+/* pad and dynamic_pad. A negative padding takes elements away. */
+
+static const char *const pad_lists[] = {"edge_padding_low", "edge_padding_high",
+                                        "interior_padding"};
+
+static void verify_pad(Verify *verify, const Op *op)
+{
+    require_same_rank(verify, op);
+    require_scalar(verify, "its padding value", op->operands[1]->type);
+}
+
+static const Form pad_form = {
+    .operands = "operand: ranked_tensor, padding_value: ranked_tensor",
+    .results = "result: ranked_tensor",
+    .attributes =
+        "edge_padding_low: i64_array, edge_padding_high: i64_array, interior_padding: i64_array",
+    .format = "$operand, $padding_value, low = $edge_padding_low, high = $edge_padding_high, "
+              "interior = $interior_padding" ALL_TYPES,
+    .verify = verify_pad,
+};
+
+static const Form dynamic_pad_form = {
+    .operands =
+        "operand: ranked_tensor, padding_value: ranked_tensor, edge_padding_low" INTEGER_LIST
+        ", edge_padding_high" INTEGER_LIST ", interior_padding" INTEGER_LIST,
+    .results = "result: ranked_tensor",
+    .format = "$operand, $padding_value, $edge_padding_low, $edge_padding_high, "
+              "$interior_padding" ALL_TYPES,
+    .verify = verify_pad,
+};
+
+static Fact padded_extent(Rule *rule, size_t axis)
+{
+    Fact extent = rule_extent(rule, 0, axis);
+    Fact interior = rule_item(rule, "interior_padding", axis);
+    demand_at_least(rule, interior, 0, "the interior padding");
+    Fact gaps = rule_compute(rule, MEANS_max_signed,
+                             rule_compute(rule, MEANS_subtract, extent, rule_number(rule, 1)),
+                             rule_number(rule, 0));
+    extent =
+        rule_compute(rule, MEANS_add, extent, rule_compute(rule, MEANS_multiply, gaps, interior));
+    extent = rule_compute(rule, MEANS_add, extent, rule_item(rule, "edge_padding_low", axis));
+    extent = rule_compute(rule, MEANS_add, extent, rule_item(rule, "edge_padding_high", axis));
+    demand_at_least(rule, extent, 0, "the padded extent");
+    return extent;
+}
+
+static void pad_shape(Rule *rule)
+{
+    for (size_t i = 0; i < COUNT_OF(pad_lists); i++)
+        rule_demand_length(rule, pad_lists[i], result_rank(rule->op));
+    for (size_t axis = 0; axis < result_rank(rule->op); axis++)
+        rule->extents[axis] = padded_extent(rule, axis);
+}
+
+/* How many of the places low, low + step, ... come before the end, up to `most`. */
+static int64_t count_before(__int128 low, __int128 step, int64_t end, int64_t most)
+{
+    __int128 count = low >= end ? 0 : (end - low + step - 1) / step;
+    return count < most ? (int64_t)count : most;
+}
+
+static Array *pad_array(Context *context, const Array *source, Fact filler, Integers extents,
+                        const int64_t *low, const int64_t *interior)
+{
+    Array *filling = array_splat(context, source->element, extents, filler);
+    if (are_like_splats(context, filling, source))
+        return filling;
+    int64_t skipped[MAX_RANK];
+    int64_t kept[MAX_RANK];
+    int64_t starts[MAX_RANK];
+    int64_t steps[MAX_RANK];
+    for (size_t axis = 0; axis < source->rank; axis++) {
+        __int128 step = (__int128)interior[axis] + 1;
+        int64_t extent = source->extents[axis];
+        skipped[axis] = count_before(low[axis], step, 0, extent);
+        kept[axis] = count_before(low[axis], step, extents.items[axis], extent) - skipped[axis];
+        if (kept[axis] <= 0)
+            return filling;
+        starts[axis] = (int64_t)(low[axis] + skipped[axis] * step);
+        steps[axis] = kept[axis] > 1 ? (int64_t)step : 1;
+    }
+    Array *result = array_clone(context, filling);
+    array_copy(context, array_slice(context, result, starts, kept, steps),
+               array_slice(context, source, skipped, kept, NULL));
+    return result;
+}
+
+static Array *pad(const Eval *eval, Integers extents)
+{
+    return pad_array(eval->context, eval->operands[0].array, eval_scalar_at(eval, 1), extents,
+                     eval_list(eval, "edge_padding_low"), eval_list(eval, "interior_padding"));
+}
+
+static bool pads_nothing(const Rule *rule)
+{
+    for (size_t i = 0; i < COUNT_OF(pad_lists); i++)
+        for (size_t axis = 0; axis < result_rank(rule->op); axis++)
+            if (!fact_is_word(rule_item(rule, pad_lists[i], axis), 0))
+                return false;
+    return true;
+}
+
+// clang-format off
+const OpDef hlo_slice_rows[] = {
+    {"stablehlo.slice",                &slice_form,       MOVEMENT(slice_shape, slice, 1, always_in_order)},
+    {"stablehlo.dynamic_slice",        &window_form,      MOVEMENT(window_shape, window, 1, always_in_order)},
+    {"stablehlo.dynamic_update_slice", &update_form,      MOVEMENT(update_shape, update, 2)},
+    {"stablehlo.concatenate",          &concatenate_form, MOVEMENT(concatenate_shape, concatenate, EVERY_OPERAND, always_in_order)},
+    {"stablehlo.pad",                  &pad_form,         MOVEMENT(pad_shape, pad, 2, pads_nothing)},
+    {"stablehlo.dynamic_pad",          &dynamic_pad_form, MOVES_AS("stablehlo.pad", pad_shape, pad, 2, pads_nothing)},
+    {"stablehlo.real_dynamic_slice",   &real_dynamic_slice_form,
+     MOVEMENT(slice_shape, slice, 1, always_in_order, "stablehlo.slice"), .rewrite = simplify_real_slice},
+    {0},
+};
+// clang-format on
