@@ -14,6 +14,9 @@ typedef struct Request {
     const char *npy_prefix;
     pleat_options options;
     pleat_call call;
+    pleat_check_options check;
+    /* Of a command that takes two files. Its text is read before the command is performed. */
+    pleat_source second;
     unsigned print_flags;
     bool splits_input, runs_all;
 } Request;
@@ -24,6 +27,7 @@ typedef struct Command {
     const char *options;
     pleat_status (*perform)(const Request *request, pleat_module *module, pleat_sink output);
     const char *summary, *help;
+    bool takes_two_files;
 } Command;
 
 extern const Command commands[];

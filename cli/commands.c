@@ -21,6 +21,15 @@ static pleat_status run(const Request *request, pleat_module *module, pleat_sink
                              : pleat_run(module, &request->call, output);
 }
 
+static pleat_status check(const Request *request, pleat_module *module, pleat_sink output)
+{
+    pleat_check_options options = request->check;
+    options.entry = request->call.entry;
+    pleat_module *second;
+    pleat_status status = pleat_read(pleat_context_of(module), &request->second, &second);
+    return status == PLEAT_OK ? pleat_check(module, second, &options, output) : status;
+}
+
 #define CALL_HELP                                                                         \
     "  --entry NAME          the function (default @main, or the only public one)\n"      \
     "  --arg VALUE           its next argument; --arg %name=VALUE for one by name.\n"     \
@@ -47,6 +56,18 @@ const Command commands[] = {
                "  pleat run gcd.mlir --arg 270 --arg 192\n"
                "  pleat run model.mlir --arg @image.npy --npy out\n"
                "  pleat run shapes.mlir --entry broadcast --arg 'tensor<?x3xf32>'\n"},
+    {"check", " entry inputs steps seed poison vscale ", check,
+     "Look for an input on which the second module differs from the first",
+     "  --entry NAME          the one function to check (default: every public one)\n"
+     "  --inputs N            the most inputs for a function (default: all of up to 131072,\n"
+     "                        else 1000)\n"
+     "  --steps N             the most steps in one run (default 1000000)\n"
+     "  --seed N              draw other random inputs\n"
+     "  --poison              also give poison as input\n"
+     "  --vscale N            what scalable vectors are scaled by (default 1)\n"
+     "\nExample:\n"
+     "  mlir-opt -canonicalize model.mlir | pleat check model.mlir -\n",
+     .takes_two_files = true},
     {"fmt", " generic locations split-input-file ", format, "Read, verify and print the module",
      PRINT_HELP "\nExample:\n"
                 "  pleat fmt --generic model.mlir\n"},

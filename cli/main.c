@@ -76,6 +76,17 @@ static pleat_status serve(const Request *request)
     return status;
 }
 
+static bool load_second_file(Request *request)
+{
+    if (!request->command->takes_two_files)
+        return true;
+    const char *path = request->second.name;
+    Input input;
+    bool is_read = read_input(path, &input);
+    request->second = (pleat_source){path ? path : "<stdin>", input.bytes, input.length};
+    return is_read;
+}
+
 /* Kernels make and drop the same temporaries again and again. By default the allocator would hand
  * their pages back each time, and faulting them in again costs as much as the work. */
 static void keep_freed_memory(void)
@@ -90,7 +101,9 @@ int main(int count, char **words)
     pleat_argument arguments[count];
     Request request = parse_command_line(count, words, arguments);
     size_t given = request.call.argument_count;
-    pleat_status status = load_argument_files(arguments, given) ? serve(&request) : PLEAT_INVALID;
+    bool is_loaded = load_argument_files(arguments, given) && load_second_file(&request);
+    pleat_status status = is_loaded ? serve(&request) : PLEAT_INVALID;
+    free((char *)request.second.text);
     free_argument_files(arguments, given);
     return (int)status;
 }

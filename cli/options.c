@@ -17,6 +17,10 @@ enum {
     GENERIC,
     LOCATIONS,
     SPLIT,
+    INPUTS,
+    STEPS,
+    SEED,
+    TRY_POISON,
     INDEX_BITS,
     VSCALE,
     THREADS,
@@ -34,6 +38,10 @@ static const struct option options[] = {
     {"generic", no_argument, NULL, GENERIC},
     {"locations", no_argument, NULL, LOCATIONS},
     {"split-input-file", no_argument, NULL, SPLIT},
+    {"inputs", required_argument, NULL, INPUTS},
+    {"steps", required_argument, NULL, STEPS},
+    {"seed", required_argument, NULL, SEED},
+    {"poison", no_argument, NULL, TRY_POISON},
     {"index-bits", required_argument, NULL, INDEX_BITS},
     {"vscale", required_argument, NULL, VSCALE},
     {"threads", required_argument, NULL, THREADS},
@@ -58,8 +66,9 @@ static const char common_help[] =
 static void print_help(FILE *stream, const Command *command)
 {
     if (command) {
-        fprintf(stream, "Usage: pleat %s [FILE] [OPTIONS]\n%s.\n\n%s", command->name,
-                command->summary, command->help);
+        fprintf(stream, "Usage: pleat %s %s [OPTIONS]\n%s.\n\n%s", command->name,
+                command->takes_two_files ? "BEFORE AFTER" : "[FILE]", command->summary,
+                command->help);
     } else {
         fputs("Usage: pleat COMMAND [FILE] [OPTIONS]\nFolds and runs MLIR.\n\nCommands:\n", stream);
         for (command = commands; command->name; command++)
@@ -101,11 +110,16 @@ static pleat_argument parse_argument(char *word)
     return (pleat_argument){.name = word, .text = equals + 1};
 }
 
+static const char *path_of(const char *word)
+{
+    return strcmp(word, "-") == 0 ? NULL : word;
+}
+
 static void apply_option(Request *request, const struct option *option, pleat_argument *arguments)
 {
     switch (option->val) {
     case OUTPUT:
-        request->output_path = strcmp(optarg, "-") == 0 ? NULL : optarg;
+        request->output_path = path_of(optarg);
         break;
     case HELP:
         print_help(stdout, request->command);
@@ -133,6 +147,18 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
         break;
     case SPLIT:
         request->splits_input = true;
+        break;
+    case INPUTS:
+        request->check.inputs = parse_count(request, option->name, UINT32_MAX);
+        break;
+    case STEPS:
+        request->check.steps = parse_count(request, option->name, UINT32_MAX);
+        break;
+    case SEED:
+        request->check.seed = parse_count(request, option->name, UINT32_MAX);
+        break;
+    case TRY_POISON:
+        request->check.tries_poison = true;
         break;
     case INDEX_BITS:
         request->options.index_bits = parse_count(request, option->name, 64);
@@ -187,6 +213,22 @@ static const Command *find_command(const char *name)
     wrong_usage(NULL);
 }
 
+static void parse_files(Request *request, int count, char **words)
+{
+    const Command *command = request->command;
+    request->input_path = count > 0 ? path_of(words[0]) : NULL;
+    request->second.name = count > 1 ? path_of(words[1]) : NULL;
+    if (!command->takes_two_files && count > 1)
+        complain("'%s' takes one file, but is also given '%s'", command->name, words[1]);
+    else if (command->takes_two_files && count != 2)
+        complain("'%s' takes two files", command->name);
+    else if (command->takes_two_files && !request->input_path && !request->second.name)
+        complain("only one of the two files can be standard input");
+    else
+        return;
+    wrong_usage(command);
+}
+
 Request parse_command_line(int count, char **words, pleat_argument *arguments)
 {
     Request request = {.call.arguments = arguments};
@@ -200,17 +242,11 @@ Request parse_command_line(int count, char **words, pleat_argument *arguments)
         print_help(stderr, NULL);
         exit(PLEAT_USAGE);
     }
-    if (count - optind > 1) {
-        complain("'%s' takes one file, but is also given '%s'", request.command->name,
-                 words[optind + 1]);
-        wrong_usage(request.command);
-    }
+    parse_files(&request, count - optind, words + optind);
     if (request.runs_all &&
         (request.call.entry || request.call.argument_count > 0 || request.npy_prefix)) {
         complain("--all goes with none of --entry, --arg and --npy");
         wrong_usage(request.command);
     }
-    if (optind < count && strcmp(words[optind], "-") != 0)
-        request.input_path = words[optind];
     return request;
 }

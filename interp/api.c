@@ -131,6 +131,11 @@ pleat_status pleat_read(pleat_context *context, const pleat_source *source, plea
     return api_attempt(context, read_source, &(Reading){context, source, module});
 }
 
+pleat_context *pleat_context_of(const pleat_module *module)
+{
+    return module->owner;
+}
+
 typedef struct Printing {
     const Module *module;
     PrintOptions options;

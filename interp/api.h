@@ -52,6 +52,9 @@ DEFINE_HANDLE(Value, value)
 /* As a use in the source would name it, with any `#1`. */
 void put_source_name(Text *text, const Value *value);
 
+/* A buffer of the memref's own layout, which holds the elements. */
+Array *as_buffer(Context *context, const Type *type, const Array *elements);
+bool is_public_function(const Op *op);
 Function *find_entry(Module *module, const char *name);
 /* One fact for each parameter, as temporaries. */
 Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale);

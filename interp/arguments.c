@@ -4,7 +4,7 @@
 #include "ops/ir/symbols.h"
 #include "ops/syntax/parser.h"
 
-static bool is_public_function(const Op *op)
+bool is_public_function(const Op *op)
 {
     return op_has(op, FUNCTION) && has_body(op) && !symbol_is_private(op);
 }
@@ -75,8 +75,7 @@ static Fact parse_shape(Parser *parser)
     return fact_of_indices(context, extents.count, extents.items);
 }
 
-/* A buffer of the memref's own layout, which holds the elements. */
-static Array *as_buffer(Context *context, const Type *type, const Array *elements)
+Array *as_buffer(Context *context, const Type *type, const Array *elements)
 {
     int64_t strides[MAX_RANK];
     int64_t offset = 0;

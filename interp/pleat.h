@@ -78,6 +78,8 @@ typedef struct pleat_source {
 /* Reads and verifies a module. */
 pleat_status pleat_read(pleat_context *context, const pleat_source *source, pleat_module **module);
 
+pleat_context *pleat_context_of(const pleat_module *module);
+
 /* Receives output, piece by piece. */
 typedef struct pleat_sink {
     void (*write)(void *target, const char *bytes, size_t length);
@@ -252,6 +254,29 @@ typedef struct pleat_wide_range {
 
 bool pleat_value_wide_range(pleat_analysis *analysis, const pleat_value *value,
                             pleat_wide_range *range);
+
+/* Checking one module against another. */
+
+/* Zero means the default for each. */
+typedef struct pleat_check_options {
+    /* The one function to check, without the `@`. By default, every public one. */
+    const char *entry;
+    /* The most inputs that a function is tried on. By default it gets all of them if there are at
+     * most 131,072, and else 1,000. */
+    unsigned inputs;
+    /* The most steps that one run of the first version takes. By default a million. */
+    unsigned steps;
+    unsigned seed;
+    /* Whether poison is among the inputs. */
+    bool tries_poison;
+} pleat_check_options;
+
+/* Runs each function of `before`, and its namesake in `after`, on the same inputs. The two must be
+ * in one context, and `options` may be NULL. The sink receives a report on each function. The
+ * status is PLEAT_FAILED if one differs, and else PLEAT_LIMIT if one could not be compared at all.
+ */
+pleat_status pleat_check(pleat_module *before, pleat_module *after,
+                         const pleat_check_options *options, pleat_sink sink);
 
 #pragma GCC visibility pop
 

@@ -46,10 +46,10 @@ void unsupported(const Eval *eval, const char *format, ...)
 void eval_spend(const Eval *eval, int64_t steps)
 {
     Host *host = eval->host;
-    if (!host->is_folding)
+    if (!host->is_folding && !host->is_metered)
         return;
     if (steps < 0 || steps > host->fuel)
-        unsupported(eval, "takes too long to fold");
+        unsupported(eval, host->is_folding ? "takes too long to fold" : "reaches the step limit");
     host->fuel -= steps;
 }
 

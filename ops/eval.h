@@ -17,11 +17,13 @@ struct Host {
     Module *module;
     /* Evaluating at compile time: no effects, bounded work, and nothing assumed of the machine. */
     bool is_folding;
+    /* Running for real, but on fuel. */
+    bool is_metered;
     /* Whether PORTABLE ops must give the same result with 32-bit indices. */
     bool demands_portability;
     /* 1 while folding, when no kernel sees a scalable vector. */
     int64_t vscale;
-    /* The work that may still be done while folding, in steps of about one scalar op. */
+    /* The work that may still be done while folding or metered, in steps of about one scalar op. */
     int64_t fuel;
     /* Where the program prints. NULL while folding. */
     Text *output;

@@ -16,6 +16,8 @@ Text text_to(Arena *arena, Sink sink)
 
 void text_flush(Text *text)
 {
+    if (!text->sink.write)
+        return;
     if (text->length > 0)
         text->sink.write(text->sink.target, text->bytes, text->length);
     text->length = 0;

@@ -22,6 +22,7 @@ INLINE Text text_in(Arena *arena)
 
 /* The caller ends with text_flush. */
 Text text_to(Arena *arena, Sink sink);
+/* Does nothing to a text without a sink. */
 void text_flush(Text *text);
 void text_make_room(Text *text, size_t size);
 

@@ -300,14 +300,16 @@ bool machine_advance(Machine *machine, size_t depth)
     return true;
 }
 
-/* Folding counts every instruction, which the fast loop does not. */
+/* Fuel is spent on every instruction, and the fast loop does not count them. */
 static void run(Machine *machine, Fact *results)
 {
     size_t depth = machine->depth;
     do {
-        if (machine->host.is_folding) {
+        if (machine->host.is_folding || machine->host.is_metered) {
             Eval eval = eval_in(machine, top_frame(machine));
             eval_spend(&eval, 1);
+            if (machine->watcher.watch)
+                machine->watcher.watch(machine, machine->watcher.data);
         } else if (top_frame(machine)->marked_count == 0) {
             run_fast(machine);
         }

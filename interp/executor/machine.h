@@ -17,6 +17,14 @@ typedef struct Frame {
     uint32_t marked_count;
 } Frame;
 
+struct Machine;
+
+/* Is shown a metered or folding machine before each of its instructions. */
+typedef struct Watcher {
+    void (*watch)(const struct Machine *machine, void *data);
+    void *data;
+} Watcher;
+
 typedef struct Machine {
     Host host;
     uint64_t *stack;
@@ -26,6 +34,7 @@ typedef struct Machine {
     Frame *frames;
     size_t depth, frame_capacity;
     unsigned kernel_depth;
+    Watcher watcher;
     /* What plain routines have counted, and the count at which the fast loop stops. */
     uint64_t op_count, pause_at;
 } Machine;

@@ -44,14 +44,6 @@ void report_failure(const char *file, unsigned line, const char *format, ...)
                             CU_get_number_of_failures() >= MOST_REPORTED);
 }
 
-uint64_t next_random(uint64_t *state)
-{
-    uint64_t bits = *state += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
-}
-
 Fact random_number(Context *context, const Type *type, uint64_t *state)
 {
     mpz_ptr number = big_new(context);

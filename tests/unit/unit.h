@@ -4,6 +4,7 @@
 #include <CUnit/Basic.h>
 
 #include "attrs/number.h"
+#include "attrs/support/random.h"
 
 /* A fresh context for each test. A failure that the test does not catch fails the test. */
 typedef void Test(Context *context);
@@ -28,7 +29,5 @@ void run_in_context(Test *test);
     ((condition) ? (void)0 : report_failure(__FILE__, __LINE__, __VA_ARGS__))
 void report_failure(const char *file, unsigned line, const char *format, ...) PRINTF_LIKE(3);
 
-/* SplitMix64: the same numbers on every machine. */
-uint64_t next_random(uint64_t *state);
 /* Random bits, which are often one of the type's edge values or close to one. */
 Fact random_number(Context *context, const Type *type, uint64_t *state);

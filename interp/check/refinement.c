@@ -1,0 +1,279 @@
+/* Whether one behaviour refines another and, if not, the first thing in which they differ. */
+#include "interp/check/check.h"
+#include "ops/ir/symbols.h"
+
+enum { MOST_COMPARED = 1 << 26 };
+
+typedef struct Comparison {
+    Context *context;
+    const Behaviour *before, *after;
+    Finding finding;
+    /* The position of the element that differs. */
+    const char *where;
+} Comparison;
+
+static bool differ(Comparison *comparison, const char *before, const char *after)
+{
+    comparison->finding = (Finding){DIFFERS, .before = before, .after = after};
+    return false;
+}
+
+static bool cannot_tell(Comparison *comparison, const char *why)
+{
+    comparison->finding = (Finding){IS_UNDECIDED, why};
+    return true;
+}
+
+static bool is_nan(const Type *type, Fact fact)
+{
+    return type->kind == TYPE_FLOAT && fact_is_number(fact) &&
+           float_unpack(type->format, number_float_bits(fact)).class == FLOAT_NAN;
+}
+
+/* No op promises which NaN it gives, so all are alike. */
+static bool scalar_refines(Context *context, const Type *type, Fact before, Fact after)
+{
+    if (before.kind == FACT_POISON || fact_equal(before, after))
+        return true;
+    if (!fact_is_number(before) || !fact_is_number(after))
+        return false;
+    if (type->kind == TYPE_FUNCTION)
+        return string_equal(symbol_name((const Op *)before.object),
+                            symbol_name((const Op *)after.object));
+    if (type->kind != TYPE_COMPLEX)
+        return is_nan(type, before) && is_nan(type, after);
+    for (unsigned part = 0; part < 2; part++)
+        if (!scalar_refines(context, type->element, complex_part(context, type, before, part),
+                            complex_part(context, type, after, part)))
+            return false;
+    return true;
+}
+
+static bool value_refines(Comparison *comparison, const Type *type, Fact before, Fact after);
+
+static bool elements_refine(Comparison *comparison, const Array *before, const Array *after)
+{
+    Context *context = comparison->context;
+    bool are_splats = array_is_splat(before) && array_is_splat(after);
+    if (!are_splats && array_count(before) > MOST_COMPARED)
+        return cannot_tell(comparison, "an array is too large to compare");
+    EACH_POSITION (cursor, array_extents(before)) {
+        Temporaries mark = temporaries_mark(context);
+        if (!value_refines(comparison, before->element, array_at(context, before, cursor.position),
+                           array_at(context, after, cursor.position))) {
+            comparison->where = integers_text(context, (Integers){cursor.position, before->rank});
+            return false;
+        }
+        temporaries_drop(context, mark);
+        if (are_splats)
+            break;
+    }
+    return true;
+}
+
+static bool value_refines(Comparison *comparison, const Type *type, Fact before, Fact after)
+{
+    Context *context = comparison->context;
+    if (before.kind == FACT_ARRAY && after.kind == FACT_ARRAY &&
+        integers_equal(array_extents(before.array), array_extents(after.array))) {
+        if (!array_is_backed(before.array))
+            return true;
+        if (!array_is_backed(after.array))
+            return differ(comparison, "a live buffer", "a freed buffer");
+        return elements_refine(comparison, before.array, after.array);
+    }
+    return scalar_refines(context, type, before, after) ||
+           differ(comparison, fact_text(context, type, before), fact_text(context, type, after));
+}
+
+static bool name_difference(Comparison *comparison, const char *kind, size_t number, String name)
+{
+    Text text = text_in(&comparison->context->scratch);
+    put(&text, kind);
+    if (name.length > 0)
+        put_string(&text, name);
+    else
+        put_unsigned(&text, number);
+    if (comparison->where)
+        put_format(&text, " at %s", comparison->where);
+    comparison->finding.what = text_string(&text).bytes;
+    return false;
+}
+
+static bool results_refine(Comparison *comparison)
+{
+    Types types = subject_type(comparison->before->subject)->results;
+    for (size_t i = 0; i < types.count; i++)
+        if (!value_refines(comparison, types.items[i], comparison->before->results[i],
+                           comparison->after->results[i]))
+            return name_difference(comparison, "result ", i, (String){0});
+    return true;
+}
+
+static bool buffers_refine(Comparison *comparison)
+{
+    Values parameters = block_arguments(op_body(comparison->before->subject->function->op, 0));
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Value *parameter = parameters.items[i];
+        if (parameter->type->kind == TYPE_MEMREF &&
+            !value_refines(comparison, parameter->type, comparison->before->arguments[i],
+                           comparison->after->arguments[i]))
+            return name_difference(comparison, "buffer ", i,
+                                   value_name(comparison->context, parameter));
+    }
+    return true;
+}
+
+static Fact global_named(const Behaviour *behaviour, String name)
+{
+    for (uint32_t i = 0; i < behaviour->globals.count; i++)
+        if (string_equal(symbol_name(behaviour->globals.items[i].symbol), name))
+            return behaviour->globals.items[i].contents;
+    return UNREACHED;
+}
+
+static bool is_writable(Fact fact)
+{
+    return fact.kind == FACT_ARRAY && !fact.array->storage->is_read_only;
+}
+
+static bool global_refines(Comparison *comparison, const Global *global)
+{
+    Context *context = comparison->context;
+    Fact before = global->contents;
+    Fact after = global_named(comparison->after, symbol_name(global->symbol));
+    if (!is_writable(before) && !is_writable(after))
+        return true;
+    if (before.kind != after.kind || before.array->element != after.array->element)
+        return cannot_tell(comparison, "a public global is used by only one of the two");
+    const Type *type =
+        type_shaped(context, TYPE_MEMREF, array_extents(before.array), before.array->element);
+    if (value_refines(comparison, type, before, after))
+        return true;
+    Text name = text_in(&context->scratch);
+    put_symbol(&name, symbol_name(global->symbol));
+    return name_difference(comparison, "global ", 0, text_string(&name));
+}
+
+static bool globals_refine(Comparison *comparison)
+{
+    for (uint32_t i = 0; i < comparison->before->globals.count; i++)
+        if (!global_refines(comparison, &comparison->before->globals.items[i]))
+            return false;
+    return true;
+}
+
+static bool take_prefix(String *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (text->length < length || memcmp(text->bytes, prefix, length) != 0)
+        return false;
+    *text = (String){text->bytes + length, text->length - length};
+    return true;
+}
+
+static String rest_of(String text)
+{
+    return (String){text.bytes + 1, text.length - 1};
+}
+
+/* The word `poison` stands for any text, as `*` does in a file pattern. */
+static bool line_refines(String before, String after)
+{
+    String after_wildcard = {0};
+    String unmatched = {0};
+    while (before.length > 0 || after.length > 0) {
+        if (take_prefix(&before, "poison")) {
+            after_wildcard = before;
+            unmatched = after;
+        } else if (before.length > 0 && after.length > 0 && *before.bytes == *after.bytes) {
+            before = rest_of(before);
+            after = rest_of(after);
+        } else if (unmatched.length > 0) {
+            before = after_wildcard;
+            after = unmatched = rest_of(unmatched);
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* With its newline, and without the sign of any NaN. */
+static String take_line(Context *context, String *text)
+{
+    Text line = text_in(&context->scratch);
+    for (bool has_ended = false; text->length > 0 && !has_ended;) {
+        if (take_prefix(text, "-nan")) {
+            put(&line, "nan");
+            continue;
+        }
+        has_ended = *text->bytes == '\n';
+        put_char(&line, *text->bytes);
+        *text = rest_of(*text);
+    }
+    return text_string(&line);
+}
+
+static const char *quoted(Context *context, String line)
+{
+    Text text = text_in(&context->scratch);
+    bool is_whole = line.length > 0 && line.bytes[line.length - 1] == '\n';
+    put_quoted(&text, (String){line.bytes, line.length - is_whole});
+    put(&text, is_whole ? "" : " and no more");
+    return text_string(&text).bytes;
+}
+
+static bool output_refines(Comparison *comparison)
+{
+    Context *context = comparison->context;
+    String before = comparison->before->output;
+    String after = comparison->after->output;
+    for (size_t number = 1; before.length > 0 || after.length > 0; number++) {
+        String wanted = take_line(context, &before);
+        String got = take_line(context, &after);
+        if (line_refines(wanted, got))
+            continue;
+        differ(comparison, quoted(context, wanted), quoted(context, got));
+        return name_difference(comparison, "output line ", number, (String){0});
+    }
+    return true;
+}
+
+static const char *ending_text(Context *context, const Behaviour *behaviour)
+{
+    if (behaviour->ending == RETURNED)
+        return "it returns";
+    Text text = text_in(&context->scratch);
+    if (behaviour->failure.position != NOWHERE)
+        put_format(&text, "line %u: ", source_place(context, behaviour->failure.position).line);
+    put(&text, behaviour->failure.message);
+    return text_string(&text).bytes;
+}
+
+static Finding compare(Context *context, const Behaviour *before, const Behaviour *after)
+{
+    if (after->ending == WAS_CUT_SHORT)
+        return (Finding){IS_UNDECIDED, ending_text(context, after), .after = "was cut short"};
+    if (before->ending != after->ending)
+        return (Finding){DIFFERS, "how it ends", ending_text(context, before),
+                         ending_text(context, after)};
+    Comparison comparison = {context, before, after, {AGREES}};
+    if (output_refines(&comparison) && before->ending == RETURNED && results_refine(&comparison) &&
+        buffers_refine(&comparison))
+        globals_refine(&comparison);
+    return comparison.finding;
+}
+
+Finding try_input(const Subject *before, const Subject *after, const Fact *input)
+{
+    Context *context = before->module->context;
+    const Behaviour *wanted = observe(before, input);
+    if (wanted->ending == WENT_UNDEFINED || wanted->ending == WAS_CUT_SHORT)
+        return (Finding){wanted->ending == WENT_UNDEFINED ? IS_VACUOUS : IS_UNDECIDED,
+                         ending_text(context, wanted), .steps = wanted->steps};
+    const Behaviour *got = observe(after, input);
+    Finding finding = compare(context, wanted, got);
+    finding.steps = larger(wanted->steps, got->steps);
+    return finding;
+}
