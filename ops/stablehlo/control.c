@@ -193,6 +193,20 @@ static void print_while(Printer *printer, const Op *op)
     print_region(printer, op_region(op, 1), WITHOUT_ENTRY_ARGUMENTS);
 }
 
+/* Arguments that are spelled alike in generic form count as one name, as in the custom syntax. */
+static void share_names(Draft *draft)
+{
+    Region *const *regions = draft->regions.items;
+    if (draft->regions.count != 2 || !regions[0]->first || !regions[1]->first)
+        return;
+    Values tested = block_arguments(regions[0]->first);
+    Values used = block_arguments(regions[1]->first);
+    for (size_t i = 0; i < tested.count && i < used.count; i++)
+        if (string_equal(value_name(draft->context, tested.items[i]),
+                         value_name(draft->context, used.items[i])))
+            used.items[i]->name = tested.items[i]->name;
+}
+
 /* The custom syntax has one type and one name for each carried value. */
 static bool is_irregular(const Op *op)
 {
@@ -229,6 +243,7 @@ static const Form while_form = {
     .parse = parse_while,
     .print = print_while,
     .needs_generic = is_irregular,
+    .complete = share_names,
     .verify = verify_while,
 };
 

@@ -240,21 +240,23 @@ static Fact reduce_precision(const Eval *eval, const Type *type, const Fact *ope
 {
     const FloatFormat *format = type->format;
     FloatBits bits = number_float_bits(operands[0]);
-    Unpacked number = float_unpack(format, bits);
-    if (number.class != FLOAT_FINITE)
+    int64_t mantissa_bits = op_number(eval->op, "mantissa_bits");
+    FloatClass class = float_unpack(format, bits).class;
+    /* Without a mantissa, nothing tells NaN from infinity. */
+    if (class == FLOAT_NAN && mantissa_bits == 0)
+        return number_from_double(eval->context, type, INFINITY);
+    if (class != FLOAT_FINITE)
         return operands[0];
     FloatBits sign = format->is_scale ? 0 : bits & (FloatBits)1 << (type->width - 1);
-    FloatBits magnitude =
-        drop_low_bits(bits ^ sign, format->fraction_bits - op_number(eval->op, "mantissa_bits"));
+    FloatBits magnitude = drop_low_bits(bits ^ sign, format->fraction_bits - mantissa_bits);
     int64_t exponent_bits = op_number(eval->op, "exponent_bits");
     int64_t exponent = (int64_t)(magnitude >> (format->fraction_bits + format->has_integer_bit));
     int64_t reach = exponent_bits < format->exponent_bits ? (1 << (exponent_bits - 1)) - 1 : -1;
     if (exponent >> format->exponent_bits || (reach >= 0 && exponent - format->bias > reach))
         return number_from_double(eval->context, type, sign ? -INFINITY : INFINITY);
-    if (reach >= 0 && exponent - format->bias <= -reach)
+    if (magnitude == 0 || (reach >= 0 && exponent - format->bias <= -reach))
         return number_from_double(eval->context, type, sign ? -0.0 : 0.0);
-    return magnitude == 0 ? number_from_double(eval->context, type, sign ? -0.0 : 0.0)
-                          : number_from_float_bits(eval->context, type, sign | magnitude);
+    return number_from_float_bits(eval->context, type, sign | magnitude);
 }
 
 const OpDef hlo_conversion_rows[] = {
