@@ -1,0 +1,117 @@
+"""Times Pleat beside its peers as whole processes, and prints the tables of docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import chart
+import modules
+
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+PIPELINES = ["-canonicalize", "-pass-pipeline=builtin.module(func.func(canonicalize))"]
+LOWERING = "-convert-scf-to-cf -convert-vector-to-llvm -convert-to-llvm -reconcile-unrealized-casts"
+
+
+@dataclass(frozen=True)
+class Cost:
+    milliseconds: float
+    mebibytes: float
+    output: bytes
+
+
+@dataclass(frozen=True)
+class Bench:
+    pleat: str
+    llvm: Path
+    runs: int
+    scratch: Path
+
+    def milliseconds(self, command: list[str]) -> float:
+        with (self.scratch / "output").open("wb") as output:
+            start = time.perf_counter()
+            subprocess.run(command, stdout=output, check=True)
+            return 1000 * (time.perf_counter() - start)
+
+    def measure(self, commands: list[list[str]]) -> list[Cost]:
+        """The commands take turns, so that a change in the machine's load reaches them all."""
+        watched = [subprocess.run(["time", "-f", "%M", *command], capture_output=True, check=True)
+                   for command in commands]
+        rounds = [[self.milliseconds(command) for command in commands] for _ in range(self.runs)]
+        return [Cost(statistics.median(times), int(done.stderr.split()[-1]) / 1024, done.stdout)
+                for times, done in zip(zip(*rounds), watched)]
+
+    def fold(self, maker: modules.Maker, size: float, seed: int) -> float:
+        source = self.scratch / "input.mlir"
+        source.write_text("\n".join(maker(Random(seed), size)))
+        mlir_opt = str(self.llvm / "bin/mlir-opt")
+        ours, *peers = self.measure([[self.pleat, "fold", str(source)],
+                                     *([mlir_opt, passes, str(source)] for passes in PIPELINES)])
+        subprocess.run([mlir_opt], input=ours.output, stdout=subprocess.DEVNULL, check=True)
+        peer = min(peers, key=lambda cost: cost.milliseconds)
+        ratio = peer.milliseconds / ours.milliseconds
+        row(f"`{maker.__name__}`: {maker.__doc__}",
+            *(f"{cost.milliseconds:.1f} ms, {cost.mebibytes:.0f} MiB" for cost in (ours, peer)),
+            f"{ratio:.1f}x")
+        return ratio
+
+    def run(self, program: Path) -> float:
+        utilities = max(self.llvm.glob("lib/libmlir_c_runner_utils.so*"))
+        compiled = (f'"$0/bin/mlir-opt" {LOWERING} "$1" |'
+                    ' "$0/bin/mlir-runner" -O3 --entry-point-result=void --shared-libs="$2"')
+        costs = self.measure([[self.pleat, "run", str(program)],
+                              ["luajit", "-joff", str(program.with_suffix(".lua"))],
+                              ["sh", "-c", compiled, str(self.llvm), str(program), str(utilities)]])
+        if len({cost.output for cost in costs}) > 1:
+            sys.exit(f"{program}: the outputs differ: {[cost.output for cost in costs]}")
+        ratio = costs[1].milliseconds / costs[0].milliseconds
+        row(f"`{program.stem}`", *(f"{cost.milliseconds:.1f} ms" for cost in costs), f"{ratio:.1f}x")
+        return ratio
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="the modules and programs to time; all by default")
+    parser.add_argument("--pleat", default="build/pleat")
+    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22"))
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--size", type=float, default=1, help="scales the modules")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--chart", type=Path, help="draws the speed-ups into this SVG file")
+    options = parser.parse_args()
+
+    def chosen(name: str) -> bool:
+        return not options.names or name in options.names
+
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.pleat, options.llvm, options.runs, Path(scratch))
+        heading("Module", "`pleat fold`", "`mlir-opt`", "Speed-up")
+        folds = {maker.__name__: bench.fold(maker, options.size, options.seed)
+                 for maker in modules.MAKERS if chosen(maker.__name__)}
+        heading("Program", "`pleat run`", "`luajit -joff`", "`mlir-runner`", "Over LuaJIT")
+        runs = {program.stem: bench.run(program)
+                for program in sorted(PROGRAMS.glob("*.mlir")) if chosen(program.stem)}
+    if options.chart:
+        options.chart.write_text(chart.draw({"pleat fold, over mlir-opt": folds,
+                                             "pleat run, over luajit -joff": runs}))
+
+
+if __name__ == "__main__":
+    main()
