@@ -1,5 +1,6 @@
 #include "attrs/context.h"
 
+#include <mpfr.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,6 +39,8 @@ void context_destroy(Context *context)
 {
     for (size_t i = 0; i < BIG_REGISTERS; i++)
         mpz_clear(context->big_registers[i]);
+    /* Else a thread that ends would leak the constants that MPFR has kept for it. */
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     block_free_all(context);
     free(context);
 }
