@@ -69,6 +69,9 @@ struct Context {
     /* The most threads that a kernel may use; 0 for one on each processor. */
     unsigned threads;
 
+    /* What the library's user has defined, by name. Each is an OpDef. */
+    Table user_ops, user_functions;
+
     Table types;
     const Type *word_types[65];
     const Type *index_type;

@@ -13,6 +13,8 @@ struct pleat_context {
     size_t diagnostic_count;
     /* The text of the first diagnostic, which must not need memory. */
     Failure failure;
+    /* What pleat_run_for_data last gave. */
+    Arena results;
     /* Used in turn. */
     Text lent[LENT_STRINGS];
     unsigned lent_count;
@@ -58,6 +60,13 @@ bool is_public_function(const Op *op);
 Function *find_entry(Module *module, const char *name);
 /* One fact for each parameter, as temporaries. */
 Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale);
+
+/* As a temporary. Data that does not fit the type is a usage error at that position. */
+Fact fact_of_data(Context *context, const Type *type, const pleat_data *data, int64_t vscale,
+                  Position position);
+/* Copies the results into the owner's `results`, in place of those of the last run. */
+const pleat_data *keep_results_as_data(pleat_context *owner, const Function *entry,
+                                       const Fact *results);
 
 /* Fails unless a NumPy file can hold the type of each result. */
 void check_savable_types(Context *context, const Function *entry);

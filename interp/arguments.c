@@ -1,6 +1,7 @@
 /* Finds the entry function, and reads the values that it is given. */
 #include "attrs/npy.h"
 #include "interp/api.h"
+#include "interp/extend/data.h"
 #include "ops/ir/symbols.h"
 #include "ops/syntax/parser.h"
 
@@ -196,22 +197,38 @@ static Fact read_argument(Module *module, const pleat_argument *argument, const 
     return job.literal.fact;
 }
 
+/* `what` is the array's name in a message. */
+static Fact fit_array(Context *context, const Type *type, Array *array, int64_t vscale,
+                      const char *what, Position position)
+{
+    Integers extents = array_extents(array);
+    Type given = {.kind = TYPE_TENSOR, .rank = (int)array->rank, .extents = array->extents};
+    if (type_is_shaped(type) ? !type_shapes_compatible(&given, with_vscale(context, type, vscale))
+                             : array->rank != (type->kind == TYPE_SHAPE))
+        fail(context, STATUS_USAGE, position, "%s has extents %s, which do not fit '%s'", what,
+             integers_text(context, extents), type_text(type));
+    if (!type_is_shaped(type) && array->rank == 0)
+        return array_get(context, array, 0);
+    return fact_array(type->kind == TYPE_MEMREF ? as_buffer(context, type, array) : array);
+}
+
+Fact fact_of_data(Context *context, const Type *type, const pleat_data *data, int64_t vscale,
+                  Position position)
+{
+    const Type *fixed = type->scalable ? with_vscale(context, type, vscale) : type;
+    return fit_array(context, type, array_of_data(context, fixed, data, position), vscale,
+                     "the data", position);
+}
+
 static Fact load_argument(Context *context, const pleat_argument *argument, const Value *parameter,
                           int64_t vscale)
 {
     const Type *type = parameter->type;
+    if (argument->data)
+        return fact_of_data(context, type, argument->data, vscale, parameter->name);
     NpyFile file = {argument->text, parameter->name, {argument->npy.bytes, argument->npy.length}};
-    Array *array = npy_read(context, &file, type_scalar(type));
-    Integers extents = array_extents(array);
-    const Type *given = type_shaped(context, TYPE_TENSOR, extents, array->element);
-    if (type_is_shaped(type) ? !type_shapes_compatible(given, with_vscale(context, type, vscale))
-                             : array->rank > 0)
-        fail(context, STATUS_USAGE, file.position,
-             "%s has extents %s, but the parameter has type '%s'", file.name,
-             integers_text(context, extents), type_text(type));
-    if (!type_is_shaped(type))
-        return array_get(context, array, 0);
-    return fact_array(type->kind == TYPE_MEMREF ? as_buffer(context, type, array) : array);
+    return fit_array(context, type, npy_read(context, &file, type_scalar(type)), vscale, file.name,
+                     file.position);
 }
 
 static size_t choose_parameter(Context *context, const Function *entry, const Fact *facts,
@@ -245,7 +262,7 @@ Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *ca
                 continue;
             size_t chosen = choose_parameter(context, entry, facts, argument->name);
             const Value *parameter = parameters.items[chosen];
-            facts[chosen] = argument->npy.bytes
+            facts[chosen] = argument->data || argument->npy.bytes
                                 ? load_argument(context, argument, parameter, vscale)
                                 : read_argument(module, argument, parameter->type, vscale);
         }

@@ -47,6 +47,8 @@ typedef struct Function {
     bool is_stepped;
     /* It may be entered with any arguments, so that only the general answer is worth recording. */
     bool is_open;
+    /* It was open from the start, because not all of its callers can be seen. */
+    bool is_exposed;
     /* Something other than a call names it. */
     bool is_named;
     bool was_recorded, was_opened, was_rewritten;

@@ -95,6 +95,22 @@ typedef struct pleat_bytes {
     size_t length;
 } pleat_bytes;
 
+/* A constant, laid out as C would hold it. An integer or float takes 1, 2, 4 or a multiple of 8
+ * bytes, the fewest that hold it; spare bits are zero on the way out, and ignored on the way in. A
+ * complex number is two of those, and a `!shape.shape` is a list of indices. */
+typedef struct pleat_data {
+    /* In row-major order. NULL in data from Pleat if the value is not known, or has no such form.
+     */
+    const void *elements;
+    /* In bytes, of them all. */
+    size_t size;
+    /* In data for Pleat, both may be zero if the type says what they are. */
+    size_t rank;
+    const int64_t *extents;
+    /* One for each element, or NULL if none is poison. */
+    const bool *is_poison;
+} pleat_data;
+
 typedef struct pleat_argument {
     /* Such as "%n". With NULL it is for the first parameter that has no argument yet. */
     const char *name;
@@ -102,6 +118,8 @@ typedef struct pleat_argument {
     const char *text;
     /* The contents of a NumPy file, or NULL bytes. With them, `text` is only the file's name. */
     pleat_bytes npy;
+    /* Unless it is NULL, it is copied and stands in for both. */
+    const pleat_data *data;
 } pleat_argument;
 
 typedef struct pleat_call {
@@ -132,6 +150,16 @@ typedef struct pleat_saver {
  * poison (PLEAT_FAILED). */
 pleat_status pleat_run_and_save(pleat_module *module, const pleat_call *call, pleat_sink sink,
                                 pleat_saver saver);
+
+typedef struct pleat_results {
+    const pleat_data *items;
+    size_t count;
+} pleat_results;
+
+/* As pleat_run, but the sink, which may be zeroed, receives only what the program prints. The
+ * results last until the next such call in the context, and may be its arguments. */
+pleat_status pleat_run_for_data(pleat_module *module, const pleat_call *call, pleat_sink sink,
+                                pleat_results *results);
 
 /* Runs each public function that takes no arguments, in order, until one fails. */
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink);
@@ -225,6 +253,8 @@ bool pleat_block_is_reachable(pleat_analysis *analysis, const pleat_block *block
 bool pleat_value_is_reachable(pleat_analysis *analysis, const pleat_value *value);
 /* Whether, on some path that may be taken, the op is given constants on which it fails. */
 bool pleat_op_may_fail(pleat_analysis *analysis, const pleat_op *op);
+/* Whether it, or what it calls, may do more than give results. Ops in its regions do not count. */
+bool pleat_op_has_effect(pleat_analysis *analysis, const pleat_op *op);
 
 bool pleat_value_is_constant(pleat_analysis *analysis, const pleat_value *value);
 /* A literal, such as "5 : i32"; NULL unless the value is a constant. */
@@ -277,6 +307,131 @@ typedef struct pleat_check_options {
  */
 pleat_status pleat_check(pleat_module *before, pleat_module *after,
                          const pleat_check_options *options, pleat_sink sink);
+
+/* Analyses of your own.
+ *
+ * Each value has a state, an element of your lattice. States move along the branches, loops, calls
+ * and returns that may be taken, and you say what the other ops do to them. The callbacks may walk
+ * the module and query facts. */
+
+typedef struct pleat_transfer {
+    const pleat_op *op;
+    /* States. Going forward, read the operands' and write the results', which start at the bottom;
+     * going backward, the reverse. The lists are the op's own, except for ops with regions or
+     * successors, of which docs/library.md says more. */
+    void *const *operands, *const *results;
+    size_t operand_count, result_count;
+    void *user;
+} pleat_transfer;
+
+typedef struct pleat_dataflow {
+    bool is_backward;
+    /* A state is plain bytes, aligned to 8. All zero is the bottom. */
+    size_t state_size;
+    /* Raises `into` to cover `from`, and returns whether it changed. If chains in the lattice are
+     * long, it must widen. */
+    bool (*join)(void *into, const void *from, void *user);
+    /* Any status but PLEAT_OK ends the solving with that status. */
+    pleat_status (*transfer)(const pleat_transfer *transfer);
+    /* Optional. Writes the state of a value where it meets callers that cannot be seen: going
+     * forward, an argument of their function; going backward, a value that it returns. */
+    void (*boundary)(const pleat_value *value, void *state, void *user);
+    /* Optional, going backward. Writes the state of a value that decides where `op` goes next. */
+    void (*control)(const pleat_op *op, void *state, void *user);
+    void *user;
+} pleat_dataflow;
+
+typedef struct pleat_states pleat_states;
+
+/* Finds the least states that hold. They last as long as the analysis. */
+pleat_status pleat_solve(pleat_analysis *analysis, const pleat_dataflow *dataflow,
+                         pleat_states **states);
+const void *pleat_value_state(const pleat_states *states, const pleat_value *value);
+
+/* Ops and functions of your own.
+ *
+ * A hook may walk the module and use the functions below, and must do nothing else with its
+ * context. Once one of these fails the hook has failed, whatever it returns. */
+
+typedef struct pleat_eval {
+    /* For a function, the call. */
+    const pleat_op *op;
+    /* They last until the hook returns. */
+    const pleat_data *operands;
+    size_t operand_count;
+    void *user;
+} pleat_eval;
+
+typedef struct pleat_definition {
+    /* Such as "my.clamp", or a function's name without the `@`. */
+    const char *name;
+    /* Such as "(i32, i32) -> i32". With NULL any will do, and the hooks must check it. */
+    const char *type;
+    /* Sets every result. Each operand is known. Failing stops a run with that status, and leaves
+     * the op as it is when folding. */
+    pleat_status (*run)(pleat_eval *eval);
+    /* Optional, for an op. Sets or forwards any results that it can, though some operands may be
+     * unknown. Failing leaves the op as it is. */
+    pleat_status (*fold)(pleat_eval *eval);
+    /* For an op that has no effect and touches no buffer: it may be run at compile time, any number
+     * of times, and is removed if it is unused. */
+    bool is_pure;
+    void *user;
+} pleat_definition;
+
+/* For the modules that the context reads from now on. The op is of a dialect that Pleat does not
+ * know, is written in generic form, and has no regions or successors. */
+pleat_status pleat_define_op(pleat_context *context, const pleat_definition *definition);
+/* What a run does when it calls a declaration of that name. Folding never calls it. */
+pleat_status pleat_define_function(pleat_context *context, const pleat_definition *definition);
+
+/* These copy the data. The second overwrites all of a memref operand. */
+pleat_status pleat_set_result(pleat_eval *eval, size_t result, pleat_data data);
+pleat_status pleat_set_buffer(pleat_eval *eval, size_t operand, pleat_data data);
+/* Says that a result equals an operand. */
+pleat_status pleat_forward(pleat_eval *eval, size_t result, size_t operand);
+/* Reads an attribute or property that is a number or dense elements, and fails on any other. */
+pleat_status pleat_get_attribute(pleat_eval *eval, const char *name, pleat_data *data);
+/* Blames the program: "'my.op' op MESSAGE". Returns PLEAT_FAILED. */
+pleat_status pleat_fail(pleat_eval *eval, const char *message);
+
+/* Building a module.
+ *
+ * Ops are added in the order of the text. After a call fails the rest do nothing, and
+ * pleat_build_finish gives the status. Types and attributes are spelled as in MLIR. */
+
+typedef struct pleat_builder pleat_builder;
+/* A value that has been built. An op's results, or a block's arguments, have consecutive ids. */
+typedef uint32_t pleat_id;
+
+typedef struct pleat_new_op {
+    const char *name;
+    const pleat_id *operands;
+    size_t operand_count;
+    const char *const *result_types;
+    size_t result_count;
+    /* As between the braces of the generic form, such as "predicate = 2"; or NULL. */
+    const char *attributes;
+    /* Labels of blocks in the same region, which may come later. */
+    const uint32_t *successors;
+    size_t successor_count;
+} pleat_new_op;
+
+pleat_status pleat_build_start(pleat_context *context, pleat_builder **builder);
+/* Each of these returns the id of the first value that it defines. */
+pleat_id pleat_build_op(pleat_builder *builder, const pleat_new_op *op);
+/* An `arith.constant`. */
+pleat_id pleat_build_constant(pleat_builder *builder, const char *type, pleat_data data);
+/* Adds an op with regions, and goes into the first. */
+pleat_id pleat_build_open(pleat_builder *builder, const pleat_new_op *op);
+/* Starts a block, under a label of your choice. An entry block without arguments needs none. */
+pleat_id pleat_build_block(pleat_builder *builder, uint32_t label, const char *const *types,
+                           size_t count);
+/* Goes on to the open op's next region, or to what follows the op. */
+void pleat_build_region(pleat_builder *builder);
+void pleat_build_close(pleat_builder *builder);
+/* Verifies the module. Diagnostics show their op in generic form, with ids as names. */
+pleat_status pleat_build_finish(pleat_builder *builder, pleat_module **module);
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,7 @@
-/* Hands the results of a run to the user: as text, or as NumPy files. */
+/* Hands the results of a run to the user: as text, as NumPy files or as data. */
 #include "attrs/npy.h"
 #include "interp/api.h"
+#include "interp/extend/data.h"
 
 /* A result with more elements than this is not printed when it is saved. For one so long,
  * fact_text gives only the type. */
@@ -67,4 +68,17 @@ void deliver_results(Text *output, const Function *entry, const Fact *results,
         put_char(output, '\n');
     }
     text_flush(output);
+}
+
+const pleat_data *keep_results_as_data(pleat_context *owner, const Function *entry,
+                                       const Fact *results)
+{
+    Arena *arena = &owner->results;
+    arena_free(arena);
+    *arena = (Arena){.context = owner->context};
+    Types types = result_types(entry);
+    pleat_data *data = NEW_ARRAY(arena, pleat_data, types.count);
+    for (size_t i = 0; i < types.count; i++)
+        data[i] = data_copy(arena, data_of_fact(owner->context, types.items[i], results[i]));
+    return data;
 }

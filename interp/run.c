@@ -8,11 +8,22 @@ typedef struct Run {
     const pleat_call *call;
     /* NULL if the results are only printed. */
     const pleat_saver *saver;
+    /* NULL unless they are wanted as data instead. */
+    pleat_results *data;
     Sink sink;
     Text output;
     Machine machine;
     Solver solver;
 } Run;
+
+static void deliver(Run *run, const Function *entry, const Fact *results)
+{
+    if (run->data)
+        *run->data = (pleat_results){keep_results_as_data(run->handle->owner, entry, results),
+                                     entry->result_count};
+    else
+        deliver_results(&run->output, entry, results, run->saver);
+}
 
 static void execute(Run *run, Function *entry, const Fact *arguments)
 {
@@ -23,7 +34,7 @@ static void execute(Run *run, Function *entry, const Fact *arguments)
     for (uint32_t i = 0; i < entry->result_count; i++)
         if (fact_has_object(results[i]))
             LIST_PUSH(&context->heap.arena, &context->heap.temporaries, results[i].object);
-    deliver_results(&run->output, entry, results, run->saver);
+    deliver(run, entry, results);
 }
 
 static void start_output(Run *run)
@@ -45,8 +56,7 @@ static void run_entry(void *data)
         if (fact_is_constant(arguments[i]))
             continue;
         solver_start(&run->solver, module, false);
-        deliver_results(&run->output, entry, solve_specialised(&run->solver, entry, arguments),
-                        run->saver);
+        deliver(run, entry, solve_specialised(&run->solver, entry, arguments));
         return;
     }
     execute(run, entry, arguments);
@@ -145,11 +155,17 @@ static void work_and_locate(void *data)
     fail_again(context);
 }
 
-static pleat_status run_with(pleat_module *handle, const pleat_call *call, pleat_sink sink,
-                             const pleat_saver *saver, void (*work)(void *run))
+static void discard(UNUSED void *target, UNUSED const char *bytes, UNUSED size_t length)
 {
+}
+
+static pleat_status run_with(Run run, pleat_sink sink, void (*work)(void *run))
+{
+    static const pleat_call no_arguments = {0};
+    pleat_module *handle = run.handle;
     Module *module = handle->module;
-    Run run = {.handle = handle, .call = call, .saver = saver, .sink = {sink.write, sink.target}};
+    run.call = run.call ? run.call : &no_arguments;
+    run.sink = (Sink){sink.write ? sink.write : discard, sink.target};
     machine_start(&run.machine, module);
     run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
     pleat_status status = api_attempt(handle->owner, work_and_locate, &(Job){&run, work});
@@ -164,16 +180,23 @@ static pleat_status run_with(pleat_module *handle, const pleat_call *call, pleat
 
 pleat_status pleat_run(pleat_module *module, const pleat_call *call, pleat_sink sink)
 {
-    return run_with(module, call ? call : &(pleat_call){0}, sink, NULL, run_entry);
+    return run_with((Run){module, call}, sink, run_entry);
 }
 
 pleat_status pleat_run_and_save(pleat_module *module, const pleat_call *call, pleat_sink sink,
                                 pleat_saver saver)
 {
-    return run_with(module, call ? call : &(pleat_call){0}, sink, &saver, run_entry);
+    return run_with((Run){module, call, &saver}, sink, run_entry);
+}
+
+pleat_status pleat_run_for_data(pleat_module *module, const pleat_call *call, pleat_sink sink,
+                                pleat_results *results)
+{
+    *results = (pleat_results){0};
+    return run_with((Run){module, call, .data = results}, sink, run_entry);
 }
 
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink)
 {
-    return run_with(module, NULL, sink, NULL, run_every_function);
+    return run_with((Run){module}, sink, run_every_function);
 }

@@ -79,7 +79,8 @@ const OpInfo *op_info(Module *module, String name)
     const OpInfo *info = table_find(&module->infos, name);
     if (info)
         return info->def.traits & FOREIGN ? NULL : info;
-    const OpDef *row = find_row(name);
+    const OpDef *row =
+        dialect_is_known(name) ? find_row(name) : table_find(&module->context->user_ops, name);
     return row ? add_info(module, row, string_of(row->name)) : NULL;
 }
 

@@ -46,6 +46,11 @@ bool pleat_op_is_reachable(pleat_analysis *analysis, const pleat_op *op)
     return analysis_marks(analysis, op_of(op)) & WAS_REACHED;
 }
 
+bool pleat_op_has_effect(pleat_analysis *analysis, const pleat_op *op)
+{
+    return analysis_marks(analysis, op_of(op)) & HAD_EFFECT;
+}
+
 bool pleat_block_is_reachable(pleat_analysis *analysis, const pleat_block *block)
 {
     const pleat_op *first = pleat_block_first_op(block);

@@ -1,6 +1,7 @@
 /* Frames, and the careful interpreter, which gives every instruction its full meaning. */
 #include "interp/executor/machine.h"
 
+#include "interp/extend/define.h"
 #include "ops/elementwise.h"
 #include "ops/transfer.h"
 
@@ -149,19 +150,19 @@ static void pass_arguments(Machine *machine, Frame *frame, uint32_t node, const 
         machine_write(machine, frame, parameters.items[i], arguments[i]);
 }
 
-static void enter_callee(Machine *machine, const Step *step, Eval *eval)
+static const Op *callee_of(const Step *step, const Eval *eval)
 {
-    const Op *callee = step->callee;
-    const Fact *arguments = eval->operands;
-    if (!callee) {
-        DEMAND(eval, arguments->kind == FACT_WORD, "calls poison");
-        callee = (const Op *)(arguments++)->object;
-    }
-    if (!has_body(callee))
-        unsupported(eval, "calls a function that has no body");
-    pass_arguments(machine, machine_push(machine, function_of(eval->context, callee)), 0,
-                   arguments);
-    release_last_uses(machine, top_frame(machine) - 1, step);
+    if (step->callee)
+        return step->callee;
+    DEMAND(eval, eval->operands[0].kind == FACT_WORD, "calls poison");
+    return (const Op *)eval->operands[0].object;
+}
+
+static void enter_callee(Machine *machine, const Step *step, const Eval *eval)
+{
+    Frame *frame = machine_push(machine, function_of(eval->context, callee_of(step, eval)));
+    pass_arguments(machine, frame, 0, step->callee ? eval->operands : eval->operands + 1);
+    release_last_uses(machine, frame - 1, step);
 }
 
 static void evaluate_step(const Frame *frame, const Step *step, Eval *eval)
@@ -169,6 +170,8 @@ static void evaluate_step(const Frame *frame, const Step *step, Eval *eval)
     const Routine *routine = frame->routine;
     if (step->kind == STEP_CONSTANT) {
         eval->results[0] = step_constant(routine->code, step);
+    } else if (step->kind == STEP_CALL) {
+        call_user_function(eval, callee_of(step, eval));
     } else if (step->kind == STEP_SCALAR) {
         Scalar scalar = step_scalar(routine->code, step);
         /* The general way to apply it is the one that can say what went wrong. */
@@ -195,7 +198,7 @@ static void run_step(Machine *machine, Frame *frame)
     read_slots(machine, frame,
                routine_slots(frame->routine, step->first_operand, step->operand_count), facts);
     Eval eval = {context, &machine->host, step->op, facts, facts + step->operand_count, 0};
-    if (step->kind == STEP_CALL) {
+    if (step->kind == STEP_CALL && has_body(callee_of(step, &eval))) {
         enter_callee(machine, step, &eval);
     } else {
         evaluate_step(frame, step, &eval);

@@ -205,6 +205,7 @@ void solver_start(Solver *solver, Module *module, bool demands_portability)
         /* Any op but a module may use the functions inside it as it likes. */
         function->is_open = function->is_named || !op_has(op, FUNCTION) || !symbol_is_private(op) ||
                             !op_has(op_parent(op), GRAPH) || solver->names_are_hidden;
+        function->is_exposed = function->is_open;
     }
 }
 

@@ -28,7 +28,9 @@ void verify_direct_call(Verify *verify, const Op *op)
 void flow_direct_call(Flow *flow, const Op *op)
 {
     const Op *callee = named_function(flow_context(flow), op);
-    const OpDef *utility = op_body(callee, 0) ? NULL : runner_utility(callee);
+    bool is_defined =
+        op_body(callee, 0) || table_find(&flow_context(flow)->user_functions, symbol_name(callee));
+    const OpDef *utility = is_defined ? NULL : runner_utility(callee);
     Slots arguments = flow_slots(flow, op_operands(op));
     if (!utility) {
         flow_call(flow, callee, arguments);

@@ -196,7 +196,7 @@ static const Attr *parse_properties(Parser *parser, Draft *draft)
 {
     const Attr *properties = parse_attr(parser);
     expect(parser, ">");
-    if (draft->info->def.traits & FOREIGN) {
+    if (draft->info->def.traits & FOREIGN || !dialect_is_known(draft->info->name)) {
         draft->properties = properties;
         return NULL;
     }

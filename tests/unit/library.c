@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "interp/api.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/client.h"
 
 static const char program[] =
     "func.func private @grow(%t: tensor<?xi128>, %i: index) -> tensor<?xi128> {\n"
@@ -24,11 +24,6 @@ static const char program[] =
     "}\n";
 
 static const pleat_source source = {"program.mlir", program, sizeof program - 1};
-
-static void write_to_text(void *text, const char *bytes, size_t length)
-{
-    put_string(text, (String){bytes, length});
-}
 
 static pleat_status run_program(pleat_module *module, const char *size, const char *at,
                                 Text *output)
