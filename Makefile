@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 # Floats are rounded once for each op, so nothing may be contracted into a fused multiply-add.
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -fPIC -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LDLIBS += -lmpfr -lgmp -lm -pthread
 
 sources_in = $(sort $(shell find $(1) -name '*.c'))
@@ -46,15 +46,11 @@ $(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
 VECTOR_SOURCES := $(shell grep -rlF '/* Compiled with -O3. */' attrs ops)
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(if $(filter -O2,$(CFLAGS)),-O3)
 
-$(BUILD)/libpleat.a: $(LIBRARY_OBJECTS)
-	@rm -f $@
-	$(AR) rcs $@ $^
-
 $(BUILD)/pleat: $(COMMAND_OBJECTS) $(BUILD)/libpleat.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 UNIT_OBJECTS := $(call objects_of,$(call sources_in,tests/unit))
-$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(BUILD)/libpleat.a
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcunit $(LDLIBS) -o $@
 
 test: test-unit test-ir ## every test that needs only Debian's usual packages
@@ -77,6 +73,8 @@ docs: $(BUILD)/op-page ## write docs/ops.md from the op table
 
 bench: $(BUILD)/pleat ## time Pleat beside mlir-opt, mlir-runner and LuaJIT
 	python3 tests/bench/bench.py --pleat $< $(BENCH)
+
+include cli/install/install.mk
 
 CODE = $(shell find attrs ops interp cli tests docs -name '*.[ch]' -not -path '*/node_modules/*')
 SCRIPTS = $(shell find tests docs -name '*.py' -not -path '*/node_modules/*')

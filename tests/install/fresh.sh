@@ -1,0 +1,57 @@
+#!/bin/bash
+# Installs from the archive $1, and from a clone of this checkout, and then uses each installation
+# with its sources gone.
+set -euo pipefail
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset MAKEFLAGS BUILD
+
+build() {
+    make -s -C "$work/source" -j"$(nproc)" CC="${CC:-cc}" "$@"
+}
+
+check_staging() {
+    build install PREFIX=/usr DESTDIR="$work/stage"
+    grep -qx 'libdir=/usr/lib' "$work/stage/usr/lib/pkgconfig/pleat.pc"
+    build uninstall PREFIX=/usr DESTDIR="$work/stage"
+    test -z "$(find "$work/stage" ! -type d)"
+}
+
+check_command() {
+    "$1/bin/pleat" fold <<'MLIR' | grep -F 'arith.constant 42 : i32' > /dev/null
+func.func @main() -> i32 {
+  %half = arith.constant 21 : i32
+  %whole = arith.addi %half, %half : i32
+  return %whole : i32
+}
+MLIR
+}
+
+check_examples() {
+    local -x PKG_CONFIG_PATH=$1/lib/pkgconfig EXAMPLES=$work/examples
+    local shared static
+    read -ra shared < <(pkg-config --cflags --libs pleat)
+    RUNNER='valgrind -q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=all' \
+        tests/install/examples.sh "$work/programs" "${shared[@]}"
+    rm "$1"/lib/libpleat.so*
+    read -ra static < <(pkg-config --static --cflags --libs pleat)
+    tests/install/examples.sh "$work/programs" "${static[@]}"
+}
+
+check_source() {
+    local prefix=$work/$1
+    build install PREFIX="$prefix"
+    check_staging
+    mv "$work/source/docs/examples" "$work/examples"
+    rm -rf "$work/source"
+    check_command "$prefix"
+    check_examples "$prefix"
+    rm -r "$work/examples"
+    echo "installed from the $1: passed"
+}
+
+mkdir "$work/source"
+tar -xf "$1" -C "$work/source" --strip-components=1
+check_source archive
+git clone -q . "$work/source"
+check_source clone
