@@ -22,7 +22,8 @@ class Program:
 
 
 def layer_norm(x: Array) -> Array:
-    return (x - x.mean(-1, keepdims=True)) * lax.rsqrt(x.var(-1, keepdims=True) + 1e-5)
+    x = x - x.mean(-1, keepdims=True)
+    return x * lax.rsqrt((x * x).mean(-1, keepdims=True) + 1e-5)
 
 
 def transformer_block(x: Array, mixing: Array, output: Array, up: Array, down: Array) -> Array:

@@ -1,0 +1,9 @@
+# These need a Python that has jax and jaxlib.
+JAX_PYTHON ?= python3
+
+.PHONY: test-jax bench-jax
+test-jax: $(BUILD)/pleat ## compare results with JAX's; EXPORTS=FILES for saved models
+	$(JAX_PYTHON) tests/jax/compare.py --pleat $< $(EXPORTS)
+
+bench-jax: $(BUILD)/pleat ## time Pleat beside StableHLO's interpreter and XLA
+	$(JAX_PYTHON) tests/jax/bench.py --pleat $<
