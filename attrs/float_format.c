@@ -177,10 +177,52 @@ FloatBits float_pack(const FloatFormat *format, Unpacked number, Rounding roundi
     return infinity(format, number.is_negative);
 }
 
+/* A narrow number that is normal, and not of the highest exponent, needs only shifts and adds. */
+
+enum { DOUBLE_FRACTION = 52, DOUBLE_BIAS = 1023, DOUBLE_SIGN = 63 };
+
+static bool is_ordinary(const FloatFormat *format, uint64_t magnitude)
+{
+    uint64_t field = magnitude >> format->fraction_bits;
+    return field > 0 && field < (1U << format->exponent_bits) - 1;
+}
+
+static bool is_narrow(const FloatFormat *format)
+{
+    return format->fraction_bits < DOUBLE_FRACTION && !format->is_scale;
+}
+
+static uint64_t bias_difference(const FloatFormat *format)
+{
+    return (uint64_t)(DOUBLE_BIAS - format->bias) << format->fraction_bits;
+}
+
+static bool widen_ordinary(const FloatFormat *format, uint64_t bits, uint64_t *wide)
+{
+    unsigned sign = format->exponent_bits + format->fraction_bits;
+    uint64_t magnitude = bits & ((1ULL << sign) - 1);
+    *wide = (bits >> sign) << DOUBLE_SIGN | (magnitude + bias_difference(format))
+                                                << (DOUBLE_FRACTION - format->fraction_bits);
+    return is_ordinary(format, magnitude);
+}
+
+static bool narrow_ordinary(const FloatFormat *format, uint64_t wide, uint64_t *bits)
+{
+    unsigned dropped = DOUBLE_FRACTION - format->fraction_bits;
+    uint64_t exact = wide & ~(1ULL << DOUBLE_SIGN);
+    uint64_t rounded = (exact + (1ULL << (dropped - 1)) - 1 + (exact >> dropped & 1)) >> dropped;
+    uint64_t magnitude = rounded - bias_difference(format);
+    *bits = (wide >> DOUBLE_SIGN) << (format->exponent_bits + format->fraction_bits) | magnitude;
+    return is_ordinary(format, magnitude);
+}
+
 double float_to_double(const FloatFormat *format, FloatBits bits)
 {
     if (format == single_format)
         return single_from_bits((uint64_t)bits);
+    uint64_t wide;
+    if (is_narrow(format) && widen_ordinary(format, (uint64_t)bits, &wide))
+        return double_from_bits(wide);
     if (format != double_format)
         bits = float_pack(double_format, float_unpack(format, bits), ROUND_NEAREST_EVEN);
     return double_from_bits((uint64_t)bits);
@@ -192,6 +234,9 @@ FloatBits float_from_double(const FloatFormat *format, double value)
         return single_to_bits((float)value);
     if (format == double_format)
         return double_to_bits(value);
+    uint64_t bits;
+    if (is_narrow(format) && narrow_ordinary(format, double_to_bits(value), &bits))
+        return bits;
     return float_pack(format, float_unpack(double_format, double_to_bits(value)),
                       ROUND_NEAREST_EVEN);
 }

@@ -43,6 +43,26 @@ TEST(rounding_agrees_with_the_machine)
     }
 }
 
+TEST(the_quick_conversions_agree_with_the_general_ones)
+{
+    const FloatFormat *wide = format_named("f64");
+    uint64_t state = 1;
+    for (size_t i = 0; i < 200000; i++) {
+        const FloatFormat *format = &float_formats[i % float_format_count];
+        /* Few digits make ties likely, and a small exponent makes the edges of each range so. */
+        double digits = (double)(int16_t)next_random(&state) / (1 << i % 7);
+        double value = ldexp(digits, (int)(next_random(&state) % 300) / (int)(1 + i % 5 * 3) - 25);
+        value = i % 11 ? value : 1 / value;
+        FloatBits bits =
+            float_pack(format, float_unpack(wide, double_to_bits(value)), ROUND_NEAREST_EVEN);
+        double back = float_to_double(format, bits);
+        CHECK(float_from_double(format, value) == bits, "%s %a", format->name, value);
+        CHECK(isnan(back) || double_to_bits(back) ==
+                                 float_pack(wide, float_unpack(format, bits), ROUND_NEAREST_EVEN),
+              "%s %a", format->name, value);
+    }
+}
+
 static double rounded(const char *name, double value, Rounding rounding)
 {
     Unpacked number = float_unpack(format_named("f64"), double_to_bits(value));
