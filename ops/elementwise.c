@@ -40,6 +40,8 @@ typedef struct Mapping {
     /* One of the operands that are arrays. */
     const Array *model;
     bool is_splat;
+    /* Whether the operands are the op's own, and it has no other use for them. */
+    bool may_overwrite;
 } Mapping;
 
 static _Noreturn void undefined_division(const Mapping *mapping, const Fact *operands)
@@ -116,7 +118,8 @@ static void map_one_by_one(const Mapping *mapping, Fact *results)
             array_set(context, results[i].array, cursor.count, outputs[i]);
         temporaries_drop(context, mark);
     }
-    for (size_t i = 0; mapping->is_splat && i < mapping->result_count; i++)
+    for (size_t i = 0; mapping->is_splat && mapping->model->rank > 0 && i < mapping->result_count;
+         i++)
         results[i].array =
             array_broadcast(context, results[i].array, array_extents(mapping->model), NULL);
 }
@@ -129,6 +132,10 @@ typedef struct Packed {
     const uint8_t *operands[MOST_OPERANDS];
     size_t steps[MOST_OPERANDS];
     uint8_t *result;
+    /* An operand, or a packed copy of one, that can become the result. */
+    Array *spare;
+    /* Whether the loop is the one for f64, and the operands are narrower floats. */
+    bool is_widened;
     atomic_bool has_failed;
 } Packed;
 
@@ -153,8 +160,29 @@ static bool select_chunk(size_t size, size_t count, const void *const *operands,
     return true;
 }
 
+static bool widened_chunk(const Packed *packed, size_t count, const void *const *operands,
+                          uint8_t *to)
+{
+    const Type *type = packed->scalar->from;
+    double wide[3][CHUNK];
+    for (size_t k = 0; k < packed->operand_count; k++)
+        for (size_t i = 0; i < count; i++)
+            wide[k][i] = float_to_double(
+                type->format, word_load((const uint8_t *)operands[k] + i * type->size, type->size));
+    const void *widened[] = {wide[0], wide[1]};
+    if (packed->scalar->to != type)
+        return packed->loop(count, widened, to);
+    packed->loop(count, widened, wide[2]);
+    for (size_t i = 0; i < count; i++)
+        word_store(to + i * type->size, type->size,
+                   (uint64_t)float_from_double(type->format, wide[2][i]));
+    return true;
+}
+
 static bool map_chunk(const Packed *packed, size_t count, const void *const *operands, uint8_t *to)
 {
+    if (packed->is_widened)
+        return widened_chunk(packed, count, operands, to);
     if (packed->loop)
         return packed->loop(count, operands, to);
     if (packed->scalar->meaning == MEANS_select)
@@ -169,10 +197,33 @@ static void map_range(void *data, size_t first, size_t end)
         const void *operands[MOST_OPERANDS] = {0};
         for (size_t i = 0; i < packed->operand_count; i++)
             operands[i] = packed->operands[i] + first * packed->steps[i];
-        if (!map_chunk(packed, end - first < CHUNK ? end - first : CHUNK, operands,
-                       packed->result + first * packed->scalar->to->size))
+        size_t count = end - first < CHUNK ? end - first : CHUNK;
+        uint8_t *result = packed->result + first * packed->scalar->to->size;
+        /* The loops rely on their result being apart from their operands. */
+        _Alignas(uint64_t) uint8_t staged[CHUNK * sizeof(uint64_t)];
+        if (!map_chunk(packed, count, operands, packed->spare ? staged : result))
             packed->has_failed = true;
+        else if (packed->spare)
+            memcpy(result, staged, count * packed->scalar->to->size);
     }
+}
+
+/* If the loop gave up halfway, the general way would need the operand as it was. */
+static bool may_overwrite(const Mapping *mapping, size_t operand)
+{
+    const Laws *laws = &meaning_laws[mapping->scalar->meaning];
+    return mapping->may_overwrite && laws->failure == NEVER && laws->family != CONVERSION &&
+           eval_owns(mapping->eval, operand);
+}
+
+/* A float narrower than f64 is computed as one, and rounded. Only fma would be rounded wrongly. */
+static DenseLoop *widened_loop(Context *context, const Scalar *scalar)
+{
+    const Laws *laws = &meaning_laws[scalar->meaning];
+    bool is_float = laws->family == FLOAT_ARITHMETIC || laws->family == FLOAT_COMPARISON;
+    if (!is_float || !scalar->from->is_word || laws->arity > 2)
+        return NULL;
+    return scalar_dense_loop(&(Scalar){scalar->meaning, .from = type_float(context, "f64")});
 }
 
 static bool pack_operand(const Mapping *mapping, Packed *packed, size_t i)
@@ -180,7 +231,11 @@ static bool pack_operand(const Mapping *mapping, Packed *packed, size_t i)
     Context *context = mapping->eval->context;
     Fact operand = mapping->operands[i];
     if (operand.kind == FACT_ARRAY && !array_is_splat(operand.array)) {
-        packed->operands[i] = array_data(array_pack(context, operand.array));
+        bool is_spare = !array_is_packed(operand.array) || may_overwrite(mapping, i);
+        Array *array = array_pack(context, operand.array);
+        if (array->element == mapping->scalar->to && is_spare)
+            packed->spare = array;
+        packed->operands[i] = array_data(array);
         packed->steps[i] = operand.array->element->size;
         return !array_has_poison(operand.array);
     }
@@ -202,13 +257,18 @@ static Array *map_packed(const Mapping *mapping)
     Context *context = mapping->eval->context;
     const Scalar *scalar = mapping->scalar;
     Packed packed = {scalar, scalar_dense_loop(scalar), .operand_count = mapping->operand_count};
+    if (!packed.loop) {
+        packed.loop = widened_loop(context, scalar);
+        packed.is_widened = packed.loop != NULL;
+    }
     bool has_own_loop = meaning_laws[scalar->meaning].family >= CONVERSION;
     if (!packed.loop && !(has_own_loop && scalar->from->is_word && scalar->to->is_word))
         return NULL;
-    Array *result = array_new(context, scalar->to, array_extents(mapping->model));
     for (size_t i = 0; i < mapping->operand_count; i++)
         if (!pack_operand(mapping, &packed, i))
             return NULL;
+    Array *result =
+        packed.spare ? packed.spare : array_new(context, scalar->to, array_extents(mapping->model));
     packed.result = array_data(result);
     parallel_for(context, (size_t)array_count(result), THREAD_GRAIN, map_range, &packed);
     return packed.has_failed ? NULL : result;
@@ -228,7 +288,7 @@ static void map(Mapping *mapping, Fact *results)
         map_one_by_one(mapping, results);
 }
 
-Fact map_scalar(const Eval *eval, const Scalar *scalar, const Fact *operands)
+static Fact map_meaning(const Eval *eval, const Scalar *scalar, const Fact *operands, bool are_own)
 {
     Fact result;
     if (scalar->meaning == MEANS_select && operands[0].kind == FACT_WORD)
@@ -236,9 +296,20 @@ Fact map_scalar(const Eval *eval, const Scalar *scalar, const Fact *operands)
     if (scalar->meaning == MEANS_select && operands[0].kind == FACT_POISON &&
         (operands[1].kind != FACT_ARRAY || operands[1].array->storage->is_buffer))
         return POISON;
-    map(&(Mapping){eval, scalar, operands, meaning_laws[scalar->meaning].arity, .result_count = 1},
+    map(&(Mapping){eval, scalar, operands, meaning_laws[scalar->meaning].arity, .result_count = 1,
+                   .may_overwrite = are_own},
         &result);
     return result;
+}
+
+Fact map_scalar(const Eval *eval, const Scalar *scalar, const Fact *operands)
+{
+    return map_meaning(eval, scalar, operands, false);
+}
+
+Fact map_operands(const Eval *eval, const Scalar *scalar)
+{
+    return map_meaning(eval, scalar, eval->operands, true);
 }
 
 void map_element_hook(Eval *eval)

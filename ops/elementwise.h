@@ -10,6 +10,9 @@ Scalar op_scalar(const Op *op);
 /* The operands are constants: scalars, or arrays of equal extents. */
 Fact map_scalar(const Eval *eval, const Scalar *scalar, const Fact *operands);
 
+/* The same for the op's own operands, one of which may be overwritten with the result. */
+Fact map_operands(const Eval *eval, const Scalar *scalar);
+
 /* The same for the `element` hook of the op being evaluated. Sets the results. */
 void map_element_hook(Eval *eval);
 

@@ -127,8 +127,9 @@ Array *eval_readable(const Eval *eval, const char *name)
     return eval_readable_at(eval, operand_number(eval, name));
 }
 
-static bool has_one_owner(const Eval *eval, size_t operand, const Array *array)
+bool eval_owns(const Eval *eval, size_t operand)
 {
+    const Array *array = eval->operands[operand].array;
     for (size_t i = 0; i < eval->op->operand_count; i++)
         if (i != operand && eval->operands[i].kind == FACT_ARRAY &&
             eval->operands[i].array == array)
@@ -144,7 +145,7 @@ Array *eval_writable_at(const Eval *eval, size_t operand)
         DEMAND(eval, !array->storage->is_read_only, "writes to a buffer that is constant");
         return array;
     }
-    if (has_one_owner(eval, operand, array) && array_is_packed(array))
+    if (eval_owns(eval, operand) && array_is_packed(array))
         return array;
     return array_clone(eval->context, array);
 }

@@ -68,7 +68,7 @@ void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_
         map_element_hook(eval);
     } else if (has_meaning(def)) {
         Scalar scalar = op_scalar(eval->op);
-        eval->results[0] = map_scalar(eval, &scalar, eval->operands);
+        eval->results[0] = map_operands(eval, &scalar);
     } else {
         unsupported(eval, "has no semantics in Pleat, and cannot be run");
     }
