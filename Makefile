@@ -93,4 +93,6 @@ lint: ## clang-format, clang-tidy, flake8, mypy and shellcheck
 clean: ## remove the build
 	rm -rf $(BUILD)
 
+include tests/jax/jax.mk
+
 -include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)

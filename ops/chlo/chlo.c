@@ -101,12 +101,23 @@ static Fact apply_complex(const Eval *eval, const Type *type, const Fact *operan
                               number_from_double(context, part, cimag(result)));
 }
 
-static Fact square(const Eval *eval, const Type *type, const Fact *operands)
+static Fact square_complex(const Eval *eval, const Type *type, const Fact *operands)
 {
-    Fact x = operands[0];
-    if (type->kind == TYPE_COMPLEX)
-        return complex_apply(eval->context, COMPLEX_MULTIPLY, type, (Fact[]){x, x});
-    return compute_scalar(eval->context, hlo_multiply.meanings[domain_of(type)], type, type, x, x);
+    return complex_apply(eval->context, COMPLEX_MULTIPLY, type, (Fact[]){operands[0], operands[0]});
+}
+
+static const Operation square = {.computed = IN(OPAQUES) - 1, .compute = square_complex};
+
+static void eval_square(Eval *eval)
+{
+    const Type *type = operand_element(eval->op, 0);
+    Scalar product = {hlo_multiply.meanings[domain_of(op_type(eval->op))], .from = type,
+                      .to = type};
+    Fact x = fact_array(eval_array_at(eval, 0));
+    if (product.meaning)
+        return_checked(eval, map_scalar(eval, &product, (Fact[]){x, x}).array);
+    else
+        eval_operation(eval);
 }
 
 static Fact is_infinite(const Eval *eval, const Type *type, const Fact *operands)
@@ -158,7 +169,7 @@ static const OpDef rows[] = {
     {"chlo.sinh",       &unary_form,  COMPUTES(AS_IN_C(sinh))},
     {"chlo.tan",        &unary_form,  COMPUTES(ON_FLOATS(tan), ON_COMPLEXES(TAN))},
     {"chlo.conj",       &unary_form,  COMPUTES(ON_FLOATS(reinterpret), ON_COMPLEXES(CONJUGATE))},
-    {"chlo.square",     &unary_form,  COMPUTES(.computed = IN(OPAQUES) - 1, .compute = square)},
+    {"chlo.square",     &unary_form,  PURE | ELEMENTWISE, .element = compute_operation, .eval = eval_square, .verify = verify_operation, .data = &square},
     {"chlo.erf",        &unary_form,  COMPUTES(ON_FLOATS(erf))},
     {"chlo.erfc",       &unary_form,  COMPUTES(ON_FLOATS(erfc))},
     {"chlo.erf_inv",    &unary_form,  COMPUTES(OF_ONE(inverse_erf))},

@@ -52,14 +52,8 @@ Fact convert_element(Context *context, const Type *from, const Type *to, Fact nu
                                 : fact_word(true);
 }
 
-Array *convert_array(const Eval *eval, Array *array, const Type *element)
+static Array *convert_each(Context *context, const Array *array, const Type *element)
 {
-    Context *context = eval->context;
-    if (array->element == element)
-        return array;
-    Scalar scalar = {conversion(array->element, element), .from = array->element, .to = element};
-    if (scalar.meaning)
-        return map_scalar(eval, &scalar, (Fact[]){fact_array(array)}).array;
     if (array_is_splat(array))
         return array_splat(
             context, element, array_extents(array),
@@ -73,6 +67,22 @@ Array *convert_array(const Eval *eval, Array *array, const Type *element)
         temporaries_drop(context, mark);
     }
     return result;
+}
+
+Array *convert_array(const Eval *eval, Array *array, const Type *element)
+{
+    Context *context = eval->context;
+    if (array->element == element)
+        return array;
+    Scalar scalar = {conversion(array->element, element), .from = array->element, .to = element};
+    if (scalar.meaning)
+        return map_scalar(eval, &scalar, (Fact[]){fact_array(array)}).array;
+    Fact zero =
+        domain_of(scalar.from) < COMPLEXES ? special_value(context, scalar.from, ZERO) : UNKNOWN;
+    scalar.meaning = differs(scalar.from);
+    if (domain_of(element) == BOOLEANS && fact_is_number(zero))
+        return map_scalar(eval, &scalar, (Fact[]){fact_array(array), zero}).array;
+    return convert_each(context, array, element);
 }
 
 static void eval_convert(Eval *eval)

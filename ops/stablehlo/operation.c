@@ -33,7 +33,7 @@ void eval_operation(Eval *eval)
         eval_array_at(eval, i);
     Scalar scalar = operation_scalar(eval->op);
     if (scalar.meaning)
-        eval->results[0] = map_scalar(eval, &scalar, eval->operands);
+        eval->results[0] = map_operands(eval, &scalar);
     else
         map_element_hook(eval);
     demand_type(eval, eval->results[0].array, op_type(eval->op));

@@ -115,3 +115,15 @@ func.func @broadcasts() {
   check.expect_eq_const %chosen, dense<[[1, 10, 10], [20, 20, 20]]> : tensor<2x3xi32>
   return
 }
+
+// A result may take the place of an operand, but only of one that nothing else can see.
+func.func @in_place() {
+  %count = stablehlo.iota dim = 0 : tensor<4xi32>
+  %twice = stablehlo.add %count, %count : tensor<4xi32>
+  %view = stablehlo.reshape %twice : (tensor<4xi32>) -> tensor<2x2xi32>
+  %negated = stablehlo.negate %twice : tensor<4xi32>
+  %sum = stablehlo.add %negated, %count : tensor<4xi32>
+  check.expect_eq_const %view, dense<[[0, 2], [4, 6]]> : tensor<2x2xi32>
+  check.expect_eq_const %sum, dense<[0, -1, -2, -3]> : tensor<4xi32>
+  return
+}
