@@ -136,6 +136,7 @@ TEST(decimals_are_read_exactly)
 CU_TestInfo floats_tests[] = {
     CASE(every_small_float_survives_a_double),
     CASE(rounding_agrees_with_the_machine),
+    CASE(the_quick_conversions_agree_with_the_general_ones),
     CASE(each_mode_rounds_its_own_way),
     CASE(overflow_gives_what_the_format_has),
     CASE(printed_floats_read_back),
