@@ -19,6 +19,9 @@ typedef struct Request {
     pleat_source second;
     unsigned print_flags;
     bool splits_input, runs_all;
+    bool prints_json, prints_html;
+    /* The value that `--why` names, or NULL. */
+    const char *why;
 } Request;
 
 typedef struct Command {
@@ -36,6 +39,11 @@ extern const Command commands[];
  * one entry for each word. */
 Request parse_command_line(int count, char **words, pleat_argument *arguments);
 
+/* NULL unless an entry or an argument was given. */
+const pleat_call *given_call(const Request *request);
+
+/* Whether a file descriptor is a terminal, and NO_COLOR is not set. */
+bool wants_colour(int descriptor);
 /* Prints "pleat: error: ..." */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_diagnostics(const pleat_context *context);
@@ -66,3 +74,5 @@ bool load_argument_files(pleat_argument *arguments, size_t count);
 void free_argument_files(const pleat_argument *arguments, size_t count);
 /* `pleat run --npy PREFIX` */
 pleat_status run_into_files(const Request *request, pleat_module *module, pleat_sink output);
+
+pleat_status analyze(const Request *request, pleat_module *module, pleat_sink output);

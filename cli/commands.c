@@ -1,6 +1,11 @@
 /* What each command does with a module that has been read. */
 #include "cli/cli.h"
 
+const pleat_call *given_call(const Request *request)
+{
+    return request->call.argument_count > 0 || request->call.entry ? &request->call : NULL;
+}
+
 static pleat_status format(const Request *request, pleat_module *module, pleat_sink output)
 {
     return pleat_print(module, request->print_flags, output);
@@ -8,8 +13,7 @@ static pleat_status format(const Request *request, pleat_module *module, pleat_s
 
 static pleat_status fold(const Request *request, pleat_module *module, pleat_sink output)
 {
-    bool is_specialised = request->call.argument_count > 0 || request->call.entry;
-    pleat_status status = pleat_fold(module, is_specialised ? &request->call : NULL);
+    pleat_status status = pleat_fold(module, given_call(request));
     return status == PLEAT_OK ? format(request, module, output) : status;
 }
 
@@ -68,6 +72,16 @@ const Command commands[] = {
      "\nExample:\n"
      "  mlir-opt -canonicalize model.mlir | pleat check model.mlir -\n",
      .takes_two_files = true},
+    {"analyze", " entry arg json html why ", analyze,
+     "Print what is known of every value and block",
+     CALL_HELP "  --json                as JSON, instead of comments in the source\n"
+               "  --html                as one page, with a picture of the control flow\n"
+               "  --why %NAME           what keeps a value from being a constant;\n"
+               "                        @FUNCTION:%NAME for the one in that function\n"
+               "\nExamples:\n"
+               "  pleat analyze kernel.mlir\n"
+               "  pleat analyze kernel.mlir --html -o kernel.html\n"
+               "  pleat analyze kernel.mlir --arg %n=8 --why %size\n"},
     {"fmt", " generic locations split-input-file ", format, "Read, verify and print the module",
      PRINT_HELP "\nExample:\n"
                 "  pleat fmt --generic model.mlir\n"},

@@ -14,6 +14,9 @@ enum {
     ENTRY,
     ALL,
     NPY,
+    JSON,
+    HTML,
+    WHY,
     GENERIC,
     LOCATIONS,
     SPLIT,
@@ -35,6 +38,9 @@ static const struct option options[] = {
     {"entry", required_argument, NULL, ENTRY},
     {"all", no_argument, NULL, ALL},
     {"npy", required_argument, NULL, NPY},
+    {"json", no_argument, NULL, JSON},
+    {"html", no_argument, NULL, HTML},
+    {"why", required_argument, NULL, WHY},
     {"generic", no_argument, NULL, GENERIC},
     {"locations", no_argument, NULL, LOCATIONS},
     {"split-input-file", no_argument, NULL, SPLIT},
@@ -138,6 +144,15 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
         break;
     case NPY:
         request->npy_prefix = optarg;
+        break;
+    case JSON:
+        request->prints_json = true;
+        break;
+    case HTML:
+        request->prints_html = true;
+        break;
+    case WHY:
+        request->why = optarg;
         break;
     case GENERIC:
         request->print_flags |= PLEAT_PRINT_GENERIC;
@@ -246,6 +261,10 @@ Request parse_command_line(int count, char **words, pleat_argument *arguments)
     if (request.runs_all &&
         (request.call.entry || request.call.argument_count > 0 || request.npy_prefix)) {
         complain("--all goes with none of --entry, --arg and --npy");
+        wrong_usage(request.command);
+    }
+    if (request.prints_json + request.prints_html + (request.why != NULL) > 1) {
+        complain("choose one of --json, --html and --why");
         wrong_usage(request.command);
     }
     return request;

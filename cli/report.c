@@ -5,14 +5,20 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/writer.h"
 
 /* A longer line is cut down to this many bytes around the caret. */
 enum { WIDEST_EXCERPT = 160 };
 
-static void set_colour(const char *code)
+bool wants_colour(int descriptor)
 {
     const char *refusal = getenv("NO_COLOR");
-    if (isatty(STDERR_FILENO) && !(refusal && *refusal))
+    return isatty(descriptor) && !(refusal && *refusal);
+}
+
+static void set_colour(const char *code)
+{
+    if (wants_colour(STDERR_FILENO))
         fprintf(stderr, "\033[%sm", code);
 }
 
@@ -24,13 +30,10 @@ static bool continues_character(char byte)
 /* Users' text must not be able to drive the terminal. */
 static void print_safely(const char *text, size_t length)
 {
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        bool is_wide_control = byte == 0xC2 && i + 1 < length && (unsigned char)text[i + 1] < 0xA0;
-        bool is_control = (byte < ' ' && byte != '\t') || byte == 0x7F;
-        fputc(is_control || is_wide_control ? '?' : byte, stderr);
-        i += is_wide_control;
-    }
+    Writer writer;
+    writer_start(&writer, output_sink(&(Output){.stream = stderr}));
+    write_escaped_bytes(&writer, FOR_TERMINAL, text, length);
+    writer_flush(&writer);
 }
 
 static void print_excerpt(const pleat_diagnostic *diagnostic)

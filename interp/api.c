@@ -121,7 +121,7 @@ static void read_source(void *data)
                                       (String){given->text + skipped, given->length - skipped},
                                       given->first_line ? given->first_line : 1);
     pleat_module *module = NEW(&context->arena, pleat_module);
-    *module = (pleat_module){reading->owner, read_module(context, source)};
+    *module = (pleat_module){reading->owner, read_module(context, source), source};
     *reading->module = module;
 }
 

@@ -23,6 +23,8 @@ struct pleat_context {
 struct pleat_module {
     pleat_context *owner;
     Module *module;
+    /* NULL unless it was read. */
+    const Source *source;
 };
 
 /* Runs a job, drops its temporaries, and turns a failure into the first diagnostic. */

@@ -3,6 +3,15 @@
 #include "ops/ir/symbols.h"
 #include "ops/signature.h"
 
+pleat_source pleat_module_source(const pleat_module *module)
+{
+    const Source *source = module->source;
+    if (!source)
+        return (pleat_source){"", "", 0, 1};
+    return (pleat_source){source->name, source->text.bytes, source->text.length,
+                          source->first_line};
+}
+
 const pleat_op *pleat_module_op(const pleat_module *module)
 {
     return op_handle(module->module->top);
@@ -29,6 +38,11 @@ void pleat_walk(const pleat_op *op, void (*visit)(const pleat_op *op, void *data
 const char *pleat_op_name(const pleat_op *op)
 {
     return op_name(op_of(op));
+}
+
+bool pleat_op_is_constant(const pleat_op *op)
+{
+    return op_has(op_of(op), CONSTANT);
 }
 
 const pleat_op *pleat_op_next(const pleat_op *op)

@@ -176,6 +176,8 @@ typedef struct pleat_region pleat_region;
 typedef struct pleat_block pleat_block;
 typedef struct pleat_value pleat_value;
 
+/* What it was read from, less any byte-order mark. */
+pleat_source pleat_module_source(const pleat_module *module);
 /* The `builtin.module` that holds all else. */
 const pleat_op *pleat_module_op(const pleat_module *module);
 /* Visits an op, and then each op inside it, in order. */
@@ -183,6 +185,8 @@ void pleat_walk(const pleat_op *op, void (*visit)(const pleat_op *op, void *data
 
 /* Such as "arith.addi". */
 const char *pleat_op_name(const pleat_op *op);
+/* Whether it only states a constant, as `arith.constant` does. */
+bool pleat_op_is_constant(const pleat_op *op);
 const pleat_op *pleat_op_next(const pleat_op *op);
 const pleat_block *pleat_op_block(const pleat_op *op);
 const pleat_op *pleat_op_parent(const pleat_op *op);

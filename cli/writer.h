@@ -1,0 +1,62 @@
+/* Buffered output, in which users' text stays text: in JSON, in HTML and on a terminal. */
+#pragma once
+
+#include <string.h>
+
+#include "interp/pleat.h"
+
+typedef struct Writer {
+    pleat_sink sink;
+    size_t length;
+    /* It was given NULL, as a lent string is when memory is short. */
+    bool has_gap;
+    char bytes[32 << 10];
+} Writer;
+
+/* The caller ends with writer_flush. */
+void writer_start(Writer *writer, pleat_sink sink);
+void writer_flush(Writer *writer);
+
+static inline void write_bytes(Writer *writer, const char *bytes, size_t length)
+{
+    if (length <= sizeof writer->bytes - writer->length) {
+        memcpy(writer->bytes + writer->length, bytes, length);
+        writer->length += length;
+        return;
+    }
+    writer_flush(writer);
+    writer->sink.write(writer->sink.target, bytes, length);
+}
+
+/* Notes a gap, and gives "", for NULL. */
+static inline const char *writer_text(Writer *writer, const char *text)
+{
+    if (!text)
+        writer->has_gap = true;
+    return text ? text : "";
+}
+
+static inline void write_text(Writer *writer, const char *text)
+{
+    text = writer_text(writer, text);
+    write_bytes(writer, text, strlen(text));
+}
+
+void write_number(Writer *writer, uint64_t number);
+/* For the command's own words and numbers: the result is cut at 512 bytes. */
+void write_format(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Each replaces what is not UTF-8. */
+typedef enum Escape {
+    /* Inside a string. */
+    FOR_JSON,
+    /* In an element, or in an attribute between double quotes. */
+    FOR_HTML,
+    /* Control characters other than the tab become `?`. */
+    FOR_TERMINAL,
+} Escape;
+
+void write_escaped_bytes(Writer *writer, Escape escape, const char *bytes, size_t length);
+void write_escaped(Writer *writer, Escape escape, const char *text);
+/* With its quotes. NULL is written as `null`. */
+void write_json_string(Writer *writer, const char *text);
