@@ -101,6 +101,12 @@ static Fact apply_complex(const Eval *eval, const Type *type, const Fact *operan
                               number_from_double(context, part, cimag(result)));
 }
 
+/* What asin and acos are lowered to: with it, asin(z) is atan2(re z, re) + i sign(im z) im. */
+static double _Complex arcsine_parts(double _Complex z)
+{
+    return __builtin_complex(creal(csqrt(1 - z) * csqrt(1 + z)), fabs(cimag(casin(z))));
+}
+
 static Fact square_complex(const Eval *eval, const Type *type, const Fact *operands)
 {
     return complex_apply(eval->context, COMPLEX_MULTIPLY, type, (Fact[]){operands[0], operands[0]});
@@ -154,7 +160,29 @@ const Operation chlo_zeta = {OF_TWO(hurwitz_zeta)};
 const Operation chlo_polygamma = {OF_TWO(polygamma)};
 const Operation chlo_next_after = {.computed = IN(FLOATS), .compute = next_after};
 
+/* A serialised export has custom calls for the functions that its version of StableHLO lacks. */
+
+static void verify_target(Verify *verify, const Op *op)
+{
+    require_count(verify, "operands", op->operand_count, 1);
+    REQUIRE(verify, op->operands[0]->type->kind == TYPE_TENSOR, "expects a tensor");
+    require_all_compatible(verify, "operands", op_operands(op),
+                           op_result_types(verify->context, op));
+    verify_operation(verify, op);
+}
+
+#define TARGET(...)                                                        \
+    PURE, .element = compute_operation, .eval = eval_operation,            \
+          .trace_extent = trace_to_first_operand, .verify = verify_target, \
+          .data = &((const Operation){__VA_ARGS__})
+
 // clang-format off
+const OpDef chlo_targets[] = {
+    {"mhlo.erf", NULL, TARGET(ON_FLOATS(erf))},
+    {"mhlo.tan", NULL, TARGET(ON_FLOATS(tan), ON_COMPLEXES(TAN))},
+    {0},
+};
+
 static const OpDef rows[] = {
     {"chlo.constant",      &hlo_constant_form,  PURE | CONSTANT, .eval = eval_hlo_constant},
     {"chlo.constant_like", &constant_like_form, PURE | ELEMENTWISE, .eval = eval_constant_like, .infer = infer_constant_like},
@@ -179,6 +207,7 @@ static const OpDef rows[] = {
     {"chlo.is_inf",     &unary_form,  COMPUTES(INFINITY_OF(0))},
     {"chlo.is_pos_inf", &unary_form,  COMPUTES(INFINITY_OF(1))},
     {"chlo.is_neg_inf", &unary_form,  COMPUTES(INFINITY_OF(-1))},
+    {"chlo._asin_acos_kernel", &unary_form, COMPUTES(FORMULA(COMPLEXES, apply_complex, .of_complex = arcsine_parts))},
     {"chlo.zeta",       &binary_form, OPERATION(&chlo_zeta)},
     {"chlo.polygamma",  &binary_form, OPERATION(&chlo_polygamma)},
     {"chlo.next_after", &binary_form, OPERATION(&chlo_next_after)},

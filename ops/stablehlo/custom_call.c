@@ -96,6 +96,7 @@ static const OpDef own_targets[] = {
 static Dialect targets = {
     own_targets,
     check_targets,
+    chlo_targets,
     NULL,
 };
 // clang-format on

@@ -92,4 +92,4 @@ extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows
 
 /* The targets of `stablehlo.custom_call` are rows too, named by the target and without a form. A
  * call takes its traits and hooks from its target's row. custom_call.c has the list of them. */
-extern const OpDef check_targets[];
+extern const OpDef check_targets[], chlo_targets[];

@@ -89,6 +89,11 @@ func.func @special_functions() {
   %inverse = chlo.erf_inv %x : tensor<2xf64> -> tensor<2xf64>
   %back = chlo.erf %inverse : tensor<2xf64> -> tensor<2xf64>
   check.expect_close %back, %x, max_ulp_difference = 2 : tensor<2xf64>, tensor<2xf64>
+  %called = stablehlo.custom_call @mhlo.erf(%inverse) : (tensor<2xf64>) -> tensor<2xf64>
+  check.expect_eq %called, %back : tensor<2xf64>
+  %z = stablehlo.constant dense<(0.6, 0.0)> : tensor<complex<f64>>
+  %parts = chlo._asin_acos_kernel %z : tensor<complex<f64>> -> tensor<complex<f64>>
+  check.expect_almost_eq_const %parts, dense<(0.8, 0.0)> : tensor<complex<f64>>
   %one = chlo.constant dense<1.0> : tensor<f64>
   %two = "chlo.constant_like"(%one) {value = 2.0 : f64} : (tensor<f64>) -> tensor<f64>
   %digamma = chlo.digamma %one : tensor<f64> -> tensor<f64>
