@@ -14,7 +14,7 @@ typedef struct Marking {
     Text report;
 } Marking;
 
-static Marks mark_of(char letter)
+static Marks mark_of(int letter)
 {
     return 1U << (letter - 'a');
 }
@@ -60,9 +60,9 @@ static void report_marks(const pleat_op *op, void *data)
             continue;
         Marks marks = *(const Marks *)pleat_value_state(marking->states, pleat_op_result(op, i));
         put_format(&marking->report, "%s%s=", marking->report.length ? " " : "", name + 1);
-        for (char letter = 'a'; letter <= 'z'; letter++)
+        for (int letter = 'a'; letter <= 'z'; letter++)
             if (marks & mark_of(letter))
-                put_char(&marking->report, letter);
+                put_char(&marking->report, (char)letter);
     }
 }
 

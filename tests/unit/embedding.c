@@ -244,6 +244,28 @@ TEST(an_op_belongs_to_one_context_and_is_analysed)
     pleat_context_destroy(other);
 }
 
+TEST(an_op_in_a_region_keeps_its_properties)
+{
+    pleat_context *library = pleat_context_create(NULL);
+    pleat_define_op(library, &scale);
+    pleat_module *module =
+        module_of(library, "func.func @main(%t: tensor<3xi32>) -> tensor<3xi32> {\n"
+                           "  %r = linalg.map ins(%t : tensor<3xi32>) outs(%t : tensor<3xi32>)\n"
+                           "  (%x: i32, %old: i32) {\n"
+                           "    %y = \"my.scale\"(%x) <{by = 3 : i32}> : (i32) -> i32\n"
+                           "    linalg.yield %y : i32\n"
+                           "  }\n"
+                           "  return %r : tensor<3xi32>\n"
+                           "}\n");
+    Text text = text_in(&context->scratch);
+    pleat_print(module, 0, (pleat_sink){write_to_text, &text});
+    pleat_results results;
+    CHECK_DONE(library, run_on(module_of(library, text_string(&text).bytes),
+                               &(pleat_data){(int32_t[]){1, 2, 3}, 12}, &results));
+    CU_ASSERT(results.count == 1 && !memcmp(results.items[0].elements, (int32_t[]){3, 6, 9}, 12));
+    pleat_context_destroy(library);
+}
+
 /* Swaps the two elements of a buffer, and returns them as they were. */
 static pleat_status run_swap(pleat_eval *eval)
 {
@@ -356,6 +378,7 @@ CU_TestInfo embedding_tests[] = {
     CASE(a_built_module_is_verified),
     CASE(a_failure_in_a_hook_is_a_status),
     CASE(an_op_belongs_to_one_context_and_is_analysed),
+    CASE(an_op_in_a_region_keeps_its_properties),
     CASE(a_function_is_called_only_by_a_run),
     CASE(running_out_of_memory_does_not_unwind_through_a_hook),
     CASE(separate_contexts_work_on_separate_threads),
