@@ -14,6 +14,8 @@ typedef enum StepMark {
     HAD_EFFECT = 1 << 2,
     /* A scalar op for which neither a law nor its `fold` had a value to forward. */
     KEEPS_RESULT = 1 << 3,
+    /* More fuel might have told more of it: of its loop, its callee or its kernel. */
+    LACKED_FUEL = 1 << 4,
 } StepMark;
 
 /* The join of everything that the solver saw, over all the ways in which a function is entered. */
@@ -29,7 +31,7 @@ typedef struct Summary {
 /* The outcome of solving a function for some arguments. Its facts are retained. */
 typedef struct Answer {
     Fact *arguments, *results;
-    bool is_valid, is_recorded, has_effect;
+    bool is_valid, is_recorded, has_effect, lacked_fuel;
 } Answer;
 
 typedef struct Function {
@@ -60,6 +62,12 @@ typedef struct Function {
 INLINE bool has_body(const Op *op)
 {
     return op_has(op, ISOLATED) && op_region_count(op) > 0 && op_body(op, 0);
+}
+
+/* The op that stands for a loop. One made of branches has none of its own, and takes its head's. */
+INLINE const Op *loop_op(const Code *code, const Node *head)
+{
+    return head->owner == code->function ? head->exit_op : head->owner;
 }
 
 Function *function_of(Context *context, const Op *op);

@@ -289,6 +289,70 @@ typedef struct pleat_wide_range {
 bool pleat_value_wide_range(pleat_analysis *analysis, const pleat_value *value,
                             pleat_wide_range *range);
 
+/* Control flow, with that of ops such as `scf.for` spelled out as branches. */
+
+typedef struct pleat_flow_edge {
+    size_t target;
+    bool may_be_taken;
+} pleat_flow_edge;
+
+/* A run of ops that control enters only at the top. */
+typedef struct pleat_flow_node {
+    /* NULL in a node that only joins or steers. */
+    const pleat_op *first, *last;
+    /* The op, or the function, whose control flow made the node. */
+    const pleat_op *owner;
+    bool is_reachable, starts_loop;
+    /* It ends in a test: the first edge is for true, and the second for false. */
+    bool has_condition;
+    size_t edge_count;
+    pleat_flow_edge edges[2];
+} pleat_flow_node;
+
+/* The nodes of a function with a body, in an order in which only loops go back. They last as long
+ * as the analysis. NULL for any other op. */
+const pleat_flow_node *pleat_flow_graph(pleat_analysis *analysis, const pleat_op *function,
+                                        size_t *count);
+
+/* Why a value is not a constant. */
+
+typedef enum pleat_cause_kind {
+    /* An argument that was not given, or that callers set to different constants. */
+    PLEAT_CAUSE_ARGUMENT,
+    /* A buffer, or a read of one whose contents are not known. */
+    PLEAT_CAUSE_MEMORY,
+    /* An op of another dialect, a function without a body, or an op that only runs. */
+    PLEAT_CAUSE_OPAQUE,
+    /* An op that fails on the constants that it is given. */
+    PLEAT_CAUSE_FAILURE,
+    /* A loop, a call or a kernel that would take too much work or memory. */
+    PLEAT_CAUSE_FUEL,
+    /* It takes several values, as a loop's counter does. */
+    PLEAT_CAUSE_VARIATION,
+} pleat_cause_kind;
+
+/* One of the values between a cause and the value that was asked about, which comes last. */
+typedef struct pleat_link {
+    const pleat_value *value;
+    const struct pleat_link *next;
+} pleat_link;
+
+typedef struct pleat_cause {
+    pleat_cause_kind kind;
+    /* The value at which knowledge stops, if there is one, and the op that is to blame. */
+    const pleat_value *value;
+    const pleat_op *op;
+    /* Follows the name of the value or, without one, of the op: "is read from memory ...". */
+    const char *reason;
+    /* A shortest chain, without `value` itself. */
+    const pleat_link *chain;
+} pleat_cause;
+
+/* Visits each cause, the nearest first. There is none for a value that is a constant or
+ * unreachable. A cause and its chain last until the visitor returns. */
+pleat_status pleat_why(pleat_analysis *analysis, const pleat_value *value,
+                       void (*visit)(const pleat_cause *cause, void *data), void *data);
+
 /* Checking one module against another. */
 
 /* Zero means the default for each. */

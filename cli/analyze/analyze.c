@@ -79,6 +79,10 @@ void write_colour(const Report *report, const char *code)
 
 static pleat_status write_report(const Request *request, const Report *report)
 {
+    if (request->why)
+        return write_causes(report, request->why);
+    if (request->prints_html)
+        return write_page(report);
     if (request->prints_json)
         write_facts_as_json(report);
     else

@@ -11,6 +11,8 @@ typedef struct Solved {
     Function *function;
     /* By slot: the earliest value that it is known to equal, or NULL. */
     const Value **forwards;
+    /* Made on demand: see graph.h. */
+    const struct Graph *graph;
 } Solved;
 
 struct pleat_analysis {

@@ -109,6 +109,7 @@ void leave_assumptions(Activation *activation, uint32_t node);
 void solve_step(Activation *activation, const Step *step);
 void define_slot(Activation *activation, Slot slot, Fact fact);
 void mark_op(const Activation *activation, const Op *op, StepMark mark);
+void note_lack_of_fuel(const Activation *activation, const Op *op);
 void use_solver_as_host(Solver *solver);
 
 /* calls.c. True if the callee may have an effect. */

@@ -108,7 +108,8 @@ static const Fact *widen_arguments(Solver *solver, const Function *callee, const
 }
 
 /* NULL if nothing is known. */
-static const Answer *answer_call(Activation *caller, Function *callee, const Fact *arguments)
+static const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
+                                 const Fact *arguments)
 {
     Solver *solver = caller->solver;
     bool must_record = caller->summary && !callee->is_open;
@@ -122,9 +123,12 @@ static const Answer *answer_call(Activation *caller, Function *callee, const Fac
         return NULL;
     /* Each function is recorded once for nothing, as it would have to be anyway. */
     bool is_free = must_record && !callee->was_recorded;
-    if (!is_informative(arguments, callee->argument_count) || solver->depth >= DEEPEST_CALL ||
-        (solver->path_fuel <= 0 && !is_free))
+    if (!is_informative(arguments, callee->argument_count))
         return answer_in_general(solver, callee, arguments);
+    if (solver->depth >= DEEPEST_CALL || (solver->path_fuel <= 0 && !is_free)) {
+        note_lack_of_fuel(caller, call);
+        return answer_in_general(solver, callee, arguments);
+    }
     solver->path_fuel -= is_free ? 0 : function_code(solver->module, callee)->step_count;
     solve_function(solver, callee, arguments, &callee->latest, must_record);
     return &callee->latest;
@@ -140,9 +144,12 @@ bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact
     if (!can_enter || step->is_detached)
         lose_buffers(caller->solver, operands, step->operand_count);
     const Answer *answer =
-        can_enter ? answer_call(caller, function_of(caller->context, callee), arguments) : NULL;
+        can_enter ? answer_call(caller, step->op, function_of(caller->context, callee), arguments)
+                  : NULL;
     for (uint32_t i = 0; answer && i < step->result_count; i++)
         results[i] = answer->results[i];
+    if (answer && answer->lacked_fuel)
+        note_lack_of_fuel(caller, step->op);
     return !answer || answer->has_effect;
 }
 

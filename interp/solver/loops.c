@@ -31,7 +31,7 @@ static int64_t trips_left(const Activation *activation, const Node *head)
         return SHORT_LOOP;
     uint64_t span = (upper.word - index.word) & word_mask(type->width);
     uint64_t trips = step.word ? (span - 1) / step.word + 1 : UINT64_MAX;
-    return trips > INT32_MAX ? -1 : (int64_t)trips;
+    return trips > INT32_MAX ? INT32_MAX : (int64_t)trips;
 }
 
 /* Following teaches little unless a constant or a shape changes from one iteration to the next. */
@@ -58,8 +58,12 @@ static bool is_worth_following(const Activation *activation, const OpenLoop *loo
     int64_t fuel = activation->solver->path_fuel - loop->fuel_floor;
     if (trips == 1 && head->counter.index)
         return true;
-    return trips > 0 && trips * steps_in(activation->code, loop) <= 2 * fuel &&
-           carries_knowledge(activation, head, trips);
+    if (trips <= 0 || !carries_knowledge(activation, head, trips))
+        return false;
+    bool is_affordable = trips * steps_in(activation->code, loop) <= 2 * fuel;
+    if (!is_affordable)
+        note_lack_of_fuel(activation, loop_op(activation->code, head));
+    return is_affordable;
 }
 
 static void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact)

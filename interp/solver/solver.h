@@ -33,6 +33,8 @@ typedef struct Solver {
     int64_t spare_bytes;
     /* Counts whatever would keep a call from being removed. */
     uint64_t effect_count;
+    /* Counts the times that fuel was lacking. */
+    uint64_t shortage_count;
 
     /* Ticks with each block that is entered. Buffers are dated by it. */
     uint64_t clock;

@@ -30,6 +30,13 @@ inline void mark_op(const Activation *activation, const Op *op, StepMark mark)
         activation->solver->effect_count++;
 }
 
+void note_lack_of_fuel(const Activation *activation, const Op *op)
+{
+    activation->solver->shortage_count++;
+    if (op != activation->function->op)
+        mark_op(activation, op, LACKED_FUEL);
+}
+
 INLINE void gather(const Activation *activation, const Step *step, Fact *operands)
 {
     const Slot *slots = activation->code->operands + step->first_operand;
@@ -210,6 +217,8 @@ static bool run_kernel(Activation *activation, const Step *step, Eval *eval)
     use_solver_as_host(activation->solver);
     if (status == STATUS_FAILED)
         mark_op(activation, step->op, HAS_FAILED);
+    if (status == STATUS_LIMIT)
+        note_lack_of_fuel(activation, step->op);
     if (status == STATUS_OK)
         after_kernel(activation, step, eval->operands, eval->results);
     return status == STATUS_OK;

@@ -204,6 +204,7 @@ void solve_function(Solver *solver, Function *function, const Fact *arguments, A
     Activation *caller = solver->active;
     const Activation *outer = function->active;
     uint64_t effect_count = solver->effect_count;
+    uint64_t shortage_count = solver->shortage_count;
     function->active = solver->active = &activation;
     solver->depth++;
 
@@ -218,6 +219,7 @@ void solve_function(Solver *solver, Function *function, const Fact *arguments, A
     store_facts(context, &answer->arguments, arguments, function->argument_count);
     store_facts(context, &answer->results, activation.results, function->result_count);
     answer->has_effect = solver->effect_count != effect_count;
+    answer->lacked_fuel = solver->shortage_count != shortage_count;
     answer->is_valid = true;
     answer->is_recorded = is_recorded;
     block_free(context, activation.assumptions);

@@ -1,0 +1,146 @@
+#include "interp/analysis/graph.h"
+
+static void note_values(Graph *graph, const Region *region)
+{
+    EACH_BLOCK (block, region) {
+        for (uint32_t i = 0; i < block->arguments.count; i++)
+            graph->origins[block->arguments.items[i]->slot].value = block->arguments.items[i];
+        EACH_OP (op, block) {
+            for (size_t i = 0; i < op->result_count; i++)
+                graph->origins[op->results[i].slot].value = &op->results[i];
+            for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+                note_values(graph, op_region(op, i));
+        }
+    }
+}
+
+static void note_origins(Graph *graph, uint32_t index)
+{
+    const Node *node = &graph->code->nodes[index];
+    Slots parameters = node_parameters(graph->code, node);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        graph->origins[parameters.items[i]] = (Origin){NULL, NULL, index, i, true};
+    for (uint32_t i = node->first_step; i < node->end_step; i++) {
+        const Step *step = &graph->code->steps[i];
+        for (uint32_t k = 0; k < step->result_count; k++)
+            graph->origins[step->first_result + k] = (Origin){NULL, step, index, k, true};
+    }
+}
+
+/* The first of a node's own ops, going from one end of its steps. NULL if it has none. */
+static const Op *op_at_end(const Code *code, const Node *node, bool is_last)
+{
+    for (uint32_t i = 0; i < node->end_step - node->first_step; i++) {
+        const Step *step = &code->steps[is_last ? node->end_step - 1 - i : node->first_step + i];
+        if (is_op_step(code, step))
+            return step->op;
+    }
+    return NULL;
+}
+
+static bool may_leave_by(const Graph *graph, uint32_t index, size_t edge)
+{
+    const Node *node = &graph->code->nodes[index];
+    Fact condition = graph->function->summary.facts[node->condition];
+    return graph->is_reached[index] &&
+           !(node->exit == EXIT_BRANCH && fact_is_word(condition, edge));
+}
+
+static bool may_take(const Graph *graph, uint32_t index, size_t edge)
+{
+    return may_leave_by(graph, index, edge) &&
+           graph->is_reached[graph->code->nodes[index].edges[edge].target];
+}
+
+/* The solver marks ops. A node that has none is reached if an edge from an earlier one may be. */
+static void find_reached(Graph *graph)
+{
+    const Code *code = graph->code;
+    graph->is_reached[0] = true;
+    for (uint32_t i = 0; i < code->node_count; i++) {
+        const Node *node = &code->nodes[i];
+        const Op *first = op_at_end(code, node, false);
+        if (first)
+            graph->is_reached[i] = graph->function->summary.marks[first->step - 1] & WAS_REACHED;
+        for (size_t k = 0; k < exit_edge_count(node->exit); k++)
+            if (node->edges[k].target > i && may_leave_by(graph, i, k))
+                graph->is_reached[node->edges[k].target] = true;
+    }
+}
+
+static void list_edges(Graph *graph, uint32_t index)
+{
+    const Node *node = &graph->code->nodes[index];
+    for (uint32_t k = 0; k < exit_edge_count(node->exit); k++) {
+        if (!may_take(graph, index, k))
+            continue;
+        EdgeNumber edge = 2 * index + k + 1;
+        graph->next_in[edge] = graph->first_in[node->edges[k].target];
+        graph->first_in[node->edges[k].target] = edge;
+    }
+}
+
+const Graph *graph_of(pleat_analysis *analysis, const Solved *solved)
+{
+    if (solved->graph)
+        return solved->graph;
+    Arena *arena = &analysis->arena;
+    const Code *code = solved->function->code;
+    Graph *graph = NEW(arena, Graph);
+    *graph = (Graph){solved->function,
+                     code,
+                     NEW_ARRAY(arena, Origin, code->slot_count),
+                     NEW_ARRAY(arena, bool, code->node_count),
+                     NEW_ARRAY(arena, EdgeNumber, code->node_count),
+                     NEW_ARRAY(arena, EdgeNumber, 2 * code->node_count + 1)};
+    find_reached(graph);
+    for (uint32_t i = 0; i < code->node_count; i++) {
+        note_origins(graph, i);
+        list_edges(graph, i);
+    }
+    note_values(graph, op_region(code->function, 0));
+    analysis->solved[solved - analysis->solved].graph = graph;
+    return graph;
+}
+
+static pleat_flow_node public_node(const Graph *graph, uint32_t index)
+{
+    const Node *node = &graph->code->nodes[index];
+    pleat_flow_node result = {.first = op_handle(op_at_end(graph->code, node, false)),
+                              .last = op_handle(op_at_end(graph->code, node, true)),
+                              .owner = op_handle(node->owner),
+                              .is_reachable = graph->is_reached[index],
+                              .starts_loop = node->loop_end > 0,
+                              .has_condition = node->exit == EXIT_BRANCH,
+                              .edge_count = exit_edge_count(node->exit)};
+    for (size_t k = 0; k < result.edge_count; k++)
+        result.edges[k] = (pleat_flow_edge){node->edges[k].target, may_take(graph, index, k)};
+    return result;
+}
+
+typedef struct Drawing {
+    pleat_analysis *analysis;
+    const Solved *solved;
+    pleat_flow_node *nodes;
+} Drawing;
+
+static void list_nodes(void *data)
+{
+    Drawing *drawing = data;
+    const Graph *graph = graph_of(drawing->analysis, drawing->solved);
+    drawing->nodes = NEW_ARRAY(&drawing->analysis->arena, pleat_flow_node, graph->code->node_count);
+    for (uint32_t i = 0; i < graph->code->node_count; i++)
+        drawing->nodes[i] = public_node(graph, i);
+}
+
+const pleat_flow_node *pleat_flow_graph(pleat_analysis *analysis, const pleat_op *function,
+                                        size_t *count)
+{
+    *count = 0;
+    if (!op_has(op_of(function), FUNCTION) || !has_body(op_of(function)))
+        return NULL;
+    Drawing drawing = {analysis, solved_function(analysis, op_of(function))};
+    if (api_attempt(analysis->owner, list_nodes, &drawing) == PLEAT_OK)
+        *count = drawing.solved->function->code->node_count;
+    return drawing.nodes;
+}
