@@ -218,6 +218,8 @@ static const OpDef rows[] = {
 Dialect chlo_dialect = {
     rows,
     chlo_broadcast_rows,
+    chlo_dot_rows,
+    chlo_sort_rows,
     NULL,
 };
 // clang-format on

@@ -97,6 +97,8 @@ static Dialect targets = {
     own_targets,
     check_targets,
     chlo_targets,
+    sort_targets,
+    window_targets,
     NULL,
 };
 // clang-format on

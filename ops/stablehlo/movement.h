@@ -41,6 +41,10 @@ bool always_in_order(const Rule *rule);
 /* The result's type, with the extents that are known. NULL if the op must fail. */
 const Type *refined_result(const Eval *eval);
 
+/* What `pad` gives. `low` and `interior` have a number for each axis. */
+Array *pad_array(Context *context, const Array *source, Fact filler, Integers extents,
+                 const int64_t *low, const int64_t *interior);
+
 INLINE size_t operand_rank(const Op *op, size_t operand)
 {
     return (size_t)op->operands[operand]->type->rank;

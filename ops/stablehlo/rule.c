@@ -65,14 +65,18 @@ static size_t operand_number(const Op *op, const char *name)
     return (size_t)(op_group(op, name).items - op->operands);
 }
 
-Fact rule_item(const Rule *rule, const char *list, size_t n)
+Fact rule_operand_item(const Rule *rule, size_t operand, size_t n)
 {
-    const Value *operand = op_operand(rule->op, list);
-    if (!operand)
-        return rule_number(rule, op_integers(rule->op, list).items[n]);
     if (rule->use == VERIFYING)
         return UNKNOWN;
-    return element_of(rule, operand->type, eval_fact(rule->eval, list), n);
+    return element_of(rule, rule->op->operands[operand]->type, rule->eval->operands[operand], n);
+}
+
+Fact rule_item(const Rule *rule, const char *list, size_t n)
+{
+    if (!op_operand(rule->op, list))
+        return rule_number(rule, op_integers(rule->op, list).items[n]);
+    return rule_operand_item(rule, operand_number(rule->op, list), n);
 }
 
 Fact rule_compute(const Rule *rule, Meaning meaning, Fact a, Fact b)

@@ -36,6 +36,8 @@ Fact rule_number(const Rule *rule, int64_t number);
 Fact rule_extent(const Rule *rule, size_t operand, size_t axis);
 /* Entry `n` of a list. It is an attribute of a static op, and an operand of the dynamic one. */
 Fact rule_item(const Rule *rule, const char *list, size_t n);
+/* The same for an operand that has no name of its own. */
+Fact rule_operand_item(const Rule *rule, size_t operand, size_t n);
 /* Element `n` of a tensor of integers that dominates the op. */
 Fact rule_element(const Rule *rule, const Value *value, size_t n);
 Fact rule_compute(const Rule *rule, Meaning meaning, Fact a, Fact b);

@@ -344,8 +344,8 @@ static int64_t count_before(__int128 low, __int128 step, int64_t end, int64_t mo
     return count < most ? (int64_t)count : most;
 }
 
-static Array *pad_array(Context *context, const Array *source, Fact filler, Integers extents,
-                        const int64_t *low, const int64_t *interior)
+Array *pad_array(Context *context, const Array *source, Fact filler, Integers extents,
+                 const int64_t *low, const int64_t *interior)
 {
     Array *filling = array_splat(context, source->element, extents, filler);
     if (are_like_splats(context, filling, source))

@@ -260,6 +260,12 @@ Dialect stablehlo_dialect = {
     hlo_control_rows,
     hlo_tuple_rows,
     hlo_collective_rows,
+    hlo_dot_rows,
+    hlo_convolution_rows,
+    hlo_indexing_rows,
+    hlo_reduction_rows,
+    hlo_window_rows,
+    hlo_sort_rows,
     hlo_custom_call_rows,
     NULL,
 };

@@ -93,3 +93,9 @@ extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows
 /* The targets of `stablehlo.custom_call` are rows too, named by the target and without a form. A
  * call takes its traits and hooks from its target's row. custom_call.c has the list of them. */
 extern const OpDef check_targets[], chlo_targets[];
+
+/* The ops that follow a Ruled. */
+extern const OpDef hlo_dot_rows[], hlo_convolution_rows[], hlo_indexing_rows[],
+    hlo_reduction_rows[], hlo_window_rows[], hlo_sort_rows[], hlo_fft_rows[], hlo_solver_rows[],
+    hlo_batch_norm_rows[], hlo_random_rows[], chlo_dot_rows[], chlo_sort_rows[], window_targets[],
+    sort_targets[], random_targets[];

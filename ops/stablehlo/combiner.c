@@ -1,0 +1,283 @@
+#include "ops/stablehlo/combiner.h"
+
+#include "ops/kernels/kernels.h"
+#include "ops/transfer.h"
+
+enum {
+    /* array_accumulate packs its terms, and this many stay in the cache. */
+    MOST_TERMS_AT_ONCE = 1 << 18,
+    /* Fewer are not worth packing. */
+    FEWEST_PACKED_TERMS = 8,
+};
+
+static bool is_argument_of(const Value *value, const Block *block)
+{
+    return value->is_argument && value->block == block;
+}
+
+const Op *only_binary_op(const Block *block)
+{
+    const Op *op = block->first;
+    Values yields = block_yields(block);
+    bool is_only = op->next == block->last && yields.count == 1 &&
+                   value_definition(yields.items[0]) == op && op->operand_count == 2;
+    return is_only && is_argument_of(op->operands[0], block) &&
+                   is_argument_of(op->operands[1], block) && op->operands[0] != op->operands[1]
+               ? op
+               : NULL;
+}
+
+static Combiner combiner_of_block(const Eval *eval, const Block *block)
+{
+    Combiner combiner = {eval, block};
+    const Op *op = only_binary_op(block);
+    if (op && op_has(op, ELEMENTWISE) && is_of_stablehlo(op->info->name)) {
+        combiner.scalar = op_scalar(op);
+        combiner.sides[0] = op->operands[0]->number;
+        combiner.sides[1] = op->operands[1]->number;
+    }
+    return combiner;
+}
+
+Combiner combiner_of_region(const Eval *eval, size_t region)
+{
+    Combiner combiner = combiner_of_block(eval, op_body(eval->op, region));
+    if (!combiner.scalar.meaning)
+        combiner.body = eval_body(eval, region);
+    return combiner;
+}
+
+Combiner combiner_of_function(const Eval *eval, const Op *function)
+{
+    return combiner_of_block(eval, op_body(function, 0));
+}
+
+/* A kernel cannot call a function, so one that is a series of kernels is run here. */
+
+typedef struct Binding {
+    const Value *value;
+    Fact fact;
+} Binding;
+
+typedef LIST(Binding) Bindings;
+
+static void bind(Context *context, Bindings *bindings, Values values, const Fact *facts)
+{
+    for (size_t i = 0; i < values.count; i++)
+        LIST_PUSH(&context->scratch, bindings, (Binding){values.items[i], facts[i]});
+}
+
+static void look_up(const Bindings *bindings, Values values, Fact *facts)
+{
+    for (size_t i = 0; i < values.count; i++)
+        for (uint32_t n = 0; n < bindings->count; n++)
+            if (bindings->items[n].value == values.items[i])
+                facts[i] = bindings->items[n].fact;
+}
+
+static void run_function(const Combiner *combiner, const Fact *arguments, Fact *results)
+{
+    Context *context = combiner->eval->context;
+    const Block *block = combiner->block;
+    Bindings bindings = {0};
+    bind(context, &bindings, block_arguments(block), arguments);
+    for (const Op *op = block->first; op != block->last; op = op->next) {
+        if (!op->info->def.eval || !op_has(op, ELEMENTWISE | CONSTANT) || op_region_count(op) > 0)
+            unsupported(combiner->eval, "cannot run '%s' in its function", op_name(op));
+        Fact *facts = SCRATCH(context, Fact, op->operand_count + op->result_count);
+        Eval step = {context, combiner->eval->host, op, facts, facts + op->operand_count, 0};
+        look_up(&bindings, op_operands(op), facts);
+        evaluate(&step, &op->info->def, op->operand_count, op->result_count);
+        bind(context, &bindings, op_results(context, op), step.results);
+    }
+    look_up(&bindings, block_yields(block), results);
+}
+
+static const Type *argument_element(const Block *block, size_t argument)
+{
+    return block->arguments.items[argument]->type->element;
+}
+
+void combiner_run(const Combiner *combiner, const Fact *arguments, Fact *results)
+{
+    Context *context = combiner->eval->context;
+    const Block *block = combiner->block;
+    eval_spend(combiner->eval, 1);
+    if (combiner->scalar.meaning) {
+        Fact operands[] = {arguments[combiner->sides[0]], arguments[combiner->sides[1]]};
+        scalar_apply(context, &combiner->scalar, operands, results);
+        return;
+    }
+    Fact *tensors = SCRATCH(context, Fact, block->arguments.count);
+    for (size_t i = 0; i < block->arguments.count; i++)
+        tensors[i] = fact_array(
+            array_splat(context, argument_element(block, i), (Integers){0}, arguments[i]));
+    if (combiner->body.host)
+        body_run(combiner->body, tensors, results);
+    else
+        run_function(combiner, tensors, results);
+    for (size_t i = 0; i < block->last->operand_count; i++)
+        if (results[i].kind == FACT_ARRAY)
+            results[i] = array_nth(context, results[i].array, 0);
+}
+
+bool combiner_holds(const Combiner *combiner, const Fact *arguments)
+{
+    Fact truth;
+    combiner_run(combiner, arguments, &truth);
+    DEMAND(combiner->eval, truth.kind == FACT_WORD, "compares poison");
+    return truth.word;
+}
+
+Array *combiner_operand(const Combiner *combiner, size_t operand, size_t argument)
+{
+    Array *array = operand_array(combiner->eval, operand);
+    const Type *element = argument_element(combiner->block, argument);
+    if (array->element != element)
+        eval_spend(combiner->eval, array_count(array) / 16);
+    return convert_array(combiner->eval, array, element);
+}
+
+static void combine_one_by_one(const Combiner *combiner, Array *const *totals, Array *const *terms)
+{
+    Context *context = combiner->eval->context;
+    size_t count = combiner->block->last->operand_count;
+    Fact *arguments = SCRATCH(context, Fact, 3 * count);
+    Fact *results = arguments + 2 * count;
+    EACH_POSITION (cursor, array_extents(terms[0])) {
+        Temporaries mark = temporaries_mark(context);
+        for (size_t i = 0; i < count; i++) {
+            arguments[i] = array_at(context, totals[i], cursor.position);
+            arguments[count + i] = array_at(context, terms[i], cursor.position);
+        }
+        combiner_run(combiner, arguments, results);
+        for (size_t i = 0; i < count; i++)
+            array_set(context, totals[i], array_place(totals[i], cursor.position), results[i]);
+        temporaries_drop(context, mark);
+    }
+}
+
+static Array *half_of(Context *context, const Array *array, size_t axis, size_t half)
+{
+    Array *view = array_view(context, array, array_extents(array), array->strides);
+    int64_t middle = array->extents[axis] / 2;
+    view->extents[axis] = half ? array->extents[axis] - middle : middle;
+    view->offset += half ? middle * array->strides[axis] : 0;
+    return view;
+}
+
+/* Halving the outermost axis keeps the terms of each total in their order. */
+static void accumulate(const Combiner *combiner, const Array *totals, const Array *terms)
+{
+    Context *context = combiner->eval->context;
+    Temporaries mark = temporaries_mark(context);
+    if (array_count(terms) <= MOST_TERMS_AT_ONCE) {
+        array_accumulate(combiner->eval, &combiner->scalar, totals, terms, combiner->sides[1]);
+    } else {
+        size_t axis = 0;
+        while (terms->extents[axis] == 1)
+            axis++;
+        for (size_t half = 0; half < 2; half++)
+            accumulate(combiner, half_of(context, totals, axis, half),
+                       half_of(context, terms, axis, half));
+    }
+    temporaries_drop(context, mark);
+}
+
+bool gives_its_terms(const Block *block)
+{
+    Values yields = block_yields(block);
+    for (size_t i = 0; i < yields.count; i++)
+        if (yields.items[i] != block->arguments.items[yields.count + i])
+            return false;
+    return block->first == block->last;
+}
+
+void combine_into(const Combiner *combiner, Array *const *totals, Array *const *terms)
+{
+    const Eval *eval = combiner->eval;
+    int64_t count = array_count(terms[0]);
+    if (count == INT64_MAX)
+        unsupported(eval, "has too many elements to combine");
+    if (combiner->scalar.meaning && count >= FEWEST_PACKED_TERMS) {
+        eval_spend(eval, count / 4);
+        accumulate(combiner, totals[0], terms[0]);
+    } else if (gives_its_terms(combiner->block) && !array_may_overlap_itself(totals[0])) {
+        eval_spend(eval, count / 64);
+        for (size_t i = 0; i < combiner->block->last->operand_count; i++)
+            array_copy(eval->context, totals[i], terms[i]);
+    } else {
+        combine_one_by_one(combiner, totals, terms);
+    }
+}
+
+Array **start_totals(const Combiner *combiner, Rule *rule, Integers extents, const int64_t *kept)
+{
+    Context *context = rule->context;
+    size_t count = rule->op->result_count;
+    Array **totals = SCRATCH(context, Array *, count);
+    for (size_t i = 0; i < count; i++) {
+        Array *result = new_result(rule, i);
+        array_fill(context, result,
+                   array_nth(context, combiner_operand(combiner, count + i, i), 0));
+        rule->eval->results[i] = fact_array(result);
+        totals[i] = array_broadcast(context, result, extents, kept);
+    }
+    return totals;
+}
+
+/* Verification. */
+
+static void require_scalars(const Verify *verify, const char *what, Values values, Types elements)
+{
+    require_count(verify, what, values.count, elements.count);
+    for (size_t i = 0; i < values.count; i++)
+        require_type(verify, what, values.items[i]->type,
+                     type_shaped(verify->context, TYPE_TENSOR, (Integers){0}, elements.items[i]));
+}
+
+void require_body(const Verify *verify, const Block *block, Types arguments, Types results)
+{
+    bool is_function = op_has(block->region->op, FUNCTION);
+    REQUIRE(verify, op_is(block->last, is_function ? "func.return" : "stablehlo.return"),
+            "expects its body to end with a return");
+    require_scalars(verify, "arguments of its body", block_arguments(block), arguments);
+    require_scalars(verify, "results of its body", block_yields(block), results);
+}
+
+static bool is_promotable(const Type *from, const Type *to)
+{
+    if (from->kind == TYPE_COMPLEX && to->kind == TYPE_COMPLEX)
+        return is_promotable(from->element, to->element);
+    return from == to || (from->kind == to->kind && from->width <= to->width);
+}
+
+void require_reducer(const Verify *verify, const Block *block, Values inputs)
+{
+    const Type **elements = SCRATCH(verify->context, const Type *, 2 * inputs.count);
+    for (size_t i = 0; i < inputs.count; i++) {
+        const Type *element = verify->op->results[i].type->element;
+        REQUIRE(verify, is_promotable(inputs.items[i]->type->element, element),
+                "cannot reduce '%s' to elements of the type '%s'", type_text(inputs.items[i]->type),
+                type_text(element));
+        elements[i] = elements[inputs.count + i] = element;
+    }
+    require_body(verify, block, (Types){elements, 2 * inputs.count},
+                 (Types){elements, inputs.count});
+}
+
+void verify_inputs_and_initials(const Verify *verify, size_t operand_count)
+{
+    const Op *op = verify->op;
+    size_t count = op->result_count;
+    REQUIRE(verify, count > 0 && operand_count == 2 * count,
+            "expects an input and an initial value for each result");
+    for (size_t i = 0; i < count; i++) {
+        require_rank(verify, "each input", op->operands[i]->type, operand_rank(op, 0));
+        require_scalar(verify, "each initial value", op->operands[count + i]->type);
+    }
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(verify, is_promotable(operand_element(op, count + i), op->results[i].type->element),
+                "cannot start a result of the type '%s' from '%s'", type_text(op->results[i].type),
+                type_text(op->operands[count + i]->type));
+}

@@ -1,0 +1,45 @@
+/* The bodies of reductions, scatters and sorts, which take and give tensors of rank 0. */
+#pragma once
+
+#include "ops/stablehlo/ruled.h"
+
+typedef struct Combiner {
+    const Eval *eval;
+    const Block *block;
+    /* Has a meaning if the body is only that, of two of its arguments in the order of `sides`. */
+    Scalar scalar;
+    size_t sides[2];
+    /* It has no host if the block is that of a function. */
+    Body body;
+} Combiner;
+
+Combiner combiner_of_region(const Eval *eval, size_t region);
+/* The same for the body of a function that a custom call names. */
+Combiner combiner_of_function(const Eval *eval, const Op *function);
+
+/* Runs the body on scalars. The results are scalars too, and temporaries. */
+void combiner_run(const Combiner *combiner, const Fact *arguments, Fact *results);
+/* Runs a body that gives one boolean. */
+bool combiner_holds(const Combiner *combiner, const Fact *arguments);
+/* An operand of the op, converted to the type of one of the body's arguments. */
+Array *combiner_operand(const Combiner *combiner, size_t operand, size_t argument);
+
+/* totals = body(totals, terms) at each position, in row-major order. There is one of each for
+ * every result of the body, all with the same extents. The totals have the same strides, which are
+ * zero along the axes that are reduced. */
+void combine_into(const Combiner *combiner, Array *const *totals, Array *const *terms);
+
+/* That a block takes tensors of rank 0 with these elements, and gives those. */
+void require_body(const Verify *verify, const Block *block, Types arguments, Types results);
+/* That a block reduces these operands, at their types or wider ones, to the op's results. */
+void require_reducer(const Verify *verify, const Block *block, Values inputs);
+/* That the operands are one input for each result, all of one rank, and then as many scalars. */
+void verify_inputs_and_initials(const Verify *verify, size_t operand_count);
+/* The one op of a block that gives its result, if that op takes two of the block's arguments. */
+const Op *only_binary_op(const Block *block);
+/* Whether a reducer does nothing but give the second half of its arguments. */
+bool gives_its_terms(const Block *block);
+
+/* Sets each result of a reduction to its initial value throughout. Returns views of them with the
+ * extents of the terms: axis i of a result is axis `kept[i]` there. */
+Array **start_totals(const Combiner *combiner, Rule *rule, Integers extents, const int64_t *kept);

@@ -1,0 +1,200 @@
+#include "ops/stablehlo/numbers.h"
+
+typedef struct Decoding {
+    Module *module;
+    const char *prefix, *fields;
+    void (*parse)(Parser *parser, struct Decoding *decoding);
+    Source source;
+    NamedAttrList entries;
+} Decoding;
+
+static void add_entry(Context *context, NamedAttrList *entries, String name, Integers axes)
+{
+    LIST_PUSH(&context->scratch, entries,
+              (NamedAttr){name, attr_dense_array(context, type_integer(context, 64), axes)});
+}
+
+static void parse_whole(Parser *parser, void *data)
+{
+    Decoding *decoding = data;
+    expect(parser, decoding->prefix);
+    expect(parser, "<");
+    decoding->parse(parser, decoding);
+}
+
+static void run_decoding(void *data)
+{
+    Decoding *decoding = data;
+    with_parser(decoding->module, &decoding->source, parse_whole, decoding);
+}
+
+static void decode_first(Draft *draft, Decoding decoding)
+{
+    Context *context = draft->context;
+    const Attr *attr = draft->attributes[0];
+    if (!attr)
+        return;
+    if (attr->kind != ATTR_OPAQUE)
+        draft_fail(draft, "expects '%s<...>' as its dimension numbers", decoding.prefix);
+    decoding.module = draft->module;
+    decoding.source = (Source){.text = attr->text, .start = draft->position};
+    if (attempt(context, run_decoding, &decoding) != STATUS_OK)
+        draft_fail(draft, "has malformed dimension numbers: %s",
+                   arena_string(&context->scratch, string_of(context->failure.message)).bytes);
+    Attr *decoded = arena_copy(&context->arena, attr, sizeof(Attr));
+    decoded->nested = attr_dictionary(context, decoding.entries.items, decoding.entries.count);
+    draft->attributes[0] = decoded;
+}
+
+const Attr *attr_from_text(Context *context, Text *text)
+{
+    Attr *attr = attr_new(context, ATTR_OPAQUE, NULL);
+    attr->text = arena_string(&context->arena, text_string(text));
+    return attr;
+}
+
+/* Named fields. */
+
+static bool is_new_field(const Decoding *decoding, String name)
+{
+    for (uint32_t i = 0; i < decoding->entries.count; i++)
+        if (string_equal(decoding->entries.items[i].name, name))
+            return false;
+    for (const char *at = decoding->fields; *at; at = strchr(at, ' ') + 1)
+        if (string_equal(name, string_between(at, strchr(at, ' '))))
+            return true;
+    return false;
+}
+
+/* A field whose name ends in `_dim` is one axis, and any other is a list. */
+static void parse_fields(Parser *parser, Decoding *decoding)
+{
+    while (!take(parser, ">")) {
+        String name = parse_word(parser, "the name of a field");
+        if (!is_new_field(decoding, name))
+            parse_fail_at(parser, name.bytes, "unexpected field '%.*s'", SPREAD(name));
+        expect(parser, "=");
+        bool is_one = memcmp(name.bytes + name.length - 4, "_dim", 4) == 0;
+        add_entry(parser->context, &decoding->entries, name,
+                  is_one ? (Integers){(int64_t[]){parse_integer(parser)}, 1}
+                         : parse_integer_list(parser));
+        if (peek(parser) != '>')
+            expect(parser, ",");
+    }
+}
+
+void decode_numbers(Draft *draft, const char *prefix, const char *fields)
+{
+    decode_first(draft, (Decoding){.prefix = prefix, .fields = fields, .parse = parse_fields});
+}
+
+Integers op_axes(const Op *op, const char *field)
+{
+    return attr_integers(attr_find(op->attributes[0]->nested, field));
+}
+
+int64_t op_axis(const Op *op, const char *field)
+{
+    Integers axes = op_axes(op, field);
+    return axes.count > 0 ? axes.items[0] : 0;
+}
+
+/* The layouts of a convolution. */
+
+static const struct Layout {
+    const char *field, *before, *letters[2];
+} layouts[] = {
+    {"input", "", {"b", "f"}},
+    {"kernel", "x", {"o", "i"}},
+    {"output", "->", {"b", "f"}},
+};
+
+static int64_t parse_role(Parser *parser, const struct Layout *layout)
+{
+    for (int64_t role = 0; role < 2; role++)
+        if (take(parser, layout->letters[role]))
+            return role;
+    if (!is_digit(peek(parser)))
+        parse_expected(parser, "the letter or number of an axis");
+    return smaller(parse_integer(parser), MAX_RANK) + 2;
+}
+
+static Integers parse_layout(Parser *parser, const struct Layout *layout)
+{
+    const char *start = parser->at;
+    int64_t *axes = SCRATCH(parser->context, int64_t, MAX_RANK);
+    uint64_t seen = 0;
+    size_t rank = 0;
+    for (expect(parser, "["); list_continues(parser, rank, "]"); rank++) {
+        int64_t role = parse_role(parser, layout);
+        if (role >= MAX_RANK || seen >> role & 1)
+            parse_fail_at(parser, start, "a layout must name each axis once");
+        seen |= 1ULL << role;
+        axes[role] = (int64_t)rank;
+    }
+    if (rank < 2 || seen != word_mask((unsigned)rank))
+        parse_fail_at(parser, start, "a layout must name each axis once");
+    return (Integers){axes, rank};
+}
+
+static void parse_layouts(Parser *parser, Decoding *decoding)
+{
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        if (i > 0)
+            expect(parser, layouts[i].before);
+        add_entry(parser->context, &decoding->entries, string_of(layouts[i].field),
+                  parse_layout(parser, &layouts[i]));
+    }
+}
+
+void decode_layouts(Draft *draft)
+{
+    decode_first(draft, (Decoding){.prefix = "#stablehlo.conv", .parse = parse_layouts});
+}
+
+static void put_layout(Text *text, const struct Layout *layout, Integers axes)
+{
+    size_t roles[MAX_RANK] = {0};
+    for (size_t role = 0; role < axes.count; role++)
+        roles[axes.items[role]] = role;
+    put_format(text, "%s[", layout->before);
+    for (size_t axis = 0; axis < axes.count; axis++) {
+        put_separator(text, axis);
+        if (roles[axis] < 2)
+            put(text, layout->letters[roles[axis]]);
+        else
+            put_unsigned(text, roles[axis] - 2);
+    }
+    put_char(text, ']');
+}
+
+static void parse_bare_layouts(Parser *parser, Draft *draft, const char *const *fields)
+{
+    Decoding decoding = {0};
+    parse_layouts(parser, &decoding);
+    Text text = text_in(&parser->context->scratch);
+    put(&text, "#stablehlo.conv<");
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        put_layout(&text, &layouts[i], decoding.entries.items[i].value->integers);
+    put_char(&text, '>');
+    draft_attr(draft, fields[0], attr_from_text(parser->context, &text));
+}
+
+static void print_bare_layouts(Printer *printer, const Op *op, UNUSED const char *const *fields)
+{
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        put_layout(printer->text, &layouts[i], op_axes(op, layouts[i].field));
+}
+
+const Hook layouts_hook = {"layouts", parse_bare_layouts, print_bare_layouts};
+
+/* Precision. Pleat always computes at the highest. */
+
+const Enum precision_enum = {"precision", "#stablehlo<precision",
+                             .keywords = "DEFAULT HIGH HIGHEST"};
+
+void verify_precision(const Verify *verify, const Op *op)
+{
+    const Attr *precisions = op_attr(op, "precision_config");
+    REQUIRE(verify, !precisions || precisions->count <= 2, "expects at most two precisions");
+}

@@ -1,0 +1,27 @@
+/* Dimension numbers, such as `#stablehlo.gather<offset_dims = [1], index_vector_dim = 2>`.
+ *
+ * The reader keeps them as text. A form's `complete` decodes that once, into a dictionary of lists
+ * that is the attribute's `nested`. They are the first attribute that the form declares. */
+#pragma once
+
+#include "ops/stablehlo/stablehlo.h"
+
+/* `fields` has the names that may appear, with a space after each. */
+void decode_numbers(Draft *draft, const char *prefix, const char *fields);
+/* Empty if the field was left out. */
+Integers op_axes(const Op *op, const char *field);
+/* Zero if it was left out. */
+int64_t op_axis(const Op *op, const char *field);
+
+/* A convolution's have the fields "input", "kernel" and "output". Each lists the axis of the batch
+ * or of the kernel's output features, then that of the features, and then the spatial ones. */
+void decode_layouts(Draft *draft);
+/* `@layouts($numbers)`: `[b, 0, f]x[0, i, o]->[b, 0, f]` */
+extern const Hook layouts_hook;
+
+/* The same attribute as if it had been read from the text. */
+const Attr *attr_from_text(Context *context, Text *text);
+
+extern const Enum precision_enum;
+/* That `precision_config` is absent, or has one for each side. */
+void verify_precision(const Verify *verify, const Op *op);

@@ -1,0 +1,193 @@
+#include "ops/stablehlo/ruled.h"
+
+static const Ruled *ruled_of(const Op *op)
+{
+    return op->info->def.data;
+}
+
+Extents rule_shared_extents(Rule *rule, size_t first, size_t count)
+{
+    Extents extents = {0};
+    for (size_t axis = 0; axis < operand_rank(rule->op, first); axis++) {
+        Fact extent = rule_extent(rule, first, axis);
+        for (size_t i = first + 1; i < first + count; i++)
+            extent = rule_common(rule, extent, rule_extent(rule, i, axis), "the operands' extents");
+        LIST_PUSH(&rule->context->scratch, &extents, extent);
+    }
+    return extents;
+}
+
+void rule_give(Rule *rule, Extents extents)
+{
+    if (rule->use == VERIFYING)
+        require_rank(rule->verify, "the result", op_type(rule->op), extents.count);
+    for (size_t axis = 0; axis < extents.count; axis++)
+        rule->extents[axis] = extents.items[axis];
+}
+
+void same_extents_rule(Rule *rule)
+{
+    rule_give(rule, rule_shared_extents(rule, 0, rule->op->operand_count));
+}
+
+static Fact given_extent(Rule *rule, size_t result, size_t axis)
+{
+    const Ruled *ruled = ruled_of(rule->op);
+    return result > 0 && ruled->later_extent ? ruled->later_extent(rule, result, axis)
+                                             : rule->extents[axis];
+}
+
+/* The op's own rule, and that the later results fit their types too. */
+static void whole_rule(Rule *rule)
+{
+    const Op *op = rule->op;
+    ruled_of(op)->shape(rule);
+    for (size_t i = 1; i < op->result_count; i++) {
+        const Type *type = op->results[i].type;
+        if (rule->use == VERIFYING && !ruled_of(op)->later_extent)
+            require_rank(rule->verify, "each result", type, result_rank(op));
+        for (size_t axis = 0; axis < (size_t)type->rank; axis++)
+            if (type->extents[axis] != DYNAMIC)
+                rule_common(rule, given_extent(rule, i, axis),
+                            rule_number(rule, type->extents[axis]),
+                            "a result's extent and its type's");
+    }
+}
+
+void verify_ruled(Verify *verify, const Op *op)
+{
+    ruled_of(op)->verify(verify, op);
+    verify_by_rule(verify, whole_rule);
+}
+
+void infer_ruled(Eval *eval)
+{
+    Rule rule;
+    apply_rule(&rule, INFERRING, eval, whole_rule);
+    for (size_t i = 0; i < eval->op->result_count && !rule.has_failed; i++) {
+        const Type *type = eval->op->results[i].type;
+        if (type_is_static(type))
+            continue;
+        Fact extents[MAX_RANK];
+        for (size_t axis = 0; axis < (size_t)type->rank; axis++)
+            extents[axis] = type->extents[axis] == DYNAMIC
+                                ? given_extent(&rule, i, axis)
+                                : rule_number(&rule, type->extents[axis]);
+        eval->results[i] = fact_shaped(eval->context, (size_t)type->rank, extents, NULL, 0, NULL);
+    }
+}
+
+Integers result_extents(Rule *rule, size_t result)
+{
+    size_t rank = (size_t)rule->op->results[result].type->rank;
+    int64_t *extents = SCRATCH(rule->context, int64_t, rank);
+    for (size_t axis = 0; axis < rank; axis++)
+        extents[axis] = (int64_t)given_extent(rule, result, axis).word;
+    return (Integers){extents, rank};
+}
+
+Array *new_result(Rule *rule, size_t result)
+{
+    return array_new(rule->context, rule->op->results[result].type->element,
+                     result_extents(rule, result));
+}
+
+void eval_ruled(Eval *eval)
+{
+    const Op *op = eval->op;
+    demand_plain_results(eval);
+    for (size_t i = 0; i < op->operand_count; i++)
+        eval_array_at(eval, i);
+    Rule rule;
+    apply_rule(&rule, RUNNING, eval, whole_rule);
+    int64_t most = 0;
+    for (size_t i = 0; i < op->result_count; i++)
+        most = larger(most, extents_product(result_extents(&rule, i)));
+    eval_spend(eval, most / 64);
+    if (most > 0)
+        ruled_of(op)->kernel(eval, &rule);
+    for (size_t i = 0; most == 0 && i < op->result_count; i++)
+        eval->results[i] = fact_array(new_result(&rule, i));
+}
+
+bool known_elements(const Eval *eval, size_t operand, Integers *elements)
+{
+    Fact fact = eval->operands[operand];
+    if (fact.kind != FACT_ARRAY || array_has_poison(fact.array))
+        return false;
+    int64_t count = array_count(fact.array);
+    int64_t *items = SCRATCH(eval->context, int64_t, count);
+    for (int64_t i = 0; i < count; i++)
+        items[i] =
+            element_as_index(eval, fact.array->element, array_nth(eval->context, fact.array, i));
+    *elements = (Integers){items, (size_t)count};
+    Rule rule;
+    apply_rule(&rule, TRYING, eval, whole_rule);
+    return !rule.has_failed;
+}
+
+Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count)
+{
+    Draft *draft = rewriter_draft(rewriter, name);
+    Fields fields = draft->info->signature->attributes;
+    for (uint32_t i = 0; i < fields.count; i++)
+        draft_field_attr(draft, &fields.items[i], op_attr(op, fields.items[i].name));
+    draft_all_operands(draft, (Values){op->operands, operand_count}, NULL);
+    draft_all_results(draft, op_result_types(rewriter->context, op));
+    return draft;
+}
+
+/* Axes. */
+
+uint64_t axes_set(Integers axes)
+{
+    uint64_t set = 0;
+    for (size_t i = 0; i < axes.count; i++)
+        set |= 1ULL << axes.items[i];
+    return set;
+}
+
+Integers axes_outside(Context *context, uint64_t set, size_t rank)
+{
+    IntegerList axes = {0};
+    for (size_t axis = 0; axis < rank; axis++)
+        if (!(set >> axis & 1))
+            LIST_PUSH(&context->scratch, &axes, (int64_t)axis);
+    return LIST_AS(Integers, axes);
+}
+
+Integers axes_joined(Context *context, Integers first, Integers second)
+{
+    size_t count = first.count + second.count;
+    int64_t *axes = SCRATCH(context, int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        axes[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    return (Integers){axes, count};
+}
+
+/* Verification. */
+
+void require_rank(const Verify *verify, const char *what, const Type *type, size_t rank)
+{
+    REQUIRE(verify, type->rank == (int)rank, "expects %s to have rank %zu, not the type '%s'", what,
+            rank, type_text(type));
+}
+
+void require_integers(const Verify *verify, const char *what, const Type *type, Integers extents)
+{
+    REQUIRE(verify,
+            type_is_integer_or_index(type->element) && integers_equal(type_extents(type), extents),
+            "expects %s to be integers with the extents %s, not '%s'", what,
+            integers_text(verify->context, extents), type_text(type));
+}
+
+void require_ranked_tensors(const Verify *verify)
+{
+    const Op *op = verify->op;
+    for (size_t i = 0; i < op->operand_count + op->result_count; i++) {
+        const Type *type =
+            i < op->operand_count ? op->operands[i]->type : op->results[i - op->operand_count].type;
+        REQUIRE(verify, type->kind == TYPE_TENSOR && type_is_ranked(type),
+                "expects ranked tensors, not '%s'", type_text(type));
+    }
+}

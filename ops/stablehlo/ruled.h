@@ -1,0 +1,69 @@
+/* Ops that compute a tensor from whole operands. A row's data is a Ruled, from which its hooks
+ * follow. A kernel may rely on all that its shape rule demands. */
+#pragma once
+
+#include "ops/stablehlo/movement.h"
+
+typedef struct Ruled {
+    /* All that does not depend on extents. The other hooks rely on it. */
+    void (*verify)(Verify *verify, const Op *op);
+    /* Of the first result. */
+    ShapeRule *shape;
+    /* It is not called if every result is empty. */
+    void (*kernel)(Eval *eval, Rule *rule);
+    /* An extent of a later result, whose rank `verify` checks. NULL if all results are alike. */
+    Fact (*later_extent)(Rule *rule, size_t result, size_t axis);
+} Ruled;
+
+void verify_ruled(Verify *verify, const Op *op);
+void infer_ruled(Eval *eval);
+void eval_ruled(Eval *eval);
+
+#define RULED(...)                                                    \
+    .verify = verify_ruled, .infer = infer_ruled, .eval = eval_ruled, \
+    .data = &((const Ruled){__VA_ARGS__})
+
+/* For rules. */
+
+typedef LIST(Fact) Extents;
+
+/* The extents that a run of operands of one rank must all have. */
+Extents rule_shared_extents(Rule *rule, size_t first, size_t count);
+/* Sets the result's extents, and verifies its rank. */
+void rule_give(Rule *rule, Extents extents);
+/* The rule of an op whose operands and results all have the same extents. */
+void same_extents_rule(Rule *rule);
+
+/* For kernels. */
+
+INLINE Array *operand_array(const Eval *eval, size_t operand)
+{
+    return eval->operands[operand].array;
+}
+
+Integers result_extents(Rule *rule, size_t result);
+/* A zeroed array for a result. */
+Array *new_result(Rule *rule, size_t result);
+
+/* For rewrites. */
+
+/* The elements of an operand of integers. False unless all are known and the op may succeed. */
+bool known_elements(const Eval *eval, size_t operand, Integers *elements);
+/* Another op with the same results, the first operands, and the attributes that it also has. */
+Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count);
+
+/* Sets of axes, with a bit for each. */
+
+uint64_t axes_set(Integers axes);
+/* The axes below `rank` that are not in the set, in order and in scratch memory. */
+Integers axes_outside(Context *context, uint64_t set, size_t rank);
+/* One list after the other, in scratch memory. */
+Integers axes_joined(Context *context, Integers first, Integers second);
+
+/* For verifiers. */
+
+void require_rank(const Verify *verify, const char *what, const Type *type, size_t rank);
+/* That it is a static tensor of integers with these extents. */
+void require_integers(const Verify *verify, const char *what, const Type *type, Integers extents);
+/* That the operands and results of a custom call are ranked tensors. */
+void require_ranked_tensors(const Verify *verify);
