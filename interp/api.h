@@ -60,6 +60,9 @@ void put_source_name(Text *text, const Value *value);
 Array *as_buffer(Context *context, const Type *type, const Array *elements);
 bool is_public_function(const Op *op);
 Function *find_entry(Module *module, const char *name);
+/* A value written as an argument is, as a temporary. */
+Fact read_literal_as(Module *module, const char *source_name, const char *text, const Type *type,
+                     int64_t vscale);
 /* One fact for each parameter, as temporaries. */
 Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale);
 

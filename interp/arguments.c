@@ -172,7 +172,7 @@ static void parse_literal(Parser *parser, void *data)
 
 typedef struct ArgumentJob {
     Module *module;
-    const char *text;
+    const char *source_name, *text;
     Literal literal;
 } ArgumentJob;
 
@@ -181,14 +181,15 @@ static void read_literal(void *data)
     ArgumentJob *job = data;
     Context *context = job->module->context;
     String text = arena_string(&context->arena, string_of(job->text));
-    with_parser(job->module, source_add(context, "--arg", text, 1), parse_literal, &job->literal);
+    with_parser(job->module, source_add(context, job->source_name, text, 1), parse_literal,
+                &job->literal);
 }
 
-static Fact read_argument(Module *module, const pleat_argument *argument, const Type *type,
-                          int64_t vscale)
+Fact read_literal_as(Module *module, const char *source_name, const char *text, const Type *type,
+                     int64_t vscale)
 {
     Context *context = module->context;
-    ArgumentJob job = {module, argument->text, {type, vscale, UNKNOWN}};
+    ArgumentJob job = {module, source_name, text, {type, vscale, UNKNOWN}};
     Status status = attempt(context, read_literal, &job);
     if (status == STATUS_INVALID)
         context->failure.status = STATUS_USAGE;
@@ -262,9 +263,10 @@ Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *ca
                 continue;
             size_t chosen = choose_parameter(context, entry, facts, argument->name);
             const Value *parameter = parameters.items[chosen];
-            facts[chosen] = argument->data || argument->npy.bytes
-                                ? load_argument(context, argument, parameter, vscale)
-                                : read_argument(module, argument, parameter->type, vscale);
+            facts[chosen] =
+                argument->data || argument->npy.bytes
+                    ? load_argument(context, argument, parameter, vscale)
+                    : read_literal_as(module, "--arg", argument->text, parameter->type, vscale);
         }
     }
     for (size_t i = 0; i < parameters.count; i++)

@@ -20,13 +20,17 @@ Fact *host_state(Host *host, const void *owner)
     return &state->fact;
 }
 
+Fact *host_state_at(const Host *host, uint32_t index)
+{
+    State *state = host->state.entries[index].value;
+    return state ? &state->fact : NULL;
+}
+
 void host_release_state(Host *host)
 {
-    for (uint32_t i = 0; i < host->state.capacity; i++) {
-        State *state = host->state.entries[i].value;
-        if (state)
-            fact_assign(host->context, &state->fact, UNREACHED);
-    }
+    for (uint32_t i = 0; i < host->state.capacity; i++)
+        if (host_state_at(host, i))
+            fact_assign(host->context, host_state_at(host, i), UNREACHED);
 }
 
 void undefined(const Eval *eval, const char *format, ...)
