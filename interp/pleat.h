@@ -500,6 +500,171 @@ void pleat_build_region(pleat_builder *builder);
 void pleat_build_close(pleat_builder *builder);
 /* Verifies the module. Diagnostics show their op in generic form, with ids as names. */
 pleat_status pleat_build_finish(pleat_builder *builder, pleat_module **module);
+/* Debugging: runs a function op by op, forwards and backwards. See docs/debugger.md.
+ *
+ * Time is counted in steps, which are ops that have run. Names mean what they do in the selected
+ * frame. What a call returns by pointer lasts until the debugger next moves. While a debugger is
+ * open its module may be run or printed, but not folded. */
+
+typedef struct pleat_debugger pleat_debugger;
+
+typedef struct pleat_debug_options {
+    /* Receives what the program prints: once, however often that part is replayed. */
+    pleat_sink output;
+    /* May be NULL. Asked about every 10 ms while the program runs; true stops it. It must not
+     * call the debugger. */
+    bool (*should_pause)(void *target);
+    void *pause_target;
+    /* The bytes that checkpoints may take. By default 200 MiB. */
+    size_t history_limit;
+} pleat_debug_options;
+
+/* Stops before the entry's first op. With NULL for `call` nothing runs, and there are no frames,
+ * but ops can be evaluated. */
+pleat_status pleat_debug_open(pleat_module *module, const pleat_call *call,
+                              const pleat_debug_options *options, pleat_debugger **debugger);
+void pleat_debug_close(pleat_debugger *debugger);
+
+typedef enum pleat_motion {
+    PLEAT_STEP,
+    /* These three step over calls, and take both sides of an unknown condition. */
+    PLEAT_NEXT,
+    PLEAT_FINISH,
+    /* As PLEAT_NEXT, but a jump back is followed until control is past the current op. */
+    PLEAT_UNTIL,
+    PLEAT_CONTINUE,
+    PLEAT_REVERSE_STEP,
+    PLEAT_REVERSE_NEXT,
+    PLEAT_REVERSE_FINISH,
+    PLEAT_REVERSE_CONTINUE,
+    /* A step that takes this side of an unknown condition. */
+    PLEAT_PICK_TRUE,
+    PLEAT_PICK_FALSE,
+    /* Forgets all edits and picks, and goes to the start. PLEAT_RUN goes on from there. */
+    PLEAT_RESTART,
+    PLEAT_RUN,
+} pleat_motion;
+
+typedef enum pleat_stop_reason {
+    PLEAT_STOP_STEPPED,
+    PLEAT_STOP_BREAKPOINT,
+    PLEAT_STOP_WATCHPOINT,
+    /* The next op has to decide on a condition that is unknown. */
+    PLEAT_STOP_UNDECIDED,
+    /* The next op fails, and pleat_diagnostics says how. Nothing of it has been done. */
+    PLEAT_STOP_FAILED,
+    PLEAT_STOP_PAUSED,
+    PLEAT_STOP_AT_START,
+    PLEAT_STOP_AT_END,
+} pleat_stop_reason;
+
+typedef struct pleat_stop {
+    pleat_stop_reason reason;
+    uint64_t step;
+    /* The number of the breakpoint or watchpoint, and what the latter saw, in the order of time. */
+    unsigned breakpoint;
+    const char *before, *after;
+    /* For PLEAT_STOP_FAILED: what pleat_run would return. */
+    pleat_status failure;
+} pleat_stop;
+
+/* A program that fails has only stopped, so these return PLEAT_OK. Each selects frame 0. */
+pleat_status pleat_debug_move(pleat_debugger *debugger, pleat_motion motion, pleat_stop *stop);
+/* Runs to a location, as for a breakpoint, or until the selected frame returns. */
+pleat_status pleat_debug_run_to(pleat_debugger *debugger, const char *location, pleat_stop *stop);
+/* Goes to a step, earlier or later, past any breakpoints. */
+pleat_status pleat_debug_go_to(pleat_debugger *debugger, uint64_t step, pleat_stop *stop);
+
+typedef struct pleat_frame {
+    /* Without the `@`, and the name of the op that is next or in progress. */
+    const char *function, *op;
+    /* As in a diagnostic. `source_line` points into the text that was read. */
+    const char *file;
+    unsigned line, column;
+    const char *source_line;
+    size_t source_line_length;
+} pleat_frame;
+
+/* Frames count from 0, the innermost. */
+size_t pleat_debug_frame_count(const pleat_debugger *debugger);
+pleat_status pleat_debug_select(pleat_debugger *debugger, size_t number, pleat_frame *frame);
+
+typedef struct pleat_variable {
+    /* Such as "%r#1" and "5 : i32". A result of the entry has an empty name. */
+    const char *name, *value;
+    /* A range, a summary or the fold that gave it. May be empty. */
+    const char *remark;
+    /* How many values NAME[0], NAME[1] and so on there are. */
+    size_t row_count;
+} pleat_variable;
+
+typedef struct pleat_variables {
+    const pleat_variable *items;
+    size_t count;
+} pleat_variables;
+
+typedef enum pleat_variable_group {
+    /* Every value in scope, and then those of evaluated ops. */
+    PLEAT_LOCALS,
+    PLEAT_PARAMETERS,
+    /* Those of the next op. */
+    PLEAT_OPERANDS,
+    /* The results of the op before, or the arguments of the block that has just been entered. At
+     * the end, the results of the entry. */
+    PLEAT_PRODUCED,
+} pleat_variable_group;
+
+pleat_status pleat_debug_variables(pleat_debugger *debugger, pleat_variable_group group,
+                                   pleat_variables *variables);
+
+enum { PLEAT_SHOW_HEX = 1, PLEAT_SHOW_ALL = 2 };
+
+/* An expression is a value with any subscripts: `%x`, `%r#1`, `%t[2, %i]` or `%t[0, 4:8]`. */
+pleat_status pleat_debug_print(pleat_debugger *debugger, const char *expression, unsigned flags,
+                               pleat_variable *variable);
+/* The value is written as an argument is. The run from here on is forgotten. */
+pleat_status pleat_debug_set(pleat_debugger *debugger, const char *expression, const char *value);
+/* Runs an op, which may use the values in scope, and binds its results. A function or another
+ * symbol is added to the module. */
+pleat_status pleat_debug_evaluate(pleat_debugger *debugger, const char *text,
+                                  pleat_variables *results);
+/* Writes the ops, operands and stores that a value came from, as an indented tree. */
+pleat_status pleat_debug_why(pleat_debugger *debugger, const char *expression, pleat_sink sink);
+/* Writes each op name, or if the prefix starts with `%` or `@` each such name, on a line. */
+pleat_status pleat_debug_complete(pleat_debugger *debugger, const char *prefix, pleat_sink sink);
+
+typedef struct pleat_breakpoint {
+    unsigned number;
+    bool is_watchpoint;
+    /* As they were given. The condition may be empty. */
+    const char *location, *condition;
+    /* The first line at which it can stop, and at how many ops it can. */
+    unsigned line;
+    size_t op_count;
+    /* How often it has stopped the program. */
+    size_t hit_count;
+} pleat_breakpoint;
+
+/* A location is a line, `@function` or an op's name. A condition, which may be NULL, is such as
+ * `%i == 3 && %t[%i] < 0.5`. */
+pleat_status pleat_debug_break(pleat_debugger *debugger, const char *location,
+                               const char *condition, pleat_breakpoint *breakpoint);
+/* Stops when a value, or one element of a buffer, changes. */
+pleat_status pleat_debug_watch(pleat_debugger *debugger, const char *expression,
+                               pleat_breakpoint *breakpoint);
+pleat_status pleat_debug_delete(pleat_debugger *debugger, unsigned number);
+/* NULL past the last. */
+const pleat_breakpoint *pleat_debug_breakpoint(const pleat_debugger *debugger, size_t index);
+
+typedef struct pleat_history {
+    uint64_t step, furthest_step;
+    size_t checkpoint_count, bytes;
+} pleat_history;
+
+pleat_history pleat_debug_history(const pleat_debugger *debugger);
+
+/* As pleat_run, but the sink also receives each op with its operands, and then its results. */
+pleat_status pleat_trace(pleat_module *module, const pleat_call *call, pleat_sink sink);
 
 #pragma GCC visibility pop
 

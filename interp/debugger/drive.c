@@ -1,0 +1,199 @@
+/* Runs the machine forwards: in the fast loop where it can, and op by op where it must look. */
+#include "interp/debugger/breakpoints.h"
+#include "interp/executor/handlers.h"
+
+/* The fast loop hands over after so many steps, which take well under a millisecond. */
+enum { SLICE = 1 << 17, POLL_NANOSECONDS = 10000000 };
+
+void set_trap(Debugger *debugger, const Op *op)
+{
+    Instruction *at = start_of(debugger, op);
+    if (!at)
+        return;
+    LIST_PUSH(&debugger->arena, &debugger->traps, (Trap){at, at->handler});
+    at->handler = run_fast(NULL)[HANDLE_CAREFULLY];
+}
+
+void clear_traps(Debugger *debugger)
+{
+    while (debugger->traps.count > 0) {
+        Trap trap = LIST_POP(debugger->traps);
+        trap.at->handler = trap.handler;
+    }
+}
+
+void adopt_buffer(Debugger *debugger, Fact fact, size_t number)
+{
+    if (holds_buffer(fact) && fact.array->storage->serial == 0 && !debugger->aside_depth) {
+        /* While an op runs the state is torn, which tells its results from the arguments. */
+        uint64_t date = debugger->now.step + debugger->is_torn;
+        fact.array->storage->serial = (date << SERIAL_BITS) + number + 1;
+    }
+}
+
+static size_t outermost_depth(const Debugger *debugger)
+{
+    return debugger->aside_depth ? debugger->aside_depth : 1;
+}
+
+static void finish(Debugger *debugger, const Fact *results)
+{
+    debugger->now.is_finished = true;
+    for (uint32_t i = 0; !debugger->aside_depth && i < debugger->entry->result_count; i++)
+        fact_assign(debugger->context, &debugger->results[i], results[i]);
+}
+
+void return_from_frame(Debugger *debugger, const Fact *results)
+{
+    Machine *machine = &debugger->machine;
+    if (machine->depth == outermost_depth(debugger)) {
+        finish(debugger, results);
+        return;
+    }
+    Frame *caller = top_frame(machine) - 1;
+    const Step *call = step_at(caller, caller->at++);
+    for (uint32_t i = 0; i < call->result_count; i++)
+        machine_write(machine, caller, call->first_result + i, results[i]);
+    machine_pop(machine);
+}
+
+/* The frame stays, so that it can still be looked at. */
+static void return_from_outermost(Debugger *debugger, const Frame *frame)
+{
+    const Code *code = frame->routine->code;
+    Slots slots = edge_arguments(code, &code->nodes[frame->at->origin].edges[0]);
+    size_t count = function_of(debugger->context, code->function)->result_count;
+    Fact *results = SCRATCH(debugger->context, Fact, count);
+    for (size_t i = 0; i < count; i++)
+        results[i] =
+            i < slots.count ? machine_read(&debugger->machine, frame, slots.items[i]) : UNKNOWN;
+    finish(debugger, results);
+}
+
+/* The calls that a kernel makes are part of its one step. */
+static void run_kernel(Debugger *debugger, const Step *step)
+{
+    Machine *machine = &debugger->machine;
+    uint64_t op_count = machine->op_count;
+    machine->pause_at = NEVER;
+    machine_advance(machine, 0);
+    machine->op_count = op_count;
+    for (uint32_t i = 0; i < step->result_count; i++)
+        adopt_buffer(debugger, machine_read(machine, top_frame(machine), step->first_result + i),
+                     i);
+}
+
+void advance_on_constants(Debugger *debugger)
+{
+    Machine *machine = &debugger->machine;
+    const Frame *frame = top_frame(machine);
+    if (frame->at->kind == DO_STEP && step_at(frame, frame->at)->kind == STEP_EVALUATE)
+        run_kernel(debugger, step_at(frame, frame->at));
+    else if (!machine_advance(machine, outermost_depth(debugger)))
+        return_from_outermost(debugger, frame);
+}
+
+static bool is_between_ops(const Debugger *debugger)
+{
+    const Frame *frame = top_frame(&debugger->machine);
+    return debugger->now.is_finished || starts_op(frame->routine, frame->at);
+}
+
+/* Inside an op there is nothing left uncounted, and the op itself has been counted. */
+static void read_step(Debugger *debugger)
+{
+    const Frame *frame = top_frame(&debugger->machine);
+    const Routine *routine = frame->routine;
+    size_t behind = debugger->now.is_finished
+                        ? 1
+                        : routine->starts.items[frame->at - routine->instructions.items];
+    debugger->now.step = debugger->machine.op_count + behind - 1;
+}
+
+/* Does at least one instruction, and stops where the next op starts. False if it is undecided. */
+static bool complete_op(Debugger *debugger, Course *course)
+{
+    debugger->is_torn = true;
+    do {
+        if (course->follow)
+            course->follow(top_frame(&debugger->machine)->at, course->data);
+        if (!debugger->now.has_unknowns)
+            advance_on_constants(debugger);
+        else if (!advance_on_facts(debugger, course))
+            return false;
+    } while (!is_between_ops(debugger));
+    debugger->is_torn = false;
+    read_step(debugger);
+    return true;
+}
+
+/* The fast loop sees the count only now and then, so it has to stop well short of the limit. */
+static void hurry(Debugger *debugger, Course *course, uint64_t limit)
+{
+    Machine *machine = &debugger->machine;
+    uint64_t room = limit - machine->op_count;
+    if (debugger->now.has_unknowns || debugger->now.is_finished ||
+        top_frame(machine)->marked_count > 0 || room <= 3 * LONGEST_COUNT)
+        return;
+    room -= 2 * LONGEST_COUNT;
+    machine->pause_at = machine->op_count + (room < SLICE ? room : SLICE);
+    run_fast(machine);
+    read_step(debugger);
+    if (!is_between_ops(debugger))
+        complete_op(debugger, course);
+}
+
+static bool is_asked_to_pause(Debugger *debugger, uint64_t clock)
+{
+    const pleat_debug_options *options = &debugger->options;
+    if (!options->should_pause || clock < debugger->next_poll)
+        return false;
+    debugger->next_poll = clock + POLL_NANOSECONDS;
+    return options->should_pause(options->pause_target);
+}
+
+static void note_furthest(Debugger *debugger)
+{
+    if (!debugger->aside_depth && debugger->now.step > debugger->history.furthest_step)
+        debugger->history.furthest_step = debugger->now.step;
+}
+
+static uint64_t next_edit(const Debugger *debugger)
+{
+    return debugger->aside_depth ? NEVER : history_next_edit(debugger);
+}
+
+/* A choice may have changed the future since the edit was looked up. */
+static uint64_t pass_edit(Debugger *debugger)
+{
+    const Moment *moment = moment_before(debugger, debugger->now.step);
+    if (moment->is_edit && moment->progress.step == debugger->now.step) {
+        restore_moment(debugger, moment);
+        prime_watches(debugger);
+    }
+    return next_edit(debugger);
+}
+
+Ending drive(Debugger *debugger, Course course)
+{
+    uint64_t edit = next_edit(debugger);
+    while (!debugger->now.is_finished) {
+        if (!complete_op(debugger, &course))
+            return UNDECIDED;
+        hurry(debugger, &course, edit < course.limit ? edit : course.limit);
+        note_furthest(debugger);
+        if (debugger->now.step == edit)
+            edit = pass_edit(debugger);
+        uint64_t clock = coarse_clock();
+        history_note_progress(debugger, clock);
+        if (debugger->now.is_finished)
+            break;
+        if (course.sees && course.sees(debugger, course.data))
+            return SIGHTED;
+        if (debugger->now.step >= course.limit)
+            return ARRIVED;
+        if (course.may_pause && is_asked_to_pause(debugger, clock))
+            return PAUSED;
+    }
+    return FINISHED;
+}

@@ -1,0 +1,131 @@
+/* Changing a value, or some elements of one. */
+#include "interp/debugger/breakpoints.h"
+#include "interp/executor/handlers.h"
+
+typedef struct Editing {
+    Debugger *debugger;
+    const char *target, *literal;
+} Editing;
+
+static void write_elements(Debugger *debugger, const Array *view, Fact fact)
+{
+    if (!view || !array_is_backed(view))
+        refuse(debugger, "its elements are not known, so none can be set");
+    if (view->storage->is_read_only)
+        refuse(debugger, "that buffer is constant");
+    if (!fact_is_constant(fact))
+        refuse(debugger, "an element cannot be made unknown");
+    bool is_whole = fact.kind == FACT_ARRAY && fact.array->element == view->element;
+    if (is_whole && !integers_equal(array_extents(view), array_extents(fact.array)))
+        refuse(debugger, "the extents are %s",
+               integers_text(debugger->context, array_extents(view)));
+    if (is_whole)
+        array_copy(debugger->context, view, fact.array);
+    else
+        array_set(debugger->context, view, view->offset, fact);
+}
+
+/* A handler may have the value of a constant built in. The careful interpreter reads the slot. */
+static void distrust_constant(const Routine *routine, Slot slot)
+{
+    for (uint32_t i = 0; i < routine->instructions.count; i++) {
+        Instruction *at = &routine->instructions.items[i];
+        const Step *step = at->kind == DO_STEP ? &routine->code->steps[at->origin] : NULL;
+        if (step && step->kind == STEP_SCALAR && step->operand_count == 2 &&
+            step_operands(routine->code, step).items[1] == slot)
+            at->handler = run_fast(NULL)[HANDLE_CAREFULLY];
+    }
+}
+
+static Fact with_edit(const Debugger *debugger, const Frame *frame, Slot slot, Slot edited,
+                      Fact fact)
+{
+    return slot == edited ? fact : machine_read(&debugger->machine, frame, slot);
+}
+
+/* A loop's test relies on its counter being below its bound. */
+static void check_loops(Debugger *debugger, const Frame *frame, Slot edited, Fact fact)
+{
+    const Code *code = frame->routine->code;
+    for (const Node *head = code->nodes; head < code->nodes + code->node_count; head++) {
+        Counter counter = head->counter;
+        const Op *op = frame_op(frame);
+        bool is_involved =
+            edited == counter.index || edited == counter.upper || edited == counter.step;
+        if (!is_involved || op == head->owner || !op_is_within(op, head->owner))
+            continue;
+        const Type *type = code->types[counter.index];
+        Scalar less = {counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed, .from = type,
+                       .to = type_bool(debugger->context)};
+        Fact tests[][2] = {{with_edit(debugger, frame, counter.index, edited, fact),
+                            with_edit(debugger, frame, counter.upper, edited, fact)},
+                           {number_from_integer(debugger->context, type, 0),
+                            with_edit(debugger, frame, counter.step, edited, fact)}};
+        for (size_t i = 0; i < COUNT_OF(tests); i++) {
+            Fact holds = fact_word(true);
+            if (fact_is_constant(tests[i][0]) && fact_is_constant(tests[i][1]))
+                scalar_apply(debugger->context, &less, tests[i], &holds);
+            if (!fact_is_word(holds, true))
+                refuse(debugger,
+                       "the loop on line %u needs a positive step, and its counter below "
+                       "its bound",
+                       line_of(debugger, head->owner));
+        }
+    }
+}
+
+static void write_value(Debugger *debugger, Frame *frame, const Value *value, Fact fact)
+{
+    Binding *binding = binding_of(debugger, value);
+    if (binding) {
+        fact_assign(debugger->context, &binding->fact, fact);
+        return;
+    }
+    check_loops(debugger, frame, value->slot, fact);
+    machine_write(&debugger->machine, frame, value->slot, fact);
+    if (value_definition(value) && op_has(value->op, CONSTANT))
+        distrust_constant(frame->routine, value->slot);
+    debugger->now.has_unknowns |= !fact_is_constant(fact);
+}
+
+/* A vector or tensor may be shared, so the edit is made to a copy. */
+static Fact with_elements(Debugger *debugger, const Expression *expression, Fact elements)
+{
+    Frame *frame = selected_frame(debugger);
+    Fact whole = stored_fact(debugger, frame, expression->value);
+    if (whole.kind != FACT_ARRAY)
+        refuse(debugger, "its elements are not known, so none can be set");
+    whole = fact_array(array_clone(debugger->context, whole.array));
+    write_elements(debugger, select_from(debugger, frame, expression, whole).view, elements);
+    return whole;
+}
+
+static void edit(void *data)
+{
+    const Editing *editing = data;
+    Debugger *debugger = editing->debugger;
+    Expression expression;
+    Selection selection = parse_and_select(debugger, editing->target, &expression);
+    const Value *value = expression.value;
+    bool has_subscripts = expression.subscripts.count > 0;
+    bool is_buffer = value->type->kind == TYPE_MEMREF;
+    if (selection.type->kind == TYPE_FUNCTION)
+        refuse(debugger, "a function cannot be set");
+    Fact fact = parse_literal_of(debugger, editing->literal, selection.type);
+    if (is_buffer && !has_subscripts)
+        selection.view = selection.fact.kind == FACT_ARRAY ? selection.fact.array : NULL;
+    if (is_buffer)
+        write_elements(debugger, selection.view, fact);
+    else
+        write_value(debugger, selected_frame(debugger), value,
+                    has_subscripts ? with_elements(debugger, &expression, fact) : fact);
+    if (debugger->entry && (is_buffer || !binding_of(debugger, value))) {
+        history_note_edit(debugger, value, debugger->machine.depth - debugger->selected);
+        prime_watches(debugger);
+    }
+}
+
+pleat_status pleat_debug_set(pleat_debugger *debugger, const char *expression, const char *value)
+{
+    return debugger_attempt(debugger, edit, &(Editing){debugger, expression, value});
+}

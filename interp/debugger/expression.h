@@ -1,0 +1,47 @@
+/* What the user writes to name a value, or part of one, and to test it. */
+#pragma once
+
+#include "interp/debugger/debugger.h"
+
+typedef struct Subscript {
+    /* For an index that is a value. */
+    const Value *value;
+    /* An index, or a range whose end is DYNAMIC if it is left open. */
+    int64_t start, end;
+    bool is_range;
+} Subscript;
+
+/* `%t[2, %i, 4:8]` */
+typedef struct Expression {
+    const Value *value;
+    LIST(Subscript) subscripts;
+} Expression;
+
+/* What an expression means in some frame. */
+typedef struct Selection {
+    const Type *type;
+    Fact fact;
+    /* The elements in their storage, if it has subscripts and they are known. */
+    Array *view;
+    /* Why it means nothing, or NULL. */
+    const char *problem;
+} Selection;
+
+/* The whole text, with names as they are at `op`, which may be NULL. In scratch memory. */
+Expression parse_expression(Debugger *debugger, const char *text, const Op *op);
+Selection select_in(Debugger *debugger, const Frame *frame, const Expression *expression);
+/* As if its value were this fact. */
+Selection select_from(Debugger *debugger, const Frame *frame, const Expression *expression,
+                      Fact fact);
+/* In the selected frame. Refuses one that has a problem. */
+Selection parse_and_select(Debugger *debugger, const char *text, Expression *expression);
+/* Written as an argument is. */
+Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type);
+
+typedef struct Condition Condition;
+
+/* It lasts as long as the debugger. */
+const Condition *parse_condition(Debugger *debugger, const char *text, const Op *op);
+/* In the innermost frame. What is unknown or out of bounds does not satisfy it. */
+bool condition_holds(Debugger *debugger, const Condition *condition);
+void release_condition(Context *context, const Condition *condition);

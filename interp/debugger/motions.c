@@ -1,0 +1,331 @@
+/* The ways in which the user moves, and why each one stopped. */
+#include "interp/debugger/breakpoints.h"
+
+/* Where a motion ends of its own accord. */
+typedef struct Goal {
+    /* At any op of a frame shallower than this; and, in one that is as deep, at these ops or at any
+     * instruction after `past`. */
+    size_t depth;
+    OpList ops;
+    const Instruction *past;
+} Goal;
+
+typedef struct Move {
+    /* First, so that a search's callbacks can find the rest. */
+    Search search;
+    Debugger *debugger;
+    pleat_motion motion;
+    const char *location;
+    uint64_t step;
+    pleat_stop *stop;
+    Goal goal;
+    Hit hit;
+    /* A failure is then the program's, and not a refusal of the request. */
+    bool is_running;
+} Move;
+
+static bool is_at_goal(const Debugger *debugger, const Goal *goal)
+{
+    const Machine *machine = &debugger->machine;
+    if (machine->depth < goal->depth)
+        return true;
+    for (uint32_t i = 0; i < goal->ops.count; i++)
+        if (goal->ops.items[i] == next_op(debugger))
+            return true;
+    return goal->past && machine->depth == goal->depth && top_frame(machine)->at > goal->past;
+}
+
+static void set_goal_traps(Debugger *debugger, const Goal *goal)
+{
+    const Frame *frames = debugger->machine.frames;
+    if (goal->depth > 1)
+        set_trap(debugger, frame_op(&frames[goal->depth - 2])->next);
+    for (uint32_t i = 0; i < goal->ops.count; i++)
+        set_trap(debugger, goal->ops.items[i]);
+    if (!goal->past)
+        return;
+    const Frame *frame = &frames[goal->depth - 1];
+    const Routine *routine = frame->routine;
+    const Instruction *end = routine->instructions.items + routine->instructions.count;
+    for (const Instruction *at = goal->past + 1; at < end; at++)
+        if (starts_op(routine, at))
+            set_trap(debugger, step_at(frame, at)->op);
+}
+
+static bool sees_a_stop(Debugger *debugger, void *data)
+{
+    Move *move = data;
+    return check_watches(debugger, &move->hit) || check_breakpoints(debugger, &move->hit) ||
+           is_at_goal(debugger, &move->goal);
+}
+
+static void note_ending(Move *move, Ending ending)
+{
+    static const pleat_stop_reason reasons[] = {
+        [ARRIVED] = PLEAT_STOP_STEPPED,     [SIGHTED] = PLEAT_STOP_STEPPED,
+        [FINISHED] = PLEAT_STOP_AT_END,     [PAUSED] = PLEAT_STOP_PAUSED,
+        [UNDECIDED] = PLEAT_STOP_UNDECIDED,
+    };
+    move->stop->reason = reasons[ending];
+}
+
+/* True if it got as far as it was meant to. */
+static bool go_forwards(Move *move, uint64_t limit, Policy policy)
+{
+    Debugger *debugger = move->debugger;
+    uint64_t start = debugger->now.step;
+    set_breakpoint_traps(debugger);
+    set_goal_traps(debugger, &move->goal);
+    move->is_running = true;
+    Ending ending = drive(debugger, (Course){limit, policy, debugger->picks, .may_pause = true,
+                                             .sees = sees_a_stop, .data = move});
+    if (debugger->now.step != start)
+        debugger->picks.count = 0;
+    note_ending(move, ending);
+    return move->stop->reason == PLEAT_STOP_STEPPED && !move->hit.breakpoint;
+}
+
+static void step_over(Move *move, size_t depth)
+{
+    Debugger *debugger = move->debugger;
+    move->goal = (Goal){.depth = depth + 1};
+    if (depth == debugger->machine.depth) {
+        move->goal.depth = 0;
+        if (!go_forwards(move, debugger->now.step + 1, JOIN) || debugger->machine.depth <= depth)
+            return;
+        move->goal.depth = depth + 1;
+    }
+    go_forwards(move, NEVER, JOIN);
+}
+
+static void pick(Move *move, Choice choice)
+{
+    Debugger *debugger = move->debugger;
+    LIST_PUSH(&debugger->arena, &debugger->picks, choice);
+    go_forwards(move, debugger->now.step + 1, ASK);
+}
+
+static void begin_looking(Debugger *debugger, UNUSED Search *search)
+{
+    prime_watches(debugger);
+}
+
+/* A watchpoint stops before the op that made the change. If the replay has not yet seen the value
+ * it cannot tell a change, and must start earlier. */
+static void look_for_a_stop(Debugger *debugger, Search *search)
+{
+    Move *move = (Move *)search;
+    uint64_t step = debugger->now.step;
+    if (step > search->start && check_watches(debugger, &move->hit)) {
+        bool is_sure = move->hit.before.kind != FACT_UNREACHED || search->start == 0 ||
+                       move->hit.breakpoint->element.type;
+        search->found = is_sure ? step - 1 : NEVER;
+    }
+    if (step == search->end)
+        return;
+    if (check_breakpoints(debugger, &move->hit)) {
+        search->found = step;
+    } else if (debugger->machine.depth < move->goal.depth) {
+        clear_hit(debugger->context, &move->hit);
+        search->found = step;
+    }
+}
+
+/* To the last breakpoint or watchpoint, or the call that made the frame at `depth`. */
+static void go_backwards(Move *move, size_t depth)
+{
+    Debugger *debugger = move->debugger;
+    move->goal.depth = depth;
+    move->search = (Search){begin_looking, look_for_a_stop};
+    set_breakpoint_traps(debugger);
+    if (depth > 1)
+        set_trap(debugger, frame_op(&debugger->machine.frames[depth - 2]));
+    if (search_back(debugger, &move->search))
+        return;
+    clear_hit(debugger->context, &move->hit);
+    travel_to(debugger, move->search.was_paused ? move->search.end : 0);
+    move->stop->reason = move->search.was_paused ? PLEAT_STOP_PAUSED : PLEAT_STOP_AT_START;
+}
+
+static void step_back(Move *move, size_t depth)
+{
+    Debugger *debugger = move->debugger;
+    if (debugger->now.step == 0) {
+        move->stop->reason = PLEAT_STOP_AT_START;
+        return;
+    }
+    travel_to(debugger, debugger->now.step - 1);
+    if (debugger->machine.depth <= depth)
+        return;
+    if (!check_breakpoints(debugger, &move->hit))
+        go_backwards(move, depth + 1);
+}
+
+static void restart(Move *move)
+{
+    history_restart(move->debugger);
+    prime_watches(move->debugger);
+    move->stop->reason = PLEAT_STOP_AT_START;
+    if (move->motion == PLEAT_RUN && !check_breakpoints(move->debugger, &move->hit))
+        go_forwards(move, NEVER, ASK);
+}
+
+static size_t selected_depth(const Debugger *debugger)
+{
+    return debugger->machine.depth - debugger->selected;
+}
+
+static void make_motion(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    size_t depth = selected_depth(debugger);
+    switch (move->motion) {
+    case PLEAT_STEP:
+    case PLEAT_CONTINUE:
+        go_forwards(move, move->motion == PLEAT_STEP ? debugger->now.step + 1 : NEVER, ASK);
+        break;
+    case PLEAT_NEXT:
+        step_over(move, depth);
+        break;
+    case PLEAT_FINISH:
+    case PLEAT_UNTIL:
+        move->goal.depth = depth;
+        move->goal.past = move->motion == PLEAT_UNTIL ? selected_frame(debugger)->at : NULL;
+        go_forwards(move, NEVER, JOIN);
+        break;
+    case PLEAT_REVERSE_STEP:
+    case PLEAT_REVERSE_NEXT:
+        step_back(move, move->motion == PLEAT_REVERSE_STEP ? SIZE_MAX : depth);
+        break;
+    case PLEAT_REVERSE_FINISH:
+    case PLEAT_REVERSE_CONTINUE:
+        go_backwards(move, move->motion == PLEAT_REVERSE_FINISH ? depth : 0);
+        break;
+    case PLEAT_PICK_TRUE:
+    case PLEAT_PICK_FALSE:
+        pick(move, move->motion == PLEAT_PICK_TRUE ? CHOOSE_TRUE : CHOOSE_FALSE);
+        break;
+    case PLEAT_RESTART:
+    case PLEAT_RUN:
+        restart(move);
+        break;
+    default:
+        refuse(debugger, "there is no such motion");
+    }
+}
+
+static void run_to_location(Move *move)
+{
+    move->goal =
+        (Goal){selected_depth(move->debugger), ops_at_location(move->debugger, move->location)};
+    go_forwards(move, NEVER, JOIN);
+}
+
+static void go_to_step(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    uint64_t furthest = debugger->history.furthest_step;
+    travel_to(debugger, move->step < furthest ? move->step : furthest);
+    move->is_running = true;
+    if (debugger->now.step < move->step || debugger->now.is_finished)
+        note_ending(move, drive(debugger, (Course){move->step, ASK, .may_pause = true}));
+}
+
+static const char *shown(Debugger *debugger, const Type *type, Fact fact)
+{
+    Text text = text_in(&debugger->replies);
+    if (fact.kind != FACT_UNREACHED)
+        put_shown(&text, type, fact, 0);
+    return text_string(&text).bytes;
+}
+
+static void report_hit(Move *move)
+{
+    Breakpoint *breakpoint = move->hit.breakpoint;
+    bool is_watchpoint = breakpoint->description.is_watchpoint;
+    breakpoint->description.hit_count++;
+    move->stop->reason = is_watchpoint ? PLEAT_STOP_WATCHPOINT : PLEAT_STOP_BREAKPOINT;
+    move->stop->breakpoint = breakpoint->description.number;
+    move->stop->before = shown(move->debugger, breakpoint->type, move->hit.before);
+    move->stop->after = shown(move->debugger, breakpoint->type, move->hit.after);
+}
+
+typedef struct Journey {
+    Move move;
+    void (*make)(Move *move);
+} Journey;
+
+static void make_journey(void *data)
+{
+    Journey *journey = data;
+    journey->make(&journey->move);
+}
+
+static void set_out(void *data)
+{
+    Journey *journey = data;
+    Debugger *debugger = journey->move.debugger;
+    require_program(debugger);
+    arena_free(&debugger->replies);
+    if (attempt(debugger->context, make_journey, journey) == STATUS_OK)
+        return;
+    if (journey->move.is_running)
+        fail_at_next_op(debugger);
+    fail_again(debugger->context);
+}
+
+/* An op that failed, or could not decide, is undone by replaying up to it. */
+static void arrive(void *data)
+{
+    Move *move = data;
+    Debugger *debugger = move->debugger;
+    bool has_gone_back = debugger->is_torn || !move->is_running || move->step != NEVER;
+    if (debugger->is_torn) {
+        if (debugger->now.step > debugger->history.furthest_step)
+            debugger->history.furthest_step = debugger->now.step;
+        travel_to(debugger, debugger->now.step);
+    }
+    if (has_gone_back)
+        prime_watches(debugger);
+    if (move->hit.breakpoint)
+        report_hit(move);
+    if (move->stop->reason != PLEAT_STOP_UNDECIDED)
+        debugger->picks.count = 0;
+    move->stop->step = debugger->now.step;
+    debugger->selected = 0;
+}
+
+static pleat_status travel(Move move, void (*make)(Move *move))
+{
+    Debugger *debugger = move.debugger;
+    Journey journey = {move, make};
+    *move.stop = (pleat_stop){.step = debugger->now.step, .before = "", .after = ""};
+    pleat_status status = debugger_attempt(debugger, set_out, &journey);
+    if (status != PLEAT_OK && !journey.move.is_running && !debugger->is_torn)
+        return status;
+    if (status != PLEAT_OK) {
+        explain_failure(debugger->owner, &debugger->machine);
+        move.stop->reason = PLEAT_STOP_FAILED;
+        move.stop->failure = status;
+    }
+    status = debugger_attempt(debugger, arrive, &journey.move);
+    clear_hit(debugger->context, &journey.move.hit);
+    return status;
+}
+
+pleat_status pleat_debug_move(pleat_debugger *debugger, pleat_motion motion, pleat_stop *stop)
+{
+    return travel((Move){.debugger = debugger, .motion = motion, .step = NEVER, .stop = stop},
+                  make_motion);
+}
+
+pleat_status pleat_debug_run_to(pleat_debugger *debugger, const char *location, pleat_stop *stop)
+{
+    return travel((Move){.debugger = debugger, .location = location, .step = NEVER, .stop = stop},
+                  run_to_location);
+}
+
+pleat_status pleat_debug_go_to(pleat_debugger *debugger, uint64_t step, pleat_stop *stop)
+{
+    return travel((Move){.debugger = debugger, .step = step, .stop = stop}, go_to_step);
+}

@@ -1,0 +1,232 @@
+/* Opening and closing a debugger, its functions, and its frames. */
+#include "interp/debugger/breakpoints.h"
+#include "ops/ir/symbols.h"
+
+void swap_functions(Debugger *debugger)
+{
+    for (uint32_t i = 0; i < debugger->procedures.count; i++) {
+        Procedure *procedure = &debugger->procedures.items[i];
+        OpExtras *extras = op_own_extras(debugger->context, procedure->op);
+        Function *function = extras->function;
+        extras->function = procedure->set_aside;
+        procedure->set_aside = function;
+    }
+}
+
+pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void *data)
+{
+    swap_functions(debugger);
+    pleat_status status = api_attempt(debugger->owner, job, data);
+    clear_traps(debugger);
+    swap_functions(debugger);
+    return status;
+}
+
+static void add_procedure(Op *op, void *data)
+{
+    Debugger *debugger = data;
+    if (!op_has(op, FUNCTION) || !has_body(op))
+        return;
+    OpExtras *extras = op_own_extras(debugger->context, op);
+    LIST_PUSH(&debugger->arena, &debugger->procedures, (Procedure){op, extras->function});
+    extras->function = NULL;
+    function_of(debugger->context, op)->is_stepped = true;
+}
+
+static void index_starts(Debugger *debugger, const Routine *routine)
+{
+    for (uint32_t i = 0; i < routine->instructions.count; i++) {
+        Instruction *at = &routine->instructions.items[i];
+        if (starts_op(routine, at))
+            table_insert(&debugger->arena, &debugger->starts,
+                         op_key(&routine->code->steps[at->origin].op))
+                ->value = at;
+    }
+}
+
+/* A routine holds the functions that it calls, so all of those come first. */
+void add_procedures(Debugger *debugger, Op *top)
+{
+    uint32_t first = debugger->procedures.count;
+    op_walk(top, add_procedure, debugger);
+    for (uint32_t i = first; i < debugger->procedures.count; i++) {
+        Function *function = function_of(debugger->context, debugger->procedures.items[i].op);
+        index_starts(debugger, function_routine(debugger->module, function));
+    }
+}
+
+Instruction *start_of(const Debugger *debugger, const Op *op)
+{
+    return table_find(&debugger->starts, op_key(&op));
+}
+
+void refuse(const Debugger *debugger, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail_with(debugger->context, STATUS_USAGE, NOWHERE, format, arguments);
+}
+
+void fail_at_next_op(Debugger *debugger)
+{
+    text_flush(&debugger->output);
+    if (debugger->context->failure.position == NOWHERE)
+        debugger->context->failure.position = next_op(debugger)->position;
+    fail_again(debugger->context);
+}
+
+void require_program(const Debugger *debugger)
+{
+    if (!debugger->entry)
+        refuse(debugger, "there is no program to step through");
+}
+
+unsigned line_of(const Debugger *debugger, const Op *op)
+{
+    return op->position == NOWHERE ? 0 : source_place(debugger->context, op->position).line;
+}
+
+static void deliver_output(void *target, const char *bytes, size_t length)
+{
+    const Debugger *debugger = target;
+    pleat_sink sink = debugger->options.output;
+    bool is_new = debugger->aside_depth || debugger->now.step >= debugger->history.furthest_step;
+    if (is_new && sink.write)
+        sink.write(sink.target, bytes, length);
+}
+
+static void enter_program(Debugger *debugger, const pleat_call *call)
+{
+    Machine *machine = &debugger->machine;
+    Function *entry = debugger->entry = find_entry(debugger->module, call->entry);
+    const Fact *arguments = bind_arguments(debugger->module, entry, call, machine->host.vscale);
+    Values parameters = block_arguments(op_body(entry->op, 0));
+    debugger->results = NEW_ARRAY(&debugger->arena, Fact, entry->result_count);
+    Frame *frame = machine_push(machine, entry);
+    for (size_t i = 0; i < parameters.count; i++) {
+        machine_write(machine, frame, parameters.items[i]->slot, arguments[i]);
+        adopt_buffer(debugger, arguments[i], i);
+        debugger->now.has_unknowns |= !fact_is_constant(arguments[i]);
+    }
+}
+
+typedef struct Opening {
+    pleat_module *handle;
+    const pleat_call *call;
+    pleat_debug_options options;
+    bool keeps_history;
+    Debugger *debugger;
+} Opening;
+
+static void create(void *data)
+{
+    Opening *opening = data;
+    Module *module = opening->handle->module;
+    Context *context = module->context;
+    Debugger *debugger = opening->debugger = block_allocate(context, sizeof(Debugger));
+    *debugger = (Debugger){.owner = opening->handle->owner,
+                           .context = context,
+                           .module = module,
+                           .options = opening->options,
+                           .arena.context = context,
+                           .replies.context = context};
+    machine_start(&debugger->machine, module);
+    debugger->output = text_to(&debugger->arena, (Sink){deliver_output, debugger});
+    debugger->machine.host.output = &debugger->output;
+    debugger->machine.host.vscale = larger(debugger->owner->options.vscale, 1);
+}
+
+static void start(void *data)
+{
+    const Opening *opening = data;
+    add_procedures(opening->debugger, opening->debugger->module->top);
+    if (opening->call)
+        enter_program(opening->debugger, opening->call);
+    if (opening->call && opening->keeps_history)
+        history_start(opening->debugger);
+}
+
+pleat_status open_debugger(pleat_module *module, const pleat_call *call,
+                           const pleat_debug_options *options, bool keeps_history,
+                           Debugger **debugger)
+{
+    Opening opening = {module, call, options ? *options : (pleat_debug_options){.history_limit = 0},
+                       keeps_history};
+    pleat_status status = api_attempt(module->owner, create, &opening);
+    if (status == PLEAT_OK)
+        status = debugger_attempt(opening.debugger, start, &opening);
+    if (status != PLEAT_OK)
+        pleat_debug_close(opening.debugger);
+    *debugger = status == PLEAT_OK ? opening.debugger : NULL;
+    return status;
+}
+
+pleat_status pleat_debug_open(pleat_module *module, const pleat_call *call,
+                              const pleat_debug_options *options, pleat_debugger **debugger)
+{
+    return open_debugger(module, call, options, true, debugger);
+}
+
+void pleat_debug_close(pleat_debugger *debugger)
+{
+    if (!debugger)
+        return;
+    Context *context = debugger->context;
+    history_finish(debugger);
+    machine_finish(&debugger->machine);
+    while (debugger->breakpoints.count > 0)
+        release_breakpoint(debugger, LIST_POP(debugger->breakpoints));
+    for (uint32_t i = 0; i < debugger->bindings.count; i++)
+        fact_release(context, debugger->bindings.items[i].fact);
+    for (uint32_t i = 0; debugger->results && i < debugger->entry->result_count; i++)
+        fact_release(context, debugger->results[i]);
+    for (uint32_t i = 0; i < debugger->procedures.count; i++)
+        if (debugger->procedures.items[i].set_aside)
+            function_forget_code(context, debugger->procedures.items[i].set_aside);
+    arena_free(&debugger->replies);
+    arena_free(&debugger->arena);
+    block_free(context, debugger);
+}
+
+size_t pleat_debug_frame_count(const pleat_debugger *debugger)
+{
+    return debugger->machine.depth;
+}
+
+Frame *selected_frame(const Debugger *debugger)
+{
+    return debugger->entry ? top_frame(&debugger->machine) - debugger->selected : NULL;
+}
+
+typedef struct Selecting {
+    Debugger *debugger;
+    size_t number;
+    pleat_frame *frame;
+} Selecting;
+
+static void select_frame(void *data)
+{
+    const Selecting *selecting = data;
+    Debugger *debugger = selecting->debugger;
+    require_program(debugger);
+    if (selecting->number >= debugger->machine.depth)
+        refuse(debugger, "there is no frame %zu: the outermost is %zu", selecting->number,
+               debugger->machine.depth - 1);
+    debugger->selected = selecting->number;
+    const Frame *frame = selected_frame(debugger);
+    const Op *function = frame->routine->code->function;
+    const Op *op = frame_op(frame);
+    Place place = source_place(debugger->context, op->position ? op->position : function->position);
+    *selecting->frame = (pleat_frame){arena_string(&debugger->replies, symbol_name(function)).bytes,
+                                      op_name(op),
+                                      place.file,
+                                      place.line,
+                                      place.column,
+                                      place.line_text.bytes,
+                                      place.line_text.length};
+}
+
+pleat_status pleat_debug_select(pleat_debugger *debugger, size_t number, pleat_frame *frame)
+{
+    return api_attempt(debugger->owner, select_frame, &(Selecting){debugger, number, frame});
+}

@@ -1,0 +1,267 @@
+/* Stepping where values are only partly known. An op whose operands are all constants is run as
+ * ever. Any other is given to the same `infer` and `fold` hooks that the solver calls.
+ *
+ * A buffer's contents are known until it is *lost* to an op that could not be run. */
+#include "interp/debugger/debugger.h"
+#include "ops/transfer.h"
+
+static bool is_lost(Fact fact)
+{
+    return holds_buffer(fact) && fact.array->storage->is_lost;
+}
+
+static void lose(Fact fact)
+{
+    if (holds_buffer(fact) && !fact.array->storage->is_read_only)
+        fact.array->storage->is_lost = true;
+}
+
+static bool gives_buffer(const Op *op)
+{
+    for (size_t i = 0; i < op->result_count; i++)
+        if (op->results[i].type->kind == TYPE_MEMREF)
+            return true;
+    return false;
+}
+
+/* What an op and its regions take from outside. */
+typedef struct Inputs {
+    Debugger *debugger;
+    const Op *owner;
+    LIST(Fact) facts;
+    /* Some op inside may reach a buffer that it is not given. */
+    bool reach_globals;
+} Inputs;
+
+/* The host keeps the buffers that are stored in another among its globals. */
+static void add_input(Inputs *inputs, const Value *value)
+{
+    Debugger *debugger = inputs->debugger;
+    Fact fact = read_value(debugger, top_frame(&debugger->machine), value);
+    LIST_PUSH(&debugger->context->scratch, &inputs->facts, fact);
+    inputs->reach_globals |= holds_buffer(fact) && fact.array->storage->holds_buffers;
+}
+
+static void add_inputs(Op *op, void *data)
+{
+    Inputs *inputs = data;
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (!op_is_within(value_block(op->operands[i])->region->op, inputs->owner))
+            add_input(inputs, op->operands[i]);
+    inputs->reach_globals |= op != inputs->owner && (op_has(op, CALLS) || gives_buffer(op));
+}
+
+static Inputs inputs_of(Debugger *debugger, const Op *op)
+{
+    Inputs inputs = {debugger, op};
+    op_walk((Op *)op, add_inputs, &inputs);
+    for (size_t i = 0; op_has(op, FUNCTION) && i < op_body(op, 0)->arguments.count; i++)
+        add_input(&inputs, op_body(op, 0)->arguments.items[i]);
+    return inputs;
+}
+
+static void lose_globals(Debugger *debugger)
+{
+    Host *host = &debugger->machine.host;
+    debugger->now.has_lost_globals = true;
+    for (uint32_t i = 0; i < host->state.capacity; i++)
+        if (host_state_at(host, i))
+            lose(*host_state_at(host, i));
+}
+
+void lose_buffers_of(Debugger *debugger, const Op *op)
+{
+    Inputs inputs = inputs_of(debugger, op);
+    for (uint32_t i = 0; i < inputs.facts.count; i++)
+        lose(inputs.facts.items[i]);
+    if (inputs.reach_globals || op_has(op, CALLS | FOREIGN))
+        lose_globals(debugger);
+}
+
+static bool are_usable(const Fact *facts, size_t count, bool needs_contents)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fact_is_constant(facts[i]) || (needs_contents && is_lost(facts[i])))
+            return false;
+    return true;
+}
+
+static bool has_lost_global(Debugger *debugger)
+{
+    Host *host = &debugger->machine.host;
+    for (uint32_t i = 0; i < host->state.capacity; i++)
+        if (host_state_at(host, i) && is_lost(*host_state_at(host, i)))
+            return true;
+    return debugger->now.has_lost_globals;
+}
+
+static bool can_run_regions(Debugger *debugger, const Op *op)
+{
+    Inputs inputs = inputs_of(debugger, op);
+    return are_usable(inputs.facts.items, inputs.facts.count, true) &&
+           !(inputs.reach_globals && has_lost_global(debugger));
+}
+
+static bool can_run(Debugger *debugger, const Step *step, const Fact *operands)
+{
+    if (step->kind == STEP_CALL) {
+        if (!step->callee && operands[0].kind != FACT_WORD)
+            return operands[0].kind == FACT_POISON;
+        return has_body(step->callee ? step->callee : (const Op *)operands[0].object);
+    }
+    if (step->kind != STEP_EVALUATE)
+        return are_usable(operands, step->operand_count, false);
+    bool runs_regions = step->def == &step->op->info->def && op_region_count(step->op) > 0;
+    return !(step->def->traits & FOREIGN) &&
+           are_usable(operands, step->operand_count, !(step->def->traits & PURE)) &&
+           (!runs_regions || can_run_regions(debugger, step->op));
+}
+
+static bool is_whole_op(const Step *step)
+{
+    return step->kind != STEP_CALL && !step->op->info->def.flow;
+}
+
+/* A view that is not known could be written through, unseen. */
+static bool only_looks(const Step *step)
+{
+    return step->kind == STEP_SCALAR ||
+           (step->kind == STEP_EVALUATE && step->def->traits & (PURE | READS | ALLOCATES) &&
+            !gives_buffer(step->op) && op_region_count(step->op) == 0);
+}
+
+static void reason(Debugger *debugger, Frame *frame, const Step *step, Eval *eval)
+{
+    const Code *code = frame->routine->code;
+    if (!only_looks(step))
+        lose_buffers_of(debugger, step->op);
+    if (is_whole_op(step)) {
+        infer(eval, &step->op->info->def, step->result_count);
+        for (uint32_t i = 0; i < step->result_count; i++)
+            if (!fact_is_constant(eval->results[i]))
+                eval->results[i] = fold_result(eval, i).fact;
+    } else if (step->kind == STEP_SCALAR) {
+        Scalar scalar = step_scalar(code, step);
+        const Slot *last = step_operands(code, step).items + step->operand_count - 1;
+        eval->results[0] =
+            infer_scalar(eval->host, step->op, &scalar, eval->operands, last[0] == last[-1]);
+    } else if (step->kind == STEP_EVALUATE) {
+        infer(eval, step->def, 0);
+    }
+    for (uint32_t i = 0; i < step->result_count; i++)
+        machine_write(&debugger->machine, frame, step->first_result + i, eval->results[i]);
+    frame->at++;
+}
+
+static void step_on_facts(Debugger *debugger, Frame *frame)
+{
+    Machine *machine = &debugger->machine;
+    const Step *step = step_at(frame, frame->at);
+    Slots slots = step_operands(frame->routine->code, step);
+    Fact *facts = SCRATCH(debugger->context, Fact, slots.count + step->result_count + 1);
+    for (size_t i = 0; i <= slots.count + step->result_count; i++)
+        facts[i] = i < slots.count ? machine_read(machine, frame, slots.items[i]) : UNKNOWN;
+    if (!can_run(debugger, step, facts)) {
+        Eval eval = {debugger->context, &machine->host, step->op, facts, facts + slots.count, 0};
+        reason(debugger, frame, step, &eval);
+        return;
+    }
+    advance_on_constants(debugger);
+    /* A global comes into being when it is first used, which may be after it was lost. */
+    if (debugger->now.has_lost_globals && gives_buffer(step->op))
+        lose_globals(debugger);
+}
+
+static bool choose(Debugger *debugger, Course *course, Choice *choice)
+{
+    const ChoiceList *log = &debugger->history.choices;
+    if (course->picks.count > 0) {
+        *choice = *course->picks.items++;
+        course->picks.count--;
+    } else if (course->policy == JOIN) {
+        *choice = CHOOSE_BOTH;
+    } else if (course->policy == AS_BEFORE && debugger->now.choices_made < log->count) {
+        *choice = log->items[debugger->now.choices_made];
+    } else {
+        return false;
+    }
+    if (!debugger->aside_depth && debugger->history.moments.count > 0)
+        history_note_choice(debugger, *choice);
+    return true;
+}
+
+static void go_round_again(Debugger *debugger, Frame *frame)
+{
+    Machine *machine = &debugger->machine;
+    const Instruction *at = frame->at;
+    const Type *type = frame->routine->code->types[at->result];
+    Scalar sum = {MEANS_add, .from = type, .to = type};
+    Fact terms[] = {machine_read(machine, frame, at->result), machine_read(machine, frame, at->b)};
+    Fact next;
+    if (are_usable(terms, 2, false))
+        scalar_apply(debugger->context, &sum, terms, &next);
+    else
+        next = infer_scalar(&machine->host, frame_op(frame), &sum, terms, false);
+    machine_write(machine, frame, at->result, next);
+    frame->at += at->target;
+}
+
+/* The side that is picked holds from then on, for any other op that tests the same value. */
+static void take_side(Debugger *debugger, Frame *frame, Choice choice)
+{
+    if (choice == CHOOSE_BOTH)
+        join_branch(debugger);
+    else if (frame->at->kind == DO_BRANCH)
+        machine_write(&debugger->machine, frame, frame->at->a, fact_word(choice == CHOOSE_TRUE));
+    else if (choice == CHOOSE_TRUE)
+        go_round_again(debugger, frame);
+    else
+        frame->at++;
+}
+
+static bool is_undecided(const Machine *machine, const Frame *frame)
+{
+    const Instruction *at = frame->at;
+    if (at->kind == DO_BRANCH)
+        return !fact_is_constant(machine_read(machine, frame, at->a));
+    return at->kind == DO_NEXT && !(fact_is_number(machine_read(machine, frame, at->result)) &&
+                                    fact_is_number(machine_read(machine, frame, at->a)) &&
+                                    fact_is_number(machine_read(machine, frame, at->b)));
+}
+
+bool advance_on_facts(Debugger *debugger, Course *course)
+{
+    Frame *frame = top_frame(&debugger->machine);
+    Temporaries mark = temporaries_mark(debugger->context);
+    Choice choice;
+    if (frame->at->kind == DO_STEP)
+        step_on_facts(debugger, frame);
+    else if (!is_undecided(&debugger->machine, frame))
+        advance_on_constants(debugger);
+    else if (choose(debugger, course, &choice))
+        take_side(debugger, frame, choice);
+    else
+        return false;
+    temporaries_drop(debugger->context, mark);
+    return true;
+}
+
+/* The operands are still in their slots, so the hooks can simply be asked again. */
+void put_fold(Text *text, Debugger *debugger, const Value *value)
+{
+    const Op *op = value_definition(value);
+    if (!op || op->info->def.flow || !debugger->now.has_unknowns)
+        return;
+    Eval eval = eval_of(&(Eval){debugger->context, &debugger->machine.host}, op);
+    if (are_usable(eval.operands, op->operand_count, false))
+        return;
+    Folded folded = fold_result(&eval, value->number);
+    if (folded.value) {
+        put_format(text, "the fold of %s forwards ", op_name(op));
+        put_label(text, folded.value);
+    } else if (fact_is_constant(folded.fact)) {
+        put_format(text, "the fold of %s gives a constant", op_name(op));
+    } else if (fact_is_constant(machine_known(eval.host, value))) {
+        put_format(text, "%s infers a constant from what is known", op_name(op));
+    }
+}
