@@ -75,6 +75,7 @@ bench: $(BUILD)/pleat ## time Pleat beside mlir-opt, mlir-runner and LuaJIT
 	python3 tests/bench/bench.py --pleat $< $(BENCH)
 
 include cli/install/install.mk
+include cli/debug/debug.mk
 
 CODE = $(shell find attrs ops interp cli tests docs -name '*.[ch]' -not -path '*/node_modules/*')
 SCRIPTS = $(shell find tests docs -name '*.py' -not -path '*/node_modules/*')

@@ -12,6 +12,10 @@ typedef struct Request {
     const char *input_path, *output_path;
     /* NULL unless results are to be saved. */
     const char *npy_prefix;
+    /* NULL unless the debugger's commands come from a file. */
+    const char *script_path;
+    /* Whether FILE was given, even as `-`. */
+    bool has_input, traces;
     pleat_options options;
     pleat_call call;
     pleat_check_options check;
@@ -31,6 +35,8 @@ typedef struct Command {
     pleat_status (*perform)(const Request *request, pleat_module *module, pleat_sink output);
     const char *summary, *help;
     bool takes_two_files;
+    /* In place of `perform`, for a command that sees to its own input and output. */
+    pleat_status (*converse)(const Request *request);
 } Command;
 
 extern const Command commands[];
@@ -44,9 +50,17 @@ const pleat_call *given_call(const Request *request);
 
 /* Whether a file descriptor is a terminal, and NO_COLOR is not set. */
 bool wants_colour(int descriptor);
+/* `%name=value`, or a value alone. The word is cut in two. */
+pleat_argument parse_argument(char *word);
+
 /* Prints "pleat: error: ..." */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_diagnostics(const pleat_context *context);
+void print_diagnostics_to(FILE *stream, const pleat_context *context);
+/* Only on a terminal, and not if NO_COLOR is set. */
+void set_colour(FILE *stream, const char *code);
+/* Users' text must not be able to drive the terminal. */
+void print_safely(FILE *stream, const char *text, size_t length);
 
 typedef struct Input {
     /* Followed by a NUL. */
@@ -76,3 +90,5 @@ void free_argument_files(const pleat_argument *arguments, size_t count);
 pleat_status run_into_files(const Request *request, pleat_module *module, pleat_sink output);
 
 pleat_status analyze(const Request *request, pleat_module *module, pleat_sink output);
+pleat_status run_repl(const Request *request);
+pleat_status serve_dap(const Request *request);

@@ -19,6 +19,8 @@ static pleat_status fold(const Request *request, pleat_module *module, pleat_sin
 
 static pleat_status run(const Request *request, pleat_module *module, pleat_sink output)
 {
+    if (request->traces)
+        return pleat_trace(module, &request->call, output);
     if (request->npy_prefix)
         return run_into_files(request, module, output);
     return request->runs_all ? pleat_run_all(module, output)
@@ -52,9 +54,11 @@ const Command commands[] = {
      CALL_HELP PRINT_HELP "\nExamples:\n"
                           "  pleat fold model.mlir -o folded.mlir\n"
                           "  pleat fold model.mlir --arg %batch=8\n"},
-    {"run", " entry arg all npy vscale ", run, "Evaluate a function, and print one result a line",
+    {"run", " entry arg all npy trace vscale ", run,
+     "Evaluate a function, and print one result a line",
      CALL_HELP "  --all                 run every public function that takes no arguments\n"
                "  --npy PREFIX          also save result i as the NumPy file PREFIXi.npy\n"
+               "  --trace               also print each op with its operands and results\n"
                "  --vscale N            what scalable vectors are scaled by (default 1)\n"
                "\nExamples:\n"
                "  pleat run gcd.mlir --arg 270 --arg 192\n"
@@ -82,6 +86,17 @@ const Command commands[] = {
                "  pleat analyze kernel.mlir\n"
                "  pleat analyze kernel.mlir --html -o kernel.html\n"
                "  pleat analyze kernel.mlir --arg %n=8 --why %size\n"},
+    {"repl", " entry arg script vscale ", NULL, "Step through a function, forwards and backwards",
+     CALL_HELP
+     "  -x, --script FILE     take the commands from there, and print a transcript\n"
+     "  --vscale N            what scalable vectors are scaled by (default 1)\n"
+     "\nWithout FILE it is a calculator for ops. At its prompt, 'help' lists the commands.\n"
+     "\nExample:\n"
+     "  pleat repl gcd.mlir --arg 270 --arg 192\n",
+     .converse = run_repl},
+    {"dap", " vscale ", NULL, "Be the debugger of an editor, by the Debug Adapter Protocol",
+     "It speaks on standard input and output. The editor's launch request names the program.\n",
+     .converse = serve_dap},
     {"fmt", " generic locations split-input-file ", format, "Read, verify and print the module",
      PRINT_HELP "\nExample:\n"
                 "  pleat fmt --generic model.mlir\n"},

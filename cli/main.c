@@ -64,6 +64,8 @@ static pleat_status perform_on_parts(const Request *request, Input input, const 
 
 static pleat_status serve(const Request *request)
 {
+    if (request->command->converse)
+        return request->command->converse(request);
     Input input;
     Output output;
     pleat_status status = PLEAT_INVALID;

@@ -9,6 +9,7 @@
 enum {
     OUTPUT = 'o',
     HELP = 'h',
+    SCRIPT = 'x',
     VERSION = 256,
     ARGUMENT,
     ENTRY,
@@ -17,6 +18,7 @@ enum {
     JSON,
     HTML,
     WHY,
+    TRACE,
     GENERIC,
     LOCATIONS,
     SPLIT,
@@ -41,6 +43,8 @@ static const struct option options[] = {
     {"json", no_argument, NULL, JSON},
     {"html", no_argument, NULL, HTML},
     {"why", required_argument, NULL, WHY},
+    {"trace", no_argument, NULL, TRACE},
+    {"script", required_argument, NULL, SCRIPT},
     {"generic", no_argument, NULL, GENERIC},
     {"locations", no_argument, NULL, LOCATIONS},
     {"split-input-file", no_argument, NULL, SPLIT},
@@ -106,8 +110,7 @@ static unsigned parse_count(const Request *request, const char *option, unsigned
     return (unsigned)count;
 }
 
-/* `%name=value`, or a value alone. */
-static pleat_argument parse_argument(char *word)
+pleat_argument parse_argument(char *word)
 {
     char *equals = word[0] == '%' ? strchr(word, '=') : NULL;
     if (!equals)
@@ -154,6 +157,12 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
     case WHY:
         request->why = optarg;
         break;
+    case TRACE:
+        request->traces = true;
+        break;
+    case SCRIPT:
+        request->script_path = optarg;
+        break;
     case GENERIC:
         request->print_flags |= PLEAT_PRINT_GENERIC;
         break;
@@ -199,7 +208,7 @@ static bool lists(const char *names, const char *name)
 static void parse_options(Request *request, int count, char **words, pleat_argument *arguments)
 {
     const Command *command = request->command;
-    for (int key; (key = getopt_long_only(count, words, ":o:h", options, NULL)) != -1;) {
+    for (int key; (key = getopt_long_only(count, words, ":o:hx:", options, NULL)) != -1;) {
         const struct option *option = options;
         while (option->name && option->val != key)
             option++;
@@ -267,5 +276,10 @@ Request parse_command_line(int count, char **words, pleat_argument *arguments)
         complain("choose one of --json, --html and --why");
         wrong_usage(request.command);
     }
+    if (request.traces && (request.runs_all || request.npy_prefix)) {
+        complain("--trace goes with neither --all nor --npy");
+        wrong_usage(request.command);
+    }
+    request.has_input = optind < count;
     return request;
 }

@@ -16,10 +16,10 @@ bool wants_colour(int descriptor)
     return isatty(descriptor) && !(refusal && *refusal);
 }
 
-static void set_colour(const char *code)
+void set_colour(FILE *stream, const char *code)
 {
-    if (wants_colour(STDERR_FILENO))
-        fprintf(stderr, "\033[%sm", code);
+    if (wants_colour(fileno(stream)))
+        fprintf(stream, "\033[%sm", code);
 }
 
 static bool continues_character(char byte)
@@ -27,16 +27,15 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* Users' text must not be able to drive the terminal. */
-static void print_safely(const char *text, size_t length)
+void print_safely(FILE *stream, const char *text, size_t length)
 {
     Writer writer;
-    writer_start(&writer, output_sink(&(Output){.stream = stderr}));
+    writer_start(&writer, output_sink(&(Output){.stream = stream}));
     write_escaped_bytes(&writer, FOR_TERMINAL, text, length);
     writer_flush(&writer);
 }
 
-static void print_excerpt(const pleat_diagnostic *diagnostic)
+static void print_excerpt(FILE *stream, const pleat_diagnostic *diagnostic)
 {
     const char *line = diagnostic->source_line;
     size_t end = diagnostic->source_line_length;
@@ -51,45 +50,50 @@ static void print_excerpt(const pleat_diagnostic *diagnostic)
     while (is_cut && end > caret && continues_character(line[end]))
         end--;
 
-    fputs(start > 0 ? "..." : "", stderr);
-    print_safely(line + start, end - start);
-    fputs(is_cut ? "...\n" : "\n", stderr);
-    fputs(start > 0 ? "   " : "", stderr);
+    fputs(start > 0 ? "..." : "", stream);
+    print_safely(stream, line + start, end - start);
+    fputs(is_cut ? "...\n" : "\n", stream);
+    fputs(start > 0 ? "   " : "", stream);
     for (size_t i = start; i < caret; i++)
         if (!continues_character(line[i]))
-            fputc(line[i] == '\t' ? '\t' : ' ', stderr);
-    set_colour("1;32");
-    fputc('^', stderr);
-    set_colour("0");
-    fputc('\n', stderr);
+            fputc(line[i] == '\t' ? '\t' : ' ', stream);
+    set_colour(stream, "1;32");
+    fputc('^', stream);
+    set_colour(stream, "0");
+    fputc('\n', stream);
 }
 
-static void print_diagnostic(const pleat_diagnostic *diagnostic, bool is_error)
+static void print_diagnostic(FILE *stream, const pleat_diagnostic *diagnostic, bool is_error)
 {
-    set_colour("1");
+    set_colour(stream, "1");
     if (diagnostic->file) {
-        print_safely(diagnostic->file, strlen(diagnostic->file));
-        fprintf(stderr, ":%u:%u: ", diagnostic->line, diagnostic->column);
-    } else if (is_error) {
-        fputs("pleat: ", stderr);
+        print_safely(stream, diagnostic->file, strlen(diagnostic->file));
+        fprintf(stream, ":%u:%u: ", diagnostic->line, diagnostic->column);
+    } else if (is_error && stream == stderr) {
+        fputs("pleat: ", stream);
     }
-    set_colour(is_error ? "1;31" : "1;36");
-    fputs(is_error ? "error: " : "note: ", stderr);
-    set_colour(is_error ? "0;1" : "0");
-    print_safely(diagnostic->message, strlen(diagnostic->message));
-    set_colour("0");
-    fputc('\n', stderr);
+    set_colour(stream, is_error ? "1;31" : "1;36");
+    fputs(is_error ? "error: " : "note: ", stream);
+    set_colour(stream, is_error ? "0;1" : "0");
+    print_safely(stream, diagnostic->message, strlen(diagnostic->message));
+    set_colour(stream, "0");
+    fputc('\n', stream);
     if (diagnostic->file)
-        print_excerpt(diagnostic);
+        print_excerpt(stream, diagnostic);
 }
 
-void print_diagnostics(const pleat_context *context)
+void print_diagnostics_to(FILE *stream, const pleat_context *context)
 {
     size_t count;
     const pleat_diagnostic *diagnostics = pleat_diagnostics(context, &count);
     fflush(stdout);
     for (size_t i = 0; i < count; i++)
-        print_diagnostic(&diagnostics[i], i == 0);
+        print_diagnostic(stream, &diagnostics[i], i == 0);
+}
+
+void print_diagnostics(const pleat_context *context)
+{
+    print_diagnostics_to(stderr, context);
 }
 
 void complain(const char *format, ...)
@@ -99,5 +103,5 @@ void complain(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    print_diagnostic(&(pleat_diagnostic){.message = message}, true);
+    print_diagnostic(stderr, &(pleat_diagnostic){.message = message}, true);
 }

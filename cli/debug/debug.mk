@@ -1,0 +1,13 @@
+# The debugger's front ends. Their libraries are linked statically: loading them would add more to
+# the start of every command than a small fold takes in all.
+$(BUILD)/pleat: LDLIBS += -Wl,-Bstatic -ledit -ltinfo -lbsd -ljansson -Wl,-Bdynamic
+
+.PHONY: test-dap bench-debugger
+
+test-dap: $(BUILD)/pleat ## drive `pleat dap` with VS Code's test client; needs Node and npm
+	npm install --silent --no-save --prefix $(BUILD)/node @vscode/debugadapter-testsupport@1.68.0
+	PLEAT=$(abspath $<) NODE_PATH=$(abspath $(BUILD))/node/node_modules \
+	    node --test tests/debugger/dap.test.js
+
+bench-debugger: $(BUILD)/pleat ## time the debugger beside `pleat run`
+	python3 tests/bench/debugger.py $<

@@ -1,0 +1,134 @@
+/* `pleat repl`: where its lines come from, and how they make commands. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/debug/repl.h"
+
+static const char *skip_string(const char *at)
+{
+    for (at++; *at && *at != '"' && *at != '\n'; at++)
+        at += at[0] == '\\' && at[1];
+    return *at ? at : at - 1;
+}
+
+/* Only an op goes on over several lines: while a bracket is open, or after a backslash. */
+static bool has_open_bracket(const char *text)
+{
+    long depth = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '"')
+            at = skip_string(at);
+        else if (at[0] == '/' && at[1] == '/')
+            at += strcspn(at, "\n") - 1;
+        else
+            depth += (strchr("({[", *at) != NULL) - (strchr(")}]", *at) != NULL);
+    }
+    return depth > 0;
+}
+
+const char *prompt_for(const Pending *pending)
+{
+    return pending->text ? "    ... " : "(pleat) ";
+}
+
+void drop_pending(Pending *pending)
+{
+    free(pending->text);
+    pending->text = NULL;
+}
+
+void feed_line(Repl *repl, Pending *pending, const char *line)
+{
+    char *text;
+    if (asprintf(&text, "%s%s%s", pending->text ? pending->text : "", pending->text ? "\n" : "",
+                 line) < 0)
+        return;
+    drop_pending(pending);
+    pending->text = text;
+    size_t length = strlen(text);
+    if (length > 0 && text[length - 1] == '\\') {
+        text[length - 1] = ' ';
+        return;
+    }
+    const char *start = text + strspn(text, " \t");
+    if (is_op(start) && !is_expression(start) && has_open_bracket(start))
+        return;
+    repl_perform(repl, text);
+    drop_pending(pending);
+}
+
+static void converse_from(Repl *repl, FILE *script)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    Pending pending = {0};
+    char *buffer = NULL;
+    size_t capacity = 0;
+    while (!repl->has_quit && fflush(repl->out) == 0 && getline(&buffer, &capacity, script) >= 0) {
+        size_t mark_length = sizeof byte_order_mark - 1;
+        char *line =
+            buffer + (strncmp(buffer, byte_order_mark, mark_length) == 0 ? mark_length : 0);
+        line[strcspn(line, "\r\n")] = '\0';
+        say(repl, "%.*s%s\n", *line ? 8 : 7, prompt_for(&pending), line);
+        feed_line(repl, &pending, line);
+    }
+    if (pending.text)
+        repl_perform(repl, pending.text);
+    drop_pending(&pending);
+    free(buffer);
+}
+
+static void write_program_output(void *target, const char *bytes, size_t length)
+{
+    Repl *repl = target;
+    fwrite(bytes, 1, length, repl->out);
+    repl->is_mid_line = length > 0 ? bytes[length - 1] != '\n' : repl->is_mid_line;
+}
+
+static pleat_status converse(Repl *repl, const Request *request, FILE *script)
+{
+    if (request->has_input && !read_input(request->input_path, &repl->input))
+        return PLEAT_INVALID;
+    pleat_debug_options options = {{write_program_output, repl}, take_interrupt};
+    pleat_status status =
+        repl_open(repl, request->input_path ? request->input_path : "<stdin>", &request->options,
+                  request->has_input ? &request->call : NULL, &options);
+    if (status != PLEAT_OK) {
+        if (repl->context)
+            print_diagnostics(repl->context);
+        return status;
+    }
+    if (request->has_input)
+        show_stop(repl, true);
+    if (script == stdin && isatty(STDIN_FILENO) && isatty(fileno(repl->out)))
+        converse_on_terminal(repl);
+    else
+        converse_from(repl, script);
+    return PLEAT_OK;
+}
+
+pleat_status run_repl(const Request *request)
+{
+    if (!request->has_input && (request->call.entry || request->call.argument_count > 0)) {
+        complain("--entry and --arg need a file");
+        return PLEAT_USAGE;
+    }
+    FILE *script = request->script_path ? fopen(request->script_path, "r") : stdin;
+    if (!script) {
+        complain("cannot read %s: %s", request->script_path, strerror(errno));
+        return PLEAT_INVALID;
+    }
+    Output output;
+    pleat_status status = PLEAT_INVALID;
+    if (open_output(request->output_path, &output)) {
+        Repl repl = {output.stream};
+        status = converse(&repl, request, script);
+        repl_close(&repl);
+        if (!close_output(&output, status == PLEAT_OK) && status == PLEAT_OK)
+            status = PLEAT_INVALID;
+    }
+    if (script != stdin)
+        fclose(script);
+    return status;
+}

@@ -1,0 +1,160 @@
+/* Opening a program, and finding out what a line asks for. */
+#include "cli/debug/repl.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char spaces[] = " \t\r\n";
+
+pleat_status repl_open(Repl *repl, const char *name, const pleat_options *options,
+                       const pleat_call *call, const pleat_debug_options *debug_options)
+{
+    repl->call = call;
+    repl->context = pleat_context_create(options);
+    if (!repl->context)
+        return PLEAT_LIMIT;
+    pleat_source source = {name, repl->input.bytes ? repl->input.bytes : "", repl->input.length};
+    pleat_status status = pleat_read(repl->context, &source, &repl->module);
+    return status ? status : pleat_debug_open(repl->module, call, debug_options, &repl->debugger);
+}
+
+void repl_close(Repl *repl)
+{
+    pleat_debug_close(repl->debugger);
+    pleat_context_destroy(repl->context);
+    free(repl->input.bytes);
+    free(repl->repeated);
+    for (size_t i = 0; i < repl->display_count; i++)
+        free(repl->displays[i].expression);
+    *repl = (Repl){.out = repl->out};
+}
+
+char *trim(char *text)
+{
+    text += strspn(text, spaces);
+    for (char *end = text + strlen(text); end > text && strchr(spaces, end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
+enum { LONGEST_NAME = 24, MOST_TYPOS = 2 };
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The insertions, deletions and replacements that turn what was typed into a command's name. */
+static size_t typos_between(const char *typed, const char *name)
+{
+    size_t length = strlen(name);
+    size_t row[LONGEST_NAME + 1];
+    for (size_t k = 0; k <= length; k++)
+        row[k] = k;
+    for (size_t i = 0; typed[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t k = 1; k <= length; k++) {
+            size_t replaced = diagonal + (typed[i] != name[k - 1]);
+            diagonal = row[k];
+            row[k] = least(replaced, least(row[k], row[k - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static void suggest(Repl *repl, const char *typed)
+{
+    const ReplCommand *best = repl_commands;
+    for (const ReplCommand *command = repl_commands; command->name; command++)
+        if (typos_between(typed, command->name) < typos_between(typed, best->name))
+            best = command;
+    if (typos_between(typed, best->name) <= MOST_TYPOS)
+        say_error(repl, "there is no command '%s'; did you mean '%s'?", typed, best->name);
+    else
+        say_error(repl, "there is no command '%s'; 'help' lists them", typed);
+}
+
+const ReplCommand *find_repl_command(Repl *repl, const char *name)
+{
+    const ReplCommand *started[2] = {NULL, NULL};
+    for (const ReplCommand *command = repl_commands; command->name; command++) {
+        if (strcmp(name, command->name) == 0 || strcmp(name, command->short_name) == 0)
+            return command;
+        if (*name && strncmp(name, command->name, strlen(name)) == 0)
+            started[started[0] != NULL] = command;
+    }
+    if (started[1])
+        say_error(repl, "'%s' could be '%s' or '%s'", name, started[0]->name, started[1]->name);
+    else if (!started[0])
+        suggest(repl, name);
+    return started[1] ? NULL : started[0];
+}
+
+bool is_expression(const char *text)
+{
+    return text[0] == '%' && !strchr(text, '=');
+}
+
+bool is_op(const char *line)
+{
+    return line[0] == '%' || line[0] == '"' || line[strcspn(line, ". \t")] == '.';
+}
+
+static void evaluate(Repl *repl, const char *text)
+{
+    pleat_variables results;
+    if (succeeds(repl, pleat_debug_evaluate(repl->debugger, text, &results)))
+        show_variables(repl, "", results);
+}
+
+/* `/x` and `/a`, or both. False if there is any other letter. */
+static bool take_flags(Repl *repl, Words *words)
+{
+    if (words->text[0] != '/')
+        return true;
+    for (words->text++; isalpha((unsigned char)*words->text); words->text++) {
+        if (!strchr("xa", *words->text)) {
+            say_error(repl, "the formats are /x for hexadecimal and /a for all elements");
+            return false;
+        }
+        words->flags |= *words->text == 'x' ? PLEAT_SHOW_HEX : PLEAT_SHOW_ALL;
+    }
+    words->text = trim(words->text);
+    return true;
+}
+
+static void remember(Repl *repl, const char *line)
+{
+    free(repl->repeated);
+    repl->repeated = line ? strdup(line) : NULL;
+}
+
+static void perform_command(Repl *repl, char *line)
+{
+    size_t length = strcspn(line, " \t/");
+    char *name = strndup(line, length);
+    const ReplCommand *command = name ? find_repl_command(repl, name) : NULL;
+    free(name);
+    if (!command)
+        return;
+    if (command->repeats)
+        remember(repl, line);
+    Words words = {trim(line + length), .variant = command->variant};
+    if (take_flags(repl, &words))
+        command->perform(repl, words);
+}
+
+void repl_perform(Repl *repl, const char *line)
+{
+    bool is_empty = line[strspn(line, spaces)] == '\0';
+    char *copy = strdup(is_empty && repl->repeated ? repl->repeated : line);
+    char *text = copy ? trim(copy) : "";
+    if (is_expression(text))
+        find_repl_command(repl, "print")->perform(repl, (Words){text});
+    else if (is_op(text))
+        evaluate(repl, text);
+    else if (text[0] != '\0' && text[0] != '#' && strncmp(text, "//", 2) != 0)
+        perform_command(repl, text);
+    free(copy);
+}
