@@ -53,6 +53,8 @@ DEFINE_HANDLE(Region, region)
 DEFINE_HANDLE(Block, block)
 DEFINE_HANDLE(Value, value)
 
+/* The first of the results that share a result's name. */
+size_t first_of_group(const Value *value);
 /* As a use in the source would name it, with any `#1`. */
 void put_source_name(Text *text, const Value *value);
 

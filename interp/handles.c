@@ -218,7 +218,7 @@ const char *pleat_value_type(const pleat_value *value)
 }
 
 /* The results that share a name are neighbours, and names come in the order of the text. */
-static size_t first_of_group(const Value *result)
+size_t first_of_group(const Value *result)
 {
     size_t low = 0;
     size_t high = result->number;

@@ -504,7 +504,8 @@ pleat_status pleat_build_finish(pleat_builder *builder, pleat_module **module);
  *
  * Time is counted in steps, which are ops that have run. Names mean what they do in the selected
  * frame. What a call returns by pointer lasts until the debugger next moves. While a debugger is
- * open its module may be run or printed, but not folded. */
+ * open its module may be run, analysed or printed, but not folded. Going back replays the program,
+ * so an op or function of your own may be run again, and must then do the same. */
 
 typedef struct pleat_debugger pleat_debugger;
 
@@ -622,6 +623,9 @@ enum { PLEAT_SHOW_HEX = 1, PLEAT_SHOW_ALL = 2 };
 /* An expression is a value with any subscripts: `%x`, `%r#1`, `%t[2, %i]` or `%t[0, 4:8]`. */
 pleat_status pleat_debug_print(pleat_debugger *debugger, const char *expression, unsigned flags,
                                pleat_variable *variable);
+/* For asking an analysis about. */
+pleat_status pleat_debug_find(pleat_debugger *debugger, const char *name,
+                              const pleat_value **value);
 /* The value is written as an argument is. The run from here on is forgotten. */
 pleat_status pleat_debug_set(pleat_debugger *debugger, const char *expression, const char *value);
 /* Runs an op, which may use the values in scope, and binds its results. A function or another

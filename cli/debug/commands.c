@@ -203,6 +203,28 @@ static void why(Repl *repl, Words words)
     succeeds(repl, pleat_debug_why(repl->debugger, words.text, repl_sink(repl)));
 }
 
+static void show_facts(Repl *repl, const char *heading, const pleat_call *call,
+                       const pleat_value *value)
+{
+    pleat_analysis *analysis;
+    if (!succeeds(repl, pleat_analyze(repl->module, call, &analysis)))
+        return;
+    const char *known = pleat_value_describe(analysis, value);
+    say(repl, "  %s: %s\n", heading, known && *known ? known : "nothing is known");
+    pleat_analysis_release(analysis);
+}
+
+static void facts(Repl *repl, Words words)
+{
+    const pleat_value *value;
+    if (!succeeds(repl, pleat_debug_find(repl->debugger, words.text, &value)))
+        return;
+    say(repl, "%s : %s\n", words.text, pleat_value_type(value));
+    show_facts(repl, "for any arguments", NULL, value);
+    if (repl->call->argument_count > 0)
+        show_facts(repl, "for these arguments", repl->call, value);
+}
+
 /* Frames. */
 
 static void backtrace(Repl *repl, Words words)
@@ -362,6 +384,7 @@ const ReplCommand repl_commands[] = {
     {"locals", "", show_group, PLEAT_LOCALS, false, "", "Show every value in scope"},
     {"set", "", set, 0, false, "VALUE = LITERAL", "Change a value or some elements"},
     {"why", "", why, 0, false, "VALUE", "Show where a value came from"},
+    {"facts", "", facts, 0, false, "%NAME", "Show what analysis knows of a value"},
     {"backtrace", "bt", backtrace, 0, false, "[N]", "Show the calls in progress"},
     {"up", "", select_frame, 1, false, "[N]", "Select the caller's frame"},
     {"down", "", select_frame, -1, false, "[N]", "Select the callee's frame"},

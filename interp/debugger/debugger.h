@@ -256,10 +256,6 @@ void join_branch(Debugger *debugger);
 
 /* scope.c */
 
-/* The 1 of `%r#1`. */
-size_t number_in_name(const Value *value);
-/* `%x` or `%r#1` */
-void put_label(Text *text, const Value *value);
 /* The values that an op could use, in the order of the text and in scratch memory. */
 Values values_in_scope(Context *context, const Op *op);
 /* The first op at which a value is there. NULL if there is none. */

@@ -83,11 +83,17 @@ static void run_kernel(Debugger *debugger, const Step *step)
                      i);
 }
 
+static bool is_kernel(const Step *step)
+{
+    return step->kind == STEP_EVALUATE ||
+           (step->kind == STEP_CALL && step->callee && !has_body(step->callee));
+}
+
 void advance_on_constants(Debugger *debugger)
 {
     Machine *machine = &debugger->machine;
     const Frame *frame = top_frame(machine);
-    if (frame->at->kind == DO_STEP && step_at(frame, frame->at)->kind == STEP_EVALUATE)
+    if (frame->at->kind == DO_STEP && is_kernel(step_at(frame, frame->at)))
         run_kernel(debugger, step_at(frame, frame->at));
     else if (!machine_advance(machine, outermost_depth(debugger)))
         return_from_outermost(debugger, frame);

@@ -4,29 +4,6 @@
 #include "ops/ir/cfg.h"
 #include "ops/ir/symbols.h"
 
-static bool shares_name(const Value *value, size_t number)
-{
-    return !value->is_argument && number < value->op->result_count &&
-           value->op->results[number].name == value->name;
-}
-
-size_t number_in_name(const Value *value)
-{
-    size_t first = value->number;
-    while (shares_name(value, first - 1))
-        first--;
-    return value->number - first;
-}
-
-void put_label(Text *text, const Value *value)
-{
-    size_t number = number_in_name(value);
-    put_string(text,
-               value->name == NOWHERE ? string_of("%_") : value_name(text->arena->context, value));
-    if (number > 0 || shares_name(value, (size_t)value->number + 1))
-        put_format(text, "#%zu", number);
-}
-
 static void add_from_block(Context *context, ValueList *values, const Block *block, const Op *op)
 {
     for (uint32_t i = 0; i < block->arguments.count; i++)
@@ -65,7 +42,8 @@ const Op *op_after_definition(const Value *value)
 
 static bool is_named(const Context *context, const Value *value, String name, size_t number)
 {
-    return string_equal(value_name(context, value), name) && number_in_name(value) == number;
+    return string_equal(value_name(context, value), name) &&
+           (value->is_argument ? 0 : value->number - first_of_group(value)) == number;
 }
 
 const Value *find_value(const Debugger *debugger, const Op *op, String name, size_t number)
@@ -124,7 +102,7 @@ static void offer_op(const OpDef *def, void *data)
 static void offer_value(Completing *completing, const Value *value)
 {
     Text label = text_in(&completing->debugger->context->scratch);
-    put_label(&label, value);
+    put_source_name(&label, value);
     if (value->name != NOWHERE)
         offer(completing, text_string(&label));
 }

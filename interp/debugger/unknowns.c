@@ -112,7 +112,7 @@ static bool can_run(Debugger *debugger, const Step *step, const Fact *operands)
     if (step->kind != STEP_EVALUATE)
         return are_usable(operands, step->operand_count, false);
     bool runs_regions = step->def == &step->op->info->def && op_region_count(step->op) > 0;
-    return !(step->def->traits & FOREIGN) &&
+    return (step->def->eval || !(step->def->traits & FOREIGN)) &&
            are_usable(operands, step->operand_count, !(step->def->traits & PURE)) &&
            (!runs_regions || can_run_regions(debugger, step->op));
 }
@@ -258,7 +258,7 @@ void put_fold(Text *text, Debugger *debugger, const Value *value)
     Folded folded = fold_result(&eval, value->number);
     if (folded.value) {
         put_format(text, "the fold of %s forwards ", op_name(op));
-        put_label(text, folded.value);
+        put_source_name(text, folded.value);
     } else if (fact_is_constant(folded.fact)) {
         put_format(text, "the fold of %s gives a constant", op_name(op));
     } else if (fact_is_constant(machine_known(eval.host, value))) {

@@ -171,7 +171,7 @@ static pleat_variable describe(Debugger *debugger, const char *name, const Type 
 static pleat_variable describe_value(Debugger *debugger, const Frame *frame, const Value *value)
 {
     Text label = text_in(&debugger->replies);
-    put_label(&label, value);
+    put_source_name(&label, value);
     Fact fact = as_far_as_known(debugger->context, stored_fact(debugger, frame, value));
     return describe(debugger, text_string(&label).bytes, value->type, fact, 0);
 }
@@ -284,4 +284,25 @@ pleat_status pleat_debug_print(pleat_debugger *debugger, const char *expression,
                                pleat_variable *variable)
 {
     return api_attempt(debugger->owner, show, &(Showing){debugger, expression, flags, variable});
+}
+
+typedef struct Finding {
+    Debugger *debugger;
+    const char *name;
+    const pleat_value **value;
+} Finding;
+
+static void find(void *data)
+{
+    const Finding *finding = data;
+    Expression expression;
+    parse_and_select(finding->debugger, finding->name, &expression);
+    if (expression.subscripts.count > 0 || binding_of(finding->debugger, expression.value))
+        refuse(finding->debugger, "expected the name of one of the program's values");
+    *finding->value = value_handle(expression.value);
+}
+
+pleat_status pleat_debug_find(pleat_debugger *debugger, const char *name, const pleat_value **value)
+{
+    return api_attempt(debugger->owner, find, &(Finding){debugger, name, value});
 }

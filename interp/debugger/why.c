@@ -319,7 +319,7 @@ static Finding examine(Inquiry *inquiry, Origin origin)
     Debugger *debugger = inquiry->debugger;
     Temporaries mark = temporaries_mark(debugger->context);
     Text label = text_in(&debugger->context->scratch);
-    put_label(&label, origin.value);
+    put_source_name(&label, origin.value);
     Fact fact = read_value(debugger, frame_at(inquiry, origin), origin.value);
     Finding finding = begin_finding(inquiry, text_string(&label).bytes, origin.value->type, fact);
     explain_origin(inquiry, &finding, origin);

@@ -92,7 +92,7 @@ static void write_slot(Machine *machine, Frame *frame, Slot home, bool is_object
     if (is_object)
         empty_slot(machine->host.context, slot);
     *slot = fact.word;
-    if (UNLIKELY(!fact_is_number(fact) && fact.kind != FACT_ARRAY)) {
+    if (UNLIKELY(fact.kind < FACT_WORD || !fact_is_constant(fact))) {
         if (frame->marked_count++ == 0)
             memset(marks, 0, frame->routine->slot_count);
         marks[home] = (uint8_t)fact.kind;
