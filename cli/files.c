@@ -1,5 +1,6 @@
 /* Reading the input, and writing the output whole or not at all. */
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,13 +9,19 @@
 
 #include "cli/cli.h"
 
-/* Faulting a large file in, small page by small page, takes longer than to copy it. */
+/* Faulting memory in, small page by small page, takes longer than to fill it. So a large file is
+ * read into huge pages, and the heap is given more of them for the work that follows. */
 static char *allocate_for_reading(size_t size)
 {
-    enum { HUGE_PAGE = 2 << 20 };
+    enum { LARGE_FILE = 256 << 10, HUGE_PAGE = 2 << 20, ROOM_FOR_WORK = 24 << 20 };
     void *bytes = NULL;
-    if (size >= HUGE_PAGE && posix_memalign(&bytes, HUGE_PAGE, size) == 0)
-        madvise(bytes, size, MADV_HUGEPAGE);
+    if (size < LARGE_FILE)
+        return NULL;
+    size_t room = (size + ROOM_FOR_WORK) / HUGE_PAGE * HUGE_PAGE;
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 2 * ROOM_FOR_WORK);
+    if (posix_memalign(&bytes, HUGE_PAGE, room) == 0)
+        madvise(bytes, room, MADV_HUGEPAGE);
     return bytes;
 }
 

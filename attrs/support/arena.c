@@ -8,7 +8,8 @@ typedef struct Chunk {
     char bytes[];
 } Chunk;
 
-enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 8 << 20 };
+/* Just short of a power of two, so that a chunk and its headers fill whole pages. */
+enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 8 << 20, HEADERS = 64 };
 
 static Chunk *take_chunk(Arena *arena, size_t least)
 {
@@ -17,9 +18,8 @@ static Chunk *take_chunk(Arena *arena, size_t least)
         arena->spare = NULL;
         return chunk;
     }
-    size_t size = arena->chunk ? arena->chunk->size * 4 : FIRST_CHUNK;
-    if (size > LARGEST_CHUNK)
-        size = LARGEST_CHUNK;
+    size_t size = arena->chunk ? (arena->chunk->size + HEADERS) * 4 : FIRST_CHUNK;
+    size = (size < LARGEST_CHUNK ? size : LARGEST_CHUNK) - HEADERS;
     if (size < least)
         size = least;
     chunk = block_allocate(arena->context, sizeof(Chunk) + size);

@@ -14,13 +14,20 @@ typedef struct BlockHeader {
 
 enum { HUGE_PAGE = 2 << 20 };
 
-/* Faulting a large input in, small page by small page, costs as much as parsing it. */
+/* Faulting a large input in, small page by small page, costs as much as parsing it. A huge page
+ * costs as much as a quarter of its small ones, and Linux aligns a mapping of whole huge pages. */
+static size_t mapped_size(size_t size)
+{
+    return (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
 static void *map_pages(size_t size)
 {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages =
+        mmap(NULL, mapped_size(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return NULL;
-    madvise(pages, size, MADV_HUGEPAGE);
+    madvise(pages, size % HUGE_PAGE < HUGE_PAGE / 4 ? size : mapped_size(size), MADV_HUGEPAGE);
     return pages;
 }
 
@@ -77,7 +84,7 @@ void block_repeat(Context *context, void *block, size_t period)
 static void give_back(BlockHeader *header)
 {
     if (header->size >= HUGE_PAGE)
-        munmap(header, header->size);
+        munmap(header, mapped_size(header->size));
     else
         free(header);
 }
