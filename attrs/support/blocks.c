@@ -12,7 +12,7 @@ typedef struct BlockHeader {
     size_t size;
 } BlockHeader;
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, SMALLEST_MAPPED = HUGE_PAGE / 2 };
 
 /* Faulting a large input in, small page by small page, costs as much as parsing it. A huge page
  * costs as much as a quarter of its small ones, and Linux aligns a mapping of whole huge pages. */
@@ -38,7 +38,7 @@ void *block_allocate(Context *context, size_t size)
         fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
              blocks->limit >> 20);
     size += sizeof(BlockHeader);
-    BlockHeader *header = size >= HUGE_PAGE ? map_pages(size) : calloc(1, size);
+    BlockHeader *header = size >= SMALLEST_MAPPED ? map_pages(size) : calloc(1, size);
     if (!header)
         fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
     *header = (BlockHeader){.older = blocks->newest, .size = size};
@@ -83,7 +83,7 @@ void block_repeat(Context *context, void *block, size_t period)
 
 static void give_back(BlockHeader *header)
 {
-    if (header->size >= HUGE_PAGE)
+    if (header->size >= SMALLEST_MAPPED)
         munmap(header, mapped_size(header->size));
     else
         free(header);
