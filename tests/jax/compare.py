@@ -76,15 +76,15 @@ class Checker:
         for i, array in enumerate(map(np.asarray, wanted)):
             found = np.load(self.folder / f"out{i}.npy")
             assert (found.shape, found.dtype) == (array.shape, array.dtype), f"result {i}"
-            tolerance = np.finfo(array.dtype).eps ** 0.5 if array.dtype.kind in "fc" else 0
+            tolerance = float(np.finfo(array.dtype).eps) ** 0.5 if array.dtype.kind in "fc" else 0
             np.testing.assert_allclose(found, array, tolerance, tolerance, err_msg=f"result {i}")
 
     def check(self, text: str, inputs: list[Array], types: list[str], wanted: list[Array]) -> None:
         self.run(text, inputs, wanted)
         verified(self.command(text, "fmt", "--locations"))
         verified(self.command(text, "fmt", "--generic"))
-        for arguments in ([], [f"--arg={type_}" for type_ in types]):
-            folded = self.command(text, "fold", *arguments)
+        arguments = [f"--arg={type_}" for type_ in types]
+        for folded in (self.command(text, "fold"), self.command(text, "fold", *arguments)):
             verified(folded)
             self.run(folded, inputs, wanted)
 
