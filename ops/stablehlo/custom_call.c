@@ -97,6 +97,7 @@ static Dialect targets = {
     own_targets,
     check_targets,
     chlo_targets,
+    random_targets,
     sort_targets,
     window_targets,
     NULL,

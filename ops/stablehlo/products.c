@@ -3,9 +3,7 @@
 #include "ops/kernels/kernels.h"
 #include "ops/stablehlo/operation.h"
 
-/* Narrow floats are summed in f32 and rounded at the end, as XLA does. Narrow integers wrap to the
- * same result in any wider type, and booleans are counted. */
-static const Type *working_type(Context *context, const Type *result)
+const Type *working_type(Context *context, const Type *result)
 {
     if (result->kind == TYPE_FLOAT)
         return result->width < 32 ? type_float(context, "f32") : result;

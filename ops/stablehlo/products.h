@@ -17,6 +17,10 @@ typedef struct Products {
     int64_t offsets[PRODUCT_SIDES];
 } Products;
 
+/* Narrow floats are summed in f32 and rounded at the end, as XLA does. Narrow integers wrap to the
+ * same result in any wider type, and booleans are counted. */
+const Type *working_type(Context *context, const Type *result);
+
 /* With no loops, and sums that are zero and have the extents of the first result. */
 Products products_start(Rule *rule, Array *left, Array *right);
 /* Adds a loop inside the others. */

@@ -266,6 +266,10 @@ Dialect stablehlo_dialect = {
     hlo_reduction_rows,
     hlo_window_rows,
     hlo_sort_rows,
+    hlo_fft_rows,
+    hlo_solver_rows,
+    hlo_batch_norm_rows,
+    hlo_random_rows,
     hlo_custom_call_rows,
     NULL,
 };
