@@ -22,6 +22,7 @@ from jaxlib.mlir import ir
 from programs import PROGRAMS, Program
 
 Array = Any
+DTYPES = {"f32": np.float32, "bf16": jax.numpy.bfloat16, "i32": np.int32}
 random = np.random.default_rng(1)
 
 
@@ -48,15 +49,36 @@ def run_in_xla(text: str, inputs: list[Array]) -> list[Array]:
 
 
 def refined_by_jaxlib(text: str, types: list[str]) -> str:
+    """Puts the entry behind one that takes these types, as JAX does to call an export."""
     module = verified(text)
-    with module.context, ir.Location.unknown():
-        main = ir.SymbolTable(module.operation)["main"]
-        static = [ir.Type.parse(type_) for type_ in types]
-        for argument, type_ in zip(main.arguments, static):
-            argument.set_type(type_)
-        signature = ir.FunctionType.get(static, main.type.results)
-        main.attributes["function_type"] = ir.TypeAttr.get(signature)
-        return str(mlir.refine_polymorphic_shapes(module))
+    with module.context:
+        signature = ir.SymbolTable(module.operation)["main"].type
+        functions = str(module).replace("public @main(", "private @entry(").rstrip()
+        results = ", ".join(map(str, signature.results))
+        lines = [
+            f"%x{i} = stablehlo.convert %p{i} : ({static}) -> {dynamic}"
+            for i, (static, dynamic) in enumerate(zip(types, signature.inputs))
+        ]
+        returned = ", ".join(f"%y{i}" for i in range(len(signature.results)))
+        passed = ", ".join(f"%x{i}" for i in range(len(types)))
+        lines.append(f"{returned} = call @entry({passed}) : {signature}")
+    parameters = ", ".join(f"%p{i}: {type_}" for i, type_ in enumerate(types))
+    lines = [f"func.func @main({parameters}) -> ({results}) {{", *lines]
+    lines.append(f"return {returned} : {results} }} }}")
+    whole = verified(functions.removesuffix("}") + "\n".join(lines))
+    return str(mlir.refine_polymorphic_shapes(whole))
+
+
+def require_agreement(found: Array, wanted: Array, name: str) -> None:
+    if found.dtype.kind == "V":
+        found = found.view(wanted.dtype)
+    assert (found.shape, found.dtype) == (wanted.shape, wanted.dtype), name
+    if wanted.dtype.kind in "biu":
+        np.testing.assert_array_equal(found, wanted, name)
+        return
+    tolerance = float(jax.numpy.finfo(wanted.dtype).eps) ** 0.5
+    found, wanted = found.astype(complex), wanted.astype(complex)
+    np.testing.assert_allclose(found, wanted, tolerance, tolerance, err_msg=name)
 
 
 class Checker:
@@ -74,10 +96,7 @@ class Checker:
         files = [f"--arg=@{self.folder}/in{i}.npy" for i in range(len(inputs))]
         self.command(text, "run", *files, f"--npy={self.folder}/out")
         for i, array in enumerate(map(np.asarray, wanted)):
-            found = np.load(self.folder / f"out{i}.npy")
-            assert (found.shape, found.dtype) == (array.shape, array.dtype), f"result {i}"
-            tolerance = float(np.finfo(array.dtype).eps) ** 0.5 if array.dtype.kind in "fc" else 0
-            np.testing.assert_allclose(found, array, tolerance, tolerance, err_msg=f"result {i}")
+            require_agreement(np.load(self.folder / f"out{i}.npy"), array, f"result {i}")
 
     def check(self, text: str, inputs: list[Array], types: list[str], wanted: list[Array]) -> None:
         self.run(text, inputs, wanted)
@@ -116,7 +135,7 @@ def file_cases(path: Path, most_elements: int = 1 << 22) -> Iterator[Case]:
         shapes = [tuple(map(int, re.findall(r"(\d+)x", type_))) for type_ in case["args"]]
         if max(np.prod(shape) for shape in shapes) > most_elements:
             continue
-        dtypes = [np.float32 if type_.endswith("f32>") else np.int32 for type_ in case["args"]]
+        dtypes = [DTYPES[re.split("[x<]", type_)[-1].rstrip(">")] for type_ in case["args"]]
         inputs = [sample(shape, dtype) for shape, dtype in zip(shapes, dtypes)]
         yield text, inputs, case["args"], run_in_xla(refined_by_jaxlib(text, case["args"]), inputs)
 
