@@ -32,8 +32,12 @@ static char kind_of(const Type *element)
         return 'f';
     if (type_is_signless(element, 1))
         return 'b';
-    if (!type_is_integer_or_index(element) || !element->is_word ||
-        element->width != 8 * element->size)
+    if (!element->is_word || element->width != 8 * element->size)
+        return '\0';
+    /* NumPy saves the floats of ml_dtypes, such as JAX's bfloat16, as plain bytes. */
+    if (element->kind == TYPE_FLOAT)
+        return 'V';
+    if (!type_is_integer_or_index(element))
         return '\0';
     return element->signedness == UNSIGNED ? 'u' : 'i';
 }

@@ -14,12 +14,13 @@
 // VALUE-NEXT: -5 : index
 // VALUE-NEXT: (1.000000e+00,-2.000000e+00) : complex<f32>
 // VALUE-NEXT: 1.500000e+00 : f{{80|128}}
+// VALUE-NEXT: dense<[1.000000e+00, -2.500000e+00]> : tensor<2xbf16>
 
 // RUN: %python %S/../inputs/numpy_files.py show_refusals | FileCheck %s --check-prefix=REFUSED
 // REFUSED: <stdin>:1:17: error: in0.npy has the dtype 'f4', but 'f64' needs 'f8'
 // REFUSED-NEXT: has extents [2, 3], which do not fit 'tensor<3x?xf32>'
 // REFUSED-NEXT: has extents [2, 3], which do not fit 'f32'
-// REFUSED-NEXT: cannot give 'bf16', for which NumPy has no type
+// REFUSED-NEXT: cannot give 'tf32', for which NumPy has no type
 // REFUSED-NEXT: has the dtype 'i1', but 'ui8' needs 'u1'
 // REFUSED-NEXT: is cut short: its extents are [2, 3], but it holds only 5 elements
 // REFUSED-NEXT: is cut short in its header

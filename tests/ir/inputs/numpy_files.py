@@ -88,6 +88,7 @@ def show_values():
         ("index", np.array(-5, ">i8")),
         ("complex<f32>", np.array(1 - 2j, ">c8")),
         (LONG_DOUBLE, np.array(1.5, np.longdouble)),
+        ("tensor<2xbf16>", np.array([0x3F80, 0xC020], "<u2").view("V2")),
     ]
     print(run_identity([type_ for type_, _ in cases], [encode(a) for _, a in cases]).stdout)
 
@@ -100,7 +101,7 @@ def show_refusals():
         ("tensor<2x3xf64>", good),
         ("tensor<3x?xf32>", good),
         ("f32", good),
-        ("tensor<2x3xbf16>", good),
+        ("tensor<2x3xtf32>", good),
         ("tensor<3xui8>", encode(np.zeros(3, np.int8))),
         ("tensor<*xf32>", good[:-1]),
         ("tensor<*xf32>", good[:40]),
