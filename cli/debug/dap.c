@@ -174,7 +174,8 @@ bool editor_asks_to_pause(void *target)
         must_pause = request && must_pause_for(adapter, request);
         json_decref(request);
     }
-    return must_pause || adapter->wire.is_closed;
+    return must_pause || (adapter->wire.is_closed && json_array_size(adapter->waiting) == 0) ||
+           wire_is_abandoned();
 }
 
 static json_t *next_request(Adapter *adapter)

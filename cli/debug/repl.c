@@ -85,7 +85,8 @@ const ReplCommand *find_repl_command(Repl *repl, const char *name)
             started[started[0] != NULL] = command;
     }
     if (started[1])
-        say_error(repl, "'%s' could be '%s' or '%s'", name, started[0]->name, started[1]->name);
+        say_error(repl, "'%s' starts several commands, such as '%s' and '%s'", name,
+                  started[0]->name, started[1]->name);
     else if (!started[0])
         suggest(repl, name);
     return started[1] ? NULL : started[0];

@@ -21,6 +21,12 @@ bool wire_has_input(const Wire *wire)
     return !wire->is_closed && poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) > 0;
 }
 
+/* With no events asked for, only an error or a hang-up is reported. */
+bool wire_is_abandoned(void)
+{
+    return poll(&(struct pollfd){STDOUT_FILENO}, 1, 0) > 0;
+}
+
 /* False at the end of the input. */
 static bool read_headers(unsigned long *length)
 {

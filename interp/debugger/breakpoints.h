@@ -8,14 +8,14 @@ typedef struct Element {
     uint64_t serial;
     int64_t byte;
     const Type *type;
-    /* Retained, or NULL until it has been looked for. */
+    /* Retained, or NULL. It was looked for when the count of restores was one less than this. */
     Storage *storage;
+    uint64_t found_in;
 } Element;
 
 Element element_at(const Array *array, int64_t place);
 /* Unreached before its buffer is made, and poison once that is freed. */
 Fact read_element(Debugger *debugger, Element *element);
-/* As is needed whenever a checkpoint has been restored. */
 void forget_storage(Context *context, Element *element);
 /* The ops before which an element may have changed, in scratch memory. */
 typedef LIST(const Op *) OpList;

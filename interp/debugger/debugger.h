@@ -14,6 +14,9 @@ typedef pleat_debugger Debugger;
 /* As a step. */
 #define NEVER UINT64_MAX
 
+/* How often the user is asked whether to pause. */
+enum { POLL_NANOSECONDS = 10000000 };
+
 /* The part of the state of a run that is not the machine's. */
 typedef struct Progress {
     /* How many ops came before the one that is next, or in progress. */
@@ -93,6 +96,8 @@ struct pleat_debugger {
     /* An op was given up half done, so only a checkpoint can say what the state is. */
     bool is_torn;
     History history;
+    /* A buffer may be another object after each time that a checkpoint is restored. */
+    uint64_t restore_count;
     /* The sides picked so far for the next op, which may have several conditions. */
     ChoiceList picks;
     uint64_t next_poll;
@@ -260,6 +265,9 @@ void join_branch(Debugger *debugger);
 Values values_in_scope(Context *context, const Op *op);
 /* The first op at which a value is there. NULL if there is none. */
 const Op *op_after_definition(const Value *value);
+bool takes_buffer(const Op *op);
+/* A function does if it returns one. */
+bool gives_buffer(const Op *op);
 /* Among the values in scope at `op`, which may be NULL, and then the bindings. NULL if none. */
 const Value *find_value(const Debugger *debugger, const Op *op, String name, size_t number);
 /* NULL for a value of the program. */

@@ -3,7 +3,7 @@
 #include "interp/executor/handlers.h"
 
 /* The fast loop hands over after so many steps, which take well under a millisecond. */
-enum { SLICE = 1 << 17, POLL_NANOSECONDS = 10000000 };
+enum { SLICE = 1 << 17 };
 
 void set_trap(Debugger *debugger, const Op *op)
 {

@@ -195,6 +195,7 @@ void restore_moment(Debugger *debugger, const Moment *moment)
     debugger->is_torn = true;
     checkpoint_restore(&debugger->machine, moment->checkpoint);
     debugger->now = moment->progress;
+    debugger->restore_count++;
     debugger->is_torn = false;
     begin_stretch(debugger);
 }

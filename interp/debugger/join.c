@@ -129,15 +129,6 @@ static void solve_aside(Joining *joining)
         fail_again(context);
 }
 
-static bool returns_buffer(const Op *op)
-{
-    Types types = op_has(op, FUNCTION) ? op_attr(op, "function_type")->type->results : (Types){0};
-    for (size_t i = 0; i < types.count + op->result_count; i++)
-        if ((i < types.count ? types.items[i] : op->results[i].type)->kind == TYPE_MEMREF)
-            return true;
-    return false;
-}
-
 void join_branch(Debugger *debugger)
 {
     Frame *frame = top_frame(&debugger->machine);
@@ -146,7 +137,7 @@ void join_branch(Debugger *debugger)
         op = op_parent(op);
     Joining joining = {debugger, frame, op};
     solve_aside(&joining);
-    if (joining.has_effect || returns_buffer(op))
+    if (joining.has_effect || gives_buffer(op))
         lose_buffers_of(debugger, op);
     if (op_has(op, FUNCTION)) {
         return_from_frame(debugger, joining.results);

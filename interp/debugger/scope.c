@@ -40,6 +40,23 @@ const Op *op_after_definition(const Value *value)
     return value->is_argument ? value->block->first : value->op->next;
 }
 
+bool takes_buffer(const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (op->operands[i]->type->kind == TYPE_MEMREF)
+            return true;
+    return false;
+}
+
+bool gives_buffer(const Op *op)
+{
+    Types types = op_has(op, FUNCTION) ? op_attr(op, "function_type")->type->results : (Types){0};
+    for (size_t i = 0; i < types.count + op->result_count; i++)
+        if ((i < types.count ? types.items[i] : op->results[i].type)->kind == TYPE_MEMREF)
+            return true;
+    return false;
+}
+
 static bool is_named(const Context *context, const Value *value, String name, size_t number)
 {
     return string_equal(value_name(context, value), name) &&

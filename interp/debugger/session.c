@@ -15,6 +15,7 @@ void swap_functions(Debugger *debugger)
 
 pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void *data)
 {
+    debugger->next_poll = coarse_clock() + POLL_NANOSECONDS;
     swap_functions(debugger);
     pleat_status status = api_attempt(debugger->owner, job, data);
     clear_traps(debugger);

@@ -16,14 +16,6 @@ static void lose(Fact fact)
         fact.array->storage->is_lost = true;
 }
 
-static bool gives_buffer(const Op *op)
-{
-    for (size_t i = 0; i < op->result_count; i++)
-        if (op->results[i].type->kind == TYPE_MEMREF)
-            return true;
-    return false;
-}
-
 /* What an op and its regions take from outside. */
 typedef struct Inputs {
     Debugger *debugger;

@@ -17,6 +17,10 @@ void forget_storage(Context *context, Element *element)
 
 static void find_storage(Debugger *debugger, Element *element)
 {
+    forget_storage(debugger->context, element);
+    if (serial_date(element->serial) > debugger->now.step)
+        return;
+    element->found_in = debugger->restore_count + 1;
     StorageList all = reachable_storage(&debugger->machine);
     for (uint32_t i = 0; i < all.count && !element->storage; i++)
         if (all.items[i]->serial == element->serial)
@@ -25,7 +29,7 @@ static void find_storage(Debugger *debugger, Element *element)
 
 Fact read_element(Debugger *debugger, Element *element)
 {
-    if (!element->storage && serial_date(element->serial) <= debugger->now.step)
+    if (element->found_in != debugger->restore_count + 1)
         find_storage(debugger, element);
     if (!element->storage)
         return UNREACHED;
@@ -33,14 +37,6 @@ Fact read_element(Debugger *debugger, Element *element)
     if (!array_is_backed(&view))
         return POISON;
     return view.storage->is_lost ? UNKNOWN : array_get(debugger->context, &view, 0);
-}
-
-static bool has_buffer(Values values)
-{
-    for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->type->kind == TYPE_MEMREF)
-            return true;
-    return false;
 }
 
 typedef struct Writers {
@@ -53,8 +49,8 @@ static void add_writer(Op *op, void *data)
 {
     Writers *writers = data;
     Debugger *debugger = writers->debugger;
-    bool may_write = (!op_has(op, PURE | READS) && has_buffer(op_operands(op))) ||
-                     has_buffer(op_results(debugger->context, op)) || op_region_count(op) > 0;
+    bool may_write = (!op_has(op, PURE | READS) && takes_buffer(op)) || gives_buffer(op) ||
+                     op_region_count(op) > 0;
     if (may_write && start_of(debugger, op->next))
         LIST_PUSH(&debugger->context->scratch, &writers->following, op->next);
 }
@@ -88,7 +84,6 @@ static Fact last_seen(Debugger *debugger, Breakpoint *watch)
 
 static void prime(Debugger *debugger, Breakpoint *watch)
 {
-    forget_storage(debugger->context, &watch->element);
     fact_assign(debugger->context, &watch->seen,
                 watch->element.type ? read_watched(debugger, watch) : last_seen(debugger, watch));
 }

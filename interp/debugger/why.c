@@ -137,7 +137,6 @@ static bool has_just_stored(const Inquiry *inquiry)
 static void begin_watching(Debugger *debugger, Search *search)
 {
     Inquiry *inquiry = (Inquiry *)search;
-    forget_storage(debugger->context, &inquiry->element);
     fact_assign(debugger->context, &inquiry->seen, read_element(debugger, &inquiry->element));
 }
 
@@ -255,14 +254,6 @@ static void explain_handing(Inquiry *inquiry, Finding *finding, Origin origin)
     frame_at(inquiry, origin);
     if (!op_has(owner, FUNCTION))
         add_operands(inquiry, finding, owner, origin.depth);
-}
-
-static bool takes_buffer(const Op *op)
-{
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (op->operands[i]->type->kind == TYPE_MEMREF)
-            return true;
-    return false;
 }
 
 /* The last step up to the origin's at which the user set its value, or NEVER. */
