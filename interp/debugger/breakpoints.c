@@ -190,12 +190,21 @@ const pleat_breakpoint *pleat_debug_breakpoint(const pleat_debugger *debugger, s
                                                : NULL;
 }
 
+static void set_site_trap(Debugger *debugger, const Site *site)
+{
+    Guard guard;
+    if (condition_guard(debugger, site->condition, &guard))
+        set_guarded_trap(debugger, site->op, guard);
+    else
+        set_trap(debugger, site->op);
+}
+
 void set_breakpoint_traps(Debugger *debugger)
 {
     for (uint32_t i = 0; i < debugger->breakpoints.count; i++) {
         const Breakpoint *breakpoint = debugger->breakpoints.items[i];
         for (uint32_t k = 0; k < breakpoint->sites.count; k++)
-            set_trap(debugger, breakpoint->sites.items[k]->op);
+            set_site_trap(debugger, breakpoint->sites.items[k]);
     }
 }
 

@@ -87,6 +87,7 @@ struct pleat_debugger {
     /* The instruction at which each op starts. */
     Table starts;
     LIST(Trap) traps;
+    LIST(Guard) guards;
 
     /* NULL for a calculator. */
     Function *entry;
@@ -205,6 +206,8 @@ Ending drive(Debugger *debugger, Course course);
 void advance_on_constants(Debugger *debugger);
 /* Keeps the fast loop from passing an op, which may be NULL, until the traps are cleared. */
 void set_trap(Debugger *debugger, const Op *op);
+/* The same, but it may be passed if the guard, whose first two fields are filled in, lets it. */
+void set_guarded_trap(Debugger *debugger, const Op *op, Guard guard);
 void clear_traps(Debugger *debugger);
 /* Gives a new buffer its identity. */
 void adopt_buffer(Debugger *debugger, Fact fact, size_t number);

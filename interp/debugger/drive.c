@@ -14,8 +14,26 @@ void set_trap(Debugger *debugger, const Op *op)
     at->handler = run_fast(NULL)[HANDLE_CAREFULLY];
 }
 
+/* The fast loop searches the guards, so there are few, and one at most for an instruction. */
+void set_guarded_trap(Debugger *debugger, const Op *op, Guard guard)
+{
+    enum { MOST_GUARDS = 16 };
+    const void *guarding = run_fast(NULL)[HANDLE_GUARD];
+    Instruction *at = start_of(debugger, op);
+    guard.at = at;
+    guard.handler = at->handler;
+    set_trap(debugger, op);
+    if (guard.handler == guarding || guard.handler == at->handler ||
+        debugger->guards.count == MOST_GUARDS)
+        return;
+    LIST_PUSH(&debugger->arena, &debugger->guards, guard);
+    debugger->machine.guards = debugger->guards.items;
+    at->handler = guarding;
+}
+
 void clear_traps(Debugger *debugger)
 {
+    debugger->guards.count = 0;
     while (debugger->traps.count > 0) {
         Trap trap = LIST_POP(debugger->traps);
         trap.at->handler = trap.handler;

@@ -218,18 +218,6 @@ Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type)
     return read_literal_as(debugger->module, "<value>", text, type, debugger->machine.host.vscale);
 }
 
-/* How two numbers stand. A relation is the set of these that satisfy it. */
-typedef enum Order { BELOW = 1, EQUAL = 2, ABOVE = 4, UNORDERED = 8 } Order;
-
-struct Condition {
-    Expression left, right;
-    /* In place of `right`, if that has no value. */
-    Fact literal;
-    Order relation;
-    /* What must hold as well, or NULL. */
-    const Condition *next;
-};
-
 static Order scan_relation(Scanner *scanner)
 {
     static const struct {
@@ -301,57 +289,4 @@ const Condition *parse_condition(Debugger *debugger, const char *text, const Op 
     if (peek_byte(&scanner) != '\0')
         expected(&scanner, "'&&' or the end");
     return all;
-}
-
-void release_condition(Context *context, const Condition *condition)
-{
-    for (; condition; condition = condition->next)
-        fact_release(context, condition->literal);
-}
-
-static Order order_of_sign(int sign)
-{
-    if (sign == 0)
-        return EQUAL;
-    return sign < 0 ? BELOW : ABOVE;
-}
-
-/* Integers compare as they are printed. */
-static Order compare(Context *context, const Type *type, Fact a, Fact b)
-{
-    if (type->format) {
-        double left = number_to_double(type, a);
-        double right = number_to_double(type, b);
-        return __builtin_isunordered(left, right) ? UNORDERED
-                                                  : order_of_sign((left > right) - (left < right));
-    }
-    bool is_signed = type->signedness != UNSIGNED && type->width > 1;
-    if (type->is_word && is_signed) {
-        int64_t left = word_signed(a.word, type->width);
-        int64_t right = word_signed(b.word, type->width);
-        return order_of_sign((left > right) - (left < right));
-    }
-    mpz_srcptr left = number_to_big(context, type, a, is_signed);
-    return order_of_sign(mpz_cmp(left, number_to_big(context, type, b, is_signed)));
-}
-
-static bool comparison_holds(Debugger *debugger, const Condition *condition)
-{
-    const Frame *frame = top_frame(&debugger->machine);
-    Selection left = select_in(debugger, frame, &condition->left);
-    Fact right = condition->right.value ? select_in(debugger, frame, &condition->right).fact
-                                        : condition->literal;
-    if (right.kind == FACT_POISON && !condition->right.value && fact_is_constant(left.fact))
-        return condition->relation & (left.fact.kind == FACT_POISON ? EQUAL : UNORDERED);
-    return fact_is_number(left.fact) && fact_is_number(right) &&
-           condition->relation & compare(debugger->context, left.type, left.fact, right);
-}
-
-bool condition_holds(Debugger *debugger, const Condition *condition)
-{
-    Temporaries mark = temporaries_mark(debugger->context);
-    while (condition && comparison_holds(debugger, condition))
-        condition = condition->next;
-    temporaries_drop(debugger->context, mark);
-    return !condition;
 }

@@ -38,10 +38,27 @@ Selection parse_and_select(Debugger *debugger, const char *text, Expression *exp
 /* Written as an argument is. */
 Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type);
 
-typedef struct Condition Condition;
+INLINE bool prints_signed(const Type *integer)
+{
+    return integer->signedness != UNSIGNED && integer->width > 1;
+}
+
+/* How two numbers stand. A relation is the set of these that satisfy it. */
+typedef enum Order { BELOW = 1, EQUAL = 2, ABOVE = 4, UNORDERED = 8 } Order;
+
+typedef struct Condition {
+    Expression left, right;
+    /* In place of `right`, if that has no value. */
+    Fact literal;
+    Order relation;
+    /* What must hold as well, or NULL. */
+    const struct Condition *next;
+} Condition;
 
 /* It lasts as long as the debugger. */
 const Condition *parse_condition(Debugger *debugger, const char *text, const Op *op);
 /* In the innermost frame. What is unknown or out of bounds does not satisfy it. */
 bool condition_holds(Debugger *debugger, const Condition *condition);
+/* Finds a test of one slot that passes whenever the condition, which may be NULL, holds. */
+bool condition_guard(const Debugger *debugger, const Condition *condition, Guard *guard);
 void release_condition(Context *context, const Condition *condition);

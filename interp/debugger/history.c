@@ -12,7 +12,7 @@ enum {
     MOST_MOMENTS = 2048,
     STRETCH_NANOSECONDS = 8000000,
     /* A stretch lasts at least so many times as long as taking its checkpoint did. */
-    RUNNING_PER_COPYING = 4,
+    RUNNING_PER_COPYING = 3,
 };
 
 uint64_t coarse_clock(void)

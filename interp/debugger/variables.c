@@ -102,8 +102,7 @@ typedef struct Tally {
 static double magnitude(Context *context, const Type *type, Fact number)
 {
     return type->format ? number_to_double(type, number)
-                        : mpz_get_d(number_to_big(context, type, number,
-                                                  type->signedness != UNSIGNED && type->width > 1));
+                        : mpz_get_d(number_to_big(context, type, number, prints_signed(type)));
 }
 
 static void tally_element(Context *context, const Array *array, int64_t n, Tally *tally)

@@ -89,6 +89,15 @@ INLINE bool call(Machine *machine, Frame *caller, const Instruction *at, uint64_
     return true;
 }
 
+INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, const uint64_t *slots,
+                                   const void *careful)
+{
+    while (guard->at != at)
+        guard++;
+    return ((slots[guard->slot] - guard->first) & guard->mask) <= guard->span ? careful
+                                                                              : guard->handler;
+}
+
 #define GO(distance)        \
     do {                    \
         at += (distance);   \
@@ -145,6 +154,7 @@ const void *const *run_fast(Machine *machine)
     static const void *const handlers[HANDLER_COUNT] = {
         [HANDLE_CAREFULLY] = &&carefully,
         [HANDLE_COUNT] = &&count,
+        [HANDLE_GUARD] = &&guard,
         [HANDLE_CONSTANT] = &&constant,
         [HANDLE_MOVE] = &&move,
         [HANDLE_MOVE_TWICE] = &&move_twice,
@@ -188,6 +198,8 @@ count:
         goto carefully;
     machine->op_count += at->a;
     GO(1);
+guard:
+    goto *guarded_handler(machine->guards, at, slots, &&carefully);
 constant:
     RESULT = (uint64_t)at->b << 32 | at->a;
     GO(1);

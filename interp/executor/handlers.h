@@ -21,6 +21,7 @@ typedef enum AccessRank { RANK_ANY, RANK_1, RANK_2, ACCESS_RANKS } AccessRank;
 typedef enum Handler {
     HANDLE_CAREFULLY,
     HANDLE_COUNT,
+    HANDLE_GUARD,
     HANDLE_CONSTANT,
     HANDLE_MOVE,
     HANDLE_MOVE_TWICE,

@@ -25,6 +25,15 @@ typedef struct Watcher {
     void *data;
 } Watcher;
 
+/* For a conditional breakpoint. The instruction is left to the careful interpreter if the slot
+ * holds `first` or one of the `span` numbers after it, which wrap round at the mask. */
+typedef struct Guard {
+    const Instruction *at;
+    const void *handler;
+    Slot slot;
+    uint64_t first, span, mask;
+} Guard;
+
 typedef struct Machine {
     Host host;
     uint64_t *stack;
@@ -37,6 +46,8 @@ typedef struct Machine {
     Watcher watcher;
     /* What plain routines have counted, and the count at which the fast loop stops. */
     uint64_t op_count, pause_at;
+    /* One for each instruction whose handler is HANDLE_GUARD. */
+    const Guard *guards;
 } Machine;
 
 /* Fills in the host's context, module and callbacks. */

@@ -218,6 +218,25 @@ TEST(breakpoints_and_watchpoints_stop_at_the_same_places_both_ways)
     }
 }
 
+TEST(the_fast_loop_passes_only_the_ops_whose_condition_fails)
+{
+    static const struct {
+        const char *condition;
+        size_t count;
+    } cases[] = {{"%i == 7", 1},  {"%i != 7", 59},
+                 {"%i < 7", 7},   {"%i <= 7", 8},
+                 {"%i > 7", 52},  {"%i >= 7", 53},
+                 {"%i > -1", 60}, {"%i < -1", 0},
+                 {"%flag", 60},   {"%i > 7 && %slot == 0", 13}};
+    pleat_breakpoint breakpoint;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Trial *trial = begin_trial(context, "7", "true", NEVER);
+        pleat_debug_break(trial->debugger, "21", cases[i].condition, &breakpoint);
+        check_stops_both_ways(trial, 0, cases[i].count);
+        end_trial(trial);
+    }
+}
+
 TEST(the_module_can_be_run_while_it_is_being_debugged)
 {
     Trial *trial = begin_trial(context, "7", "true", NEVER);
@@ -238,6 +257,7 @@ CU_TestInfo debugger_tests[] = {
     CASE(the_state_at_a_step_is_the_same_forwards_and_backwards),
     CASE(the_fast_loop_stops_where_single_steps_do),
     CASE(breakpoints_and_watchpoints_stop_at_the_same_places_both_ways),
+    CASE(the_fast_loop_passes_only_the_ops_whose_condition_fails),
     CASE(the_module_can_be_run_while_it_is_being_debugged),
     CU_TEST_INFO_NULL,
 };
