@@ -98,12 +98,23 @@ Slot flow_constant(Flow *flow, const Type *type, int64_t value)
     return flow_number(flow, type, number_from_integer(flow->context, type, value));
 }
 
-Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b)
+static Slot flow_flagged(Flow *flow, Meaning meaning, uint8_t flags, Slot a, Slot b)
 {
     Step *step = flow_add_step(flow, STEP_SCALAR, (Slots){(Slot[]){a, b}, 2});
     step->meaning = meaning;
+    step->flags = flags;
     bool is_comparison = meaning_laws[meaning].family == INTEGER_COMPARISON;
     return give_result(flow, step, is_comparison ? type_bool(flow->context) : flow->types.items[a]);
+}
+
+Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b)
+{
+    return flow_flagged(flow, meaning, 0, a, b);
+}
+
+Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b)
+{
+    return flow_flagged(flow, meaning, NO_SIGNED_WRAP, a, b);
 }
 
 Slot flow_select(Flow *flow, Slot condition, Slot on_true, Slot on_false)

@@ -118,8 +118,8 @@ static void flow_linearize(Flow *flow, const Op *op)
         Slot radix = flow_mixed(flow, radices.items[i]);
         if (op_attr(op, "disjoint"))
             flow_step(flow, op, &check, (Slots){(Slot[]){digit, radix}, 2}, NULL);
-        total =
-            flow_scalar(flow, MEANS_add, flow_scalar(flow, MEANS_multiply, total, radix), digit);
+        total = flow_without_overflow(flow, MEANS_multiply, total, radix);
+        total = flow_without_overflow(flow, MEANS_add, total, digit);
     }
     flow_copy(flow, op->results[0].slot, total);
 }

@@ -190,7 +190,10 @@ static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr
     bool subtracts = expr->kind == AFFINE_ADD && affine_is_negation(expr->right);
     Slot left = flow_expression(flow, applied, expr->left);
     Slot right = flow_expression(flow, applied, subtracts ? expr->right->left : expr->right);
-    return flow_scalar(flow, subtracts ? MEANS_subtract : affine_meaning(expr->kind), left, right);
+    Meaning meaning = subtracts ? MEANS_subtract : affine_meaning(expr->kind);
+    /* The simplifier reasons about integers, and so must not be given a number that has wrapped. */
+    bool may_overflow = expr->kind == AFFINE_ADD || expr->kind == AFFINE_MULTIPLY;
+    return (may_overflow ? flow_without_overflow : flow_scalar)(flow, meaning, left, right);
 }
 
 Slot flow_result(Flow *flow, Applied applied, size_t result)
