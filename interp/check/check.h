@@ -101,6 +101,7 @@ typedef struct Finding {
     int64_t steps;
 } Finding;
 
+bool scalar_refines(Context *context, const Type *type, Fact before, Fact after);
 /* Runs both versions. */
 Finding try_input(const Subject *before, const Subject *after, const Fact *input);
 

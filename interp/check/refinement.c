@@ -2,7 +2,7 @@
 #include "interp/check/check.h"
 #include "ops/ir/symbols.h"
 
-enum { MOST_COMPARED = 1 << 26 };
+enum { ELEMENTS_PER_STEP = 16 };
 
 typedef struct Comparison {
     Context *context;
@@ -10,6 +10,7 @@ typedef struct Comparison {
     Finding finding;
     /* The position of the element that differs. */
     const char *where;
+    int64_t element_count;
 } Comparison;
 
 static bool differ(Comparison *comparison, const char *before, const char *after)
@@ -31,7 +32,7 @@ static bool is_nan(const Type *type, Fact fact)
 }
 
 /* No op promises which NaN it gives, so all are alike. */
-static bool scalar_refines(Context *context, const Type *type, Fact before, Fact after)
+bool scalar_refines(Context *context, const Type *type, Fact before, Fact after)
 {
     if (before.kind == FACT_POISON || fact_equal(before, after))
         return true;
@@ -55,8 +56,10 @@ static bool elements_refine(Comparison *comparison, const Array *before, const A
 {
     Context *context = comparison->context;
     bool are_splats = array_is_splat(before) && array_is_splat(after);
-    if (!are_splats && array_count(before) > MOST_COMPARED)
-        return cannot_tell(comparison, "an array is too large to compare");
+    int64_t count = are_splats ? 1 : array_count(before);
+    if (count > comparison->before->subject->step_limit * ELEMENTS_PER_STEP)
+        return cannot_tell(comparison, "an array is too large to compare within the step limit");
+    comparison->element_count += count;
     EACH_POSITION (cursor, array_extents(before)) {
         Temporaries mark = temporaries_mark(context);
         if (!value_refines(comparison, before->element, array_at(context, before, cursor.position),
@@ -71,9 +74,20 @@ static bool elements_refine(Comparison *comparison, const Array *before, const A
     return true;
 }
 
+static bool members_refine(Comparison *comparison, Types types, const Partial *before,
+                           const Partial *after)
+{
+    for (size_t i = 0; i < types.count; i++)
+        if (!value_refines(comparison, types.items[i], before->facts[i], after->facts[i]))
+            return false;
+    return true;
+}
+
 static bool value_refines(Comparison *comparison, const Type *type, Fact before, Fact after)
 {
     Context *context = comparison->context;
+    if (before.kind == FACT_TUPLE && after.kind == FACT_TUPLE)
+        return members_refine(comparison, type->inputs, before.partial, after.partial);
     if (before.kind == FACT_ARRAY && after.kind == FACT_ARRAY &&
         integers_equal(array_extents(before.array), array_extents(after.array))) {
         if (!array_is_backed(before.array))
@@ -262,7 +276,23 @@ static Finding compare(Context *context, const Behaviour *before, const Behaviou
     if (output_refines(&comparison) && before->ending == RETURNED && results_refine(&comparison) &&
         buffers_refine(&comparison))
         globals_refine(&comparison);
+    comparison.finding.steps = comparison.element_count;
     return comparison.finding;
+}
+
+static void note_fast_math(const Machine *machine, void *has_met)
+{
+    *(bool *)has_met |= op_number(frame_op(top_frame(machine)), "fastmath") != 0;
+}
+
+/* Such flags allow many results, of which a run gives only one. */
+static bool meets_fast_math(const Subject *subject, const Fact *input)
+{
+    bool has_met = false;
+    Subject watched = *subject;
+    watched.watcher = (Watcher){note_fast_math, &has_met};
+    observe(&watched, input);
+    return has_met;
 }
 
 Finding try_input(const Subject *before, const Subject *after, const Fact *input)
@@ -274,6 +304,8 @@ Finding try_input(const Subject *before, const Subject *after, const Fact *input
                          ending_text(context, wanted), .steps = wanted->steps};
     const Behaviour *got = observe(after, input);
     Finding finding = compare(context, wanted, got);
-    finding.steps = larger(wanted->steps, got->steps);
+    if (finding.verdict == DIFFERS && meets_fast_math(before, input))
+        finding = (Finding){IS_UNDECIDED, "they differ, but fastmath flags may allow that"};
+    finding.steps += larger(wanted->steps, got->steps);
     return finding;
 }
