@@ -53,6 +53,9 @@ UNIT_OBJECTS := $(call objects_of,$(call sources_in,tests/unit))
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcunit $(LDLIBS) -o $@
 
+include tests/generator/generator.mk
+include tests/fuzz/fuzz.mk
+
 test: test-unit test-ir ## every test that needs only Debian's usual packages
 
 test-unit: $(BUILD)/unit-tests ## the CUnit suites; SUITE=NAME for one

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 DIFFERS = 3
+SECONDS = 10
 
 
 def cases(paths: list[Path]) -> Iterator[tuple[str, bytes]]:
@@ -21,12 +22,15 @@ def cases(paths: list[Path]) -> Iterator[tuple[str, bytes]]:
                 line += text.count(b"\n") + 1
 
 
+def run(command: list[str], given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(command, input=given, capture_output=True, check=False, timeout=SECONDS)
+
+
 def check(pleat: str, flags: list[str], case: Path, verdicts: Counter[str]) -> str:
     """Counts the verdict on each function, and returns the report if there is a fault."""
-    done = subprocess.run([pleat, "fold", case], capture_output=True, check=False)
+    done = run([pleat, "fold", str(case)])
     if done.returncode == 0:
-        command = [pleat, "check", str(case), "-", *flags]
-        done = subprocess.run(command, input=done.stdout, capture_output=True, check=False)
+        done = run([pleat, "check", str(case), "-", *flags], done.stdout)
     elif done.returncode > 0:
         verdicts["cases that cannot be read"] += 1
         return ""
@@ -47,7 +51,11 @@ def main() -> int:
         case = Path(folder) / "case.mlir"
         for name, text in cases(options.paths):
             case.write_bytes(text)
-            if fault := check(options.pleat, flags, case, verdicts):
+            try:
+                fault = check(options.pleat, flags, case, verdicts)
+            except subprocess.TimeoutExpired as expired:
+                fault = str(expired)
+            if fault:
                 verdicts["cases with a fault"] += 1
                 print(f"{name}: {fault}", flush=True)
     print(", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()))

@@ -1,0 +1,18 @@
+GENERATOR_OBJECTS := $(call objects_of,$(call sources_in,tests/generator))
+FIRST_SEED ?= 1
+PROGRAMS ?= 20000
+
+$(BUILD)/unit-tests: $(GENERATOR_OBJECTS)
+
+$(BUILD)/generate: $(BUILD)/objects/tests/tools/generate.o $(GENERATOR_OBJECTS) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+.PHONY: test-generated test-against-mlir
+test-generated: $(BUILD)/generate ## check the properties of PROGRAMS generated programs
+	$< examine $(FIRST_SEED) $(PROGRAMS)
+
+test-against-mlir: PROGRAMS = 200
+test-against-mlir: $(BUILD)/generate $(BUILD)/pleat ## send generated programs to mlir-opt and mlir-runner
+	python3 tests/tools/against_mlir.py --build $(BUILD) $(FIRST_SEED) $(PROGRAMS)
+
+-include $(GENERATOR_OBJECTS:.o=.d) $(BUILD)/objects/tests/tools/generate.d

@@ -1,0 +1,203 @@
+/* What must hold of every valid program. */
+#include <stdio.h>
+
+#include "attrs/range.h"
+#include "interp/analysis/analysis.h"
+#include "interp/check/check.h"
+#include "tests/generator/generator.h"
+
+enum { INPUTS = 10, STEP_LIMIT = 5000 };
+
+typedef struct Examiner {
+    pleat_context *library;
+    Context *context;
+    String text;
+    uint64_t seed;
+    Examination *examination;
+    pleat_analysis *analysis;
+    /* The first value of this run that lay outside its fact. */
+    char stray[512];
+} Examiner;
+
+#define FAULT(examiner, ...) fail((examiner)->context, STATUS_FAILED, NOWHERE, __VA_ARGS__)
+
+static void demand_success(const Examiner *examiner, pleat_status status, const char *what)
+{
+    size_t count;
+    const pleat_diagnostic *error = pleat_diagnostics(examiner->library, &count);
+    if (status != PLEAT_OK)
+        FAULT(examiner, "%s fails: line %u: %s", what, error->line, error->message);
+}
+
+static pleat_module *read_text(const Examiner *examiner, String text, const char *what)
+{
+    pleat_module *module;
+    pleat_source source = {"generated", text.bytes, text.length};
+    demand_success(examiner, pleat_read(examiner->library, &source, &module), what);
+    return module;
+}
+
+static void append(void *text, const char *bytes, size_t length)
+{
+    put_string(text, (String){bytes, length});
+}
+
+static String printed(const Examiner *examiner, pleat_module *module, unsigned flags)
+{
+    Text text = text_in(&examiner->context->arena);
+    demand_success(examiner, pleat_print(module, flags, (pleat_sink){append, &text}), "printing");
+    return text_string(&text);
+}
+
+/* Prints and reads a module. The generic form, which hides nothing, must not change. */
+static pleat_module *reread(const Examiner *examiner, pleat_module *module, unsigned flags)
+{
+    pleat_module *copy =
+        read_text(examiner, printed(examiner, module, flags), "reading the output");
+    if (!string_equal(printed(examiner, module, PLEAT_PRINT_GENERIC),
+                      printed(examiner, copy, PLEAT_PRINT_GENERIC)))
+        FAULT(examiner, "printing and reading gives another module");
+    return copy;
+}
+
+/* Facts. */
+
+static bool fact_holds(Context *context, const Type *type, Fact fact, Fact value);
+
+static bool shaped_fact_holds(Context *context, const Type *type, Fact fact, const Array *array)
+{
+    if (fact_rank(type, fact) != (int)array->rank)
+        return false;
+    for (size_t axis = 0; axis < array->rank; axis++)
+        if (!fact_holds(context, type_index(context), fact_extent(context, type, fact, axis),
+                        fact_index(context, array->extents[axis])))
+            return false;
+    for (int64_t n = 0; type->kind != TYPE_MEMREF && n < array_count(array); n++)
+        if (!fact_holds(context, array->element, fact_element(context, fact, n),
+                        array_nth(context, array, n)))
+            return false;
+    return true;
+}
+
+static bool fact_holds(Context *context, const Type *type, Fact fact, Fact value)
+{
+    if (fact.kind == FACT_UNREACHED || fact.kind == FACT_UNKNOWN)
+        return fact.kind == FACT_UNKNOWN;
+    if (fact_is_shaped(fact) && value.kind == FACT_ARRAY)
+        return shaped_fact_holds(context, type, fact, value.array);
+    if (fact.kind != FACT_RANGE || !fact_is_number(value))
+        return scalar_refines(context, type, value, fact);
+    Range seen = range_of(context, type->width, value);
+    return range_within(context, &seen, &fact.range->range);
+}
+
+static void check_operand(Examiner *examiner, const Op *op, size_t operand, Fact seen)
+{
+    Context *context = examiner->context;
+    const Value *value = op->operands[operand];
+    const Function *function = solved_around(examiner->analysis, op->block)->function;
+    const Step *step = &function->code->steps[op->step - 1];
+    Fact facts[] = {analysis_fact(examiner->analysis, value),
+                    function->summary.uses[step->first_operand + operand]};
+    for (size_t i = 0; i < COUNT_OF(facts) && !examiner->stray[0]; i++)
+        if (!fact_holds(context, value->type, facts[i], seen))
+            snprintf(examiner->stray, sizeof examiner->stray,
+                     "line %u: %.*s is %s, outside its fact%s",
+                     source_place(context, op->position).line, SPREAD(value_name(context, value)),
+                     fact_text(context, value->type, seen), i == 0 ? "" : " at that use");
+}
+
+/* A value's home is only sure to hold it when an instruction is about to read it. */
+static bool is_read_next(const Frame *frame, const Value *value)
+{
+    const Code *code = frame->routine->code;
+    if (frame->at->kind != DO_STEP)
+        return frame->at->kind == DO_RETURN;
+    Slots slots = step_operands(code, &code->steps[frame->at->origin]);
+    for (size_t i = 0; i < slots.count; i++)
+        if (slots.items[i] == value->slot)
+            return true;
+    return false;
+}
+
+static void watch_values(const Machine *machine, void *data)
+{
+    Examiner *examiner = data;
+    const Frame *frame = top_frame(machine);
+    const Op *op = frame_op(frame);
+    Temporaries mark = temporaries_mark(examiner->context);
+    for (size_t i = 0; op->step && i < op->operand_count; i++)
+        if (is_read_next(frame, op->operands[i]))
+            check_operand(examiner, op, i, machine_known((Host *)&machine->host, op->operands[i]));
+    temporaries_drop(examiner->context, mark);
+}
+
+/* Runs. */
+
+static Subject subject_of(pleat_module *module, int64_t step_limit)
+{
+    return (Subject){module->module, find_entry(module->module, NULL), 1, step_limit};
+}
+
+static bool agrees(const Examiner *examiner, Subject before, Subject after, const Fact *input,
+                   const char *what)
+{
+    Finding finding = try_input(&before, &after, input);
+    if (finding.verdict == DIFFERS)
+        FAULT(examiner, "%s changes %s from %s to %s", what, finding.what, finding.before,
+              finding.after);
+    if (finding.verdict == IS_UNDECIDED && finding.after)
+        FAULT(examiner, "%s keeps it from ending: %s", what, finding.what);
+    return finding.verdict == AGREES;
+}
+
+static void run_on(Examiner *examiner, pleat_module *original, pleat_module *folded,
+                   const Fact *input)
+{
+    Subject careful = subject_of(original, STEP_LIMIT);
+    Subject watched = careful;
+    watched.watcher = (Watcher){watch_values, examiner};
+    examiner->stray[0] = '\0';
+    if (!agrees(examiner, watched, subject_of(folded, 4L * STEP_LIMIT), input, "folding"))
+        return;
+    if (examiner->stray[0])
+        FAULT(examiner, "%s", examiner->stray);
+    agrees(examiner, careful, subject_of(original, 0), input, "the fast loop");
+    examiner->examination->defined_count++;
+}
+
+static void run_on_inputs(Examiner *examiner, pleat_module *original, pleat_module *folded)
+{
+    Sampler sampler = {examiner->context, 1, .draws_poison = true, .random = examiner->seed};
+    Subject subject = subject_of(original, 0);
+    collect_constants(&sampler, original->module);
+    for (int64_t n = 0; n < INPUTS; n++)
+        run_on(examiner, original, folded, draw_input(&sampler, subject_type(&subject)->inputs, n));
+}
+
+static void examine(void *data)
+{
+    Examiner *examiner = data;
+    pleat_module *original = read_text(examiner, examiner->text, "reading");
+    pleat_module *module = reread(examiner, original, examiner->seed % 2 ? PLEAT_PRINT_GENERIC : 0);
+    demand_success(examiner, pleat_fold(module, NULL), "folding");
+    pleat_module *folded = reread(examiner, module, 0);
+    demand_success(examiner, pleat_analyze(original, NULL, &examiner->analysis), "analysis");
+    run_on_inputs(examiner, original, folded);
+
+    forget_functions(examiner->context, folded->module->top);
+    demand_success(examiner, pleat_fold(folded, NULL), "folding again");
+    examiner->examination->is_settled =
+        string_equal(printed(examiner, module, 0), printed(examiner, folded, 0));
+}
+
+Examination examine_program(String text, uint64_t seed)
+{
+    Examination examination = {0};
+    pleat_context *library = pleat_context_create(NULL);
+    Examiner examiner = {library, library->context, text, seed, &examination};
+    if (attempt(examiner.context, examine, &examiner) != STATUS_OK)
+        memcpy(examination.fault, examiner.context->failure.message, sizeof examination.fault);
+    pleat_context_destroy(library);
+    return examination;
+}

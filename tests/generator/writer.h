@@ -1,0 +1,82 @@
+/* What the parts of the generator share: the text so far, the values in scope, and templates.
+ *
+ * A template is lines of MLIR in which these stand for something:
+ *
+ *     `a|b`     one of the choices
+ *     $I        a type, the same throughout the template: see `classes` in writer.c
+ *     $0        a literal of the type $S
+ *     %(type)   a value of that type: one in scope, or else a new one
+ *     %[n]      an index that is nearly always below n
+ *     %=(type)  a new value, in scope after the template
+ *     %:(type)  a new value, in scope from the next line
+ *     ~a        a name that is local to the template; `~a:(type)` also brings it into scope
+ *     ...       a line of any statements
+ *
+ * A line that ends in `{` opens a scope, and one that starts with `}` closes it. */
+#pragma once
+
+#include "attrs/context.h"
+#include "attrs/support/random.h"
+
+typedef struct Variable {
+    const char *name, *type;
+} Variable;
+
+typedef LIST(Variable) Variables;
+
+enum { MOST_PARAMETERS = 4, MOST_FUNCTIONS = 4 };
+
+typedef struct Tuple {
+    const char *types[MOST_PARAMETERS + 4];
+    size_t count;
+} Tuple;
+
+/* Each function also takes `%depth`, which bounds recursion. */
+typedef struct Callee {
+    const char *name;
+    Tuple parameters, results;
+} Callee;
+
+typedef struct Writer {
+    Arena *arena;
+    uint64_t seed, random;
+    bool for_runner;
+    Text text;
+    Variables scope;
+    unsigned name_count, nesting;
+    /* How many more statements the function may have. */
+    int budget;
+    /* Few types are in play in one program, so that its ops feed one another. */
+    const char *narrow, *wide, *real;
+    Callee callees[MOST_FUNCTIONS];
+    size_t callee_count, current;
+    /* The share of each family among the statements. */
+    unsigned weights[16];
+} Writer;
+
+INLINE size_t below(Writer *writer, size_t bound)
+{
+    return random_below(&writer->random, bound);
+}
+
+/* writer.c */
+
+const char *formatted(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
+void choose_types(Writer *writer);
+/* A type of the class that a letter names in a template. */
+const char *any_type(Writer *writer, char class);
+/* A new name, which is in scope from now on. */
+const char *declare(Writer *writer, const char *type);
+/* A value of the type. Any ops that it needs are written first. */
+const char *value_of(Writer *writer, const char *type);
+void write_template(Writer *writer, const char *template);
+
+/* statements.c */
+
+void choose_weights(Writer *writer);
+void write_statements(Writer *writer, size_t most);
+
+/* functions.c */
+
+void write_call(Writer *writer);
+void write_region_of_blocks(Writer *writer);

@@ -1,0 +1,76 @@
+/* generate examine FIRST COUNT   checks the properties of the programs of some seeds
+ * generate print FIRST COUNT     prints those programs, with `// -----` after each
+ * generate drive FIRST COUNT     prints programs for mlir-runner in the same way
+ * generate file PATH SEED        checks the properties of one program, such as a reduced one */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tests/generator/generator.h"
+
+typedef struct Job {
+    Context *context;
+    const char *mode, *path;
+    unsigned long long first, count;
+    unsigned long long faults, defined_runs, unsettled;
+} Job;
+
+static void examine(Job *job, String text, unsigned long long seed)
+{
+    Examination examination = examine_program(text, seed);
+    bool has_fault = examination.fault[0] != '\0';
+    if (has_fault || !examination.is_settled)
+        printf("seed %llu (%zu bytes): %s\n", seed, text.length,
+               has_fault ? examination.fault : "folding again changes it");
+    fflush(stdout);
+    job->faults += has_fault;
+    job->unsettled += !has_fault && !examination.is_settled;
+    job->defined_runs += (unsigned)examination.defined_count;
+}
+
+static void examine_file(void *data)
+{
+    Job *job = data;
+    Text text = text_in(&job->context->scratch);
+    FILE *stream = fopen(job->path, "rb");
+    if (!stream)
+        fail(job->context, STATUS_USAGE, NOWHERE, "cannot read %s", job->path);
+    for (int byte; (byte = fgetc(stream)) != EOF;)
+        put_char(&text, (char)byte);
+    fclose(stream);
+    examine(job, text_string(&text), job->count);
+}
+
+static void generate_each(void *data)
+{
+    Job *job = data;
+    bool examines = strcmp(job->mode, "examine") == 0;
+    for (unsigned long long seed = job->first; seed < job->first + job->count; seed++) {
+        Temporaries mark = temporaries_mark(job->context);
+        String text = generate_program(job->context, seed, strcmp(job->mode, "drive") == 0);
+        if (examines)
+            examine(job, text, seed);
+        else
+            printf("%s// -----\n", text.bytes);
+        temporaries_drop(job->context, mark);
+    }
+    if (examines)
+        printf("%llu programs, %llu defined runs, %llu faults, %llu fold further a second time\n",
+               job->count, job->defined_runs, job->faults, job->unsettled);
+}
+
+int main(int count, char **words)
+{
+    if (count != 4) {
+        fputs("Usage: generate examine|print|drive FIRST COUNT, or generate file PATH SEED\n",
+              stderr);
+        return STATUS_USAGE;
+    }
+    Job job = {context_create(64), words[1], words[2], strtoull(words[2], NULL, 10),
+               strtoull(words[3], NULL, 10)};
+    Status status =
+        attempt(job.context, strcmp(job.mode, "file") == 0 ? examine_file : generate_each, &job);
+    if (status != STATUS_OK)
+        fprintf(stderr, "%s\n", job.context->failure.message);
+    context_destroy(job.context);
+    return status != STATUS_OK || job.faults > 0;
+}

@@ -1,0 +1,23 @@
+/* A quick slice of the generated programs. `make test-generated` runs many more. */
+#include "tests/generator/generator.h"
+#include "tests/unit/unit.h"
+
+TEST(every_property_holds_of_generated_programs)
+{
+    enum { PROGRAMS = 1000 };
+    int defined_count = 0;
+    for (unsigned seed = 1; seed <= PROGRAMS; seed++) {
+        Temporaries mark = temporaries_mark(context);
+        Examination examination = examine_program(generate_program(context, seed, false), seed);
+        CHECK(examination.fault[0] == '\0', "seed %u: %s", seed, examination.fault);
+        defined_count += examination.defined_count;
+        temporaries_drop(context, mark);
+    }
+    /* Programs that were mostly undefined would have every property, and show nothing. */
+    CU_ASSERT(defined_count > 5 * PROGRAMS);
+}
+
+CU_TestInfo generated_tests[] = {
+    CASE(every_property_holds_of_generated_programs),
+    CU_TEST_INFO_NULL,
+};
