@@ -98,5 +98,6 @@ clean: ## remove the build
 	rm -rf $(BUILD)
 
 include tests/jax/jax.mk
+include tests/peers/peers.mk
 
 -include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)

@@ -267,40 +267,81 @@ static void put_interval(Text *text, const char *opening, Interval interval)
     put_char(text, ']');
 }
 
-static void put_known_bits(Text *text, const Range *range)
+static bool has_bit(Context *context, Exact bits, unsigned bit)
+{
+    return exact_trailing_zeros(exact_shift_right(context, bits, bit), 1) == 0;
+}
+
+/* The lowest `count` of them. */
+static void put_known_bits(Text *text, const Range *range, unsigned count)
 {
     Context *context = text->arena->context;
-    put(text, " bits ");
-    for (unsigned bit = range->width; bit-- > 0;) {
-        if (exact_trailing_zeros(exact_shift_right(context, range->zeros, bit), 1) == 0)
+    put(text, count < range->width ? "bits ..." : "bits ");
+    for (unsigned bit = count; bit-- > 0;) {
+        if (has_bit(context, range->zeros, bit))
             put_char(text, '0');
         else
-            put_char(text, exact_trailing_zeros(exact_shift_right(context, range->ones, bit), 1)
-                               ? '?'
-                               : '1');
+            put_char(text, has_bit(context, range->ones, bit) ? '1' : '?');
     }
+}
+
+static Exact known_bits(Context *context, const Range *range)
+{
+    return exact_or(context, range->zeros, range->ones);
+}
+
+/* What has been said of a range so far. */
+typedef struct Account {
+    Text *text;
+    Range said;
+    bool has_begun;
+} Account;
+
+static Text *next_clause(Account *account)
+{
+    if (account->has_begun)
+        put_char(account->text, ' ');
+    account->has_begun = true;
+    return account->text;
+}
+
+static void put_bounds(Account *account, const char *opening, bool is_signed, Interval bounds)
+{
+    if (intervals_equal(*range_view(&account->said, is_signed), bounds))
+        return;
+    put(next_clause(account), opening);
+    put_interval(account->text, is_signed ? "[" : "unsigned [", bounds);
+    *range_view(&account->said, is_signed) = bounds;
+    range_reduce(account->text->arena->context, &account->said);
+}
+
+void put_range_after(Text *text, const char *opening, const Range *range)
+{
+    Context *context = text->arena->context;
+    Account account = {text, range_full(context, range->width)};
+    Range *said = &account.said;
+    bool has_divisor = !exact_is(range->divisor, 1);
+    said->divisor = range->divisor;
+    if (has_divisor)
+        range_reduce(context, said);
+    put_bounds(&account, opening, true, range->as_signed);
+    if (!account.has_begun)
+        put_bounds(&account, opening, false, range->as_unsigned);
+    if (has_divisor) {
+        put(next_clause(&account), "multiple of ");
+        put_exact(text, range->divisor);
+    }
+    Exact news = exact_xor(context, known_bits(context, said), known_bits(context, range));
+    if (!exact_is(news, 0)) {
+        put_known_bits(next_clause(&account), range, exact_bit_length(news));
+        said->zeros = range->zeros;
+        said->ones = range->ones;
+        range_reduce(context, said);
+    }
+    put_bounds(&account, "", false, range->as_unsigned);
 }
 
 void put_range(Text *text, const Range *range)
 {
-    Context *context = text->arena->context;
-    Range said = range_full(context, range->width);
-    bool is_unsigned = intervals_equal(range->as_signed, said.as_signed) &&
-                       !intervals_equal(range->as_unsigned, said.as_unsigned);
-    *range_view(&said, !is_unsigned) = is_unsigned ? range->as_unsigned : range->as_signed;
-    said.divisor = range->divisor;
-    put_interval(text, is_unsigned ? "unsigned [" : "[", *range_view(&said, !is_unsigned));
-    if (!exact_is(range->divisor, 1)) {
-        put(text, " multiple of ");
-        put_exact(text, range->divisor);
-    }
-    range_reduce(context, &said);
-    if (!exact_equal(said.zeros, range->zeros) || !exact_equal(said.ones, range->ones)) {
-        said.zeros = range->zeros;
-        said.ones = range->ones;
-        range_reduce(context, &said);
-        put_known_bits(text, range);
-    }
-    if (!intervals_equal(said.as_unsigned, range->as_unsigned))
-        put_interval(text, " unsigned [", range->as_unsigned);
+    put_range_after(text, "", range);
 }

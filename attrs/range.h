@@ -100,3 +100,5 @@ bool range_within(Context *context, const Range *inner, const Range *outer);
 Fact any_extent(Context *context);
 /* `[0, 16] multiple of 8`: the views that say something that the others do not. */
 void put_range(Text *text, const Range *range);
+/* The same with `opening` before the bounds, if it starts with them. */
+void put_range_after(Text *text, const char *opening, const Range *range);

@@ -141,6 +141,13 @@ static bool must_be_portable(const Host *host, const Op *op)
     return op_has(op, PORTABLE) && host->demands_portability;
 }
 
+/* Where the two widths disagree, a range still covers both. */
+static Fact either_result(Context *context, const Type *type, Fact own, Fact narrow_result)
+{
+    bool are_words = own.kind == FACT_WORD && narrow_result.kind == FACT_WORD;
+    return are_words ? fact_join_as(context, type, own, narrow_result) : UNKNOWN;
+}
+
 bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
                      Fact *result)
 {
@@ -150,9 +157,10 @@ bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const
         Fact narrow_operands[3];
         Fact narrow_result;
         Scalar narrow_scalar = narrow_step(host->context, scalar, operands, narrow_operands);
-        if (!scalar_apply(host->context, &narrow_scalar, narrow_operands, &narrow_result) ||
-            !fact_equal(narrow_result, narrow(host->context, scalar->to, *result)))
+        if (!scalar_apply(host->context, &narrow_scalar, narrow_operands, &narrow_result))
             *result = UNKNOWN;
+        else if (!fact_equal(narrow_result, narrow(host->context, scalar->to, *result)))
+            *result = either_result(host->context, scalar->to, *result, narrow_result);
     }
     return true;
 }

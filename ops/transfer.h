@@ -8,7 +8,7 @@
  * of its flow. */
 void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count);
 
-/* A scalar step. False on undefined behaviour; unknown if the result is not portable. */
+/* A scalar step. False on undefined behaviour; no constant if the result is not portable. */
 bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const Fact *operands,
                      Fact *result);
 

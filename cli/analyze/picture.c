@@ -13,7 +13,7 @@ enum {
     HEIGHT = 34,
     PITCH = 54,
     CORNER = 6,
-    NEAREST_ARC = 14,
+    NEAREST_ARC = 12,
     ARC_SCALE = 14
 };
 
@@ -22,11 +22,12 @@ static size_t top_of(size_t node)
     return 2 + node * PITCH;
 }
 
-/* A longer edge goes further out, and so around those that it spans. */
+/* A longer edge goes further out, and so around those that it spans. Edges of one length that
+ * overlap are kept apart by where they end. */
 static int arc_reach(size_t from, size_t to)
 {
     double span = fabs((double)to - (double)from) + 1;
-    return (int)fmin(NEAREST_ARC + ARC_SCALE * log2(span), MARGIN - 4);
+    return (int)fmin(NEAREST_ARC + ARC_SCALE * log2(span), MARGIN - 12) + (int)(to % 3) * 5;
 }
 
 static void write_arc(Writer *out, size_t from, size_t to)

@@ -2,8 +2,8 @@
 #include "attrs/range.h"
 #include "interp/analysis/analysis.h"
 
-/* A description shows no more elements than this. */
-enum { MOST_DESCRIBED = 16 };
+/* A description spells out no more elements than this, and no longer a number. */
+enum { MOST_DESCRIBED = 16, MOST_DESCRIBED_BITS = 256 };
 
 typedef struct Query {
     pleat_analysis *analysis;
@@ -107,14 +107,19 @@ bool pleat_value_range(pleat_analysis *analysis, const pleat_value *value, pleat
            api_attempt(analysis->owner, find_range, &ranging) == PLEAT_OK;
 }
 
-/* The seven numbers are lent as one text, with a NUL after each. */
+/* The seven numbers are lent as one text, with a NUL after each. Equal ones share their digits. */
 static void write_wide_range(Text *text, const void *data)
 {
     const Ranging *ranging = data;
     Range range = range_in(&ranging->query);
-    size_t starts[7];
+    size_t starts[7] = {0};
     for (size_t i = 0; i < 7; i++) {
-        starts[i] = text->length;
+        size_t same = 0;
+        while (!exact_equal(range.parts[same], range.parts[i]))
+            same++;
+        starts[i] = same < i ? starts[same] : text->length;
+        if (same < i)
+            continue;
         put_exact(text, range.parts[i]);
         put_char(text, '\0');
     }
@@ -146,6 +151,16 @@ static void describe_part(Text *text, const Type *type, Fact fact)
         put_range(text, &fact.range->range);
     else
         put_fact(text, type, fact);
+}
+
+static void describe_scalar(Text *text, const Type *type, Fact fact)
+{
+    if (fact.kind == FACT_RANGE) {
+        put_range_after(text, "in ", &fact.range->range);
+        return;
+    }
+    put(text, "= ");
+    put_fact(text, type, fact);
 }
 
 /* Every extent is at least 0, which is not worth saying. */
@@ -191,21 +206,36 @@ static void describe_elements(Text *text, const Query *query)
     }
     Fact each = count > 0 ? fact_element_range(context, type, query->fact) : UNKNOWN;
     if (each.kind != FACT_UNKNOWN) {
-        start_clause(text, each.kind == FACT_RANGE ? "each in " : "each = ");
-        describe_part(text, element, each);
+        start_clause(text, "each ");
+        describe_scalar(text, element, each);
     }
+}
+
+static unsigned significant_bits(const Query *query)
+{
+    const Type *type = query->value->type;
+    if (query->fact.kind != FACT_WIDE || !integer_type(type))
+        return 0;
+    Context *context = query->analysis->context;
+    Range range = range_of(context, type->width, query->fact);
+    Exact number = range_view(&range, type->signedness != UNSIGNED)->min;
+    return exact_bit_length(exact_absolute(context, number));
 }
 
 static void describe_constant(Text *text, const Query *query)
 {
     Fact fact = query->fact;
+    unsigned bits = significant_bits(query);
+    if (bits > MOST_DESCRIBED_BITS) {
+        put_format(text, "a constant of %u bits", bits);
+        return;
+    }
     if (fact.kind == FACT_ARRAY && array_count(fact.array) > MOST_DESCRIBED &&
         !array_is_uniform(fact.array)) {
         put_format(text, "a constant of %lld elements", (long long)array_count(fact.array));
         return;
     }
-    put(text, "= ");
-    put_fact(text, query->value->type, fact);
+    describe_scalar(text, query->value->type, fact);
 }
 
 static void describe_partial(Text *text, const Query *query)
@@ -218,8 +248,8 @@ static void describe_partial(Text *text, const Query *query)
         put_source_name(text, equal);
     }
     if (query->fact.kind == FACT_RANGE) {
-        start_clause(text, "in ");
-        put_range(text, &query->fact.range->range);
+        start_clause(text, "");
+        describe_scalar(text, value->type, query->fact);
     } else if (fact_is_shaped(query->fact)) {
         if (type_is_shaped(value->type))
             describe_extents(text, query);

@@ -39,6 +39,13 @@ static void eval_size(Eval *eval)
     eval->results[0] = fact_word(type_index(eval->context)->width);
 }
 
+/* It is only asked where the width has not been chosen. */
+static void infer_size(Eval *eval)
+{
+    eval->results[0] =
+        fact_join_as(eval->context, type_index(eval->context), fact_word(32), fact_word(64));
+}
+
 /* What is known of a value on a machine whose indices have this type. A constant is truncated, and
  * an op on a constant may give a range; nothing else carries over. */
 static Fact fact_at_width(const Eval *eval, const Value *value, const Type *type,
@@ -79,7 +86,7 @@ static Folded fold_comparison(Eval *eval, UNUSED size_t result)
 static const OpDef rows[] = {
     {"index.constant",      &constant_form, PURE | CONSTANT, .eval = eval_constant_attribute},
     {"index.bool.constant", &bool_form,     PURE | CONSTANT, .eval = eval_constant_attribute},
-    {"index.sizeof",        &size_form,     PURE,            .eval = eval_size},
+    {"index.sizeof",        &size_form,     PURE,            .eval = eval_size, .infer = infer_size},
 
     {"index.add",       &binary_form,     SCALAR, MEANS_add,      ASSOCIATIVE},
     {"index.sub",       &binary_form,     SCALAR, MEANS_subtract, ASSOCIATIVE},

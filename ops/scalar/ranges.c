@@ -480,6 +480,42 @@ void range_assume(Context *context, Meaning comparison, bool holds, Range *a, Ra
     }
 }
 
+static void apply_rule(Transfer *t, Meaning meaning);
+
+/* Meanings that are others in disguise. */
+
+static void subtract_from(Transfer *t, Exact minuend)
+{
+    Range constant = range_of_constant(t->context, t->result.width, minuend);
+    Transfer difference = {t->context, &constant, t->a, 0, t->result};
+    subtract(&difference);
+    t->result = difference.result;
+}
+
+static Exact sign_of(Exact a)
+{
+    return exact(exact_is_negative(a) ? -1 : !exact_is(a, 0));
+}
+
+static void sign(Transfer *t)
+{
+    range_wrap_into(t->context, &t->result,
+                    (Interval){sign_of(t->a->as_signed.min), sign_of(t->a->as_signed.max)});
+}
+
+/* A total meaning is the ordinary one for as long as that is sure to be defined. */
+static void total_division(Transfer *t, Meaning ordinary, bool is_signed)
+{
+    if (exact_less(exact(0), view(t->b, is_signed).min))
+        apply_rule(t, ordinary);
+}
+
+static void total_shift(Transfer *t, Meaning ordinary)
+{
+    if (exact_less(t->b->as_unsigned.max, exact(t->result.width)))
+        apply_rule(t, ordinary);
+}
+
 static void apply_rule(Transfer *t, Meaning meaning)
 {
     // clang-format off
@@ -515,6 +551,16 @@ static void apply_rule(Transfer *t, Meaning meaning)
     case MEANS_resize_signed:          resize(t, true); break;
     case MEANS_resize_unsigned:
     case MEANS_reinterpret:            resize(t, false); break;
+    case MEANS_negate:                 subtract_from(t, exact(0)); break;
+    case MEANS_complement:             subtract_from(t, all_bits(t)); break;
+    case MEANS_sign:                   sign(t); break;
+    case MEANS_total_divide_signed:        total_division(t, MEANS_divide_signed, true); break;
+    case MEANS_total_divide_unsigned:      total_division(t, MEANS_divide_unsigned, false); break;
+    case MEANS_total_remainder_signed:     total_division(t, MEANS_remainder_signed, true); break;
+    case MEANS_total_remainder_unsigned:   total_division(t, MEANS_remainder_unsigned, false); break;
+    case MEANS_total_shift_left:           total_shift(t, MEANS_shift_left); break;
+    case MEANS_total_shift_right_signed:   total_shift(t, MEANS_shift_right_signed); break;
+    case MEANS_total_shift_right_unsigned: total_shift(t, MEANS_shift_right_unsigned); break;
     default:
         if (is_integer_predicate(meaning))
             compare(t, relation_of(meaning));

@@ -1,5 +1,6 @@
 #include "ops/shaped/dims.h"
 
+#include "attrs/range.h"
 #include "ops/shaped/casts.h"
 
 enum { SOURCE, AXIS };
@@ -85,9 +86,29 @@ void eval_dim(Eval *eval)
     eval->results[0] = or_poison(known_extent(eval, source, (size_t)axis));
 }
 
+/* What holds of each extent that the axis may name. Any other axis is undefined behaviour. */
+static Fact extent_of_any_axis(const Eval *eval)
+{
+    Context *context = eval->context;
+    const Value *source = eval->op->operands[SOURCE];
+    const Type *index = type_index(context);
+    Interval axes = range_of(context, index->width, eval->operands[AXIS]).as_unsigned;
+    Fact joined = UNREACHED;
+    for (int axis = 0; axis < known_rank(eval, source); axis++) {
+        if (!interval_within((Interval){exact(axis), exact(axis)}, axes))
+            continue;
+        Fact extent = known_extent(eval, source, (size_t)axis);
+        joined = fact_join_as(context, index, joined,
+                              extent.kind == FACT_UNKNOWN ? any_extent(context) : extent);
+    }
+    return joined.kind == FACT_UNREACHED ? any_extent(context) : joined;
+}
+
 Folded fold_dim(Eval *eval, UNUSED size_t result)
 {
     size_t axis;
+    if (!fact_is_constant(eval->operands[AXIS]))
+        return folded_to(extent_of_any_axis(eval));
     if (!known_axis(eval, eval->op, &axis))
         return unchanged();
     Value *source = eval->op->operands[SOURCE];

@@ -62,6 +62,14 @@ class Bench:
             f"{ratio:.1f}x")
         return ratio
 
+    def analyze(self, source: Path) -> None:
+        peer, *costs = self.measure([
+            [str(self.llvm / "bin/mlir-opt"), "-int-range-optimizations", str(source)],
+            [self.pleat, "analyze", str(source)], [self.pleat, "analyze", "--json", str(source)]])
+        row(f"`{source.stem}`", f"{peer.milliseconds:.1f} ms",
+            *(f"{cost.milliseconds:.1f} ms, {peer.milliseconds / cost.milliseconds:.1f}x"
+              for cost in costs))
+
     def run(self, program: Path) -> float:
         utilities = max(self.llvm.glob("lib/libmlir_c_runner_utils.so*"))
         compiled = (f'"$0/bin/mlir-opt" {LOWERING} "$1" |'
@@ -95,6 +103,8 @@ def main() -> None:
     parser.add_argument("--size", type=float, default=1, help="scales the modules")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--chart", type=Path, help="draws the speed-ups into this SVG file")
+    parser.add_argument("--analyze", type=Path, nargs="+", metavar="FILE",
+                        help="times only `pleat analyze`, on these files")
     options = parser.parse_args()
 
     def chosen(name: str) -> bool:
@@ -102,6 +112,11 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.pleat, options.llvm, options.runs, Path(scratch))
+        if options.analyze:
+            heading("Module", "`mlir-opt`", "`pleat analyze`", "With `--json`")
+            for source in options.analyze:
+                bench.analyze(source)
+            return
         heading("Module", "`pleat fold`", "`mlir-opt`", "Speed-up")
         folds = {maker.__name__: bench.fold(maker, options.size, options.seed)
                  for maker in modules.MAKERS if chosen(maker.__name__)}

@@ -62,7 +62,7 @@ def through_peer(command: list[str], texts: list[str]) -> list[str]:
 
 
 def values_of(pleat: str, text: str) -> list[Value]:
-    answer = output_of([pleat, "analyze", "--json"], text)
+    answer = output_of([pleat, "analyze", "--json", "--index-bits=64"], text)
     return list(json.loads(answer)["values"]) if answer else []
 
 
