@@ -3,8 +3,11 @@
 Range range_full(Context *context, unsigned width)
 {
     return (Range){.width = width,
+                   .is_empty = false,
                    .as_signed = interval_of_width(context, width, true),
                    .as_unsigned = interval_of_width(context, width, false),
+                   .zeros = exact(0),
+                   .ones = exact(0),
                    .divisor = exact(1)};
 }
 
@@ -66,8 +69,8 @@ static bool is_full(Context *context, const Range *range)
     if (!exact_is(range->divisor, 1) || !exact_is(range->zeros, 0) || !exact_is(range->ones, 0) ||
         !exact_is(range->as_unsigned.min, 0))
         return false;
-    Range full = range_full(context, range->width);
-    return ranges_equal(range, &full);
+    return intervals_equal(range->as_signed, interval_of_width(context, range->width, true)) &&
+           intervals_equal(range->as_unsigned, interval_of_width(context, range->width, false));
 }
 
 Fact reduced_range_fact(Context *context, const Range *range)

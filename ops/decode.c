@@ -3,24 +3,31 @@
 #include "ops/elementwise.h"
 #include "ops/ir/cfg.h"
 
+typedef struct Census {
+    uint32_t blocks, ops, operands;
+} Census;
+
 static void number_value(Flow *flow, Value *value)
 {
     value->slot = flow_temporary(flow, value->type);
 }
 
 /* Before any op is decoded, since a graph region may use a value before it defines it. */
-static void number_values(Flow *flow, const Region *region)
+static void number_values(Flow *flow, const Region *region, Census *census)
 {
     EACH_BLOCK (block, region) {
+        census->blocks++;
         for (uint32_t i = 0; i < block->arguments.count; i++)
             number_value(flow, block->arguments.items[i]);
         EACH_OP (op, block) {
+            census->ops++;
+            census->operands += op->operand_count;
             if (flow->purpose == FOR_SOLVING)
                 op->step = 0;
             for (size_t i = 0; i < op->result_count; i++)
                 number_value(flow, &op->results[i]);
             for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
-                number_values(flow, op_region(op, i));
+                number_values(flow, op_region(op, i), census);
         }
     }
 }
@@ -300,28 +307,31 @@ static Code *copy_out(const Flow *flow, const Op *function)
     return code;
 }
 
-static void reserve_lists(Flow *flow)
+/* Flows add to what the ops themselves need. */
+static void reserve_lists(Flow *flow, Census census)
 {
-    enum { USUAL_NODES = 32, USUAL_STEPS = 256 };
+    enum { SPARE = 16 };
     Arena *scratch = &flow->context->scratch;
-    LIST_RESERVE(scratch, &flow->targets, USUAL_NODES);
-    LIST_RESERVE(scratch, &flow->placed, USUAL_NODES);
-    LIST_RESERVE(scratch, &flow->parameters, USUAL_NODES);
-    LIST_RESERVE(scratch, &flow->steps, USUAL_STEPS);
-    LIST_RESERVE(scratch, &flow->operands, 2 * USUAL_STEPS);
-    LIST_RESERVE(scratch, &flow->types, USUAL_STEPS);
-    LIST_RESERVE(scratch, &flow->is_positive, USUAL_STEPS);
+    LIST_RESERVE(scratch, &flow->targets, census.blocks * 3 / 2 + SPARE);
+    LIST_RESERVE(scratch, &flow->placed, census.blocks * 3 / 2 + SPARE);
+    LIST_RESERVE(scratch, &flow->parameters, census.blocks + SPARE);
+    LIST_RESERVE(scratch, &flow->steps, census.ops + 2 * census.blocks + SPARE);
+    LIST_RESERVE(scratch, &flow->operands, census.operands + 4 * census.blocks + SPARE);
+    LIST_RESERVE(scratch, &flow->is_positive, flow->types.count + SPARE);
 }
 
 Code *decode(Module *module, const Op *function, Purpose purpose)
 {
+    enum { USUAL_SLOTS = 256 };
     Context *context = module->context;
     Temporaries mark = temporaries_mark(context);
     Flow flow = {.context = context, .module = module, .purpose = purpose, .op = function};
     const Region *body = op_region(function, 0);
-    reserve_lists(&flow);
+    Census census = {0};
+    LIST_RESERVE(&context->scratch, &flow.types, USUAL_SLOTS);
     flow_temporary(&flow, type_index(context));
-    number_values(&flow, body);
+    number_values(&flow, body, &census);
+    reserve_lists(&flow, census);
     decode_blocks(&flow, body, flow_target(&flow, flow_arguments(&flow, body->first)), NULL);
     Code *code = copy_out(&flow, function);
     temporaries_drop(context, mark);

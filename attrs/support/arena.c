@@ -20,8 +20,9 @@ static Chunk *take_chunk(Arena *arena, size_t least)
     }
     size_t size = arena->chunk ? (arena->chunk->size + HEADERS) * 4 : FIRST_CHUNK;
     size = (size < LARGEST_CHUNK ? size : LARGEST_CHUNK) - HEADERS;
-    if (size < least)
-        size = least;
+    /* With no room after a huge item, each small one would take and drop a chunk of its own. */
+    if (size < least + FIRST_CHUNK / 2)
+        size = least + FIRST_CHUNK / 2;
     chunk = block_allocate(arena->context, sizeof(Chunk) + size);
     chunk->size = size;
     return chunk;

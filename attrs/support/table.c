@@ -21,7 +21,9 @@ INLINE TableEntry *probe(const Table *table, String key, uint32_t hash)
 
 static void grow(Arena *arena, Table *table)
 {
-    Table grown = {.count = table->count, .capacity = table->capacity ? table->capacity * 4 : 16};
+    uint32_t growth = table->capacity < 1 << 16 ? 4 : 2;
+    Table grown = {.count = table->count,
+                   .capacity = table->capacity ? table->capacity * growth : 16};
     grown.entries = NEW_ARRAY(arena, TableEntry, grown.capacity);
     for (uint32_t i = 0; i < table->capacity; i++) {
         TableEntry entry = table->entries[i];
@@ -34,6 +36,13 @@ static void grow(Arena *arena, Table *table)
 void *table_find(const Table *table, String key)
 {
     return table->count ? probe(table, key, hash_of(key))->value : NULL;
+}
+
+void table_prefetch(const Table *table, String key)
+{
+    enum { CACHED_ENTRIES = 1 << 13 };
+    if (table->capacity > CACHED_ENTRIES)
+        __builtin_prefetch(&table->entries[hash_of(key) & (table->capacity - 1)]);
 }
 
 TableEntry *table_insert(Arena *arena, Table *table, String key)

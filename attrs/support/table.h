@@ -17,5 +17,7 @@ typedef struct Table {
 
 void *table_find(const Table *table, String key);
 
+/* Starts to fetch the place of a key that will soon be inserted. */
+void table_prefetch(const Table *table, String key);
 /* The entry for a key, with a NULL value if it is new. Valid until the next insertion. */
 TableEntry *table_insert(Arena *arena, Table *table, String key);

@@ -183,7 +183,8 @@ static uint64_t named_attributes(const Op *op, const char *names)
     for (const char *at = names; *at; at += strspn(at, " ")) {
         String name = {at, strcspn(at, " ")};
         for (uint32_t i = 0; i < fields.count; i++)
-            named |= (uint64_t)string_is(name, fields.items[i].name) << i;
+            if (op->attributes[i] && fields.items[i].name[0] == *at)
+                named |= (uint64_t)string_is(name, fields.items[i].name) << i;
         at += name.length;
     }
     return named;
