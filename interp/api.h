@@ -54,7 +54,7 @@ DEFINE_HANDLE(Block, block)
 DEFINE_HANDLE(Value, value)
 
 /* The first of the results that share a result's name. */
-size_t first_of_group(const Value *value);
+size_t first_of_group(const Value *result);
 /* As a use in the source would name it, with any `#1`. */
 void put_source_name(Text *text, const Value *value);
 

@@ -289,10 +289,10 @@ pleat_place pleat_block_place(pleat_module *module, const pleat_block *block)
     return place_of(module, block_of(block)->position);
 }
 
-pleat_place pleat_value_place(pleat_module *module, const pleat_value *handle)
+pleat_place pleat_value_place(pleat_module *module, const pleat_value *value)
 {
-    const Value *value = value_of(handle);
-    if (value->name != NOWHERE)
-        return place_of(module, value->name);
-    return place_of(module, value->is_argument ? value->block->position : value->op->position);
+    const Value *inner = value_of(value);
+    if (inner->name != NOWHERE)
+        return place_of(module, inner->name);
+    return place_of(module, inner->is_argument ? inner->block->position : inner->op->position);
 }

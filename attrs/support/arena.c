@@ -9,7 +9,7 @@ typedef struct Chunk {
 } Chunk;
 
 /* Just short of a power of two, so that a chunk and its headers fill whole pages. */
-enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 8 << 20, HEADERS = 64 };
+enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 8 << 20, HEADERS = 64 };
 
 static Chunk *take_chunk(Arena *arena, size_t least)
 {
@@ -21,8 +21,8 @@ static Chunk *take_chunk(Arena *arena, size_t least)
     size_t size = arena->chunk ? (arena->chunk->size + HEADERS) * 4 : FIRST_CHUNK;
     size = (size < LARGEST_CHUNK ? size : LARGEST_CHUNK) - HEADERS;
     /* With no room after a huge item, each small one would take and drop a chunk of its own. */
-    if (size < least + FIRST_CHUNK / 2)
-        size = least + FIRST_CHUNK / 2;
+    if (size < least + least / 16)
+        size = least + least / 16;
     chunk = block_allocate(arena->context, sizeof(Chunk) + size);
     chunk->size = size;
     return chunk;

@@ -20,6 +20,7 @@ typedef struct Graph {
     Context *context;
     Node *nodes;
     uint32_t count;
+    bool is_reducible;
 } Graph;
 
 static const OpExtras *exits_of(const Block *block)
@@ -99,16 +100,13 @@ static bool improve_dominator(Graph *graph, Node *node)
     return is_changed;
 }
 
-/* Cooper, Harvey and Kennedy's iteration. */
-static void find_dominators(Graph *graph)
+/* One round of Cooper, Harvey and Kennedy's iteration. */
+static bool improve_dominators(Graph *graph)
 {
+    bool is_changed = false;
     for (uint32_t i = 1; i < graph->count; i++)
-        graph->nodes[i].dominator = UNVISITED;
-    for (bool is_changed = true; is_changed;) {
-        is_changed = false;
-        for (uint32_t i = 1; i < graph->count; i++)
-            is_changed |= improve_dominator(graph, &graph->nodes[i]);
-    }
+        is_changed |= improve_dominator(graph, &graph->nodes[i]);
+    return is_changed;
 }
 
 typedef struct Interval {
@@ -144,23 +142,53 @@ static uint32_t loop_of(const Node *node)
     return node->loop;
 }
 
-static Graph analyze(Context *context, Region *region)
+static void number_dominators(Graph *graph)
 {
-    Graph graph = find_postorder(context, region);
-    find_predecessors(&graph);
-    find_dominators(&graph);
-    const Interval *tree = lay_out_tree(&graph, dominator_of);
-    for (uint32_t i = 0; i < graph.count; i++) {
-        graph.nodes[i].block->dominates_from = tree[i].start;
-        graph.nodes[i].block->dominates_to = tree[i].start + tree[i].size;
-        graph.nodes[i].outermost = i;
+    const Interval *tree = lay_out_tree(graph, dominator_of);
+    for (uint32_t i = 0; i < graph->count; i++) {
+        graph->nodes[i].block->dominates_from = tree[i].start;
+        graph->nodes[i].block->dominates_to = tree[i].start + tree[i].size;
     }
-    return graph;
 }
 
 static bool block_dominates(const Block *a, const Block *b)
 {
     return a->dominates_from <= b->dominates_from && b->dominates_from < a->dominates_to;
+}
+
+/* Whether each edge that goes backwards leads to a block that dominates its source. */
+static bool is_reducible(const Graph *graph)
+{
+    for (uint32_t head = 0; head < graph->count; head++) {
+        const Node *node = &graph->nodes[head];
+        for (uint32_t k = 0; k < node->predecessors.count; k++) {
+            uint32_t from = node->predecessors.items[k];
+            if (from >= head && !block_dominates(node->block, graph->nodes[from].block))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The first round sees only the edges that go forwards, and in a reducible graph the others change
+ * nothing. Following them all the same would take quadratic time. */
+static Graph analyze(Context *context, Region *region)
+{
+    Graph graph = find_postorder(context, region);
+    find_predecessors(&graph);
+    for (uint32_t i = 1; i < graph.count; i++) {
+        graph.nodes[i].dominator = UNVISITED;
+        graph.nodes[i].outermost = i;
+    }
+    improve_dominators(&graph);
+    number_dominators(&graph);
+    graph.is_reducible = is_reducible(&graph);
+    if (graph.is_reducible)
+        return graph;
+    while (improve_dominators(&graph))
+        continue;
+    number_dominators(&graph);
+    return graph;
 }
 
 static uint32_t find_outermost(Graph *graph, uint32_t i)
@@ -190,7 +218,7 @@ static void gather_loop(Graph *graph, uint32_t head, uint32_t latch)
     }
 }
 
-static bool find_loops(Graph *graph)
+static void find_loops(Graph *graph)
 {
     for (uint32_t head = graph->count; head-- > 0;) {
         const Node *node = &graph->nodes[head];
@@ -198,12 +226,9 @@ static bool find_loops(Graph *graph)
             uint32_t from = node->predecessors.items[k];
             if (from < head)
                 break;
-            if (!block_dominates(node->block, graph->nodes[from].block))
-                return false;
             gather_loop(graph, head, from);
         }
     }
-    return true;
 }
 
 static void find_order(Context *context, Region *region)
@@ -212,7 +237,9 @@ static void find_order(Context *context, Region *region)
     Graph graph = analyze(context, region);
     BlockOrder *order = NEW(&context->arena, BlockOrder);
     *order = (BlockOrder){NEW_ARRAY(&context->arena, Block *, graph.count), graph.count,
-                          !find_loops(&graph)};
+                          !graph.is_reducible};
+    if (graph.is_reducible)
+        find_loops(&graph);
     const Interval *loops = order->is_irreducible ? NULL : lay_out_tree(&graph, loop_of);
     for (uint32_t i = 0; i < graph.count; i++)
         order->blocks[loops ? loops[i].start : i] = graph.nodes[i].block;

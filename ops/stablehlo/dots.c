@@ -84,7 +84,7 @@ static Integers read_term(Context *context, const char **at, int rank)
     IntegerList labels = {0};
     for (int64_t hidden = rank - letters; *at < end; ++*at) {
         if (is_letter(**at))
-            LIST_PUSH(&context->scratch, &labels, **at);
+            LIST_PUSH(&context->scratch, &labels, (unsigned char)**at);
         for (; **at == '.' && hidden > 0; hidden--)
             LIST_PUSH(&context->scratch, &labels, LABEL_COUNT - hidden);
     }

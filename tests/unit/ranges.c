@@ -180,7 +180,7 @@ static void check_meaning(Context *context, Meaning meaning, Samples samples, Ta
     Family family = meaning_laws[meaning].family;
     bool is_resize = meaning == MEANS_resize_signed || meaning == MEANS_resize_unsigned;
     bool may_wrap = meaning <= MEANS_multiply || meaning == MEANS_shift_left || is_resize;
-    for (uint8_t flags = 0; flags < (may_wrap ? 4 : 1); flags++) {
+    for (unsigned flags = 0; flags < (may_wrap ? 4U : 1U); flags++) {
         Scalar scalar = {meaning, flags, .from = type,
                          .to = family == INTEGER_COMPARISON ? type_bool(context) : type};
         if (is_resize)
