@@ -16,7 +16,7 @@ def exchange(*requests, tail=b""):
                            "arguments": arguments}).encode()
         text += b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
     done = subprocess.run(["pleat", "dap"], input=text + tail, capture_output=True, timeout=60)
-    messages = [json.loads(part) for part in re.split(rb"Content-Length: \d+\r\n\r\n", done.stdout)[1:]]
+    messages = map(json.loads, re.split(rb"Content-Length: \d+\r\n\r\n", done.stdout)[1:])
     return [message for message in messages if message["type"] == "response"], done.returncode
 
 
@@ -29,7 +29,8 @@ responses, status = exchange(
 )
 assert status == 0 and all(response["success"] for response in responses)
 assert [point.get("line") for point in responses[1]["body"]["breakpoints"]] == [5, None]
-assert responses[4]["body"]["stackFrames"][0]["line"] == 5 and responses[4]["body"]["totalFrames"] == 2
+assert responses[4]["body"]["stackFrames"][0]["line"] == 5
+assert responses[4]["body"]["totalFrames"] == 2
 
 responses, status = exchange(
     ("next", {}),
