@@ -37,6 +37,7 @@ typedef struct Inquiry {
     Origin origin;
     Element element;
     Fact seen;
+    bool was_sound;
     LIST(const Instruction *) moves;
 } Inquiry;
 
@@ -62,11 +63,15 @@ static bool search_or_stop(Inquiry *inquiry, Search search)
     return is_found;
 }
 
+static bool is_just_defined(const Debugger *debugger, Origin origin)
+{
+    return debugger->machine.depth == origin.depth &&
+           next_op(debugger) == op_after_definition(origin.value);
+}
+
 static void look_for_definition(Debugger *debugger, Search *search)
 {
-    Origin origin = ((Inquiry *)search)->origin;
-    if (debugger->machine.depth == origin.depth &&
-        next_op(debugger) == op_after_definition(origin.value))
+    if (is_just_defined(debugger, ((Inquiry *)search)->origin))
         search->found = debugger->now.step;
 }
 
@@ -337,13 +342,52 @@ static void put_tree(Inquiry *inquiry, Finding finding, size_t level)
     }
 }
 
+static void begin_afresh(UNUSED Debugger *debugger, Search *search)
+{
+    ((Inquiry *)search)->was_sound = search->start == 0;
+}
+
+static void look_for_onset(Debugger *debugger, Search *search)
+{
+    Inquiry *inquiry = (Inquiry *)search;
+    const Value *value = inquiry->origin.value;
+    if (!is_just_defined(debugger, inquiry->origin))
+        return;
+    bool is_sound = !is_tainted(read_value(debugger, top_frame(&debugger->machine), value));
+    if (inquiry->was_sound && !is_sound)
+        search->found = debugger->now.step;
+    inquiry->was_sound = is_sound;
+}
+
+/* When a trail comes round a loop, it goes on from the round since which the value has been so. */
+static Origin skip_rounds(Inquiry *inquiry, Finding *finding, const Finding *trail, size_t count)
+{
+    Origin origin = inquiry->origin = finding->taint;
+    size_t i = 0;
+    while (i < count &&
+           (trail[i].taint.value != origin.value || trail[i].taint.depth != origin.depth))
+        i++;
+    if (i == count)
+        return origin;
+    travel_to(inquiry->debugger, origin.step);
+    set_trap(inquiry->debugger, op_after_definition(origin.value));
+    if (!search_or_stop(inquiry, (Search){begin_afresh, look_for_onset}))
+        return origin;
+    origin.step = inquiry->debugger->now.step;
+    put_format(&finding->line, "; and so in each round since step %llu",
+               (unsigned long long)origin.step);
+    return origin;
+}
+
 /* The op at the end of the trail is shown with its operands, which were still sound. */
 static void put_trail(Inquiry *inquiry, Finding finding)
 {
     LIST(Finding) trail = {0};
-    for (; finding.taint.value && trail.count < LONGEST_TRAIL;
-         finding = examine(inquiry, finding.taint))
+    while (finding.taint.value && trail.count < LONGEST_TRAIL) {
+        Origin next = skip_rounds(inquiry, &finding, trail.items, trail.count);
         LIST_PUSH(&inquiry->debugger->replies, &trail, finding);
+        finding = examine(inquiry, next);
+    }
     for (uint32_t i = 0; i < trail.count; i++) {
         if (i < TRAIL_END_SHOWN || trail.count - i <= TRAIL_END_SHOWN)
             put_line(inquiry, i > 0, text_string(&trail.items[i].line).bytes);
