@@ -196,107 +196,6 @@ static void eval_dot(Eval *eval, Rule *rule)
 
 /* stablehlo.dot and stablehlo.dot_general. */
 
-static bool take_clause(Parser *parser, const char *keyword)
-{
-    Parser before = *parser;
-    if (take(parser, ",") && take(parser, keyword)) {
-        expect(parser, "=");
-        return true;
-    }
-    *parser = before;
-    return false;
-}
-
-static void parse_precision(Parser *parser, Draft *draft, const char *const *fields)
-{
-    if (!take_clause(parser, "precision"))
-        return;
-    AttrList items = {0};
-    for (expect(parser, "["); list_continues(parser, items.count, "]");)
-        LIST_PUSH(&parser->context->scratch, &items, parse_enum(parser, &precision_enum));
-    draft_attr(draft, fields[0], attr_list(parser->context, items.items, items.count));
-}
-
-static void print_precision(Printer *printer, const Op *op, const char *const *fields)
-{
-    const Attr *list = op_attr(op, fields[0]);
-    if (!list)
-        return;
-    print(printer, ", precision = [");
-    for (size_t i = 0; i < list->count; i++) {
-        put_separator(printer->text, i);
-        put_enum(printer->text, &precision_enum, list->items[i]->choice);
-    }
-    print(printer, "]");
-}
-
-static void parse_axis_pair(Parser *parser, Text *text, const char *kind, size_t *count)
-{
-    for (size_t side = 0; side < 2; side++) {
-        if (side > 0)
-            expect(parser, "x");
-        Integers axes = parse_integer_list(parser);
-        if (axes.count == 0)
-            continue;
-        put_separator(text, (*count)++);
-        put_format(text, "%s_%s_dimensions = %s", side ? "rhs" : "lhs", kind,
-                   integers_text(parser->context, axes));
-    }
-}
-
-static void parse_dot_axes(Parser *parser, Draft *draft, const char *const *fields)
-{
-    Text text = text_in(&parser->context->scratch);
-    size_t count = 0;
-    put(&text, "#stablehlo.dot<");
-    if (take_clause(parser, "batching_dims"))
-        parse_axis_pair(parser, &text, "batching", &count);
-    if (!take_clause(parser, "contracting_dims"))
-        parse_expected(parser, "', contracting_dims'");
-    parse_axis_pair(parser, &text, "contracting", &count);
-    put_char(&text, '>');
-    draft_attr(draft, fields[0], attr_from_text(parser->context, &text));
-}
-
-static void print_dot_axes(Printer *printer, const Op *op, UNUSED const char *const *fields)
-{
-    DotAxes axes = dot_axes(op);
-    if (axes.batching[0].count > 0)
-        print(printer, ", batching_dims = %I x %I", axes.batching[0], axes.batching[1]);
-    print(printer, ", contracting_dims = %I x %I", axes.contracting[0], axes.contracting[1]);
-}
-
-#define ALGORITHM "#stablehlo.dot_algorithm"
-
-static void parse_algorithm(Parser *parser, Draft *draft, const char *const *fields)
-{
-    if (!take_clause(parser, "algorithm"))
-        return;
-    Text text = text_in(&parser->context->scratch);
-    put(&text, ALGORITHM "<");
-    expect(parser, "<");
-    for (size_t i = 0; list_continues(parser, i, ">"); i++) {
-        put_separator(&text, i);
-        put_string(&text, parse_word(parser, "the name of a field"));
-        expect(parser, "=");
-        put(&text, " = ");
-        put_attr_eliding(&text, parse_attr(parser));
-    }
-    put_char(&text, '>');
-    draft_attr(draft, fields[0], attr_from_text(parser->context, &text));
-}
-
-static void print_algorithm(Printer *printer, const Op *op, const char *const *fields)
-{
-    const Attr *algorithm = op_attr(op, fields[0]);
-    if (algorithm)
-        print(printer, ", algorithm = %s", algorithm->text.bytes + strlen(ALGORITHM));
-}
-
-static const Hook precision_hook = {"precision", parse_precision, print_precision};
-static const Hook dot_axes_hook = {"axes", parse_dot_axes, print_dot_axes};
-static const Hook algorithm_hook = {"algorithm", parse_algorithm, print_algorithm};
-
 static void verify_dot(Verify *verify, const Op *op)
 {
     verify_precision(verify, op);
@@ -327,9 +226,10 @@ static void verify_dot_general(Verify *verify, const Op *op)
     const Attr *algorithm = op_attr(op, "algorithm");
     verify_dot_axes(verify, op);
     REQUIRE(verify,
-            !algorithm || (algorithm->kind == ATTR_OPAQUE &&
-                           !strncmp(algorithm->text.bytes, ALGORITHM "<", sizeof ALGORITHM)),
-            "expects '" ALGORITHM "<...>' as its algorithm");
+            !algorithm ||
+                (algorithm->kind == ATTR_OPAQUE &&
+                 !strncmp(algorithm->text.bytes, DOT_ALGORITHM "<", sizeof DOT_ALGORITHM)),
+            "expects '" DOT_ALGORITHM "<...>' as its algorithm");
 }
 
 #define DOT_FIELDS                                                                \

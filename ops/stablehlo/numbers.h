@@ -19,9 +19,13 @@ void decode_layouts(Draft *draft);
 /* `@layouts($numbers)`: `[b, 0, f]x[0, i, o]->[b, 0, f]` */
 extern const Hook layouts_hook;
 
-/* The same attribute as if it had been read from the text. */
+/* An attribute of a dialect, as the reader would keep this text. */
 const Attr *attr_from_text(Context *context, Text *text);
 
 extern const Enum precision_enum;
 /* That `precision_config` is absent, or has one for each side. */
 void verify_precision(const Verify *verify, const Op *op);
+
+/* `@axes`, `@precision` and `@algorithm`, for the dots. */
+extern const Hook dot_axes_hook, precision_hook, algorithm_hook;
+#define DOT_ALGORITHM "#stablehlo.dot_algorithm"

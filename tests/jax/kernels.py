@@ -59,6 +59,7 @@ def dot() -> Trial:
 
 
 def convolution() -> Trial:
+    """With groups and negative padding together, XLA's own results are wrong."""
     rank = one_of(1, 2, 3)
     by_feature, by_batch = one_of((1, 1), (2, 1), (3, 1), (1, 2))
     batch, features, outputs = between(1, 3, 3)
@@ -68,7 +69,7 @@ def convolution() -> Trial:
     function = partial(
         lax.conv_general_dilated,
         window_strides=between(1, 3, rank),
-        padding=paddings(-1, 3, rank),
+        padding=paddings(-1 if by_feature == by_batch else 0, 3, rank),
         lhs_dilation=between(1, 2, rank),
         rhs_dilation=between(1, 2, rank),
         dimension_numbers=layouts,
