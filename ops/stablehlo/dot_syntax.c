@@ -75,18 +75,24 @@ static void print_dot_axes(Printer *printer, const Op *op, UNUSED const char *co
 
 static void parse_algorithm(Parser *parser, Draft *draft, const char *const *fields)
 {
+    static const char *const names[] = {
+        "lhs_precision_type",           "rhs_precision_type",  "accumulation_type",
+        "lhs_component_count",          "rhs_component_count", "num_primitive_operations",
+        "allow_imprecise_accumulation",
+    };
     if (!take_clause(parser, "algorithm"))
         return;
     Text text = text_in(&parser->context->scratch);
     put(&text, DOT_ALGORITHM "<");
-    expect(parser, "<");
-    for (size_t i = 0; list_continues(parser, i, ">"); i++) {
-        put_separator(&text, i);
-        put_string(&text, parse_word(parser, "the name of a field"));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect(parser, i == 0 ? "<" : ",");
+        expect(parser, names[i]);
         expect(parser, "=");
-        put(&text, " = ");
+        put_separator(&text, i);
+        put_format(&text, "%s = ", names[i]);
         put_attr_eliding(&text, parse_attr(parser));
     }
+    expect(parser, ">");
     put_char(&text, '>');
     draft_attr(draft, fields[0], attr_from_text(parser->context, &text));
 }

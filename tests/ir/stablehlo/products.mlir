@@ -3,7 +3,7 @@
 // RUN: pleat fold %s | pleat run --all | FileCheck %s
 
 // PRINT: stablehlo.dot %a, %v, precision = [HIGH, DEFAULT] :
-// PRINT: batching_dims = [0] x [0], contracting_dims = [1] x [1], algorithm = <accumulation_type = f32, lhs_component_count = 1> :
+// PRINT: batching_dims = [0] x [0], contracting_dims = [1] x [1], algorithm = <lhs_precision_type = f32, {{.*}}_accumulation = false> :
 // CHECK: dense<[21, 43]> : tensor<2xi32>
 // CHECK-NEXT: dense<[5, 25]> : tensor<2xi64>
 // CHECK-NEXT: dense<{{\[}}[7, 15], [10, 22]]> : tensor<2x2xi32>
@@ -14,7 +14,9 @@ func.func @dots() -> (tensor<2xi32>, tensor<2xi64>, tensor<2x2xi32>, tensor<i32>
   %v = stablehlo.constant dense<[1, 10]> : tensor<2xi32>
   %dot = stablehlo.dot %a, %v, precision = [HIGH, DEFAULT] : (tensor<2x2xi32>, tensor<2xi32>) -> tensor<2xi32>
   %rows = stablehlo.dot_general %a, %a, batching_dims = [0] x [0], contracting_dims = [1] x [1],
-      algorithm = <accumulation_type = f32, lhs_component_count = 1>
+      algorithm = <lhs_precision_type = f32, rhs_precision_type = f32, accumulation_type = f32,
+                   lhs_component_count = 1, rhs_component_count = 1, num_primitive_operations = 1,
+                   allow_imprecise_accumulation = false>
       : (tensor<2x2xi32>, tensor<2x2xi32>) -> tensor<2xi64>
   %flipped = stablehlo.einsum %a, %a, config = "ab,bc->ca" : (tensor<2x2xi32>, tensor<2x2xi32>) -> tensor<2x2xi32>
   %trace = stablehlo.unary_einsum %a, config = "aa->" : (tensor<2x2xi32>) -> tensor<i32>
