@@ -1,5 +1,6 @@
 /* Prints constants and partly known values as MLIR literals. */
 #include "attrs/attr.h"
+#include "attrs/symbolic_facts.h"
 
 enum { MOST_IN_DECIMAL = 100, MOST_IN_MESSAGE = 16 };
 
@@ -11,6 +12,8 @@ static void put_scalar(Text *text, const Type *type, Fact fact)
         put(text, "poison");
     else if (fact.kind == FACT_ERROR)
         put(text, "invalid");
+    else if (fact_symbolic(fact))
+        put_symbolic(text, fact_symbolic(fact));
     else
         put_char(text, '?');
 }

@@ -1,6 +1,5 @@
 /* Joins and widenings of facts. */
-#include "attrs/partial.h"
-#include "attrs/range.h"
+#include "attrs/symbolic_facts.h"
 
 typedef struct Merge {
     Context *context;
@@ -67,7 +66,10 @@ static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
     Range left = range_of(how.context, width, a);
     Range right = range_of(how.context, width, b);
     Range merged = (how.widens ? range_widen : range_join)(how.context, &left, &right);
-    if (ranges_equal(&merged, &left))
+    const Symbolic *symbolic = fact_symbolic(a);
+    if (symbolic && symbolic_simplify(symbolic) == symbolic_of(symbolic->algebra, width, b))
+        return range_fact_with(how.context, merged, symbolic);
+    if (!symbolic && ranges_equal(&merged, &left))
         return a;
     return how.widens ? range_fact(how.context, merged) : reduced_range_fact(how.context, &merged);
 }

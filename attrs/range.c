@@ -90,6 +90,16 @@ Fact range_fact(Context *context, Range range)
     return reduced_range_fact(context, &range);
 }
 
+Fact range_fact_with(Context *context, Range range, const struct Symbolic *symbolic)
+{
+    Fact fact = range_fact(context, range);
+    if (symbolic && fact.kind == FACT_UNKNOWN)
+        fact = keep_range(context, range);
+    if (fact.kind == FACT_RANGE)
+        fact.range->symbolic = symbolic;
+    return fact;
+}
+
 void range_wrap_into(Context *context, Range *range, Interval interval)
 {
     Exact mask = exact_mask(context, range->width);

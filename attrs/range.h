@@ -24,9 +24,11 @@ typedef struct Range {
     };
 } Range;
 
-/* What a FACT_RANGE points to. It is reduced, and neither a constant nor the full range. */
+/* What a FACT_RANGE points to. It is reduced, and not a constant. Nor is it the full range,
+ * unless it has an expression: see symbolic_facts.h. */
 struct RangeObject {
     Object object;
+    const struct Symbolic *symbolic;
     Range range;
 };
 
@@ -45,6 +47,8 @@ Range range_of_constant(Context *context, unsigned width, Exact bits);
 Range range_of(Context *context, unsigned width, Fact fact);
 /* Reduces it. The fact is poison, a constant, a range or unknown. */
 Fact range_fact(Context *context, Range range);
+/* The same for an integer that equals an expression, which may be NULL. */
+Fact range_fact_with(Context *context, Range range, const struct Symbolic *symbolic);
 /* The same for one that is reduced already, as a join of reduced ranges is. */
 Fact reduced_range_fact(Context *context, const Range *range);
 

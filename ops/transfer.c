@@ -2,6 +2,7 @@
 
 #include "ops/elementwise.h"
 #include "ops/scalar/ranges.h"
+#include "ops/scalar/symbols.h"
 #include "ops/trace.h"
 
 static bool has_meaning(const OpDef *def)
@@ -195,8 +196,11 @@ Consequence reason_about_scalar(const Host *host, const Op *op, const Scalar *sc
                                 const Fact *operands, bool are_same)
 {
     Consequence consequence = reason_portably(host, op, scalar, operands, are_same, true);
+    Algebra *algebra = algebra_of(operands, meaning_laws[scalar->meaning].arity);
     if (consequence.operand >= 0)
         consequence.fact = operands[consequence.operand];
+    else if (algebra)
+        consequence.fact = scalar_symbolic(algebra, scalar, operands, consequence.fact);
     return consequence;
 }
 

@@ -1,4 +1,5 @@
 /* What a branch or an assertion teaches about the values that it tests. */
+#include "attrs/symbolic_facts.h"
 #include "interp/solver/activation.h"
 #include "ops/scalar/ranges.h"
 
@@ -50,7 +51,7 @@ static void assume_comparison(Activation *activation, const Step *step, bool hol
     for (size_t i = 0; i < 2; i++) {
         if (fact_is_constant(activation->facts[slots[i]]) || ranges_equal(&sides[i], &before[i]))
             continue;
-        Fact fact = range_fact(context, sides[i]);
+        Fact fact = range_fact_with(context, sides[i], fact_symbolic(activation->facts[slots[i]]));
         if (!is_doubtful || !fact_is_constant(fact))
             sharpen(activation, slots[i], fact);
     }

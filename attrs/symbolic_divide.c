@@ -1,0 +1,154 @@
+/* Quotients and remainders.
+ *
+ * In normal form, `a // d` has no multiple of d among its terms, a constant from 0 to d - 1, a
+ * first factor that is positive, and no divisor that d and all of its factors share. */
+#include "attrs/symbolic_sum.h"
+
+/* Moves the multiples of the divisor out of the sum, and returns them divided by it. */
+static const Symbolic *take_multiples(Sum *sum, int64_t divisor)
+{
+    Sum whole = {sum->algebra, .constant = divide_down(sum->constant, divisor)};
+    sum->constant -= whole.constant * divisor;
+    for (uint32_t i = sum->count; i-- > 0;) {
+        SymbolicPart term = sum->terms[i];
+        if (term.factor % divisor != 0)
+            continue;
+        sum_add(&whole, term.of, term.factor / divisor);
+        sum_add(sum, term.of, -term.factor);
+    }
+    return sum_finish(&whole);
+}
+
+static const Symbolic *divide_by_number(const Symbolic *a, int64_t divisor);
+
+/* (a // d + k) // e is (a + d*k) // (d*e). */
+static const Symbolic *divide_quotient(const Symbolic *quotient, int64_t added, int64_t divisor)
+{
+    const Symbolic *inner = right_of(quotient);
+    return symbolic_floor_divide(symbolic_add(left_of(quotient), symbolic_linear(inner, added, 0)),
+                                 symbolic_linear(inner, divisor, 0));
+}
+
+static const Symbolic *divide_rest(Sum *rest, int64_t divisor)
+{
+    const Symbolic *a = sum_finish(rest);
+    if (!a || rest->count == 0)
+        return symbolic_linear(a, 0, 0);
+    if (rest->terms[0].factor < 0)
+        return symbolic_linear(divide_by_number(symbolic_linear(a, -1, divisor - 1), divisor), -1,
+                               0);
+    int64_t shared = sum_divisor(rest, divisor);
+    if (shared > 1) {
+        sum_divide(rest, shared);
+        return divide_by_number(sum_finish(rest), divisor / shared);
+    }
+    if (rest->count == 1 && rest->terms[0].factor == 1 && constant_divisor(rest->terms[0].of))
+        return divide_quotient(rest->terms[0].of, rest->constant, divisor);
+    const Symbolic *quotient =
+        symbolic_node(SYMBOLIC_QUOTIENT, a, symbolic_constant(a->algebra, divisor));
+    Bounds bounds = symbolic_bounds(quotient);
+    return bounds.min == bounds.max ? symbolic_constant(a->algebra, bounds.min) : quotient;
+}
+
+static const Symbolic *divide_by_number(const Symbolic *a, int64_t divisor)
+{
+    if (!a || divisor == 0)
+        return NULL;
+    if (divisor < 0)
+        return divide_by_number(symbolic_linear(a, -1, 0), -divisor);
+    Sum rest = sum_of(a);
+    const Symbolic *whole = take_multiples(&rest, divisor);
+    return symbolic_add(whole, divide_rest(&rest, divisor));
+}
+
+static uint32_t degree(const Symbolic *term)
+{
+    return term->kind == SYMBOLIC_PRODUCT ? term->count : 1;
+}
+
+static SymbolicPart leading_term(const Sum *sum)
+{
+    SymbolicPart leading = sum->terms[0];
+    for (uint32_t i = 1; i < sum->count; i++)
+        if (degree(sum->terms[i].of) > degree(leading.of))
+            leading = sum->terms[i];
+    return leading;
+}
+
+/* Some q for which a - q*b has fewer terms than a. It may be 0. */
+static const Symbolic *evident_quotient(const Symbolic *a, const Symbolic *b)
+{
+    Sum dividend = sum_of(a);
+    Sum divisor = sum_of(b);
+    Sum quotient = {a->algebra};
+    SymbolicPart leading = leading_term(&divisor);
+    for (uint32_t i = 0; i < dividend.count; i++) {
+        const Symbolic *term = term_divide(dividend.terms[i].of, leading.of);
+        if (term && dividend.terms[i].factor % leading.factor == 0)
+            sum_add(&quotient, term, dividend.terms[i].factor / leading.factor);
+    }
+    const Symbolic *rest = symbolic_subtract(a, symbolic_multiply(sum_finish(&quotient), b));
+    bool is_shorter = rest && sum_of(rest).count < dividend.count;
+    return is_shorter ? sum_finish(&quotient) : symbolic_constant(a->algebra, 0);
+}
+
+typedef struct Division {
+    const Symbolic *quotient, *remainder;
+} Division;
+
+static Division divide_by_unknown(const Symbolic *a, const Symbolic *b)
+{
+    const Symbolic *whole = evident_quotient(a, b);
+    const Symbolic *rest = symbolic_subtract(a, symbolic_multiply(whole, b));
+    if (symbolic_is(rest, 0) ||
+        (symbolic_bounds(rest).min >= 0 && symbolic_bounds(symbolic_subtract(b, rest)).min > 0))
+        return (Division){whole, rest};
+    return (Division){symbolic_add(whole, symbolic_node(SYMBOLIC_QUOTIENT, rest, b)),
+                      symbolic_node(SYMBOLIC_REMAINDER, rest, b)};
+}
+
+const Symbolic *symbolic_floor_divide(const Symbolic *a, const Symbolic *b)
+{
+    if (!a || !b)
+        return NULL;
+    return symbolic_is_constant(b) ? divide_by_number(a, b->constant)
+                                   : divide_by_unknown(a, b).quotient;
+}
+
+const Symbolic *symbolic_ceil_divide(const Symbolic *a, const Symbolic *b)
+{
+    return symbolic_linear(symbolic_floor_divide(symbolic_linear(a, -1, 0), b), -1, 0);
+}
+
+const Symbolic *symbolic_modulo(const Symbolic *a, const Symbolic *b)
+{
+    if (a && b && !symbolic_is_constant(b))
+        return divide_by_unknown(a, b).remainder;
+    return symbolic_subtract(a, symbolic_multiply(symbolic_floor_divide(a, b), b));
+}
+
+/* An odd function of `a` that agrees with `function` where `a` is not negative. */
+static const Symbolic *mirrored(const Symbolic *(*function)(const Symbolic *, const Symbolic *),
+                                const Symbolic *a, const Symbolic *b)
+{
+    const Symbolic *zero = symbolic_linear(a, 0, 0);
+    return symbolic_subtract(function(symbolic_max(a, zero), b),
+                             function(symbolic_max(symbolic_linear(a, -1, 0), zero), b));
+}
+
+const Symbolic *symbolic_divide(const Symbolic *a, const Symbolic *b)
+{
+    if (symbolic_is(symbolic_modulo(a, b), 0))
+        return symbolic_floor_divide(a, b);
+    if (symbolic_bounds(b).min >= 0)
+        return mirrored(symbolic_floor_divide, a, b);
+    return symbolic_bounds(b).max <= 0 ? mirrored(symbolic_ceil_divide, a, b) : NULL;
+}
+
+const Symbolic *symbolic_remainder(const Symbolic *a, const Symbolic *b)
+{
+    const Symbolic *modulo = symbolic_modulo(a, b);
+    if (symbolic_is(modulo, 0))
+        return modulo;
+    return mirrored(symbolic_modulo, a, symbolic_max(b, symbolic_linear(b, -1, 0)));
+}

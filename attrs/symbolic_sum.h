@@ -1,0 +1,57 @@
+/* What the files of the algebra share: expressions taken apart as sums, and put together again. */
+#pragma once
+
+#include "attrs/symbolic.h"
+
+enum { MOST_TERMS = 24, LARGEST_SYMBOLIC = 200 };
+
+typedef struct Sum {
+    Algebra *algebra;
+    /* It has overflowed, grown too long, or been given NULL. */
+    bool is_lost;
+    int64_t constant;
+    uint32_t count;
+    SymbolicPart terms[MOST_TERMS];
+} Sum;
+
+/* `a` is not NULL. */
+Sum sum_of(const Symbolic *a);
+void sum_add(Sum *sum, const Symbolic *a, int64_t factor);
+const Symbolic *sum_finish(const Sum *sum);
+/* The greatest common divisor of `start` and the factors. */
+int64_t sum_divisor(const Sum *sum, int64_t start);
+/* Divides the factors, which must be exact, and the constant, which is rounded down. */
+void sum_divide(Sum *sum, int64_t divisor);
+
+/* An atom or a condition, just as it is given. `b` is NULL for a kind with one part. */
+const Symbolic *symbolic_node(SymbolicKind kind, const Symbolic *a, const Symbolic *b);
+/* The term that gives `term` when it is multiplied by `divisor`; NULL if there is none. */
+const Symbolic *term_divide(const Symbolic *term, const Symbolic *divisor);
+
+INLINE const Symbolic *left_of(const Symbolic *a)
+{
+    return a->parts[0].of;
+}
+
+INLINE const Symbolic *right_of(const Symbolic *a)
+{
+    return a->parts[1].of;
+}
+
+/* The divisor of a quotient by a constant, which is positive. Otherwise 0. */
+INLINE int64_t constant_divisor(const Symbolic *a)
+{
+    bool has_one = a->kind == SYMBOLIC_QUOTIENT && symbolic_is_constant(right_of(a));
+    return has_one ? right_of(a)->constant : 0;
+}
+
+/* The divisor is positive. */
+INLINE int64_t divide_down(int64_t a, int64_t divisor)
+{
+    return a / divisor - (a % divisor < 0);
+}
+
+INLINE int64_t magnitude(int64_t a)
+{
+    return a < 0 ? -a : a;
+}
