@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "interp/rewrite/rewrite.h"
+#include "interp/shapes/study.h"
 #include "ops/syntax/parser.h"
 #include "ops/syntax/printer.h"
 
@@ -157,7 +158,6 @@ pleat_status pleat_print(pleat_module *module, unsigned flags, pleat_sink sink)
 
 typedef struct Folding {
     pleat_module *handle;
-    const pleat_call *call;
     Solver solver;
 } Folding;
 
@@ -169,10 +169,6 @@ static void fold_module(void *data)
     Module *module = folding->handle->module;
     Solver *solver = &folding->solver;
     solver_start(solver, module, folding->handle->owner->options.index_bits == 0);
-    if (folding->call) {
-        Function *entry = find_entry(module, folding->call->entry);
-        solve_specialised(solver, entry, bind_arguments(module, entry, folding->call, 1));
-    }
     for (uint32_t i = 0; i < solver->functions.count; i++) {
         Function *function = solver->functions.items[i];
         if (function->is_open && op_has(function->op, FUNCTION)) {
@@ -188,7 +184,9 @@ static void fold_module(void *data)
 
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call)
 {
-    Folding folding = {.handle = module, .call = call};
+    if (call)
+        return specialise(module, call);
+    Folding folding = {.handle = module};
     pleat_status status = api_attempt(module->owner, fold_module, &folding);
     solver_finish(&folding.solver);
     return status;

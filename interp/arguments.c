@@ -1,6 +1,7 @@
 /* Finds the entry function, and reads the values that it is given. */
 #include "attrs/npy.h"
 #include "interp/api.h"
+#include "interp/shapes/symbols.h"
 #include "interp/extend/data.h"
 #include "ops/ir/symbols.h"
 #include "ops/syntax/parser.h"
@@ -250,7 +251,7 @@ static size_t choose_parameter(Context *context, const Function *entry, const Fa
          "too many arguments are given: the entry takes %zu", parameters.count);
 }
 
-Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale)
+Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry, const pleat_call *call, int64_t vscale, bool names_unknowns)
 {
     Context *context = module->context;
     Values parameters = block_arguments(op_body(entry->op, 0));
@@ -272,5 +273,16 @@ Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *ca
     for (size_t i = 0; i < parameters.count; i++)
         if (facts[i].kind == FACT_UNREACHED)
             facts[i] = UNKNOWN;
+    for (size_t i = 0; i < parameters.count && (names_unknowns || call->assumption_count > 0); i++)
+        facts[i] = with_symbols(algebra, parameters.items[i], facts[i]);
+    for (size_t i = 0; i < call->assumption_count; i++)
+        read_assumption(algebra, call->assumptions[i]);
+    for (size_t i = 0; i < parameters.count && algebra->names.count > 0; i++)
+        facts[i] = fact_simplified(context, facts[i]);
     return facts;
+}
+
+Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *call, int64_t vscale)
+{
+    return bind_in_algebra(algebra_new(module->context), module, entry, call, vscale, false);
 }

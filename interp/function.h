@@ -55,6 +55,8 @@ typedef struct Function {
     bool is_named;
     bool was_recorded, was_opened, was_rewritten;
     Answer general, latest;
+    /* Set if it stands for some of the calls of its op, in a study of shapes. */
+    struct Variant *variant;
     /* Its innermost activation, while the solver is inside it. */
     const struct Activation *active;
 } Function;

@@ -128,10 +128,14 @@ typedef struct pleat_call {
     /* A parameter that is given none is unknown. */
     const pleat_argument *arguments;
     size_t argument_count;
+    /* Conditions on the symbols of the arguments, such as "p >= 1". */
+    const char *const *assumptions;
+    size_t assumption_count;
 } pleat_call;
 
 /* Folds all that is known into the module. Unless `call` is NULL, its entry is first specialised
- * to its arguments. After PLEAT_LIMIT the module may be half rewritten, and must not be used. */
+ * to its arguments. If those violate a shape constraint, the status is PLEAT_FAILED and nothing is
+ * folded. After PLEAT_LIMIT the module may be half rewritten, and must not be used. */
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call);
 
 /* Runs the entry. The sink receives what the program prints, and then one line for each result. If
@@ -669,6 +673,71 @@ pleat_history pleat_debug_history(const pleat_debugger *debugger);
 
 /* As pleat_run, but the sink also receives each op with its operands, and then its results. */
 pleat_status pleat_trace(pleat_module *module, const pleat_call *call, pleat_sink sink);
+
+/* Shapes. A report lives as long as the context. */
+
+typedef struct pleat_extent {
+    /* -1 unless it is a number. */
+    int64_t size;
+    /* Such as "(h + 1) // 2". NULL for a number, and for an extent of which nothing is known. */
+    const char *expression;
+} pleat_extent;
+
+typedef struct pleat_shape {
+    /* Of the value, as in the source. NULL for a result. */
+    const char *name;
+    unsigned line;
+    /* With all the extents that are numbers filled in. */
+    const char *type;
+    /* For people to read, such as "f32[b, t + 1, 8]". */
+    const char *text;
+    /* -1 for a scalar or an unknown rank. */
+    int rank;
+    const pleat_extent *extents;
+    /* What is known of an integer, or of a short list of them, such as "[b, 3]". Else NULL. */
+    const char *contents;
+} pleat_shape;
+
+/* The values that are reached in one function, in the calls that give it the same shapes. */
+typedef struct pleat_shape_table {
+    /* Without the `@`. */
+    const char *function;
+    /* None for the entry. */
+    const unsigned *call_lines;
+    size_t call_count;
+    const pleat_shape *values;
+    size_t value_count;
+} pleat_shape_table;
+
+typedef enum pleat_verdict { PLEAT_PROVED, PLEAT_OPEN, PLEAT_VIOLATED } pleat_verdict;
+
+typedef struct pleat_constraint {
+    pleat_verdict verdict;
+    unsigned line;
+    /* The index of the table of the function that it is in. */
+    size_t table;
+    const char *op, *message;
+    /* If it is open: when it holds, such as "k == n", or NULL if that cannot be said. */
+    const char *condition;
+    /* Whether every run comes to it. One that may be passed by is never violated. */
+    bool is_always_reached;
+} pleat_constraint;
+
+typedef struct pleat_shape_report {
+    const pleat_shape *results;
+    size_t result_count;
+    /* The first is the entry's. */
+    const pleat_shape_table *tables;
+    size_t table_count;
+    /* In the order in which they are met, up to the first that is violated. */
+    const pleat_constraint *constraints;
+    size_t constraint_count;
+} pleat_shape_report;
+
+/* Works out the shapes of the entry, and of all that it calls. `call` may be NULL. Each extent and
+ * integer that the arguments leave open becomes a symbol. If a constraint is violated the status is
+ * PLEAT_FAILED, and the report is filled in all the same. The module is not changed. */
+pleat_status pleat_shapes(pleat_module *module, const pleat_call *call, pleat_shape_report *report);
 
 #pragma GCC visibility pop
 

@@ -25,6 +25,8 @@ struct Host {
     int64_t vscale;
     /* The work that may still be done while folding or metered, in steps of about one scalar op. */
     int64_t fuel;
+    /* Unless it is 0, the most bytes that folding puts in one array. */
+    size_t largest_array;
     /* Where the program prints. NULL while folding. */
     Text *output;
     /* The position in the innermost loop nest that a kernel is running, for ops in its body. */
@@ -35,6 +37,8 @@ struct Host {
     Fact (*known)(Host *host, const Value *value);
     /* NULL unless someone is collecting constraints: see extents.h. */
     void (*note_demand)(const Eval *eval, Meaning comparison, Fact a, Fact b, const char *what);
+    /* NULL unless shapes are being studied. What the op's one region yields for these arguments. */
+    Fact (*infer_body)(const Eval *eval, const Fact *arguments);
     Body (*open_body)(Host *host, const Region *region);
     void (*run_body)(Body body, const Fact *arguments, Fact *results);
 };

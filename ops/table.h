@@ -136,6 +136,8 @@ typedef struct OpDef {
 
     /* Sets what is known of the results. */
     void (*infer)(Eval *eval);
+    /* States what the op needs of its operands, where `infer` does not: see extents.h. */
+    void (*demand)(Eval *eval);
     /* A constant or an existing value that a result equals. */
     Folded (*fold)(Eval *eval, size_t result);
     /* One step towards where an extent, or some elements, of a result came from: see trace.h. */

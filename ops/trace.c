@@ -129,10 +129,13 @@ Fact infer_extents(Eval *eval, size_t result)
     for (size_t axis = 0; axis < (size_t)rank; axis++) {
         Trace trace = {.value = value, .axis = axis};
         extents[axis] = fact_extent(eval->context, value->type, UNKNOWN, axis);
-        if (is_open(&trace) && hook(eval, &trace)) {
+        if (!is_open(&trace))
+            continue;
+        if (hook(eval, &trace))
             extents[axis] = traced_extent_fact(eval, trace);
-            is_new |= extents[axis].kind != FACT_UNKNOWN;
-        }
+        else if (trace.computed.kind != FACT_UNREACHED)
+            extents[axis] = trace.computed;
+        is_new |= extents[axis].kind != FACT_UNKNOWN;
     }
     return is_new ? fact_shaped(eval->context, (size_t)rank, extents, NULL, 0, NULL) : UNKNOWN;
 }

@@ -15,11 +15,20 @@ struct Trace {
     size_t axis;
     bool is_found;
     Mixed extent;
+    /* Where the search ends at an op that computes the extent: see trace_computed. */
+    Fact computed;
 
     /* For elements: leading indices, so that fewer than the rank name a sub-vector. With none, the
      * trace names all of `value`, which may be a scalar. */
     MixedList position;
 };
+
+/* For a hook whose op computes the extent from others, so that there is no step to take. */
+INLINE bool trace_computed(Trace *trace, Fact extent)
+{
+    trace->computed = extent;
+    return false;
+}
 
 /* For hooks. Each returns true. */
 

@@ -90,6 +90,8 @@ static void run_evaluation(void *data)
 
 static size_t largest_result(const Eval *eval, size_t operand_count)
 {
+    if (eval->host->largest_array)
+        return eval->host->largest_array;
     size_t given = 0;
     for (size_t i = 0; i < operand_count; i++)
         if (eval->operands[i].kind == FACT_ARRAY)

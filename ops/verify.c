@@ -237,6 +237,16 @@ void verify_op(Module *module, const Op *op)
     op_walk((Op *)op, check_op, &(Verify){module->context, module, op});
 }
 
+static void check_alone(void *data)
+{
+    check_op((Op *)((Verify *)data)->op, data);
+}
+
+bool op_is_valid(Module *module, const Op *op)
+{
+    return attempt(module->context, check_alone, &(Verify){module->context, module, op}) == STATUS_OK;
+}
+
 void verify_module(Module *module)
 {
     verify_op(module, module->top);

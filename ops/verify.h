@@ -14,6 +14,8 @@ struct Verify {
 void verify_module(Module *module);
 /* One op and all inside it. */
 void verify_op(Module *module, const Op *op);
+/* Whether one op is valid, leaving aside the ops inside it. */
+bool op_is_valid(Module *module, const Op *op);
 
 /* `'dialect.name' op MESSAGE` */
 _Noreturn void fail_op(Context *context, Status status, Position position, const OpInfo *info,

@@ -245,6 +245,8 @@ void rewrite_function(Solver *solver, Function *function)
     rewriter->notes.count = rewriter->notes.capacity = function->code->slot_count;
     rewriter->notes.items = SCRATCH(context, Note, rewriter->notes.count);
 
+    if (function->variant)
+        refine_types(&rewrite);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int64_t hook_fuel = rewrite.hook_fuel;
         rewriter->has_restructured = false;

@@ -79,6 +79,8 @@ INLINE Fact fact_in(const Activation *activation, Slot slot)
 /* walk.c */
 void solve_function(Solver *solver, Function *function, const Fact *arguments, Answer *answer,
                     bool is_recorded);
+/* As Host.infer_body. Nothing is recorded. */
+Fact solve_body(const Eval *eval, const Fact *arguments);
 void set_pending(Activation *activation, uint32_t node, bool is_pending);
 
 INLINE Fact *incoming_of(const Activation *activation, const Node *node)
@@ -112,7 +114,11 @@ void mark_op(const Activation *activation, const Op *op, StepMark mark);
 void note_lack_of_fuel(const Activation *activation, const Op *op);
 void use_solver_as_host(Solver *solver);
 
-/* calls.c. True if the callee may have an effect. */
+/* calls.c */
+
+/* NULL if nothing is known. */
+const Answer *answer_call(Activation *caller, Function *callee, const Fact *arguments);
+/* True if the callee may have an effect. */
 bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact *results);
 
 /* buffers.c: the contents of a buffer are known until it is *lost*. */

@@ -1,5 +1,6 @@
 /* Calls. A callee is solved on the caller's own facts while fuel lasts, and else once for any
  * arguments. So the summary of a private function joins just the calls that reach it. */
+#include "interp/shapes/study.h"
 #include "interp/solver/activation.h"
 #include "ops/ir/symbols.h"
 #include "ops/signature.h"
@@ -107,8 +108,7 @@ static const Fact *widen_arguments(Solver *solver, const Function *callee, const
     return facts_equal(outer, widened, callee->argument_count) ? NULL : widened;
 }
 
-/* NULL if nothing is known. */
-static const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
+const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
                                  const Fact *arguments)
 {
     Solver *solver = caller->solver;
@@ -216,17 +216,26 @@ void solver_start(Solver *solver, Module *module, bool demands_portability)
     }
 }
 
+static void solve_in_general(Solver *solver, bool includes_uncalled)
+{
+    for (uint32_t i = 0; i < solver->functions.count; i++) {
+        Function *function = solver->functions.items[i];
+        if (function->is_open || (includes_uncalled && !function->was_recorded))
+            solve_open(solver, function);
+        while (solver->to_open.count > 0)
+            solve_open(solver, LIST_POP(solver->to_open));
+    }
+}
+
+void solve_every_open(Solver *solver)
+{
+    solve_in_general(solver, false);
+}
+
 void solve_remaining(Solver *solver)
 {
-    for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 0; i < solver->functions.count; i++) {
-            Function *function = solver->functions.items[i];
-            if (function->is_open || (pass == 1 && !function->was_recorded))
-                solve_open(solver, function);
-            while (solver->to_open.count > 0)
-                solve_open(solver, LIST_POP(solver->to_open));
-        }
-    }
+    solve_in_general(solver, false);
+    solve_in_general(solver, true);
 }
 
 void solver_finish(Solver *solver)

@@ -25,6 +25,9 @@ typedef struct Solver {
     /* An attribute of another dialect may name a function in a way that cannot be read. */
     bool names_are_hidden;
 
+    /* NULL unless the entry's shapes are being studied: see interp/shapes/study.h. */
+    struct Study *study;
+
     Activation *active;
     unsigned depth;
     /* Steps left for following loops and calls, and for going round loops until facts hold. */
@@ -52,5 +55,7 @@ void solve_open(Solver *solver, Function *function);
 /* Solves it as if callers from outside the module only ever passed these arguments. The results
  * are valid until it is next solved. */
 const Fact *solve_specialised(Solver *solver, Function *entry, const Fact *arguments);
+/* Solves each function that may be entered with any arguments. */
+void solve_every_open(Solver *solver);
 /* Solves whatever is left, so that every summary is final. */
 void solve_remaining(Solver *solver);

@@ -1,4 +1,5 @@
 /* The transfer function of each kind of step, and the recording of what it sees. */
+#include "interp/shapes/study.h"
 #include "interp/solver/activation.h"
 #include "ops/rewriter.h"
 #include "ops/transfer.h"
@@ -215,6 +216,8 @@ static bool run_kernel(Activation *activation, const Step *step, Eval *eval)
         return false;
     Status status = try_evaluate(eval, step->def, step->operand_count, step->result_count);
     use_solver_as_host(activation->solver);
+    if (UNLIKELY(activation->solver->study))
+        study_kernel(eval, status);
     if (status == STATUS_FAILED)
         mark_op(activation, step->op, HAS_FAILED);
     if (status == STATUS_LIMIT)
@@ -228,6 +231,8 @@ static void reason_about(Activation *activation, const Step *step, Eval *eval)
 {
     size_t own_results = is_own_op(step) ? step->result_count : 0;
     after_no_kernel(activation, step, eval->operands);
+    if (UNLIKELY(activation->solver->study))
+        study_demands(eval, step->def);
     infer(eval, step->def, own_results);
     for (size_t i = 0; i < own_results; i++)
         if (!fact_is_constant(eval->results[i]))

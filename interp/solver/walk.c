@@ -130,11 +130,11 @@ static void solve_node(Activation *activation, uint32_t index)
     temporaries_drop(activation->context, mark);
 }
 
-static void walk(Activation *activation)
+static void walk(Activation *activation, uint32_t index, uint32_t end)
 {
     const Code *code = activation->code;
-    uint32_t index = 0;
-    while (index < code->node_count || activation->loop_count > 0) {
+    set_pending(activation, index, true);
+    while (index < end || activation->loop_count > 0) {
         OpenLoop *loop =
             activation->loop_count ? &activation->loops[activation->loop_count - 1] : NULL;
         if (loop && index == loop->end) {
@@ -210,8 +210,7 @@ void solve_function(Solver *solver, Function *function, const Fact *arguments, A
 
     for (uint32_t i = 0; i < function->argument_count; i++)
         activation.incoming[i] = fact_retain(arguments[i]);
-    set_pending(&activation, 0, true);
-    walk(&activation);
+    walk(&activation, 0, activation.code->node_count);
 
     solver->depth--;
     solver->active = caller;
@@ -226,4 +225,34 @@ void solve_function(Solver *solver, Function *function, const Fact *arguments, A
     for (Fact *fact = activation.facts; fact < activation.results + function->result_count; fact++)
         fact_release(context, *fact);
     temporaries_drop(context, mark);
+}
+
+Fact solve_body(const Eval *eval, const Fact *arguments)
+{
+    Solver *solver = (Solver *)eval->host;
+    Activation *outer = solver->active;
+    const Code *code = outer->code;
+    const Edge *edges = outer->node->edges;
+    const Node *entry = &code->nodes[edges[0].target];
+    if (outer->node->exit != EXIT_PAST_REGION || solver->path_fuel <= 0)
+        return UNKNOWN;
+    solver->path_fuel -= code->nodes[edges[1].target].first_step - entry->first_step;
+    Activation inner = *outer;
+    inner.summary = NULL;
+    inner.is_pending = SCRATCH(solver->context, bool, edges[1].target);
+    inner.loops += outer->loop_count;
+    inner.assumptions = NULL;
+    inner.pending_count = inner.loop_count = inner.assumption_count = inner.assumption_capacity = 0;
+    inner.doubts = 1;
+    for (uint32_t i = 0; i < entry->parameter_count; i++)
+        fact_assign(solver->context, &incoming_of(&inner, entry)[i], arguments[i]);
+    solver->active = &inner;
+    walk(&inner, edges[0].target, edges[1].target);
+    solver->active = outer;
+    block_free(solver->context, inner.assumptions);
+    Fact yielded = fact_in(outer, block_yields(op_body(eval->op, 0)).items[0]->slot);
+    /* The next call overwrites its slot. */
+    if (fact_has_object(fact_retain(yielded)))
+        LIST_PUSH(&solver->context->heap.arena, &solver->context->heap.temporaries, yielded.object);
+    return yielded;
 }

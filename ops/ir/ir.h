@@ -206,6 +206,9 @@ void op_remove(Op *op);
 /* Whether `op` is `ancestor`, or inside it. */
 bool op_is_within(const Op *op, const Op *ancestor);
 
+/* A copy of an isolated op and all inside it, in no block yet. Slots and steps are kept. */
+Op *op_clone(Context *context, const Op *op);
+
 Region *region_new(Context *context);
 Block *block_new(Context *context, Position position);
 void region_append(Region *region, Block *block);

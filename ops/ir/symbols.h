@@ -12,3 +12,5 @@ bool symbol_is_private(const Op *op);
 Op *symbol_in(Context *context, const Op *table, String name);
 /* What a symbol attribute means where `user` stands. NULL if it means nothing. */
 Op *symbol_resolve(Context *context, const Op *user, const Attr *reference);
+/* Of a symbol that stands in a symbol table, in which no other has the name. */
+void symbol_rename(Context *context, Op *symbol, String name);

@@ -1,6 +1,6 @@
 #include "ops/shaped/dims.h"
 
-#include "attrs/range.h"
+#include "attrs/symbolic_facts.h"
 #include "ops/shaped/casts.h"
 
 enum { SOURCE, AXIS };
@@ -115,7 +115,8 @@ Folded fold_dim(Eval *eval, UNUSED size_t result)
     Fact extent = known_extent(eval, source, axis);
     if (fact_is_number(extent))
         return folded_to(extent);
-    return fold_traced_extent(eval, trace_extent(eval, source, axis));
+    Folded traced = fold_traced_extent(eval, trace_extent(eval, source, axis));
+    return fact_symbolic(extent) ? (Folded){extent, traced.value} : traced;
 }
 
 Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis)

@@ -1,0 +1,138 @@
+/* Explains a violated constraint.
+ *
+ * A number does not say where it came from, but a symbol does. So the entry is studied again with a
+ * symbol for each number that it was given. The violated constraint is then open, and its condition
+ * names the arguments that are to blame. */
+#include "interp/shapes/study.h"
+#include "interp/shapes/symbols.h"
+#include "ops/ir/symbols.h"
+
+enum { MOST_OPERANDS_SHOWN = 8, MOST_CALLS_SHOWN = 8 };
+
+static void remark(Study *study, Position position, Text *text)
+{
+    Arena *arena = &study->context->arena;
+    LIST_PUSH(arena, &study->remarks, (Remark){position, arena_string(arena, text_string(text)).bytes});
+}
+
+static void remark_on_operands(Study *study, const Eval *eval)
+{
+    Text text = text_in(&study->context->scratch);
+    for (size_t i = 0; i < eval->op->operand_count && i < MOST_OPERANDS_SHOWN; i++) {
+        const Value *operand = eval->op->operands[i];
+        put(&text, i == 0 ? "with " : ", ");
+        put_value_name(&text, operand);
+        put(&text, " = ");
+        if (put_contents(&text, operand->type, eval->operands[i]))
+            continue;
+        put_shape(&text, operand->type, eval->operands[i]);
+    }
+    if (text.length > 0)
+        remark(study, NOWHERE, &text);
+}
+
+void describe_violation(Study *study, const Eval *eval)
+{
+    remark_on_operands(study, eval);
+    const Call *call = study->call;
+    for (int shown = 0; call->op && shown < MOST_CALLS_SHOWN; call = call->outer, shown++) {
+        Text text = text_in(&study->context->scratch);
+        put(&text, "in ");
+        put_symbol(&text, symbol_name(call->callee->op));
+        put(&text, ", called here");
+        remark(study, call->op->position, &text);
+    }
+}
+
+/* An extent of an argument, or an integer argument, and the symbol that stands in for it. */
+typedef struct Suspect {
+    const Value *parameter;
+    int axis;
+    const Symbolic *symbol, *value;
+} Suspect;
+
+typedef LIST(Suspect) SuspectList;
+
+static Fact stand_in(Algebra *algebra, SuspectList *suspects, Suspect suspect, Fact fact)
+{
+    const Type *type = suspect.axis == NO_AXIS ? suspect.parameter->type : type_index(algebra->context);
+    suspect.value = symbolic_of(algebra, type->width, fact);
+    if (!suspect.value)
+        return fact;
+    suspect.symbol = parameter_symbol(algebra, suspect.parameter, suspect.axis);
+    LIST_PUSH(&algebra->context->scratch, suspects, suspect);
+    return symbol_fact(type, suspect.symbol);
+}
+
+static Fact with_stand_ins(Algebra *algebra, SuspectList *suspects, const Value *parameter, Fact fact)
+{
+    Context *context = algebra->context;
+    const Type *type = parameter->type;
+    if (may_be_size(type))
+        return stand_in(algebra, suspects, (Suspect){parameter, NO_AXIS}, fact);
+    if (!type_is_shaped(type) || type_is_static(type) || !fact_is_shaped(fact))
+        return fact;
+    int rank = fact_rank(type, fact);
+    Fact *extents = SCRATCH(context, Fact, rank);
+    for (int axis = 0; axis < rank; axis++) {
+        extents[axis] = fact_extent(context, type, fact, (size_t)axis);
+        if (type->rank == UNRANKED || type->extents[axis] == DYNAMIC)
+            extents[axis] = stand_in(algebra, suspects, (Suspect){parameter, axis}, extents[axis]);
+    }
+    return fact_shaped(context, (size_t)rank, extents, NULL, 0, NULL);
+}
+
+/* The condition of the op that the true values make false. NULL if none is found. */
+static const Symbolic *broken_condition(const Study *again, const Op *op, SuspectList suspects)
+{
+    for (uint32_t i = 0; i < suspects.count; i++)
+        symbolic_assume(symbolic_equal(suspects.items[i].symbol, suspects.items[i].value));
+    for (uint32_t i = 0; i < again->constraints.count; i++) {
+        const Constraint *constraint = again->constraints.items[i];
+        if (constraint->op == op && symbolic_is(symbolic_simplify(constraint->condition), false))
+            return constraint->condition;
+    }
+    return NULL;
+}
+
+static void accuse(Study *study, Suspect suspect)
+{
+    Text text = text_in(&study->context->scratch);
+    put(&text, "it depends on ");
+    if (suspect.axis != NO_AXIS)
+        put_format(&text, "axis %d of ", suspect.axis);
+    put(&text, "the argument ");
+    put_value_name(&text, suspect.parameter);
+    put(&text, ", which is ");
+    put_symbolic(&text, suspect.value);
+    remark(study, suspect.parameter->name, &text);
+}
+
+static void blame_arguments(Study *study)
+{
+    Study first = *study;
+    study_finish(study);
+    study_start(study, first.handle, first.algebra, true);
+    Function *entry = function_of(study->context, first.entry->op);
+    Values parameters = block_arguments(op_body(entry->op, 0));
+    Fact *arguments = SCRATCH(study->context, Fact, parameters.count);
+    SuspectList suspects = {0};
+    for (size_t i = 0; i < parameters.count; i++)
+        arguments[i] = with_stand_ins(study->algebra, &suspects, parameters.items[i], first.arguments[i]);
+    study_solve(study, entry, arguments);
+    study->remarks = first.remarks;
+    const Symbolic *condition = broken_condition(study, first.violation.op, suspects);
+    for (uint32_t i = 0; i < suspects.count; i++)
+        if (symbolic_mentions(condition, suspects.items[i].symbol))
+            accuse(study, suspects.items[i]);
+}
+
+void fail_on_violation(Study *study)
+{
+    Constraint violation = study->violation;
+    if (!violation.op)
+        return;
+    blame_arguments(study);
+    fail(study->context, STATUS_FAILED, violation.op->position, "'%s' op violates a shape constraint: %s",
+         op_name(violation.op), violation.message);
+}

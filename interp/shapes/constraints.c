@@ -1,0 +1,138 @@
+/* Judges what ops demand. */
+#include "interp/shapes/study.h"
+#include "ops/extents.h"
+
+bool is_always_reached(const Study *study, const Activation *activation)
+{
+    /* A loop's last pass stands for at least one iteration, so that doubt does not count. */
+    uint32_t concluding = 0;
+    for (uint32_t i = 0; i < activation->loop_count; i++)
+        concluding += activation->loops[i].phase == CONCLUDING;
+    return study->call->is_always_reached && activation->pending_count == 0 &&
+           activation->doubts == concluding;
+}
+
+/* What an op demands here: `a` and `b` compare so or, without a comparison, `holds` is true. */
+typedef struct Demand {
+    const Eval *eval;
+    Fact holds;
+    const char *what;
+    Meaning comparison;
+    Fact a, b;
+} Demand;
+
+static const char *relation_text(Meaning comparison)
+{
+    static const char *const orders[] = {"less than", "at most", "greater than", "at least"};
+    if (comparison <= MEANS_not_equal)
+        return comparison == MEANS_equal ? "equal to" : "other than";
+    return orders[(comparison - MEANS_less_signed) % COUNT_OF(orders)];
+}
+
+static const char *message_of(Context *context, const Demand *demand)
+{
+    Text text = text_in(&context->scratch);
+    put(&text, demand->what);
+    if (demand->comparison) {
+        put(&text, ": ");
+        put_fact(&text, type_index(context), demand->a);
+        put_format(&text, " must be %s ", relation_text(demand->comparison));
+        put_fact(&text, type_index(context), demand->b);
+    }
+    return arena_string(&context->arena, text_string(&text)).bytes;
+}
+
+/* Of an op without one, the verifier has seen to all that concerns its types. */
+static bool touches_dynamic_type(Context *context, const Op *op)
+{
+    return has_dynamic_type(types_of(context, op_operands(op))) ||
+           has_dynamic_type(op_result_types(context, op));
+}
+
+/* An op that is met again, as in a loop, has the worst verdict of all its visits. */
+static void keep(Study *study, Constraint met, const Demand *demand)
+{
+    Context *context = study->context;
+    Constraint **place = &met.variant->constraints[met.op->step - 1];
+    while (*place && (*place)->number != met.number)
+        place = &(*place)->next;
+    Constraint *kept = *place;
+    if (!kept) {
+        kept = *place = NEW(&context->arena, Constraint);
+        LIST_PUSH(&context->arena, &study->constraints, kept);
+    } else if (met.verdict <= kept->verdict) {
+        if (met.verdict == PLEAT_OPEN)
+            kept->condition = symbolic_both(kept->condition, met.condition);
+        return;
+    }
+    met.next = kept->next;
+    met.message = message_of(context, demand);
+    *kept = met;
+}
+
+static void judge(Study *study, const Demand *demand)
+{
+    const Activation *activation = study->solver.active;
+    const Op *op = demand->eval->op;
+    uint32_t number = study->demand_count++;
+    bool is_proved = fact_is_word(demand->holds, true);
+    if (study->violation.op || (is_proved && !study->keeps_all))
+        return;
+    Constraint met = {op, activation->function->variant, number,
+                      .verdict = is_proved ? PLEAT_PROVED : PLEAT_OPEN,
+                      .is_always_reached = is_always_reached(study, activation),
+                      .condition = symbolic_of(study->algebra, 1, demand->holds)};
+    if (met.is_always_reached && symbolic_is(met.condition, false)) {
+        met.verdict = PLEAT_VIOLATED;
+        study->violation = met;
+        study->violation.message = message_of(study->context, demand);
+        describe_violation(study, demand->eval);
+    }
+    met.verdict = symbolic_is(met.condition, true) ? PLEAT_PROVED : met.verdict;
+    if (study->keeps_all && activation->summary && met.variant && op->step &&
+        (!is_proved || op_has(op, CHECKS) || touches_dynamic_type(study->context, op)))
+        keep(study, met, demand);
+    if (met.is_always_reached)
+        symbolic_assume(met.condition);
+}
+
+void study_demand(const Eval *eval, Meaning comparison, Fact a, Fact b, const char *what)
+{
+    Fact holds = comparison ? extent_compute(eval, comparison, a, b) : a;
+    judge((Study *)eval->host, &(Demand){eval, holds, what, comparison, a, b});
+}
+
+void study_demands(Eval *eval, const OpDef *def)
+{
+    ((Study *)eval->host)->demand_count = 0;
+    if (def == &eval->op->info->def)
+        state_demands(eval);
+}
+
+/* Any other failure, such as a division by zero, is not a matter of shapes. */
+static bool makes_shapes(const Op *op)
+{
+    return op->result_count > 0 && !op_has(op, ELEMENTWISE) && op_region_count(op) == 0 &&
+           type_is_shaped(op_type(op));
+}
+
+/* A kernel's message starts with the name of its op, which a constraint has already. */
+static const char *without_op_name(Context *context, const char *message)
+{
+    const char *end = strstr(message, "' op ");
+    return arena_string(&context->scratch, string_of(end ? end + strlen("' op ") : message)).bytes;
+}
+
+void study_kernel(const Eval *eval, Status status)
+{
+    Study *study = (Study *)eval->host;
+    const Op *op = eval->op;
+    bool has_passed = status == STATUS_OK && op_has(op, CHECKS);
+    bool has_failed = status == STATUS_FAILED && (op_has(op, CHECKS) || makes_shapes(op));
+    if (!has_passed && !has_failed)
+        return;
+    study->demand_count = 0;
+    const char *what =
+        has_passed ? "the check passes" : without_op_name(eval->context, eval->context->failure.message);
+    judge(study, &(Demand){eval, fact_word(has_passed), what});
+}

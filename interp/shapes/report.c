@@ -1,0 +1,217 @@
+/* Turns a study into the report of pleat.h. */
+#include "interp/shapes/study.h"
+#include "ops/ir/symbols.h"
+
+enum { LONGEST_LIST_SHOWN = 16 };
+
+static bool is_told(Fact fact)
+{
+    return fact_is_constant(fact) || fact_symbolic(fact);
+}
+
+static bool put_list(Text *text, const Type *element, Fact list, int64_t count)
+{
+    Context *context = text->arena->context;
+    bool tells_any = count == 0;
+    for (int64_t n = 0; n < count && n < LONGEST_LIST_SHOWN; n++)
+        tells_any |= fact_element(context, list, n).kind == FACT_WORD ||
+                     fact_symbolic(fact_element(context, list, n));
+    if (!tells_any || count > LONGEST_LIST_SHOWN)
+        return false;
+    put_char(text, '[');
+    for (int64_t n = 0; n < count; n++) {
+        put_separator(text, (size_t)n);
+        put_fact(text, element, fact_element(context, list, n));
+    }
+    put_char(text, ']');
+    return true;
+}
+
+bool put_contents(Text *text, const Type *type, Fact fact)
+{
+    Context *context = text->arena->context;
+    const Type *element = type->kind == TYPE_SHAPE ? type_index(context) : type_scalar(type);
+    int rank = fact_is_shaped(fact) ? fact_rank(type, fact) : 0;
+    if (!type_has_ranges(element) || rank > 1)
+        return false;
+    if (rank == 1)
+        return put_list(text, element, fact, fact_static_extent(context, type, fact, 0));
+    Fact scalar = fact_is_shaped(fact) ? fact_element(context, fact, 0) : fact;
+    if (is_told(scalar))
+        put_fact(text, element, scalar);
+    return is_told(scalar);
+}
+
+void put_shape(Text *text, const Type *type, Fact fact)
+{
+    Context *context = text->arena->context;
+    int rank = type_is_shaped(type) && !type->scalable ? fact_rank(type, fact) : UNRANKED;
+    if (rank == UNRANKED) {
+        put_type(text, type);
+        return;
+    }
+    put_type(text, type->element);
+    put_char(text, '[');
+    for (size_t axis = 0; axis < (size_t)rank; axis++) {
+        put_separator(text, axis);
+        put_fact(text, type_index(context), fact_extent(context, type, fact, axis));
+    }
+    put_char(text, ']');
+}
+
+void put_value_name(Text *text, const Value *value)
+{
+    if (value->name == NOWHERE)
+        put(text, "%?");
+    else
+        put_source_name(text, value);
+}
+
+/* Gives up the text that has been written, and starts afresh. */
+static const char *take_text(Text *text)
+{
+    const char *kept = arena_string(&text->arena->context->arena, text_string(text)).bytes;
+    text->length = 0;
+    return kept;
+}
+
+static const char *expression_text(Text *text, const Symbolic *symbolic)
+{
+    if (!symbolic)
+        return NULL;
+    if (symbolic_is_constant(symbolic))
+        put(text, symbolic->constant ? "True" : "False");
+    else
+        put_symbolic(text, symbolic);
+    return take_text(text);
+}
+
+static pleat_shape shape_of(Text *text, const Type *type, Fact fact)
+{
+    Context *context = text->arena->context;
+    int rank = type_is_shaped(type) ? fact_rank(type, fact) : UNRANKED;
+    pleat_extent *extents = NEW_ARRAY(&context->arena, pleat_extent, larger(rank, 0));
+    for (size_t axis = 0; (int)axis < rank; axis++)
+        extents[axis] = (pleat_extent){
+            larger(fact_static_extent(context, type, fact, axis), -1),
+            expression_text(text, fact_symbolic(fact_extent(context, type, fact, axis)))};
+    pleat_shape shape = {.type = type_text(type_refined(context, type, fact)),
+                         .rank = rank,
+                         .extents = extents};
+    shape.contents = put_contents(text, type, fact) ? take_text(text) : NULL;
+    put_shape(text, type, fact);
+    shape.text = take_text(text);
+    return shape;
+}
+
+static unsigned line_of(Context *context, Position position)
+{
+    return position == NOWHERE ? 0 : source_place(context, position).line;
+}
+
+typedef struct Listing {
+    Context *context;
+    const Function *function;
+    LIST(pleat_shape) values;
+} Listing;
+
+static void list_value(Listing *listing, const Value *value)
+{
+    Context *context = listing->context;
+    Fact fact = listing->function->summary.facts[value->slot];
+    if (fact.kind == FACT_UNREACHED || value->name == NOWHERE)
+        return;
+    Temporaries mark = temporaries_mark(context);
+    Text text = text_in(&context->scratch);
+    pleat_shape shape = shape_of(&text, value->type, fact);
+    put_source_name(&text, value);
+    shape.name = take_text(&text);
+    shape.line = line_of(context, value->name);
+    temporaries_drop(context, mark);
+    LIST_PUSH(&context->arena, &listing->values, shape);
+}
+
+static void list_region(Listing *listing, const Region *region)
+{
+    EACH_BLOCK (block, region) {
+        for (uint32_t i = 0; i < block->arguments.count; i++)
+            list_value(listing, block->arguments.items[i]);
+        EACH_OP (op, block) {
+            for (size_t i = 0; i < op->result_count; i++)
+                list_value(listing, &op->results[i]);
+            for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+                list_region(listing, op_region(op, i));
+        }
+    }
+}
+
+static pleat_shape_table table_of(Context *context, const Variant *variant)
+{
+    Listing listing = {context, variant->function};
+    if (variant->function->summary.facts)
+        list_region(&listing, op_region(variant->function->op, 0));
+    unsigned *lines = NEW_ARRAY(&context->arena, unsigned, variant->calls.count);
+    for (uint32_t i = 0; i < variant->calls.count; i++)
+        lines[i] = line_of(context, variant->calls.items[i]->position);
+    return (pleat_shape_table){
+        arena_string(&context->arena, symbol_name(variant->function->op)).bytes, lines,
+        variant->calls.count, listing.values.items, listing.values.count};
+}
+
+static pleat_constraint constraint_of(Text *text, const Constraint *constraint)
+{
+    return (pleat_constraint){
+        .verdict = constraint->verdict,
+        .line = line_of(text->arena->context, constraint->op->position),
+        .table = constraint->variant->number,
+        .op = op_name(constraint->op),
+        .message = constraint->message,
+        .condition = expression_text(text, constraint->verdict == PLEAT_OPEN ? constraint->condition : NULL),
+        .is_always_reached = constraint->is_always_reached,
+    };
+}
+
+static pleat_shape_report report_of(const Study *study)
+{
+    Context *context = study->context;
+    Text text = text_in(&context->scratch);
+    Types types = op_attr(study->entry->op, "function_type")->type->results;
+    pleat_shape *results = NEW_ARRAY(&context->arena, pleat_shape, types.count);
+    for (size_t i = 0; i < types.count; i++)
+        results[i] = shape_of(&text, types.items[i], study->results[i]);
+    pleat_constraint *constraints = NEW_ARRAY(&context->arena, pleat_constraint, study->constraints.count);
+    for (uint32_t i = 0; i < study->constraints.count; i++)
+        constraints[i] = constraint_of(&text, study->constraints.items[i]);
+    pleat_shape_table *tables = NEW_ARRAY(&context->arena, pleat_shape_table, study->variants.count);
+    for (uint32_t i = 0; i < study->variants.count; i++)
+        tables[i] = table_of(context, study->variants.items[i]);
+    return (pleat_shape_report){results,     types.count,
+                                tables,      study->variants.count,
+                                constraints, study->constraints.count};
+}
+
+typedef struct Reporting {
+    pleat_module *handle;
+    const pleat_call *call;
+    pleat_shape_report *report;
+    Study study;
+} Reporting;
+
+static void make_report(void *data)
+{
+    Reporting *reporting = data;
+    Module *module = reporting->handle->module;
+    Study *study = &reporting->study;
+    study_start(study, reporting->handle, algebra_new(module->context), true);
+    Function *entry = find_entry(module, reporting->call->entry);
+    study_solve(study, entry, bind_in_algebra(study->algebra, module, entry, reporting->call, 1, true));
+    *reporting->report = report_of(study);
+    fail_on_violation(study);
+}
+
+pleat_status pleat_shapes(pleat_module *module, const pleat_call *call, pleat_shape_report *report)
+{
+    Reporting reporting = {module, call ? call : &(pleat_call){0}, report};
+    *report = (pleat_shape_report){0};
+    return study_attempt(&reporting.study, module, make_report, &reporting);
+}

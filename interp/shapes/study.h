@@ -1,0 +1,139 @@
+/* A study: one solving of the entry on given arguments, for `pleat shapes` or `pleat fold --arg`.
+ *
+ * The solver does the work, and the study adds two things to it. Calls that pass different shapes
+ * are given different *variants* of their callee, each with a summary of its own. And what ops
+ * demand is judged: a demand that is open, and that every run must meet, becomes a premise. */
+#pragma once
+
+#include "attrs/symbolic_facts.h"
+#include "interp/api.h"
+#include "interp/solver/activation.h"
+
+typedef struct Variant Variant;
+
+struct Variant {
+    Function *function;
+    /* The entry's is its own function. */
+    Function *original;
+    /* Its place among the study's variants. */
+    uint32_t number;
+    /* Its place among those of its function. */
+    uint32_t place;
+    /* The arguments of its first call, retained. */
+    Fact *arguments;
+    /* By the step of each op: the variant that it calls, fixed when the call is first recorded. */
+    Variant **callees;
+    /* By step too: the first of the op's constraints. */
+    struct Constraint **constraints;
+    LIST(const Op *) calls;
+    /* The variant of the same function that was made before it. */
+    Variant *previous;
+
+    /* When specialising: its type, and the name that all of its calls share. */
+    const Type *type;
+    Attr *reference;
+};
+
+typedef struct Constraint {
+    const Op *op;
+    const Variant *variant;
+    /* Which of the op's demands it is, and the op's next one. */
+    uint32_t number;
+    struct Constraint *next;
+    pleat_verdict verdict;
+    bool is_always_reached;
+    /* NULL if it cannot be said. */
+    const Symbolic *condition;
+    const char *message;
+} Constraint;
+
+/* A call that is being solved. */
+typedef struct Call {
+    const struct Call *outer;
+    const Op *op;
+    const Function *callee;
+    bool is_always_reached;
+} Call;
+
+typedef struct Remark {
+    Position position;
+    const char *message;
+} Remark;
+
+typedef struct Study {
+    /* First, so that a host is its study. */
+    Solver solver;
+    pleat_module *handle;
+    Context *context;
+    Algebra *algebra;
+    /* Whether it is for a report, which needs every constraint and every function. */
+    bool keeps_all;
+    Function *entry;
+    /* Temporaries. */
+    const Fact *arguments, *results;
+
+    LIST(Variant *) variants;
+    /* The latest variant of each function. */
+    Table families;
+    /* How many more steps the variants may have between them. */
+    int64_t room;
+
+    /* NULL except while the entry is being solved, whose own has no op. */
+    const Call *call;
+    LIST(Constraint *) constraints;
+    /* How many demands the current op has made. */
+    uint32_t demand_count;
+    /* The first violation, after which nothing is judged, and the notes that go with it. */
+    Constraint violation;
+    LIST(Remark) remarks;
+} Study;
+
+/* study.c */
+
+void study_start(Study *study, pleat_module *handle, Algebra *algebra, bool keeps_all);
+/* What it has learned on the way is no longer assumed afterwards. */
+void study_solve(Study *study, Function *entry, const Fact *arguments);
+void study_finish(Study *study);
+/* Runs a job that starts a study, and finishes that. The job may end with fail_on_violation. */
+pleat_status study_attempt(Study *study, pleat_module *handle, void (*job)(void *data), void *data);
+
+/* variants.c */
+
+/* The value's type, with all that the fact says of its shape. */
+const Type *type_refined(Context *context, const Type *type, Fact fact);
+bool has_dynamic_type(Types types);
+Variant *variant_new(Study *study, Function *original, Function *function, const Fact *arguments);
+void variant_free(Context *context, Variant *variant);
+/* As answer_call. */
+const Answer *study_call(Activation *caller, const Step *step, Function *callee,
+                         const Fact *arguments);
+
+/* constraints.c */
+
+/* Whether every run of the entry comes to where the activation is. */
+bool is_always_reached(const Study *study, const Activation *activation);
+/* As Host.note_demand. */
+void study_demand(const Eval *eval, Meaning comparison, Fact a, Fact b, const char *what);
+/* After an op's kernel has been tried, and before the solver reasons about an op. */
+void study_kernel(const Eval *eval, Status status);
+void study_demands(Eval *eval, const OpDef *def);
+
+/* report.c */
+
+/* `f32[b, 3]`, or the type if it has no known rank. */
+void put_shape(Text *text, const Type *type, Fact fact);
+/* What is known of an integer, or of a short list of them. False if there is nothing to put. */
+bool put_contents(Text *text, const Type *type, Fact fact);
+void put_value_name(Text *text, const Value *value);
+
+/* blame.c */
+
+/* Notes the operands and the calls that led to the op. */
+void describe_violation(Study *study, const Eval *eval);
+/* If there is one, adds notes on the arguments that are to blame, and fails. */
+void fail_on_violation(Study *study);
+
+/* specialise.c */
+pleat_status specialise(pleat_module *handle, const pleat_call *call);
+/* refine.c. The type of a variant whose summary is final. */
+const Type *refined_signature(Context *context, const Function *function);
