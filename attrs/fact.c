@@ -210,7 +210,8 @@ bool fact_equal(Fact a, Fact b)
     case FACT_PARTIAL:
         return partials_equal(a.partial, b.partial);
     case FACT_RANGE:
-        return a.range->symbolic == b.range->symbolic && ranges_equal(&a.range->range, &b.range->range);
+        return a.range->symbolic == b.range->symbolic &&
+               ranges_equal(&a.range->range, &b.range->range);
     default:
         return false;
     }

@@ -94,7 +94,7 @@ Fact range_fact_with(Context *context, Range range, const struct Symbolic *symbo
 {
     Fact fact = range_fact(context, range);
     if (symbolic && fact.kind == FACT_UNKNOWN)
-        fact = keep_range(context, range);
+        fact = keep_range(context, &range);
     if (fact.kind == FACT_RANGE)
         fact.range->symbolic = symbolic;
     return fact;

@@ -167,4 +167,4 @@ bool symbolic_reader_take(SymbolicReader *reader, const char *text);
 void symbolic_reader_expect(SymbolicReader *reader, const char *text);
 void symbolic_reader_finish(SymbolicReader *reader);
 const Symbolic *read_symbolic(SymbolicReader *reader);
-const Symbolic *read_condition(SymbolicReader *reader);
+const Symbolic *read_symbolic_condition(SymbolicReader *reader);

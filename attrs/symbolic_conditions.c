@@ -158,7 +158,8 @@ static const Symbolic *nonzero_indicator(const Symbolic *a)
     const Symbolic *opposite = symbolic_linear(a, -1, 0);
     const Symbolic *indicator = remainder_indicator(a);
     indicator = indicator ? indicator : remainder_indicator(opposite);
-    return indicator ? indicator : symbolic_min(symbolic_max(a, opposite), symbolic_linear(a, 0, 1));
+    return indicator ? indicator
+                     : symbolic_min(symbolic_max(a, opposite), symbolic_linear(a, 0, 1));
 }
 
 static const Symbolic *positive_indicator(const Symbolic *a)
@@ -223,9 +224,9 @@ static const Symbolic *choose_given(const Symbolic *premise, Choice choice)
 {
     uint32_t count = premise->algebra->premises.count;
     symbolic_assume(premise);
-    const Symbolic *chosen = choose((Choice){symbolic_simplify(choice.condition),
-                                             symbolic_simplify(choice.a),
-                                             symbolic_simplify(choice.b)});
+    const Symbolic *chosen =
+        choose((Choice){symbolic_simplify(choice.condition), symbolic_simplify(choice.a),
+                        symbolic_simplify(choice.b)});
     algebra_keep_premises(premise->algebra, count);
     return chosen;
 }
@@ -237,7 +238,8 @@ static const Symbolic *choose_by_split(const Symbolic *split, Choice choice)
     if (!opposite || symbolic_is_constant(split))
         return NULL;
     const Symbolic *chosen = choose_given(split, choice);
-    Bounds error = bounds_given(opposite, symbolic_subtract(chosen, choose_given(opposite, choice)));
+    Bounds error =
+        bounds_given(opposite, symbolic_subtract(chosen, choose_given(opposite, choice)));
     return error.min == 0 && error.max == 0 ? chosen : NULL;
 }
 
@@ -250,7 +252,8 @@ static const Symbolic *choose_by_cases(const Symbolic *part, Choice choice, int 
     for (uint32_t i = 0; i < part->count && !chosen; i++)
         chosen = choose_by_cases(part->parts[i].of, choice, tries_left);
     for (size_t i = 0; is_extremum && i < 2 && !chosen && --*tries_left >= 0; i++)
-        chosen = choose_by_split(symbolic_at_least(part->parts[i].of, part->parts[1 - i].of), choice);
+        chosen =
+            choose_by_split(symbolic_at_least(part->parts[i].of, part->parts[1 - i].of), choice);
     return chosen;
 }
 

@@ -6,7 +6,8 @@ const Symbolic *symbolic_of(Algebra *algebra, unsigned width, Fact fact)
 {
     if (fact.kind != FACT_WORD)
         return symbolic_simplify(fact_symbolic(fact));
-    return symbolic_constant(algebra, width == 1 ? (int64_t)fact.word : word_signed(fact.word, width));
+    return symbolic_constant(algebra,
+                             width == 1 ? (int64_t)fact.word : word_signed(fact.word, width));
 }
 
 /* Sizes are taken not to overflow 32 bits or more. A narrower integer must be shown to fit, and so

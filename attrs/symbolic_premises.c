@@ -118,8 +118,8 @@ static const Symbolic *remake(const Symbolic *a)
     if (!makers[a->kind])
         return a->kind == SYMBOLIC_NAME ? remake_name(a) : remake_list(a);
     const Symbolic *left = symbolic_simplify(left_of(a));
-    const Symbolic *made = makers[a->kind](
-        left, a->count == 2 ? symbolic_simplify(right_of(a)) : symbolic_constant(a->algebra, 0));
+    const Symbolic *made = makers[a->kind](left, a->count == 2 ? symbolic_simplify(right_of(a))
+                                                               : symbolic_constant(a->algebra, 0));
     return a->kind == SYMBOLIC_NOT_ZERO ? symbolic_not(made) : made;
 }
 

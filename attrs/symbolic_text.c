@@ -54,7 +54,8 @@ static void put_term(Text *text, SymbolicPart term, bool is_first)
     bool has_factor = magnitude(term.factor) != 1;
     if (has_factor)
         put_format(text, "%lld*", (long long)magnitude(term.factor));
-    put_wrapped(text, term.of, is_division(term.of) && (has_factor || (is_first && term.factor < 0)));
+    put_wrapped(text, term.of,
+                is_division(term.of) && (has_factor || (is_first && term.factor < 0)));
 }
 
 /* What is added comes before what is taken away. */
@@ -107,8 +108,8 @@ static bool needs_parentheses(const Symbolic *a, uint32_t place)
 static void put_parts(Text *text, const Symbolic *a)
 {
     static const char *const separators[] = {
-        [SYMBOLIC_PRODUCT] = "*", [SYMBOLIC_QUOTIENT] = " // ", [SYMBOLIC_REMAINDER] = " % ",
-        [SYMBOLIC_MIN] = ", ",    [SYMBOLIC_MAX] = ", ",        [SYMBOLIC_BOTH] = " and ",
+        [SYMBOLIC_PRODUCT] = "*",   [SYMBOLIC_QUOTIENT] = " // ", [SYMBOLIC_REMAINDER] = " % ",
+        [SYMBOLIC_MIN] = ", ",      [SYMBOLIC_MAX] = ", ",        [SYMBOLIC_BOTH] = " and ",
         [SYMBOLIC_EITHER] = " or ",
     };
     for (uint32_t i = 0; i < a->count; i++) {
@@ -291,8 +292,13 @@ const Symbolic *read_symbolic(SymbolicReader *reader)
 static const Symbolic *read_comparisons(SymbolicReader *reader)
 {
     static const Operator relations[] = {
-        {"==", symbolic_equal}, {"!=", symbolic_unequal}, {">=", symbolic_at_least}, {"<=", symbolic_at_most},
-        {">", symbolic_above},           {"<", symbolic_below},    {0},
+        {"==", symbolic_equal},
+        {"!=", symbolic_unequal},
+        {">=", symbolic_at_least},
+        {"<=", symbolic_at_most},
+        {">", symbolic_above},
+        {"<", symbolic_below},
+        {0},
     };
     const Symbolic *left = read_symbolic(reader);
     const Symbolic *all = NULL;
@@ -312,7 +318,7 @@ static const Symbolic *read_conjunction(SymbolicReader *reader)
     return read_chain(reader, (Operator[]){{"and", symbolic_both}, {0}}, read_comparisons);
 }
 
-const Symbolic *read_condition(SymbolicReader *reader)
+const Symbolic *read_symbolic_condition(SymbolicReader *reader)
 {
     return read_chain(reader, (Operator[]){{"or", symbolic_either}, {0}}, read_conjunction);
 }

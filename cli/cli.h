@@ -41,9 +41,10 @@ typedef struct Command {
 
 extern const Command commands[];
 
-/* Exits after `--help` or `--version`, or with status 2 on wrong usage. `arguments` has room for
+/* Exits after `--help` or `--version`, or with status 2 on wrong usage. Each list has room for
  * one entry for each word. */
-Request parse_command_line(int count, char **words, pleat_argument *arguments);
+Request parse_command_line(int count, char **words, pleat_argument *arguments,
+                           const char **assumptions);
 
 /* NULL unless an entry or an argument was given. */
 const pleat_call *given_call(const Request *request);
@@ -90,5 +91,6 @@ void free_argument_files(const pleat_argument *arguments, size_t count);
 pleat_status run_into_files(const Request *request, pleat_module *module, pleat_sink output);
 
 pleat_status analyze(const Request *request, pleat_module *module, pleat_sink output);
+pleat_status print_shapes(const Request *request, pleat_module *module, pleat_sink output);
 pleat_status run_repl(const Request *request);
 pleat_status serve_dap(const Request *request);

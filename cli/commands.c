@@ -3,7 +3,10 @@
 
 const pleat_call *given_call(const Request *request)
 {
-    return request->call.argument_count > 0 || request->call.entry ? &request->call : NULL;
+    return request->call.argument_count > 0 || request->call.assumption_count > 0 ||
+                   request->call.entry
+               ? &request->call
+               : NULL;
 }
 
 static pleat_status format(const Request *request, pleat_module *module, pleat_sink output)
@@ -43,17 +46,21 @@ static pleat_status check(const Request *request, pleat_module *module, pleat_si
     "                        for a shape alone, @FILE for a NumPy file, or '?'.\n"        \
     "                        One that is left out is unknown\n"
 
+#define SYMBOL_HELP                                                                  \
+    "                        'shape(b, 16*p, 3)' and 'n' have symbols for numbers\n" \
+    "  --assume CONDITION    a fact about the symbols, such as 'p >= 1'\n"
+
 #define PRINT_HELP                                        \
     "  --generic             print ops in generic form\n" \
     "  --locations           print locations\n"           \
     "  --split-input-file    treat the parts between '// -----' lines as separate modules\n"
 
 const Command commands[] = {
-    {"fold", " entry arg generic locations split-input-file ", fold,
+    {"fold", " entry arg assume generic locations split-input-file ", fold,
      "Print the module with all that is known folded in",
-     CALL_HELP PRINT_HELP "\nExamples:\n"
-                          "  pleat fold model.mlir -o folded.mlir\n"
-                          "  pleat fold model.mlir --arg %batch=8\n"},
+     CALL_HELP SYMBOL_HELP PRINT_HELP "\nExamples:\n"
+                                      "  pleat fold model.mlir -o folded.mlir\n"
+                                      "  pleat fold model.mlir --arg %batch=8\n"},
     {"run", " entry arg all npy trace vscale ", run,
      "Evaluate a function, and print one result a line",
      CALL_HELP "  --all                 run every public function that takes no arguments\n"
@@ -76,6 +83,14 @@ const Command commands[] = {
      "\nExample:\n"
      "  mlir-opt -canonicalize model.mlir | pleat check model.mlir -\n",
      .takes_two_files = true},
+    {"shapes", " entry arg assume json ", print_shapes,
+     "Print the shape of every value, and which shape constraints hold",
+     CALL_HELP SYMBOL_HELP
+     "  --json                as JSON, instead of a table\n"
+     "\nExamples:\n"
+     "  pleat shapes model.mlir\n"
+     "  pleat shapes model.mlir --arg 'tensor<8x224x224x3xf32>'\n"
+     "  pleat shapes model.mlir --arg 'shape(b, 16*p, 16*p, 3)' --assume 'p >= 1'\n"},
     {"analyze", " entry arg json html why ", analyze,
      "Print what is known of every value and block",
      CALL_HELP "  --json                as JSON, instead of comments in the source\n"

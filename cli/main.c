@@ -101,7 +101,8 @@ int main(int count, char **words)
 {
     keep_freed_memory();
     pleat_argument arguments[count];
-    Request request = parse_command_line(count, words, arguments);
+    const char *assumptions[count];
+    Request request = parse_command_line(count, words, arguments, assumptions);
     size_t given = request.call.argument_count;
     bool is_loaded = load_argument_files(arguments, given) && load_second_file(&request);
     pleat_status status = is_loaded ? serve(&request) : PLEAT_INVALID;

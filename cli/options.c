@@ -12,6 +12,7 @@ enum {
     SCRIPT = 'x',
     VERSION = 256,
     ARGUMENT,
+    ASSUME,
     ENTRY,
     ALL,
     NPY,
@@ -37,6 +38,7 @@ static const struct option options[] = {
     {"help", no_argument, NULL, HELP},
     {"version", no_argument, NULL, VERSION},
     {"arg", required_argument, NULL, ARGUMENT},
+    {"assume", required_argument, NULL, ASSUME},
     {"entry", required_argument, NULL, ENTRY},
     {"all", no_argument, NULL, ALL},
     {"npy", required_argument, NULL, NPY},
@@ -138,6 +140,9 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
         exit(PLEAT_OK);
     case ARGUMENT:
         arguments[request->call.argument_count++] = parse_argument(optarg);
+        break;
+    case ASSUME:
+        ((const char **)request->call.assumptions)[request->call.assumption_count++] = optarg;
         break;
     case ENTRY:
         request->call.entry = optarg + (optarg[0] == '@');
@@ -253,9 +258,10 @@ static void parse_files(Request *request, int count, char **words)
     wrong_usage(command);
 }
 
-Request parse_command_line(int count, char **words, pleat_argument *arguments)
+Request parse_command_line(int count, char **words, pleat_argument *arguments,
+                           const char **assumptions)
 {
-    Request request = {.call.arguments = arguments};
+    Request request = {.call.arguments = arguments, .call.assumptions = assumptions};
     if (count > 1 && words[1][0] != '-') {
         request.command = find_command(words[1]);
         count--;

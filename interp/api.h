@@ -76,7 +76,8 @@ Fact fact_of_data(Context *context, const Type *type, const pleat_data *data, in
 const pleat_data *keep_results_as_data(pleat_context *owner, const Function *entry,
                                        const Fact *results);
 /* The same in a given algebra. With `names_unknowns`, whatever is left open becomes a symbol. */
-Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry, const pleat_call *call, int64_t vscale, bool names_unknowns);
+Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry,
+                      const pleat_call *call, int64_t vscale, bool names_unknowns);
 
 /* Fails unless a NumPy file can hold the type of each result. */
 void check_savable_types(Context *context, const Function *entry);

@@ -1,8 +1,8 @@
 /* Finds the entry function, and reads the values that it is given. */
 #include "attrs/npy.h"
 #include "interp/api.h"
-#include "interp/shapes/symbols.h"
 #include "interp/extend/data.h"
+#include "interp/shapes/symbols.h"
 #include "ops/ir/symbols.h"
 #include "ops/syntax/parser.h"
 
@@ -251,7 +251,8 @@ static size_t choose_parameter(Context *context, const Function *entry, const Fa
          "too many arguments are given: the entry takes %zu", parameters.count);
 }
 
-Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry, const pleat_call *call, int64_t vscale, bool names_unknowns)
+Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry,
+                      const pleat_call *call, int64_t vscale, bool names_unknowns)
 {
     Context *context = module->context;
     Values parameters = block_arguments(op_body(entry->op, 0));
@@ -264,10 +265,13 @@ Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry, c
                 continue;
             size_t chosen = choose_parameter(context, entry, facts, argument->name);
             const Value *parameter = parameters.items[chosen];
-            facts[chosen] =
-                argument->data || argument->npy.bytes
-                    ? load_argument(context, argument, parameter, vscale)
-                    : read_literal_as(module, "--arg", argument->text, parameter->type, vscale);
+            if (argument->data || argument->npy.bytes)
+                facts[chosen] = load_argument(context, argument, parameter, vscale);
+            else if (is_symbolic_argument(argument->text, parameter->type))
+                facts[chosen] = read_symbolic_argument(algebra, argument->text, parameter->type);
+            else
+                facts[chosen] =
+                    read_literal_as(module, "--arg", argument->text, parameter->type, vscale);
         }
     }
     for (size_t i = 0; i < parameters.count; i++)

@@ -32,6 +32,8 @@ typedef struct Summary {
 typedef struct Answer {
     Fact *arguments, *results;
     bool is_valid, is_recorded, has_effect, lacked_fuel;
+    /* In a study of shapes: whether every run makes the call. */
+    bool was_always_reached;
 } Answer;
 
 typedef struct Function {
@@ -56,7 +58,7 @@ typedef struct Function {
     bool was_recorded, was_opened, was_rewritten;
     Answer general, latest;
     /* Set if it stands for some of the calls of its op, in a study of shapes. */
-    struct Variant *variant;
+    struct Instance *instance;
     /* Its innermost activation, while the solver is inside it. */
     const struct Activation *active;
 } Function;

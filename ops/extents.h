@@ -15,3 +15,24 @@ void demand_relation(const Eval *eval, Meaning comparison, Fact a, Fact b, const
 
 /* Demands that they are equal, and returns the better known. */
 Fact common_extent(const Eval *eval, Fact a, Fact b, const char *what);
+
+/* `and` or `or` of two facts of type i1. */
+Fact truth_compute(const Eval *eval, Meaning meaning, Fact a, Fact b);
+/* Demands that a fact of type i1 is true. `what` is a sentence, such as an assertion's message. */
+void demand_truth(const Eval *eval, Fact truth, const char *what);
+
+/* The product of a value's extents from axis `first` up to `end`. */
+Fact extents_multiplied(const Eval *eval, const Value *shaped, size_t first, size_t end);
+/* An element of a tensor of integers, as an index. */
+Fact listed_extent(const Eval *eval, const Value *list, size_t n);
+/* What two extents broadcast to, if they do. Whether they do is added to the truth `fits`. */
+Fact broadcast_extent(const Eval *eval, Fact a, Fact b, Fact *fits);
+
+/* For `demand` hooks, which are only called when someone is collecting constraints. */
+
+/* That two extents are equal. Where nothing is known of them, their origins may still agree. */
+void demand_same_extent(const Eval *eval, Value *a, size_t a_axis, Value *b, size_t b_axis,
+                        const char *what);
+void demand_same_shape(const Eval *eval, Value *a, Value *b);
+/* Calls the op's `demand` hook, and adds what its traits and types imply. */
+void state_demands(Eval *eval);

@@ -244,7 +244,8 @@ static void check_alone(void *data)
 
 bool op_is_valid(Module *module, const Op *op)
 {
-    return attempt(module->context, check_alone, &(Verify){module->context, module, op}) == STATUS_OK;
+    return attempt(module->context, check_alone, &(Verify){module->context, module, op}) ==
+           STATUS_OK;
 }
 
 void verify_module(Module *module)

@@ -245,7 +245,7 @@ void rewrite_function(Solver *solver, Function *function)
     rewriter->notes.count = rewriter->notes.capacity = function->code->slot_count;
     rewriter->notes.items = SCRATCH(context, Note, rewriter->notes.count);
 
-    if (function->variant)
+    if (function->instance)
         refine_types(&rewrite);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int64_t hook_fuel = rewrite.hook_fuel;

@@ -38,7 +38,7 @@ Fact operand_fact(const Rewrite *rewrite, const Op *op, size_t operand);
 /* A new op counts as reached. */
 uint8_t op_marks(const Rewrite *rewrite, const Op *op);
 
-/* Gives the values of a variant the types that their facts allow: see interp/shapes/refine.c. */
+/* Gives the values of an instance the types that their facts allow: see interp/shapes/refine.c. */
 void refine_types(Rewrite *rewrite);
 void fold_region(Rewrite *rewrite, Region *region);
 void sweep_function(Rewrite *rewrite);

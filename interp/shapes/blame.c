@@ -12,7 +12,8 @@ enum { MOST_OPERANDS_SHOWN = 8, MOST_CALLS_SHOWN = 8 };
 static void remark(Study *study, Position position, Text *text)
 {
     Arena *arena = &study->context->arena;
-    LIST_PUSH(arena, &study->remarks, (Remark){position, arena_string(arena, text_string(text)).bytes});
+    LIST_PUSH(arena, &study->remarks,
+              (Remark){position, arena_string(arena, text_string(text)).bytes});
 }
 
 static void remark_on_operands(Study *study, const Eval *eval)
@@ -55,7 +56,8 @@ typedef LIST(Suspect) SuspectList;
 
 static Fact stand_in(Algebra *algebra, SuspectList *suspects, Suspect suspect, Fact fact)
 {
-    const Type *type = suspect.axis == NO_AXIS ? suspect.parameter->type : type_index(algebra->context);
+    const Type *type =
+        suspect.axis == NO_AXIS ? suspect.parameter->type : type_index(algebra->context);
     suspect.value = symbolic_of(algebra, type->width, fact);
     if (!suspect.value)
         return fact;
@@ -64,7 +66,8 @@ static Fact stand_in(Algebra *algebra, SuspectList *suspects, Suspect suspect, F
     return symbol_fact(type, suspect.symbol);
 }
 
-static Fact with_stand_ins(Algebra *algebra, SuspectList *suspects, const Value *parameter, Fact fact)
+static Fact with_stand_ins(Algebra *algebra, SuspectList *suspects, const Value *parameter,
+                           Fact fact)
 {
     Context *context = algebra->context;
     const Type *type = parameter->type;
@@ -118,7 +121,8 @@ static void blame_arguments(Study *study)
     Fact *arguments = SCRATCH(study->context, Fact, parameters.count);
     SuspectList suspects = {0};
     for (size_t i = 0; i < parameters.count; i++)
-        arguments[i] = with_stand_ins(study->algebra, &suspects, parameters.items[i], first.arguments[i]);
+        arguments[i] =
+            with_stand_ins(study->algebra, &suspects, parameters.items[i], first.arguments[i]);
     study_solve(study, entry, arguments);
     study->remarks = first.remarks;
     const Symbolic *condition = broken_condition(study, first.violation.op, suspects);
@@ -133,6 +137,6 @@ void fail_on_violation(Study *study)
     if (!violation.op)
         return;
     blame_arguments(study);
-    fail(study->context, STATUS_FAILED, violation.op->position, "'%s' op violates a shape constraint: %s",
-         op_name(violation.op), violation.message);
+    fail(study->context, STATUS_FAILED, violation.op->position,
+         "'%s' op violates a shape constraint: %s", op_name(violation.op), violation.message);
 }

@@ -53,7 +53,7 @@ static bool touches_dynamic_type(Context *context, const Op *op)
 static void keep(Study *study, Constraint met, const Demand *demand)
 {
     Context *context = study->context;
-    Constraint **place = &met.variant->constraints[met.op->step - 1];
+    Constraint **place = &met.instance->constraints[met.op->step - 1];
     while (*place && (*place)->number != met.number)
         place = &(*place)->next;
     Constraint *kept = *place;
@@ -78,7 +78,9 @@ static void judge(Study *study, const Demand *demand)
     bool is_proved = fact_is_word(demand->holds, true);
     if (study->violation.op || (is_proved && !study->keeps_all))
         return;
-    Constraint met = {op, activation->function->variant, number,
+    Constraint met = {op,
+                      activation->function->instance,
+                      number,
                       .verdict = is_proved ? PLEAT_PROVED : PLEAT_OPEN,
                       .is_always_reached = is_always_reached(study, activation),
                       .condition = symbolic_of(study->algebra, 1, demand->holds)};
@@ -89,7 +91,7 @@ static void judge(Study *study, const Demand *demand)
         describe_violation(study, demand->eval);
     }
     met.verdict = symbolic_is(met.condition, true) ? PLEAT_PROVED : met.verdict;
-    if (study->keeps_all && activation->summary && met.variant && op->step &&
+    if (study->keeps_all && activation->summary && met.instance && op->step &&
         (!is_proved || op_has(op, CHECKS) || touches_dynamic_type(study->context, op)))
         keep(study, met, demand);
     if (met.is_always_reached)
@@ -132,7 +134,7 @@ void study_kernel(const Eval *eval, Status status)
     if (!has_passed && !has_failed)
         return;
     study->demand_count = 0;
-    const char *what =
-        has_passed ? "the check passes" : without_op_name(eval->context, eval->context->failure.message);
+    const char *what = has_passed ? "the check passes"
+                                  : without_op_name(eval->context, eval->context->failure.message);
     judge(study, &(Demand){eval, fact_word(has_passed), what});
 }

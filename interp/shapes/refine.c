@@ -1,4 +1,4 @@
-/* Gives the values of a variant the types that their facts allow.
+/* Gives the values of an instance the types that their facts allow.
  *
  * Nothing here knows which ops can bear that: the verifier says. Every value first takes its new
  * type, and each op is asked whether it is still valid. If not, its results keep their old types,
@@ -22,7 +22,8 @@ static Fact returned(Context *context, const Function *function, uint32_t result
             continue;
         Slots values = edge_arguments(code, &node->edges[0]);
         fact = fact_join(context, fact,
-                         result < values.count ? function->summary.facts[values.items[result]] : UNKNOWN);
+                         result < values.count ? function->summary.facts[values.items[result]]
+                                               : UNKNOWN);
     }
     return fact;
 }
@@ -37,13 +38,14 @@ const Type *refined_signature(Context *context, const Function *function)
         inputs[i] = refined(context, function, parameters.items[i]->slot);
     for (uint32_t i = 0; i < old_results.count; i++)
         results[i] = type_refined(context, old_results.items[i], returned(context, function, i));
-    return type_function(context, (Types){inputs, parameters.count}, (Types){results, old_results.count});
+    return type_function(context, (Types){inputs, parameters.count},
+                         (Types){results, old_results.count});
 }
 
 typedef struct Refinement {
     Rewrite *rewrite;
     Context *context;
-    const Variant *variant;
+    const Instance *instance;
     /* By slot. */
     const Type *const *old_types;
     const Type **new_types;
@@ -117,14 +119,14 @@ static void settle_type(Refinement *refinement, Value *value)
 
 /* The first pass. */
 
-static const Variant *callee_of(const Refinement *refinement, const Op *op)
+static const Instance *callee_of(const Refinement *refinement, const Op *op)
 {
-    return refinement->variant->callees[op->step - 1];
+    return refinement->instance->callees[op->step - 1];
 }
 
 static void propose(Refinement *refinement, Op *op)
 {
-    const Variant *callee = callee_of(refinement, op);
+    const Instance *callee = callee_of(refinement, op);
     for (size_t i = 0; callee && i < op->result_count; i++)
         refinement->new_types[op->results[i].slot] = callee->type->results.items[i];
     if (callee)
@@ -138,7 +140,7 @@ static bool is_return(const Refinement *refinement, const Op *op)
 {
     return op_has(op, TERMINATOR) && op->extras->successor_count == 0 &&
            op_parent(op) == refinement->rewrite->function->op &&
-           op->operand_count == refinement->variant->type->results.count;
+           op->operand_count == refinement->instance->type->results.count;
 }
 
 static bool has_changed(const Refinement *refinement, const Op *op)
@@ -224,12 +226,13 @@ static Value *shared_cast(Refinement *refinement, Op *user, Value *value, const 
 
 static void cast_operands(Refinement *refinement, Op *op)
 {
-    const Variant *callee = callee_of(refinement, op);
-    const Type *const *wanted = callee                      ? callee->type->inputs.items
-                                : is_return(refinement, op) ? refinement->variant->type->results.items
-                                                            : NULL;
-    const Type *const *types =
-        refinement->needs_old_operands[op->step - 1] ? refinement->old_types : refinement->new_types;
+    const Instance *callee = callee_of(refinement, op);
+    const Type *const *wanted = callee ? callee->type->inputs.items
+                                : is_return(refinement, op)
+                                    ? refinement->instance->type->results.items
+                                    : NULL;
+    const Type *const *types = refinement->needs_old_operands[op->step - 1] ? refinement->old_types
+                                                                            : refinement->new_types;
     refinement->rewrite->rewriter.eval = &(Eval){.op = op};
     for (size_t i = 0; i < op->operand_count; i++) {
         Value *value = op->operands[i];
@@ -246,18 +249,18 @@ void refine_types(Rewrite *rewrite)
     Region *body = op_region(function->op, 0);
     Refinement refinement = {rewrite,
                              context,
-                             function->variant,
+                             function->instance,
                              code->types,
                              SCRATCH(context, const Type *, code->slot_count),
                              SCRATCH(context, bool, code->slot_count),
                              SCRATCH(context, Value *, code->slot_count),
                              SCRATCH(context, bool, code->step_count)};
-    op_set_attr(function->op, "function_type", attr_type(context, function->variant->type));
+    op_set_attr(function->op, "function_type", attr_type(context, function->instance->type));
     Values parameters = block_arguments(body->first);
     visit_arguments(&refinement, body->first, take_new_type);
     for (size_t i = 0; i < parameters.count; i++)
         refinement.keeps_type[parameters.items[i]->slot] =
-            parameters.items[i]->type != function->variant->type->inputs.items[i];
+            parameters.items[i]->type != function->instance->type->inputs.items[i];
     visit_region(&refinement, body, propose);
     visit_region(&refinement, body, decide);
     if (!has_valid_terminators(&refinement, body)) {

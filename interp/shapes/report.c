@@ -95,9 +95,8 @@ static pleat_shape shape_of(Text *text, const Type *type, Fact fact)
         extents[axis] = (pleat_extent){
             larger(fact_static_extent(context, type, fact, axis), -1),
             expression_text(text, fact_symbolic(fact_extent(context, type, fact, axis)))};
-    pleat_shape shape = {.type = type_text(type_refined(context, type, fact)),
-                         .rank = rank,
-                         .extents = extents};
+    pleat_shape shape = {
+        .type = type_text(type_refined(context, type, fact)), .rank = rank, .extents = extents};
     shape.contents = put_contents(text, type, fact) ? take_text(text) : NULL;
     put_shape(text, type, fact);
     shape.text = take_text(text);
@@ -145,17 +144,17 @@ static void list_region(Listing *listing, const Region *region)
     }
 }
 
-static pleat_shape_table table_of(Context *context, const Variant *variant)
+static pleat_shape_table table_of(Context *context, const Instance *instance)
 {
-    Listing listing = {context, variant->function};
-    if (variant->function->summary.facts)
-        list_region(&listing, op_region(variant->function->op, 0));
-    unsigned *lines = NEW_ARRAY(&context->arena, unsigned, variant->calls.count);
-    for (uint32_t i = 0; i < variant->calls.count; i++)
-        lines[i] = line_of(context, variant->calls.items[i]->position);
+    Listing listing = {context, instance->function};
+    if (instance->function->summary.facts)
+        list_region(&listing, op_region(instance->function->op, 0));
+    unsigned *lines = NEW_ARRAY(&context->arena, unsigned, instance->calls.count);
+    for (uint32_t i = 0; i < instance->calls.count; i++)
+        lines[i] = line_of(context, instance->calls.items[i]->position);
     return (pleat_shape_table){
-        arena_string(&context->arena, symbol_name(variant->function->op)).bytes, lines,
-        variant->calls.count, listing.values.items, listing.values.count};
+        arena_string(&context->arena, symbol_name(instance->function->op)).bytes, lines,
+        instance->calls.count, listing.values.items, listing.values.count};
 }
 
 static pleat_constraint constraint_of(Text *text, const Constraint *constraint)
@@ -163,10 +162,11 @@ static pleat_constraint constraint_of(Text *text, const Constraint *constraint)
     return (pleat_constraint){
         .verdict = constraint->verdict,
         .line = line_of(text->arena->context, constraint->op->position),
-        .table = constraint->variant->number,
+        .table = constraint->instance->number,
         .op = op_name(constraint->op),
         .message = constraint->message,
-        .condition = expression_text(text, constraint->verdict == PLEAT_OPEN ? constraint->condition : NULL),
+        .condition =
+            expression_text(text, constraint->verdict == PLEAT_OPEN ? constraint->condition : NULL),
         .is_always_reached = constraint->is_always_reached,
     };
 }
@@ -179,14 +179,16 @@ static pleat_shape_report report_of(const Study *study)
     pleat_shape *results = NEW_ARRAY(&context->arena, pleat_shape, types.count);
     for (size_t i = 0; i < types.count; i++)
         results[i] = shape_of(&text, types.items[i], study->results[i]);
-    pleat_constraint *constraints = NEW_ARRAY(&context->arena, pleat_constraint, study->constraints.count);
+    pleat_constraint *constraints =
+        NEW_ARRAY(&context->arena, pleat_constraint, study->constraints.count);
     for (uint32_t i = 0; i < study->constraints.count; i++)
         constraints[i] = constraint_of(&text, study->constraints.items[i]);
-    pleat_shape_table *tables = NEW_ARRAY(&context->arena, pleat_shape_table, study->variants.count);
-    for (uint32_t i = 0; i < study->variants.count; i++)
-        tables[i] = table_of(context, study->variants.items[i]);
+    pleat_shape_table *tables =
+        NEW_ARRAY(&context->arena, pleat_shape_table, study->instances.count);
+    for (uint32_t i = 0; i < study->instances.count; i++)
+        tables[i] = table_of(context, study->instances.items[i]);
     return (pleat_shape_report){results,     types.count,
-                                tables,      study->variants.count,
+                                tables,      study->instances.count,
                                 constraints, study->constraints.count};
 }
 
@@ -204,7 +206,8 @@ static void make_report(void *data)
     Study *study = &reporting->study;
     study_start(study, reporting->handle, algebra_new(module->context), true);
     Function *entry = find_entry(module, reporting->call->entry);
-    study_solve(study, entry, bind_in_algebra(study->algebra, module, entry, reporting->call, 1, true));
+    study_solve(study, entry,
+                bind_in_algebra(study->algebra, module, entry, reporting->call, 1, true));
     *reporting->report = report_of(study);
     fail_on_violation(study);
 }

@@ -1,5 +1,5 @@
-/* `fold --arg`: makes each variant of a study a function of its own, rewrites, and drops the private
- * functions that are no longer called. */
+/* `fold --arg`: makes each instance of a study a function of its own, rewrites, and drops the
+ * private functions that are no longer called. */
 #include "interp/rewrite/rewrite.h"
 #include "interp/shapes/study.h"
 #include "ops/ir/symbols.h"
@@ -67,12 +67,12 @@ static void divert_calls(Module *module, Op *entry)
         diversion.calls.items[i]->attributes[0] = attr_symbol(context, symbol_name(copy));
 }
 
-static void give_own_op(Specialising *job, Variant *variant)
+static void give_own_op(Specialising *job, Instance *instance)
 {
     Context *context = job->study.context;
-    Op *copy = variant->function->op = add_copy(context, variant->original->op, variant->place);
-    variant->reference = attr_new(context, ATTR_SYMBOL, NULL);
-    variant->reference->text = symbol_name(copy);
+    Op *copy = instance->function->op = add_copy(context, instance->original->op, instance->place);
+    instance->reference = attr_new(context, ATTR_SYMBOL, NULL);
+    instance->reference->text = symbol_name(copy);
     LIST_PUSH(&context->arena, &job->private_functions, copy);
 }
 
@@ -122,14 +122,14 @@ static void drop_uncalled(Context *context, const Op *top, OpList functions)
 }
 
 /* The first copy that is left takes the name of a function that has gone. */
-static void inherit_name(Context *context, const Variant *variant)
+static void inherit_name(Context *context, const Instance *instance)
 {
-    Op *copy = variant->function->op;
-    String name = symbol_name(variant->original->op);
+    Op *copy = instance->function->op;
+    String name = symbol_name(instance->original->op);
     if (!copy->block || symbol_in(context, op_parent(copy), name))
         return;
     symbol_rename(context, copy, name);
-    variant->reference->text = name;
+    instance->reference->text = name;
 }
 
 static void find_private_functions(Specialising *job, const Function *entry)
@@ -137,24 +137,25 @@ static void find_private_functions(Specialising *job, const Function *entry)
     const Solver *solver = &job->study.solver;
     for (uint32_t i = 0; i < solver->functions.count; i++)
         if (!solver->functions.items[i]->is_open && solver->functions.items[i] != entry)
-            LIST_PUSH(&solver->context->arena, &job->private_functions, solver->functions.items[i]->op);
+            LIST_PUSH(&solver->context->arena, &job->private_functions,
+                      solver->functions.items[i]->op);
 }
 
 static void rewrite_all(Specialising *job)
 {
     Study *study = &job->study;
     Solver *solver = &study->solver;
-    for (uint32_t i = study->variants.count; i-- > 0;) {
-        Variant *variant = study->variants.items[i];
+    for (uint32_t i = study->instances.count; i-- > 0;) {
+        Instance *instance = study->instances.items[i];
         /* A function that is named other than by a call must keep its type. */
         bool is_fixed = i == 0 && (study->entry->is_named || solver->names_are_hidden);
         if (i > 0)
-            give_own_op(job, variant);
-        variant->type = is_fixed ? op_attr(variant->function->op, "function_type")->type
-                                 : refined_signature(study->context, variant->function);
+            give_own_op(job, instance);
+        instance->type = is_fixed ? op_attr(instance->function->op, "function_type")->type
+                                  : refined_signature(study->context, instance->function);
     }
-    for (uint32_t i = 1; i < study->variants.count; i++)
-        rewrite_function(solver, study->variants.items[i]->function);
+    for (uint32_t i = 1; i < study->instances.count; i++)
+        rewrite_function(solver, study->instances.items[i]->function);
     for (uint32_t i = solver->functions.count; i-- > 0;)
         if (solver->functions.items[i]->was_recorded)
             rewrite_function(solver, solver->functions.items[i]);
@@ -176,8 +177,8 @@ static void specialise_module(void *data)
     solve_every_open(&study->solver);
     rewrite_all(job);
     drop_uncalled(module->context, module->top, job->private_functions);
-    for (uint32_t i = 1; i < study->variants.count; i++)
-        inherit_name(module->context, study->variants.items[i]);
+    for (uint32_t i = 1; i < study->instances.count; i++)
+        inherit_name(module->context, study->instances.items[i]);
 }
 
 pleat_status specialise(pleat_module *handle, const pleat_call *call)

@@ -1,7 +1,7 @@
 #include "interp/shapes/study.h"
 
 /* The user has asked for this very call to be followed, which is worth more fuel than usual. */
-enum { FUEL_FACTOR = 4, ROOM_FOR_VARIANTS = 1000000 };
+enum { FUEL_FACTOR = 4, ROOM_FOR_INSTANCES = 1000000 };
 
 /* Enough for any list of extents, and too little for a tensor's contents. */
 enum { LARGEST_SHAPE_BYTES = 2048 };
@@ -9,10 +9,11 @@ enum { LARGEST_SHAPE_BYTES = 2048 };
 void study_start(Study *study, pleat_module *handle, Algebra *algebra, bool keeps_all)
 {
     Module *module = handle->module;
-    *study = (Study){.handle = handle, .context = module->context,
+    *study = (Study){.handle = handle,
+                     .context = module->context,
                      .algebra = algebra,
                      .keeps_all = keeps_all,
-                     .room = ROOM_FOR_VARIANTS + module->size};
+                     .room = ROOM_FOR_INSTANCES + module->size};
     solver_start(&study->solver, module, !keeps_all && handle->owner->options.index_bits == 0);
     study->solver.machine.host.largest_array = keeps_all ? LARGEST_SHAPE_BYTES : 0;
 }
@@ -42,7 +43,7 @@ void study_solve(Study *study, Function *entry, const Fact *arguments)
     study->solver.path_fuel *= study->keeps_all ? FUEL_FACTOR : 1;
     /* A report is about this call alone, whoever else may call the entry. */
     entry->is_named &= !study->keeps_all;
-    variant_new(study, entry, entry, arguments);
+    instance_new(study, entry, entry, arguments);
     watch(study, &(Call){.callee = entry, .is_always_reached = true});
     const Fact *results = solve_specialised(&study->solver, entry, arguments);
     watch(study, NULL);
@@ -52,8 +53,8 @@ void study_solve(Study *study, Function *entry, const Fact *arguments)
 
 void study_finish(Study *study)
 {
-    while (study->variants.count > 0)
-        variant_free(study->context, LIST_POP(study->variants));
+    while (study->instances.count > 0)
+        instance_free(study->context, LIST_POP(study->instances));
     if (study->solver.module)
         solver_finish(&study->solver);
     study->solver.module = NULL;

@@ -1,7 +1,7 @@
 /* A study: one solving of the entry on given arguments, for `pleat shapes` or `pleat fold --arg`.
  *
  * The solver does the work, and the study adds two things to it. Calls that pass different shapes
- * are given different *variants* of their callee, each with a summary of its own. And what ops
+ * are given different *instances* of their callee, each with a summary of its own. And what ops
  * demand is judged: a demand that is open, and that every run must meet, becomes a premise. */
 #pragma once
 
@@ -9,25 +9,25 @@
 #include "interp/api.h"
 #include "interp/solver/activation.h"
 
-typedef struct Variant Variant;
+typedef struct Instance Instance;
 
-struct Variant {
+struct Instance {
     Function *function;
     /* The entry's is its own function. */
     Function *original;
-    /* Its place among the study's variants. */
+    /* Its place among the study's instances. */
     uint32_t number;
     /* Its place among those of its function. */
     uint32_t place;
     /* The arguments of its first call, retained. */
     Fact *arguments;
-    /* By the step of each op: the variant that it calls, fixed when the call is first recorded. */
-    Variant **callees;
+    /* By the step of each op: the instance that it calls, fixed when the call is first recorded. */
+    Instance **callees;
     /* By step too: the first of the op's constraints. */
     struct Constraint **constraints;
     LIST(const Op *) calls;
-    /* The variant of the same function that was made before it. */
-    Variant *previous;
+    /* The instance of the same function that was made before it. */
+    Instance *previous;
 
     /* When specialising: its type, and the name that all of its calls share. */
     const Type *type;
@@ -36,7 +36,7 @@ struct Variant {
 
 typedef struct Constraint {
     const Op *op;
-    const Variant *variant;
+    const Instance *instance;
     /* Which of the op's demands it is, and the op's next one. */
     uint32_t number;
     struct Constraint *next;
@@ -72,10 +72,10 @@ typedef struct Study {
     /* Temporaries. */
     const Fact *arguments, *results;
 
-    LIST(Variant *) variants;
-    /* The latest variant of each function. */
+    LIST(Instance *) instances;
+    /* The latest instance of each function. */
     Table families;
-    /* How many more steps the variants may have between them. */
+    /* How many more steps the instances may have between them. */
     int64_t room;
 
     /* NULL except while the entry is being solved, whose own has no op. */
@@ -97,13 +97,13 @@ void study_finish(Study *study);
 /* Runs a job that starts a study, and finishes that. The job may end with fail_on_violation. */
 pleat_status study_attempt(Study *study, pleat_module *handle, void (*job)(void *data), void *data);
 
-/* variants.c */
+/* instances.c */
 
 /* The value's type, with all that the fact says of its shape. */
 const Type *type_refined(Context *context, const Type *type, Fact fact);
 bool has_dynamic_type(Types types);
-Variant *variant_new(Study *study, Function *original, Function *function, const Fact *arguments);
-void variant_free(Context *context, Variant *variant);
+Instance *instance_new(Study *study, Function *original, Function *function, const Fact *arguments);
+void instance_free(Context *context, Instance *instance);
 /* As answer_call. */
 const Answer *study_call(Activation *caller, const Step *step, Function *callee,
                          const Fact *arguments);
@@ -135,5 +135,5 @@ void fail_on_violation(Study *study);
 
 /* specialise.c */
 pleat_status specialise(pleat_module *handle, const pleat_call *call);
-/* refine.c. The type of a variant whose summary is final. */
+/* refine.c. The type of an instance whose summary is final. */
 const Type *refined_signature(Context *context, const Function *function);

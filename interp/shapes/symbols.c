@@ -21,7 +21,8 @@ static bool is_reserved(String word)
             return true;
     size_t letters = strspn(word.bytes, "suif");
     return letters > 0 && letters <= 2 && strchr("if", word.bytes[letters - 1]) &&
-           word.length > letters && letters + strspn(word.bytes + letters, "0123456789") == word.length;
+           word.length > letters &&
+           letters + strspn(word.bytes + letters, "0123456789") == word.length;
 }
 
 static bool has_symbol(const char *text)
@@ -169,7 +170,7 @@ void read_assumption(Algebra *algebra, const char *text)
 {
     SymbolicReader reader = reader_of(algebra, "--assume", text);
     SymbolicReader start = reader;
-    const Symbolic *condition = read_condition(&reader);
+    const Symbolic *condition = read_symbolic_condition(&reader);
     symbolic_reader_finish(&reader);
     assume_or_fail(&start, condition, "this contradicts the arguments or an earlier assumption");
 }

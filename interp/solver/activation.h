@@ -117,7 +117,8 @@ void use_solver_as_host(Solver *solver);
 /* calls.c */
 
 /* NULL if nothing is known. */
-const Answer *answer_call(Activation *caller, Function *callee, const Fact *arguments);
+const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
+                          const Fact *arguments);
 /* True if the callee may have an effect. */
 bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact *results);
 

@@ -109,7 +109,7 @@ static const Fact *widen_arguments(Solver *solver, const Function *callee, const
 }
 
 const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
-                                 const Fact *arguments)
+                          const Fact *arguments)
 {
     Solver *solver = caller->solver;
     bool must_record = caller->summary && !callee->is_open;
@@ -143,9 +143,12 @@ bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact
     bool can_enter = callee && has_body(callee);
     if (!can_enter || step->is_detached)
         lose_buffers(caller->solver, operands, step->operand_count);
-    const Answer *answer =
-        can_enter ? answer_call(caller, step->op, function_of(caller->context, callee), arguments)
-                  : NULL;
+    const Answer *answer = NULL;
+    if (can_enter) {
+        Function *function = function_of(caller->context, callee);
+        answer = caller->solver->study ? study_call(caller, step, function, arguments)
+                                       : answer_call(caller, step->op, function, arguments);
+    }
     for (uint32_t i = 0; answer && i < step->result_count; i++)
         results[i] = answer->results[i];
     if (answer && answer->lacked_fuel)

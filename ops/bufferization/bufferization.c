@@ -1,6 +1,7 @@
 /* Between tensors and buffers. A tensor is a value, so each crossing is a copy. */
 #include "ops/bufferization/bufferization.h"
 
+#include "ops/shaped/demands.h"
 #include "ops/tensor/tensor.h"
 
 /* alloc_tensor and dealloc_tensor */
@@ -250,7 +251,7 @@ static const OpDef rows[] = {
     {"bufferization.clone", &clone_form, ALLOCATES, .eval = eval_clone,
      .trace_extent = trace_to_first_operand, .rewrite = drop_clone},
     {"bufferization.materialize_in_destination", &materialize_form, WRITES,
-     .eval = eval_materialize, .trace_extent = trace_to_destination},
+     .eval = eval_materialize, .demand = demand_copy, .trace_extent = trace_to_destination},
     {0},
 };
 

@@ -1,4 +1,5 @@
 #include "ops/cf/cf.h"
+#include "ops/extents.h"
 
 Values passed_to(const Op *branch, size_t successor)
 {
@@ -251,6 +252,12 @@ static void eval_assert(Eval *eval)
     DEMAND(eval, eval_integer(eval, "arg"), "fails: %.*s", SPREAD(op_attr(eval->op, "msg")->text));
 }
 
+static void demand_assert(Eval *eval)
+{
+    String message = arena_string(&eval->context->scratch, op_attr(eval->op, "msg")->text);
+    demand_truth(eval, eval->operands[0], message.bytes);
+}
+
 static bool drop_assert(Rewriter *rewriter, Op *op)
 {
     return fact_is_word(rewriter->eval->operands[0], true) && replace_op(rewriter, op, (Values){0});
@@ -261,7 +268,8 @@ static const OpDef rows[] = {
     {"cf.cond_br", &conditional_form, TERMINATOR | PURE, .flow = flow_conditional,
      .rewrite = decide_conditional, .verify = verify_weights},
     {"cf.switch", &switch_form, TERMINATOR | PURE, .flow = flow_switch, .rewrite = decide_switch},
-    {"cf.assert", &assert_form, CHECKS, .eval = eval_assert, .rewrite = drop_assert},
+    {"cf.assert", &assert_form, CHECKS, .eval = eval_assert, .demand = demand_assert,
+     .rewrite = drop_assert},
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* linalg.softmax: exp(x - m) / sum(exp(x - m)) along one axis, where m is the maximum there. */
 #include "ops/linalg/unstructured.h"
+#include "ops/shaped/demands.h"
 #include "ops/vector/combining.h"
 
 static void verify_softmax(Verify *verify, const Op *op)
@@ -75,6 +76,6 @@ static bool trace_softmax_extent(Eval *eval, Trace *trace)
 
 const OpDef linalg_softmax_rows[] = {
     {"linalg.softmax", &softmax_form, WRITES, .eval = eval_softmax, .infer = infer_overwritten,
-     .trace_extent = trace_softmax_extent},
+     .trace_extent = trace_softmax_extent, .demand = demand_copy},
     {0},
 };

@@ -103,6 +103,7 @@ void verify_structure(Verify *verify, const Op *op);
 
 void eval_structured(Eval *eval);
 void infer_structured(Eval *eval);
+void demand_structured(Eval *eval);
 Folded fold_structured(Eval *eval, size_t result);
 bool trace_structured_extent(Eval *eval, Trace *trace);
 bool trace_structured_element(Eval *eval, Trace *trace);
@@ -111,7 +112,7 @@ bool simplify_structured(Rewriter *rewriter, Op *op);
 #define STRUCTURED(description)                                                                 \
     WRITES, .eval = eval_structured, .infer = infer_structured, .fold = fold_structured,        \
             .trace_extent = trace_structured_extent, .trace_element = trace_structured_element, \
-            .rewrite = simplify_structured, .data = description
+            .demand = demand_structured, .rewrite = simplify_structured, .data = description
 
 INLINE bool is_structured(const Op *op)
 {

@@ -1,5 +1,6 @@
 /* Loads, stores, copies and hints. */
 #include "ops/memref/memref.h"
+#include "ops/shaped/demands.h"
 
 void verify_alignment(Verify *verify, const Op *op)
 {
@@ -207,7 +208,8 @@ static const OpDef rows[] = {
     {"memref.load", &load_form, READS | LOADS, .eval = eval_load, .fold = fold_load,
      .verify = verify_alignment},
     {"memref.store", &store_form, WRITES | STORES, .eval = eval_store, .verify = verify_alignment},
-    {"memref.copy", &copy_form, WRITES | COPIES, .eval = eval_copy, .rewrite = drop_idle_copy},
+    {"memref.copy", &copy_form, WRITES | COPIES, .eval = eval_copy, .rewrite = drop_idle_copy,
+     .demand = demand_copy},
     /* It counts as a write, so that it stays for as long as its buffer does. */
     {"memref.prefetch", &prefetch_form, WRITES, .eval = eval_nothing},
     {"memref.assume_alignment", &assume_alignment_form, PURE, .eval = eval_promise,

@@ -1,5 +1,6 @@
 /* Views that choose their own offset, sizes and strides, and the op that reads those back. */
 #include "ops/shaped/casts.h"
+#include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/slices.h"
 #include "ops/shaped/storage.h"
@@ -419,7 +420,7 @@ static const Form reinterpret_form = {
 
 const OpDef memref_strided_view_rows[] = {
     {"memref.subview", &subview_form, PURE, .eval = eval_subview, .fold = fold_whole_slice,
-     .trace_extent = trace_slice_extent, .rewrite = simplify_subview},
+     .trace_extent = trace_slice_extent, .rewrite = simplify_subview, .demand = demand_slice_taken},
     {"memref.view", &view_form, PURE, .eval = eval_view, .fold = fold_view,
      .trace_extent = trace_view_extent, .rewrite = simplify_view},
     {"memref.extract_strided_metadata", &metadata_form, PURE, .eval = eval_metadata,

@@ -35,23 +35,14 @@ Extents extents_of(const Eval *eval, size_t operand)
     return extents;
 }
 
-Fact both_hold(Fact a, Fact b)
-{
-    if (fact_is_word(a, false) || fact_is_word(b, false))
-        return fact_word(false);
-    return a.kind == FACT_WORD && b.kind == FACT_WORD ? a : UNKNOWN;
-}
-
-Fact extents_equal(Extents a, Extents b)
+Fact extents_equal(const Eval *eval, Extents a, Extents b)
 {
     if (!a.is_ranked || !b.is_ranked)
         return UNKNOWN;
     Fact verdict = fact_word(a.count == b.count);
-    for (size_t i = 0; a.count == b.count && i < a.count; i++) {
-        bool are_known = a.items[i].kind == FACT_WORD && b.items[i].kind == FACT_WORD;
-        verdict =
-            both_hold(verdict, are_known ? fact_word(a.items[i].word == b.items[i].word) : UNKNOWN);
-    }
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        verdict = truth_compute(eval, MEANS_and, verdict,
+                                extent_compute(eval, MEANS_equal, a.items[i], b.items[i]));
     return verdict;
 }
 
@@ -99,6 +90,14 @@ void infer_rule(Eval *eval)
     }
 }
 
+void demand_rule(Eval *eval)
+{
+    Eval trial = eval_of(eval, eval->op);
+    const char *problem = holds_errors(op_type(eval->op)) ? NULL : apply_rule(&trial);
+    if (problem)
+        demand_truth(eval, fact_word(false), problem);
+}
+
 const char *give_extents(Eval *eval, size_t result, Extents extents)
 {
     const Type *type = eval->op->results[result].type;
@@ -120,37 +119,6 @@ static bool is_repeat(const Op *op, size_t operand)
     return false;
 }
 
-/* One axis of a broadcast so far. */
-typedef struct Axis {
-    /* The extent other than 1 that some operand is known to have. */
-    Fact fixed;
-    /* How many operands have an unknown extent here, and the last such extent. */
-    size_t unknown_count;
-    Fact unknown;
-} Axis;
-
-static bool stretch(Axis *axis, Fact extent)
-{
-    if (extent.kind != FACT_WORD) {
-        axis->unknown_count++;
-        axis->unknown = extent;
-    } else if (extent.word != 1) {
-        if (axis->fixed.kind == FACT_WORD && axis->fixed.word != extent.word)
-            return false;
-        axis->fixed = extent;
-    }
-    return true;
-}
-
-static Fact stretched(Axis axis)
-{
-    if (axis.fixed.kind == FACT_WORD)
-        return axis.fixed;
-    if (axis.unknown_count == 0)
-        return fact_word(1);
-    return axis.unknown_count == 1 ? axis.unknown : UNKNOWN;
-}
-
 Fact broadcast_extents(const Eval *eval, Extents *result)
 {
     size_t count = eval->op->operand_count;
@@ -163,17 +131,17 @@ Fact broadcast_extents(const Eval *eval, Extents *result)
         unranked += !shapes[i].is_ranked;
     }
     Fact *items = SCRATCH(eval->context, Fact, rank);
-    bool is_sure = unranked <= 1;
+    Fact fits = unranked <= 1 ? fact_word(true) : UNKNOWN;
     for (size_t back = 1; back <= rank; back++) {
-        Axis axis = {.unknown_count = unranked, .unknown = UNKNOWN};
+        Fact extent = unranked > 0 ? UNKNOWN : fact_word(1);
         for (size_t i = 0; i < count; i++)
-            if (back <= shapes[i].count && !stretch(&axis, shapes[i].items[shapes[i].count - back]))
-                return fact_word(false);
-        is_sure &= axis.unknown_count + (axis.fixed.kind == FACT_WORD) <= 1;
-        items[rank - back] = stretched(axis);
+            if (back <= shapes[i].count)
+                extent =
+                    broadcast_extent(eval, extent, shapes[i].items[shapes[i].count - back], &fits);
+        items[rank - back] = extent;
     }
     *result = (Extents){items, rank, unranked == 0};
-    return is_sure ? fact_word(true) : UNKNOWN;
+    return fits;
 }
 
 void verify_propagates_errors(Verify *verify, const Op *op)

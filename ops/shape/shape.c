@@ -31,8 +31,8 @@ static void verify_constant(Verify *verify, const Op *op)
     const Type *type = op->attributes[0]->type;
     REQUIRE(verify, type->rank == 1 && type->element->kind == TYPE_INDEX,
             "expects a list of indices");
-    REQUIRE(verify, holds_errors(op_type(op)) || op_type(op) == type, "gives a shape or a '%s', not a '%s'",
-            type_text(type), type_text(op_type(op)));
+    REQUIRE(verify, holds_errors(op_type(op)) || op_type(op) == type,
+            "gives a shape or a '%s', not a '%s'", type_text(type), type_text(op_type(op)));
 }
 
 static const Hook extents_hook = {"extents", parse_extents, print_extents};
@@ -163,6 +163,14 @@ static const char *broadcast(Eval *eval)
     return give_extents(eval, 0, extents);
 }
 
+/* A result that can hold an error is one where the shapes do not fit, and nothing is undefined. */
+static void demand_broadcast(Eval *eval)
+{
+    Extents extents;
+    if (!holds_errors(op_type(eval->op)))
+        demand_truth(eval, broadcast_extents(eval, &extents), "the shapes must broadcast");
+}
+
 /* All but one of the shapes are empty. */
 static Folded fold_broadcast(Eval *eval, UNUSED size_t result)
 {
@@ -255,7 +263,7 @@ static const char *with_shape(Eval *eval)
 {
     if (eval->operands[0].kind == FACT_ERROR || eval->operands[1].kind == FACT_ERROR)
         return "is given an error";
-    Fact conforms = extents_equal(extents_of(eval, 0), extents_in(eval, 1));
+    Fact conforms = extents_equal(eval, extents_of(eval, 0), extents_in(eval, 1));
     if (fact_is_word(conforms, true) && eval->op->operands[0]->type->kind == TYPE_TENSOR)
         eval->results[0] =
             eval->operands[0].kind == FACT_UNKNOWN
@@ -321,8 +329,8 @@ static const OpDef rows[] = {
      .trace_element = trace_to_first_operand},
     {"shape.to_extent_tensor", &to_tensor_form, ON_SHAPES, RULE(same_extents),
      .fold = fold_to_tensor},
-    {"shape.broadcast", &broadcast_form, ON_SHAPES, RULE(broadcast), .fold = fold_broadcast,
-     .rewrite = drop_redundant_shapes},
+    {"shape.broadcast", &broadcast_form, ON_SHAPES, RULE_DEMANDING(broadcast, demand_broadcast),
+     .fold = fold_broadcast, .rewrite = drop_redundant_shapes},
     {"shape.any", &any_form, ON_SHAPES, .eval = eval_rule, .infer = infer_any,
      .data = &(const Rule){merge_any}},
     {"shape.concat", &concat_form, ON_SHAPES, RULE(concat)},

@@ -5,6 +5,7 @@
  * undefined behaviour, and the rule may assume that there is none. */
 #pragma once
 
+#include "ops/extents.h"
 #include "ops/regions.h"
 
 #define SHAPE "shape|tensor1<index>"
@@ -23,9 +24,8 @@ Extents extents_in(const Eval *eval, size_t operand);
 /* Of the shape that a shaped operand has. */
 Extents extents_of(const Eval *eval, size_t operand);
 
-/* These two answer true, false or unknown. */
-Fact extents_equal(Extents a, Extents b);
-Fact both_hold(Fact a, Fact b);
+/* A fact of type i1. */
+Fact extents_equal(const Eval *eval, Extents a, Extents b);
 
 INLINE bool is_size(const Type *type)
 {
@@ -43,16 +43,18 @@ typedef struct Rule {
 
 void eval_rule(Eval *eval);
 void infer_rule(Eval *eval);
-#define RULE(function)                                            \
-    .eval = eval_rule, .infer = infer_rule, .data = &(const Rule) \
-    {                                                             \
-        function                                                  \
+void demand_rule(Eval *eval);
+#define RULE(function) RULE_DEMANDING(function, demand_rule)
+#define RULE_DEMANDING(function, hook)                                            \
+    .eval = eval_rule, .infer = infer_rule, .demand = hook, .data = &(const Rule) \
+    {                                                                             \
+        function                                                                  \
     }
 
 /* Sets a result that is a shape. Returns a problem if its type has another length. */
 const char *give_extents(Eval *eval, size_t result, Extents extents);
 
-/* Whether the operands broadcast: true, false or unknown. `result` is their broadcast if they do.
+/* Whether the operands broadcast, as a fact of type i1. `result` is their broadcast if they do.
  */
 Fact broadcast_extents(const Eval *eval, Extents *result);
 

@@ -67,14 +67,10 @@ static const char *rank(Eval *eval)
 static const char *count_elements(Eval *eval)
 {
     Extents extents = extents_in(eval, 0);
-    uint64_t product = 1;
-    bool is_known = extents.is_ranked;
-    for (size_t i = 0; i < extents.count; i++) {
-        is_known &= extents.items[i].kind == FACT_WORD;
-        product *= extents.items[i].kind == FACT_WORD ? extents.items[i].word : 1;
-    }
-    if (is_known || product == 0)
-        eval->results[0] = fact_index(eval->context, (int64_t)product);
+    Fact product = extents.is_ranked ? fact_word(1) : UNKNOWN;
+    for (size_t i = 0; i < extents.count; i++)
+        product = extent_compute(eval, MEANS_multiply, product, extents.items[i]);
+    eval->results[0] = product;
     return NULL;
 }
 
@@ -221,7 +217,6 @@ static const char *give_listed(Eval *eval, Extents extents)
 
 static const char *extremum(Eval *eval, Meaning meaning)
 {
-    const Type *index = type_index(eval->context);
     Extents left = listed(eval, 0);
     Extents right = listed(eval, 1);
     if (eval->op->operands[0]->type != op_type(eval->op) ||
@@ -232,12 +227,8 @@ static const char *extremum(Eval *eval, Meaning meaning)
     if (left.count != right.count)
         return "is given shapes of different ranks";
     Fact *items = SCRATCH(eval->context, Fact, left.count);
-    for (size_t i = 0; i < left.count; i++) {
-        items[i] = UNKNOWN;
-        if (left.items[i].kind == FACT_WORD && right.items[i].kind == FACT_WORD)
-            scalar_apply(eval->context, &(Scalar){meaning, .from = index, .to = index},
-                         (Fact[]){left.items[i], right.items[i]}, &items[i]);
-    }
+    for (size_t i = 0; i < left.count; i++)
+        items[i] = extent_compute(eval, meaning, left.items[i], right.items[i]);
     return give_listed(eval, (Extents){items, left.count, true});
 }
 
@@ -253,12 +244,19 @@ static const char *minimum(Eval *eval)
 
 static const char *meet(Eval *eval)
 {
-    Fact are_equal = extents_equal(listed(eval, 0), listed(eval, 1));
+    Fact are_equal = extents_equal(eval, listed(eval, 0), listed(eval, 1));
     if (fact_is_word(are_equal, false))
         return "is given values that contradict each other";
     if (are_equal.kind != FACT_WORD && holds_errors(op_type(eval->op)))
         return NULL;
     return give_listed(eval, listed(eval, !fact_is_constant(eval->operands[0])));
+}
+
+static void demand_meet(Eval *eval)
+{
+    if (!holds_errors(op_type(eval->op)))
+        demand_truth(eval, extents_equal(eval, listed(eval, 0), listed(eval, 1)),
+                     "the operands must be equal");
 }
 
 static Folded fold_same_operands(Eval *eval, UNUSED size_t result)
@@ -295,7 +293,8 @@ const OpDef shape_size_rows[] = {
     {"shape.dim", &dim_form, PURE, RULE(dim)},
     {"shape.max", &extremum_form, ON_SHAPES, RULE(maximum), .fold = fold_same_operands},
     {"shape.min", &extremum_form, ON_SHAPES, RULE(minimum), .fold = fold_same_operands},
-    {"shape.meet", &meet_form, ON_SHAPES, RULE(meet), .fold = fold_same_operands},
+    {"shape.meet", &meet_form, ON_SHAPES, RULE_DEMANDING(meet, demand_meet),
+     .fold = fold_same_operands},
     {"shape.debug_print", &print_form, .eval = eval_print},
     {0},
 };

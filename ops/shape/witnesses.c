@@ -26,10 +26,10 @@ static const Form require_form = {
     .format = "$pred, $msg attrs",
 };
 
-/* The row's data. It answers true, false or unknown. */
+/* The row's data. It answers with a fact of type i1. */
 typedef struct Question {
     Fact (*ask)(const Eval *eval);
-    const char *denial;
+    const char *denial, *requirement;
 } Question;
 
 static Fact do_broadcast(const Eval *eval)
@@ -44,7 +44,7 @@ static Fact two_are_equal(const Eval *eval, size_t a, size_t b)
     if (eval->op->operands[a] == eval->op->operands[b])
         return fact_word(true);
     if (eval->operands[a].kind != FACT_ERROR && eval->operands[b].kind != FACT_ERROR)
-        return extents_equal(extents_in(eval, a), extents_in(eval, b));
+        return extents_equal(eval, extents_in(eval, a), extents_in(eval, b));
     size_t other = eval->operands[a].kind == FACT_ERROR ? b : a;
     if (eval->operands[other].kind == FACT_ERROR || !may_be_error(eval, other))
         return fact_word(eval->operands[other].kind == FACT_ERROR);
@@ -55,8 +55,9 @@ static Fact are_equal(const Eval *eval)
 {
     Fact verdict = fact_word(true);
     for (size_t i = 1; i < eval->op->operand_count; i++)
-        verdict =
-            both_hold(both_hold(verdict, two_are_equal(eval, 0, i)), two_are_equal(eval, i - 1, i));
+        verdict = truth_compute(eval, MEANS_and,
+                                truth_compute(eval, MEANS_and, verdict, two_are_equal(eval, 0, i)),
+                                two_are_equal(eval, i - 1, i));
     return verdict;
 }
 
@@ -64,13 +65,14 @@ static Fact all_hold(const Eval *eval)
 {
     Fact verdict = fact_word(true);
     for (size_t i = 0; i < eval->op->operand_count; i++)
-        verdict = both_hold(verdict, eval->operands[i]);
+        verdict = truth_compute(eval, MEANS_and, verdict, eval->operands[i]);
     return verdict;
 }
 
-static const Question broadcastable = {do_broadcast, "the shapes do not broadcast"};
-static const Question equal = {are_equal, "the shapes are not equal"};
-static const Question conjunction = {all_hold, ""};
+static const Question broadcastable = {do_broadcast, "the shapes do not broadcast",
+                                       "the shapes must broadcast"};
+static const Question equal = {are_equal, "the shapes are not equal", "the shapes must be equal"};
+static const Question conjunction = {all_hold, "", ""};
 
 static Fact ask(const Eval *eval)
 {
@@ -97,6 +99,15 @@ static void eval_constraint(Eval *eval)
                         : string_of(((const Question *)eval->op->info->def.data)->denial);
     DEMAND(eval, fact_is_word(ask(eval), true), "fails: %.*s", SPREAD(denial));
     eval->results[0] = fact_word(true);
+}
+
+static void demand_constraint(Eval *eval)
+{
+    const Attr *message = op_attr(eval->op, "msg");
+    demand_truth(eval, ask(eval),
+                 message && message->kind == ATTR_STRING
+                     ? arena_string(&eval->context->scratch, message->text).bytes
+                     : ((const Question *)eval->op->info->def.data)->requirement);
 }
 
 /* One that must fail stays as it is, and its witness is unknown. */
@@ -138,7 +149,9 @@ static bool drop_true_witnesses(Rewriter *rewriter, Op *op)
 }
 
 #define QUESTION(question) .eval = eval_question, .infer = infer_question, .data = &(question)
-#define CONSTRAINT(question) .eval = eval_constraint, .infer = infer_constraint, .data = &(question)
+#define CONSTRAINT(question)                                                         \
+    .eval = eval_constraint, .infer = infer_constraint, .demand = demand_constraint, \
+    .data = &(question)
 
 const OpDef shape_witness_rows[] = {
     {"shape.const_witness", &constant_form, PURE | CONSTANT, .eval = eval_constant_attribute},

@@ -1,4 +1,5 @@
 /* What partial knowledge allows of reshapes. */
+#include "ops/extents.h"
 #include "ops/shaped/casts.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/reshapes.h"
@@ -47,9 +48,10 @@ bool trace_reshape_extent(Eval *eval, Trace *trace)
     if (list && element->kind == TYPE_INDEX && trace->axis < list->operand_count)
         return trace_found(trace, (Mixed){.value = list->operands[trace->axis]});
     int64_t extent;
-    Fact fact = fact_element(eval->context, known(eval, shape), (int64_t)trace->axis);
-    return number_to_integer(element, fact, &extent) && extent >= 0 &&
-           trace_found(trace, (Mixed){.number = extent});
+    Fact fact = listed_extent(eval, shape, trace->axis);
+    if (!number_to_integer(type_index(eval->context), fact, &extent))
+        return trace_computed(trace, fact);
+    return extent >= 0 && trace_found(trace, (Mixed){.number = extent});
 }
 
 /* The one unknown factor of a product. DYNAMIC if there are more, or it cannot be told. */
@@ -89,9 +91,17 @@ static Integers reshaped_extents(Eval *eval, size_t rank)
 void infer_reshape(Eval *eval)
 {
     int64_t rank = known_static_extent(eval, eval->op->operands[SHAPE], 0);
-    if (rank != DYNAMIC && rank <= MAX_RANK)
-        infer_reshaped(eval,
-                       fact_with_extents(eval->context, reshaped_extents(eval, (size_t)rank)));
+    if (rank == DYNAMIC || rank > MAX_RANK)
+        return;
+    Integers numbers = reshaped_extents(eval, (size_t)rank);
+    Fact *extents = SCRATCH(eval->context, Fact, rank);
+    for (size_t axis = 0; axis < numbers.count; axis++) {
+        Fact listed = listed_extent(eval, eval->op->operands[SHAPE], axis);
+        extents[axis] = fact_is_constant(listed) ? UNKNOWN : listed;
+        if (numbers.items[axis] >= 0)
+            extents[axis] = fact_index(eval->context, numbers.items[axis]);
+    }
+    infer_reshaped(eval, fact_shaped(eval->context, numbers.count, extents, NULL, 0, NULL));
 }
 
 bool trace_expanded_extent(Eval *eval, Trace *trace)
@@ -139,7 +149,9 @@ bool trace_collapsed_extent(Eval *eval, Trace *trace)
     for (size_t i = 0; missing_factor(extents, 1) == 1 && i < extents.count; i++)
         if (extents.items[i] == DYNAMIC)
             return trace_to_axis(trace, source, groups.starts[trace->axis] + i);
-    return false;
+    Fact computed = extents_multiplied(eval, source, groups.starts[trace->axis],
+                                       groups.starts[trace->axis + 1]);
+    return trace_computed(trace, fact_is_constant(computed) ? UNKNOWN : computed);
 }
 
 /* Elements. */

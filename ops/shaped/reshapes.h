@@ -2,6 +2,7 @@
  * their row-major order. */
 #pragma once
 
+#include "ops/shaped/demands.h"
 #include "ops/shaped/elements.h"
 #include "ops/shaped/groups.h"
 
@@ -26,12 +27,12 @@
 #define RESHAPE_HOOKS                                                              \
     .eval = eval_reshape, .infer = infer_reshape, .fold = fold_reshapes,           \
     .trace_extent = trace_reshape_extent, .trace_element = trace_reshaped_element, \
-    .rewrite = simplify_reshape
+    .rewrite = simplify_reshape, .demand = demand_reshape
 
 #define EXPAND_HOOKS                                                                \
     .eval = eval_expand, .infer = infer_same_elements, .fold = fold_reshapes,       \
     .trace_extent = trace_expanded_extent, .trace_element = trace_reshaped_element, \
-    .rewrite = simplify_expand
+    .rewrite = simplify_expand, .demand = demand_expansion
 
 #define COLLAPSE_HOOKS                                                               \
     .eval = eval_collapse, .infer = infer_same_elements, .fold = fold_reshapes,      \

@@ -1,4 +1,5 @@
 /* `custom_call`, and the targets that have no family of their own. */
+#include "ops/extents.h"
 #include "ops/stablehlo/stablehlo.h"
 
 /* @shape_assertion. `{0}` in its message stands for the first operand after the predicate. */
@@ -53,6 +54,11 @@ static void eval_assertion(Eval *eval)
            assertion_message(eval));
 }
 
+static void demand_assertion(Eval *eval)
+{
+    demand_truth(eval, fact_element(eval->context, eval->operands[0], 0), assertion_message(eval));
+}
+
 static bool drop_true_assertion(Rewriter *rewriter, Op *op)
 {
     return fact_is_word(fact_element(rewriter->context, rewriter->eval->operands[0], 0), true) &&
@@ -84,8 +90,8 @@ bool trace_passed_on(Eval *eval, Trace *trace)
 }
 
 static const OpDef own_targets[] = {
-    {"shape_assertion", NULL, CHECKS, .eval = eval_assertion, .rewrite = drop_true_assertion,
-     .verify = verify_assertion},
+    {"shape_assertion", NULL, CHECKS, .eval = eval_assertion, .demand = demand_assertion,
+     .rewrite = drop_true_assertion, .verify = verify_assertion},
     {"Sharding", NULL, ANNOTATION, .trace_extent = trace_passed_on},
     {"LayoutConstraint", NULL, ANNOTATION, .trace_extent = trace_passed_on},
     {"annotate_device_placement", NULL, ANNOTATION, .trace_extent = trace_passed_on},

@@ -1,4 +1,5 @@
 /* `tensor.concat` */
+#include "ops/extents.h"
 #include "ops/tensor/tensor.h"
 
 static size_t joined_axis(const Op *op)
@@ -112,6 +113,15 @@ static Folded fold_concat(Eval *eval, UNUSED size_t result)
     return forward(only_input(eval));
 }
 
+static Fact joined_extent(const Eval *eval)
+{
+    Fact total = fact_word(0);
+    for (size_t i = 0; i < eval->op->operand_count; i++)
+        total = extent_compute(eval, MEANS_add, total,
+                               known_extent(eval, eval->op->operands[i], joined_axis(eval->op)));
+    return total;
+}
+
 static bool trace_concat_extent(Eval *eval, Trace *trace)
 {
     const Op *op = eval->op;
@@ -127,7 +137,23 @@ static bool trace_concat_extent(Eval *eval, Trace *trace)
     int64_t total = 0;
     for (size_t i = 0; i < op->operand_count; i++)
         total = size_add(total, input_extent(eval, i, axis));
-    return total != DYNAMIC && trace_found(trace, (Mixed){.number = total});
+    if (total != DYNAMIC)
+        return trace_found(trace, (Mixed){.number = total});
+    return trace_computed(trace, joined_extent(eval));
+}
+
+static void demand_concat(Eval *eval)
+{
+    const Op *op = eval->op;
+    Integers extents = type_extents(op_type(op));
+    for (size_t axis = 0; axis < extents.count; axis++)
+        for (size_t i = 1; i < op->operand_count && axis != joined_axis(op); i++)
+            demand_same_extent(eval, op->operands[0], axis, op->operands[i], axis,
+                               "the extents that are not joined");
+    if (extents.items[joined_axis(op)] != DYNAMIC)
+        demand_relation(eval, MEANS_equal, joined_extent(eval),
+                        fact_index(eval->context, extents.items[joined_axis(op)]),
+                        "the joined extent and that of the result's type");
 }
 
 static bool trace_concat_element(Eval *eval, Trace *trace)
@@ -174,7 +200,7 @@ static bool refine_concat(Rewriter *rewriter, Op *op)
 
 const OpDef tensor_concat_rows[] = {
     {"tensor.concat", &concat_form, PURE, .eval = eval_concat, .infer = infer_traced_elements,
-     .fold = fold_concat, .trace_extent = trace_concat_extent,
+     .demand = demand_concat, .fold = fold_concat, .trace_extent = trace_concat_extent,
      .trace_element = trace_concat_element, .rewrite = refine_concat},
     {0},
 };

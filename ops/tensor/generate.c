@@ -1,4 +1,5 @@
 /* `generate` and `pad`, whose regions give an element for each position. */
+#include "ops/extents.h"
 #include "ops/regions.h"
 #include "ops/tensor/tensor.h"
 
@@ -122,8 +123,26 @@ static void eval_generate(Eval *eval)
     eval_return(eval, array);
 }
 
+/* A short list of integers may be a shape, so the body is followed for each of its elements. */
+static bool infer_each_element(Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    if (!eval->host->infer_body || type->rank != 1 || !type_is_integer_or_index(type->element))
+        return false;
+    int64_t count = fact_static_extent(eval->context, type, infer_extents(eval, 0), 0);
+    if (count < 1 || count > MAX_TRACKED_ELEMENTS)
+        return false;
+    Fact elements[MAX_TRACKED_ELEMENTS];
+    for (int64_t n = 0; n < count; n++)
+        elements[n] = eval->host->infer_body(eval, (Fact[]){fact_word((uint64_t)n)});
+    infer_elements(eval, (size_t)count, elements);
+    return true;
+}
+
 static void infer_generate(Eval *eval)
 {
+    if (infer_each_element(eval))
+        return;
     Fact element = generated_fact(eval);
     infer_elements(eval, 1, &element);
 }
@@ -297,13 +316,37 @@ static Folded fold_pad(Eval *eval, UNUSED size_t result)
     return forward(adds_nothing(eval) ? eval->op->operands[0] : NULL);
 }
 
+static Fact computed_pad_extent(const Eval *eval, size_t axis)
+{
+    Fact low = mixed_fact(eval, op_mixed(eval->context, eval->op, "low", "static_low").items[axis]);
+    Fact high =
+        mixed_fact(eval, op_mixed(eval->context, eval->op, "high", "static_high").items[axis]);
+    return extent_compute(eval, MEANS_add, known_extent(eval, eval->op->operands[0], axis),
+                          extent_compute(eval, MEANS_add, low, high));
+}
+
 static bool trace_pad_extent(Eval *eval, Trace *trace)
 {
     Padding padding = padding_of(eval, trace->axis);
     if (padding.low == 0 && padding.high == 0)
         return trace_to_first_operand(eval, trace);
     int64_t extent = padded_extent(padding.low, padding.extent, padding.high);
-    return extent != DYNAMIC && trace_found(trace, (Mixed){.number = extent});
+    if (extent != DYNAMIC)
+        return trace_found(trace, (Mixed){.number = extent});
+    Fact computed = computed_pad_extent(eval, trace->axis);
+    return trace_computed(trace, fact_is_constant(computed) ? UNKNOWN : computed);
+}
+
+static void demand_pad(Eval *eval)
+{
+    Integers extents = type_extents(op_type(eval->op));
+    for (size_t axis = 0; axis < extents.count; axis++) {
+        bool is_open = extents.items[axis] == DYNAMIC;
+        demand_relation(eval, is_open ? MEANS_greater_equal_signed : MEANS_equal,
+                        computed_pad_extent(eval, axis),
+                        fact_index(eval->context, is_open ? 0 : extents.items[axis]),
+                        "the padded extent");
+    }
 }
 
 static bool trace_pad_element(Eval *eval, Trace *trace)
@@ -380,7 +423,8 @@ const OpDef tensor_generate_rows[] = {
     {"tensor.generate", &generate_form, PURE, .eval = eval_generate, .infer = infer_generate,
      .trace_extent = trace_to_dynamic_sizes, .trace_element = trace_to_generated,
      .rewrite = move_sizes_into_type},
-    {"tensor.pad", &pad_form, PURE, .eval = eval_pad, .infer = infer_pad, .fold = fold_pad,
-     .trace_extent = trace_pad_extent, .trace_element = trace_pad_element, .rewrite = simplify_pad},
+    {"tensor.pad", &pad_form, PURE, .eval = eval_pad, .infer = infer_pad, .demand = demand_pad,
+     .fold = fold_pad, .trace_extent = trace_pad_extent, .trace_element = trace_pad_element,
+     .rewrite = simplify_pad},
     {0},
 };

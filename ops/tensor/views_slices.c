@@ -1,5 +1,6 @@
 /* Taking a slice out of a tensor, and putting one in. */
 #include "ops/shaped/casts.h"
+#include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/elements.h"
 #include "ops/shaped/slices.h"
@@ -351,11 +352,14 @@ static bool simplify_insert(Rewriter *rewriter, Op *op)
 const OpDef tensor_slice_rows[] = {
     {"tensor.extract_slice", &extract_form, PURE, .eval = eval_extract,
      .infer = infer_traced_elements, .fold = fold_extract, .trace_extent = trace_slice_extent,
-     .trace_element = trace_extracted_element, .rewrite = simplify_extract},
+     .trace_element = trace_extracted_element, .rewrite = simplify_extract,
+     .demand = demand_slice_taken},
     {"tensor.insert_slice", &insert_form, PURE, .eval = eval_insert, .infer = infer_traced_elements,
      .fold = fold_insert, .trace_extent = trace_to_destination,
-     .trace_element = trace_inserted_element, .rewrite = simplify_insert},
+     .trace_element = trace_inserted_element, .rewrite = simplify_insert,
+     .demand = demand_slice_put},
     {"tensor.parallel_insert_slice", &parallel_insert_form, PURE | UPDATES_SHARED,
-     .eval = eval_insert, .rewrite = simplify_insert, .verify = verify_in_parallel},
+     .eval = eval_insert, .rewrite = simplify_insert, .demand = demand_slice_put,
+     .verify = verify_in_parallel},
     {0},
 };

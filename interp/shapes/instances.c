@@ -1,10 +1,10 @@
-/* Which variant of its callee a call is given. */
+/* Which instance of its callee a call is given. */
 #include "interp/shapes/study.h"
 #include "ops/ir/symbols.h"
 #include "ops/shaped/dims.h"
 
-/* Further calls share the latest variant, whose facts are then joined. */
-enum { MOST_VARIANTS = 1024 };
+/* Further calls share the latest instance, whose facts are then joined. */
+enum { MOST_INSTANCES = 1024 };
 
 const Type *type_refined(Context *context, const Type *type, Fact fact)
 {
@@ -26,42 +26,42 @@ bool has_dynamic_type(Types types)
     return false;
 }
 
-static Variant **family_of(Study *study, const Function *original)
+static Instance **family_of(Study *study, const Function *original)
 {
     String key = {(const char *)&original->op, sizeof(Op *)};
-    return (Variant **)&table_insert(&study->context->arena, &study->families, key)->value;
+    return (Instance **)&table_insert(&study->context->arena, &study->families, key)->value;
 }
 
-Variant *variant_new(Study *study, Function *original, Function *function, const Fact *arguments)
+Instance *instance_new(Study *study, Function *original, Function *function, const Fact *arguments)
 {
     Context *context = study->context;
     Arena *arena = &context->arena;
     uint32_t step_count = function_code(study->solver.module, function)->step_count;
-    Variant *variant = function->variant = NEW(arena, Variant);
-    *variant = (Variant){
+    Instance *instance = function->instance = NEW(arena, Instance);
+    *instance = (Instance){
         .function = function,
         .original = original,
-        .number = study->variants.count,
+        .number = study->instances.count,
         .arguments = NEW_ARRAY(arena, Fact, function->argument_count),
-        .callees = NEW_ARRAY(arena, Variant *, step_count),
+        .callees = NEW_ARRAY(arena, Instance *, step_count),
         .constraints = NEW_ARRAY(arena, Constraint *, study->keeps_all ? step_count : 0),
     };
-    LIST_PUSH(arena, &study->variants, variant);
+    LIST_PUSH(arena, &study->instances, instance);
     for (uint32_t i = 0; i < function->argument_count; i++)
-        variant->arguments[i] = fact_retain(without_contents(context, arguments[i]));
+        instance->arguments[i] = fact_retain(without_contents(context, arguments[i]));
     study->room -= step_count;
-    return variant;
+    return instance;
 }
 
-void variant_free(Context *context, Variant *variant)
+void instance_free(Context *context, Instance *instance)
 {
-    Function *function = variant->function;
+    Function *function = instance->function;
     for (uint32_t i = 0; i < function->argument_count; i++)
-        fact_release(context, variant->arguments[i]);
+        fact_release(context, instance->arguments[i]);
     function_forget_code(context, function);
     answer_clear(context, function, &function->general);
     answer_clear(context, function, &function->latest);
-    function->variant = NULL;
+    function->instance = NULL;
 }
 
 /* Only a report tells symbols apart. A type cannot. */
@@ -88,39 +88,40 @@ static bool are_alike(const Study *study, const Type *type, Fact a, Fact b)
         return is_alike;
     int64_t count = larger((int64_t)fact_tracked_count(a), (int64_t)fact_tracked_count(b));
     for (int64_t n = 0; is_alike && n < count; n++)
-        is_alike = are_alike_numbers(study, fact_element(context, a, n), fact_element(context, b, n));
+        is_alike =
+            are_alike_numbers(study, fact_element(context, a, n), fact_element(context, b, n));
     return is_alike;
 }
 
-static bool suits(const Study *study, const Variant *variant, const Fact *arguments)
+static bool suits(const Study *study, const Instance *instance, const Fact *arguments)
 {
-    Values parameters = block_arguments(op_body(variant->function->op, 0));
+    Values parameters = block_arguments(op_body(instance->function->op, 0));
     for (size_t i = 0; i < parameters.count; i++)
-        if (!are_alike(study, parameters.items[i]->type, variant->arguments[i], arguments[i]))
+        if (!are_alike(study, parameters.items[i]->type, instance->arguments[i], arguments[i]))
             return false;
     return true;
 }
 
-/* A recursive call stays in the variant that it comes from. */
-static Variant *choose_variant(Study *study, Function *callee, const Fact *arguments)
+/* A recursive call stays in the instance that it comes from. */
+static Instance *choose_instance(Study *study, Function *callee, const Fact *arguments)
 {
-    Variant *latest = *family_of(study, callee);
+    Instance *latest = *family_of(study, callee);
     uint32_t count = 0;
-    for (Variant *variant = latest; variant; variant = variant->previous, count++)
-        if (variant->function->active || suits(study, variant, arguments))
-            return variant;
-    if (latest && (count == MOST_VARIANTS || study->room <= 0))
+    for (Instance *instance = latest; instance; instance = instance->previous, count++)
+        if (instance->function->active || suits(study, instance, arguments))
+            return instance;
+    if (latest && (count == MOST_INSTANCES || study->room <= 0))
         return latest;
     Function *function = NEW(&study->context->arena, Function);
     *function = (Function){callee->op, callee->argument_count, callee->result_count};
-    Variant *variant = variant_new(study, callee, function, arguments);
-    variant->previous = latest;
-    variant->place = count;
-    return *family_of(study, callee) = variant;
+    Instance *instance = instance_new(study, callee, function, arguments);
+    instance->previous = latest;
+    instance->place = count;
+    return *family_of(study, callee) = instance;
 }
 
 /* To be specialised, a callee must have a type to refine, and a call that can name its copy. */
-static bool needs_variant(Study *study, const Op *call, Function *callee)
+static bool needs_instance(Study *study, const Op *call, Function *callee)
 {
     if (study->keeps_all || *family_of(study, callee))
         return study->keeps_all || op_has(call, CALLS);
@@ -133,12 +134,12 @@ static Function *function_for(Activation *caller, const Step *step, Function *ca
                               const Fact *arguments)
 {
     Study *study = caller->solver->study;
-    const Variant *owner = caller->function->variant;
+    const Instance *owner = caller->function->instance;
     if (!owner || !step->callee)
         return callee;
-    Variant **bound = &owner->callees[step->op->step - 1];
-    if (!*bound && caller->summary && needs_variant(study, step->op, callee)) {
-        *bound = choose_variant(study, callee, arguments);
+    Instance **bound = &owner->callees[step->op->step - 1];
+    if (!*bound && caller->summary && needs_instance(study, step->op, callee)) {
+        *bound = choose_instance(study, callee, arguments);
         LIST_PUSH(&study->context->arena, &(*bound)->calls, step->op);
     }
     return *bound ? (*bound)->function : callee;
@@ -154,7 +155,7 @@ const Answer *study_call(Activation *caller, const Step *step, Function *callee,
     if (call.is_always_reached && !function->latest.was_always_reached)
         function->latest.is_valid = false;
     study->call = &call;
-    const Answer *answer = answer_call(caller, function, arguments);
+    const Answer *answer = answer_call(caller, step->op, function, arguments);
     study->call = call.outer;
     function->latest.was_always_reached = call.is_always_reached;
     return answer;
