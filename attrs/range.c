@@ -57,6 +57,7 @@ static Fact keep_range(Context *context, const Range *range)
     for (size_t i = 0; range->width > 64 && i < COUNT_OF(range->parts); i++)
         size += exact_size(range->parts[i]);
     RangeObject *object = object_new_dirty(context, FACT_RANGE, size);
+    object->symbolic = NULL;
     object->range = *range;
     char *room = (char *)(object + 1);
     for (size_t i = 0; range->width > 64 && i < COUNT_OF(range->parts); i++)

@@ -27,14 +27,11 @@ static const Symbolic *not_negative(const Symbolic *a)
         return a ? truth(a, bounds.min >= 0) : NULL;
     Sum sum = sum_of(a);
     sum_divide(&sum, sum_divisor(&sum, 0));
-    SymbolicPart term = sum.terms[0];
-    if (sum.count > 1 || !constant_divisor(term.of))
-        return unless_premise(symbolic_node(SYMBOLIC_NOT_NEGATIVE, sum_finish(&sum), NULL));
-    /* A bound on a quotient is one on its dividend. */
-    const Symbolic *room = term.factor > 0
-                               ? symbolic_linear(right_of(term.of), sum.constant, 0)
-                               : symbolic_linear(right_of(term.of), sum.constant + 1, -1);
-    return not_negative(symbolic_add(symbolic_linear(left_of(term.of), term.factor, 0), room));
+    /* A quotient is negative just where its dividend is. */
+    Fraction fraction = sum_as_fraction(&sum);
+    if (fraction.dividend)
+        return not_negative(fraction.dividend);
+    return unless_premise(symbolic_node(SYMBOLIC_NOT_NEGATIVE, sum_finish(&sum), NULL));
 }
 
 static const Symbolic *is_zero(const Symbolic *a)

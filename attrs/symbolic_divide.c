@@ -1,7 +1,9 @@
 /* Quotients and remainders.
  *
  * In normal form, `a // d` has no multiple of d among its terms, a constant from 0 to d - 1, a
- * first factor that is positive, and no divisor that d and all of its factors share. */
+ * first factor that is positive, and no divisor that d and all of its factors share. Nor is `a`
+ * itself a quotient by a constant. `(a + 1) // 2` is kept as `a - a // 2`, so that halves add up.
+ */
 #include "attrs/symbolic_sum.h"
 
 /* Moves the multiples of the divisor out of the sum, and returns them divided by it. */
@@ -21,12 +23,22 @@ static const Symbolic *take_multiples(Sum *sum, int64_t divisor)
 
 static const Symbolic *divide_by_number(const Symbolic *a, int64_t divisor);
 
-/* (a // d + k) // e is (a + d*k) // (d*e). */
-static const Symbolic *divide_quotient(const Symbolic *quotient, int64_t added, int64_t divisor)
+Fraction sum_as_fraction(const Sum *sum)
 {
-    const Symbolic *inner = right_of(quotient);
-    return symbolic_floor_divide(symbolic_add(left_of(quotient), symbolic_linear(inner, added, 0)),
-                                 symbolic_linear(inner, divisor, 0));
+    const SymbolicPart *only = NULL;
+    size_t count = 0;
+    for (const SymbolicPart *term = sum->terms; term < sum->terms + sum->count; term++) {
+        count += constant_divisor(term->of) != 0;
+        only = constant_divisor(term->of) ? term : only;
+    }
+    if (count != 1 || magnitude(only->factor) != 1)
+        return (Fraction){0};
+    int64_t divisor = constant_divisor(only->of);
+    Sum dividend = {sum->algebra, .constant = only->factor < 0 ? divisor - 1 : 0};
+    sum_add(&dividend, sum_finish(sum), divisor);
+    sum_add(&dividend, only->of, -only->factor * divisor);
+    sum_add(&dividend, left_of(only->of), only->factor);
+    return (Fraction){sum_finish(&dividend), only->of->parts[1].of};
 }
 
 static const Symbolic *divide_rest(Sum *rest, int64_t divisor)
@@ -42,8 +54,13 @@ static const Symbolic *divide_rest(Sum *rest, int64_t divisor)
         sum_divide(rest, shared);
         return divide_by_number(sum_finish(rest), divisor / shared);
     }
-    if (rest->count == 1 && rest->terms[0].factor == 1 && constant_divisor(rest->terms[0].of))
-        return divide_quotient(rest->terms[0].of, rest->constant, divisor);
+    Fraction inner = sum_as_fraction(rest);
+    if (inner.dividend)
+        return symbolic_floor_divide(inner.dividend, symbolic_linear(inner.divisor, divisor, 0));
+    if (divisor == 2 && rest->constant == 1) {
+        const Symbolic *even = symbolic_linear(a, 1, -1);
+        return symbolic_subtract(even, divide_by_number(even, 2));
+    }
     const Symbolic *quotient =
         symbolic_node(SYMBOLIC_QUOTIENT, a, symbolic_constant(a->algebra, divisor));
     Bounds bounds = symbolic_bounds(quotient);

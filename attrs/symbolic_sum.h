@@ -23,6 +23,14 @@ int64_t sum_divisor(const Sum *sum, int64_t start);
 /* Divides the factors, which must be exact, and the constant, which is rounded down. */
 void sum_divide(Sum *sum, int64_t divisor);
 
+/* A quotient by a constant. */
+typedef struct Fraction {
+    const Symbolic *dividend, *divisor;
+} Fraction;
+
+/* `b + a // d` is `(d*b + a) // d`. The dividend is NULL for a sum of any other kind. */
+Fraction sum_as_fraction(const Sum *sum);
+
 /* An atom or a condition, just as it is given. `b` is NULL for a kind with one part. */
 const Symbolic *symbolic_node(SymbolicKind kind, const Symbolic *a, const Symbolic *b);
 /* The term that gives `term` when it is multiplied by `divisor`; NULL if there is none. */

@@ -21,21 +21,33 @@ static bool is_primary(const Symbolic *a)
            (symbolic_is_constant(a) && a->constant >= 0);
 }
 
-/* Turns `a - d*(a // d)` back into `a % d`, wherever that is shorter. */
-static Sum with_remainders(Sum sum)
+/* The sum with a quotient `a // d` put as `(a - a % d) / d`, or else as `a - (a + 1) // 2`. */
+static Sum respelled(Sum sum, SymbolicPart term, bool as_remainder)
+{
+    const Symbolic *dividend = left_of(term.of);
+    int64_t divisor = constant_divisor(term.of);
+    int64_t factor = as_remainder ? term.factor / divisor : term.factor;
+    sum.is_lost = as_remainder ? term.factor % divisor != 0 : divisor != 2;
+    sum_add(&sum, term.of, -term.factor);
+    sum_add(&sum, dividend, factor);
+    sum_add(&sum,
+            as_remainder ? symbolic_node(SYMBOLIC_REMAINDER, dividend, right_of(term.of))
+                         : symbolic_node(SYMBOLIC_QUOTIENT, symbolic_linear(dividend, 1, 1),
+                                         right_of(term.of)),
+            -factor);
+    return sum;
+}
+
+/* Leaves the normal form wherever that takes fewer terms. */
+static Sum shortened(Sum sum)
 {
     for (uint32_t i = 0; i < sum.count; i++) {
-        SymbolicPart term = sum.terms[i];
-        int64_t divisor = constant_divisor(term.of);
-        if (!divisor || term.factor % divisor != 0)
-            continue;
-        Sum other = sum;
-        sum_add(&other, term.of, -term.factor);
-        sum_add(&other, left_of(term.of), term.factor / divisor);
-        sum_add(&other, symbolic_node(SYMBOLIC_REMAINDER, left_of(term.of), right_of(term.of)),
-                -term.factor / divisor);
-        if (!other.is_lost && other.count < sum.count)
-            return with_remainders(other);
+        for (int as_remainder = 1; as_remainder >= 0 && constant_divisor(sum.terms[i].of);
+             as_remainder--) {
+            Sum other = respelled(sum, sum.terms[i], as_remainder);
+            if (!other.is_lost && other.count < sum.count)
+                return shortened(other);
+        }
     }
     return sum;
 }
@@ -80,7 +92,7 @@ static void put_sum(Text *text, const Sum *sum)
 /* Each term goes to the side on which it is positive, and the constant to the right. */
 static void put_comparison(Text *text, const Symbolic *condition)
 {
-    Sum whole = with_remainders(sum_of(left_of(condition)));
+    Sum whole = shortened(sum_of(left_of(condition)));
     bool is_reversed = true;
     for (uint32_t i = 0; i < whole.count; i++)
         is_reversed &= whole.terms[i].factor < 0;
@@ -123,7 +135,7 @@ void put_symbolic(Text *text, const Symbolic *a)
     if (a->kind == SYMBOLIC_NAME) {
         put_string(text, a->name);
     } else if (a->kind == SYMBOLIC_SUM) {
-        Sum sum = with_remainders(sum_of(a));
+        Sum sum = shortened(sum_of(a));
         put_sum(text, &sum);
     } else if (a->kind == SYMBOLIC_MIN || a->kind == SYMBOLIC_MAX) {
         put(text, a->kind == SYMBOLIC_MIN ? "min(" : "max(");

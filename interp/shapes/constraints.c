@@ -134,6 +134,13 @@ void study_kernel(const Eval *eval, Status status)
     if (!has_passed && !has_failed)
         return;
     study->demand_count = 0;
+    /* A check that can state its demand gives the better message. One that has failed is about to.
+     */
+    if (op_has(op, CHECKS) && op->info->def.demand) {
+        if (has_passed && study->keeps_all)
+            op->info->def.demand((Eval *)eval);
+        return;
+    }
     const char *what = has_passed ? "the check passes"
                                   : without_op_name(eval->context, eval->context->failure.message);
     judge(study, &(Demand){eval, fact_word(has_passed), what});

@@ -393,8 +393,9 @@ bool simplify_expand(Rewriter *rewriter, Op *op)
     if (merge_with_earlier(rewriter, op, &output))
         return true;
     Groups groups = op_groups(op);
-    return !integers_equal(extents, type_extents(op_type(op))) &&
-           regroup(rewriter, op, uncast(op->operands[SOURCE]), &groups, &output);
+    bool is_settled = integers_equal(extents, type_extents(op_type(op))) &&
+                      integers_equal(extents, op_integers(op, "static_output_shape"));
+    return !is_settled && regroup(rewriter, op, uncast(op->operands[SOURCE]), &groups, &output);
 }
 
 bool simplify_collapse(Rewriter *rewriter, Op *op)
