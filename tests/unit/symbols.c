@@ -121,7 +121,7 @@ typedef struct Trial {
 
 static int64_t draw(Trial *trial, int64_t least, int64_t most)
 {
-    return least + (int64_t)(random_next(&trial->state) % (uint64_t)(most - least + 1));
+    return least + (int64_t)random_below(&trial->state, (size_t)(most - least + 1));
 }
 
 static Sample any_sample(Trial *trial)
