@@ -101,8 +101,9 @@ const Command commands[] = {
                "  pleat analyze kernel.mlir\n"
                "  pleat analyze kernel.mlir --html -o kernel.html\n"
                "  pleat analyze kernel.mlir --arg %n=8 --why %size\n"},
-    {"repl", " entry arg script vscale ", NULL, "Step through a function, forwards and backwards",
-     CALL_HELP
+    {"repl", " entry arg assume script vscale ", NULL,
+     "Step through a function, forwards and backwards",
+     CALL_HELP SYMBOL_HELP
      "  -x, --script FILE     take the commands from there, and print a transcript\n"
      "  --vscale N            what scalable vectors are scaled by (default 1)\n"
      "\nWithout FILE it is a calculator for ops. At its prompt, 'help' lists the commands.\n"

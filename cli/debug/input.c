@@ -110,8 +110,8 @@ static pleat_status converse(Repl *repl, const Request *request, FILE *script)
 
 pleat_status run_repl(const Request *request)
 {
-    if (!request->has_input && (request->call.entry || request->call.argument_count > 0)) {
-        complain("--entry and --arg need a file");
+    if (!request->has_input && given_call(request)) {
+        complain("--entry, --arg and --assume need a file");
         return PLEAT_USAGE;
     }
     FILE *script = request->script_path ? fopen(request->script_path, "r") : stdin;

@@ -3,6 +3,7 @@
 
 #include "attrs/partial.h"
 #include "attrs/range.h"
+#include "attrs/symbolic_facts.h"
 #include "interp/debugger/expression.h"
 
 /* An array of more elements than the first is shown in part. One of more than the second, which
@@ -147,10 +148,28 @@ static void put_summary(Text *text, const Array *array)
         put_format(text, ", %lld poison", (long long)tally.poison_count);
 }
 
+/* A type cannot show these. */
+static void put_symbolic_extents(Text *text, const Partial *partial)
+{
+    bool has_symbol = false;
+    for (size_t axis = 0; axis < partial->rank; axis++)
+        has_symbol |= fact_symbolic(partial->facts[axis]) != NULL;
+    if (!has_symbol)
+        return;
+    put(text, "shape(");
+    for (size_t axis = 0; axis < partial->rank; axis++) {
+        put_separator(text, axis);
+        put_fact(text, type_index(text->arena->context), partial->facts[axis]);
+    }
+    put_char(text, ')');
+}
+
 static void put_remark(Text *text, Fact fact)
 {
     if (fact.kind == FACT_RANGE)
         put_range(text, &fact.range->range);
+    else if (fact.kind == FACT_PARTIAL)
+        put_symbolic_extents(text, fact.partial);
     else if (fact.kind == FACT_ARRAY && !array_is_backed(fact.array))
         put(text, fact.array->storage->is_freed ? "freed" : "outside its allocation");
 }
