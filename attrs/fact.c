@@ -167,11 +167,40 @@ size_t fact_tracked_count(Fact fact)
     return count <= MAX_TRACKED_ELEMENTS ? (size_t)count : 0;
 }
 
+/* The bounds of a constant that is too long for a fact of each element. Poison promises nothing. */
+static Fact bounds_of_elements(Context *context, const Type *element, Fact constant)
+{
+    Interval as_signed = {exact(INT64_MAX), exact(INT64_MIN)};
+    Interval as_unsigned = {exact(UINT64_MAX), exact(0)};
+    for (int64_t i = array_count(constant.array); i-- > 0;) {
+        Fact number = fact_element(context, constant, i);
+        if (number.kind != FACT_WORD)
+            continue;
+        Exact value = exact(word_signed(number.word, element->width));
+        as_signed = interval_join(as_signed, (Interval){value, value});
+        as_unsigned =
+            interval_join(as_unsigned, (Interval){exact(number.word), exact(number.word)});
+    }
+    Range range = range_full(context, element->width);
+    range.as_signed = as_signed;
+    range.as_unsigned = as_unsigned;
+    return interval_is_empty(as_signed) ? UNKNOWN : range_fact(context, range);
+}
+
+static bool is_worth_scanning(const Type *type, Fact fact)
+{
+    enum { MOST_SCANNED = 1024 };
+    return type && type_is_aggregate(type) && fact.kind == FACT_ARRAY && type->element->is_word &&
+           type_has_ranges(type->element) && array_count(fact.array) <= MOST_SCANNED;
+}
+
 Fact fact_element_range(Context *context, const Type *type, Fact fact)
 {
     if (!fact_is_shaped(fact))
         return fact;
     size_t count = fact_tracked_count(fact);
+    if (count == 0 && is_worth_scanning(type, fact))
+        return bounds_of_elements(context, type->element, fact);
     const Type *element = type ? type->element : NULL;
     Fact common = count > 0 ? fact_element(context, fact, 0) : UNKNOWN;
     for (size_t i = 1; i < count && common.kind != FACT_UNKNOWN; i++)

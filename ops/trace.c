@@ -79,10 +79,21 @@ static Fact traced_extent_fact(const Eval *eval, Trace trace)
     return fact.kind == FACT_POISON || fact.kind == FACT_ERROR ? UNKNOWN : fact;
 }
 
+/* A size may be negative where it is computed, but not once it is the extent of something. */
+static Fact without_negatives(Context *context, Fact extent)
+{
+    if (extent.kind != FACT_RANGE)
+        return extent.kind == FACT_UNKNOWN ? any_extent(context) : extent;
+    Range range = extent.range->range;
+    if (!exact_is_negative(range.as_signed.min) || exact_is_negative(range.as_signed.max))
+        return extent;
+    range.as_signed.min = exact(0);
+    return range_fact(context, range);
+}
+
 Folded fold_traced_extent(const Eval *eval, Trace trace)
 {
-    Fact fact = traced_extent_fact(eval, trace);
-    return (Folded){fact.kind == FACT_UNKNOWN ? any_extent(eval->context) : fact,
+    return (Folded){without_negatives(eval->context, traced_extent_fact(eval, trace)),
                     trace.is_found ? trace.extent.value : NULL};
 }
 

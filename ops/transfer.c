@@ -315,6 +315,16 @@ static Fact better(Fact first, Fact second)
     return is_second_better && !fact_is_constant(first) ? second : first;
 }
 
+/* The op may say more than is known of the value elsewhere, as `dim` does of a size's sign. */
+static Fact forwarded_fact(const Eval *eval, Folded folded)
+{
+    Fact general = known(eval, folded.value);
+    bool is_sharper = general.kind == FACT_RANGE && folded.fact.kind == FACT_RANGE &&
+                      general.range != folded.fact.range &&
+                      range_within(eval->context, &folded.fact.range->range, &general.range->range);
+    return is_sharper ? folded.fact : better(general, folded.fact);
+}
+
 Folded fold_by_hook(Eval *eval, size_t result, Folded folded)
 {
     const OpDef *def = &eval->op->info->def;
@@ -326,7 +336,7 @@ Folded fold_by_hook(Eval *eval, size_t result, Folded folded)
     if (folded.value == value || (folded.value && folded.value->type != value->type))
         folded.value = NULL;
     if (folded.value)
-        folded.fact = better(known(eval, folded.value), folded.fact);
+        folded.fact = forwarded_fact(eval, folded);
     folded.fact = better(eval->results[result], folded.fact);
     return folded;
 }

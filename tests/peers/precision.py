@@ -101,15 +101,15 @@ def in_arith(match: re.Match[str]) -> str:
     result, op, operand, attributes, type_ = match.groups()
     name = "%in" + result[1:]
 
-    def apply(step: str, to: str, source: str, number: int) -> str:
+    def apply(step: str, to: str, source: str, number: int, flags: str = "") -> str:
         literal = f"dense<{number}>" if "<" in type_ else str(number)
         return (f"{name}{step}c = arith.constant {literal} : {type_}\n"
-                f"{to} = arith.{step} {source}, {name}{step}c : {type_}\n")
+                f"{to} = arith.{step} {source}, {name}{step}c {flags} : {type_}\n")
 
     if op == "reflect_bounds":
         return f"{result} = {own_probe(0, operand, type_)}"
     if op == "increment":
-        return apply("addi", result, operand, 1)
+        return apply("addi", result, operand, 1, "overflow<nsw, nuw>")
     bounds = written_bounds(attributes)
     return (f'{name} = "any.value"() : () -> {type_}\n'
             + apply("maxsi", name + "a", name, bounds["smin"])

@@ -32,6 +32,10 @@ func.func @facts(%n: index, %x: i32, %t: tensor<3x5xf32>, %v: vector<4xi8>) {
   %extent = tensor.dim %t, %n : tensor<3x5xf32>
   // CHECK: // %empty shape (8, [0, 8] multiple of 8, ?)
   %empty = tensor.empty(%c8, %masked, %n) : tensor<?x?x?xf32>
+  %capped = arith.minsi %n, %c8 : index
+  %sized = tensor.empty(%capped) : tensor<?xf32>
+  // CHECK: // %size = %capped, in [0, 8]{{$}}
+  %size = tensor.dim %sized, %c0 : tensor<?xf32>
   // CHECK: // %pair elements (2, ?)
   %pair = tensor.from_elements %c2, %n : tensor<2xindex>
   // CHECK: // %lanes each in [0, 255]
@@ -41,6 +45,10 @@ func.func @facts(%n: index, %x: i32, %t: tensor<3x5xf32>, %v: vector<4xi8>) {
   %high = index.constant 0x100000001
   // CHECK: // %least in [1, 2]
   %least = index.mins %high, %c2
+  %steps = vector.step : vector<300xindex>
+  %any = "my.op"() : () -> vector<300xindex>
+  // CHECK: // %capped_lanes each in [0, 299]{{$}}
+  %capped_lanes = arith.minui %steps, %any : vector<300xindex>
   // CHECK: // arith.divui can fail
   %bad = arith.divui %c2, %c0 : index
   return
