@@ -281,22 +281,20 @@ static void put_interval(Text *text, const char *opening, Interval interval)
     put_char(text, ']');
 }
 
-static bool has_bit(Context *context, Exact bits, unsigned bit)
+/* No more bits than these are spelled out. */
+static uint64_t lowest_word(Context *context, Exact bits)
 {
-    return exact_trailing_zeros(exact_shift_right(context, bits, bit), 1) == 0;
+    return exact_and(context, bits, exact(UINT64_MAX)).low;
 }
 
 /* The lowest `count` of them. */
 static void put_known_bits(Text *text, const Range *range, unsigned count)
 {
-    Context *context = text->arena->context;
+    uint64_t zeros = lowest_word(text->arena->context, range->zeros);
+    uint64_t ones = lowest_word(text->arena->context, range->ones);
     put(text, count < range->width ? "bits ..." : "bits ");
-    for (unsigned bit = count; bit-- > 0;) {
-        if (has_bit(context, range->zeros, bit))
-            put_char(text, '0');
-        else
-            put_char(text, has_bit(context, range->ones, bit) ? '1' : '?');
-    }
+    for (unsigned bit = count; bit-- > 0;)
+        put_char(text, "?01"[(zeros >> bit & 1) + 2 * (ones >> bit & 1)]);
 }
 
 static Exact known_bits(Context *context, const Range *range)
@@ -346,10 +344,11 @@ void put_range_after(Text *text, const char *opening, const Range *range)
         put_exact(text, range->divisor);
     }
     Exact news = exact_xor(context, known_bits(context, said), known_bits(context, range));
-    if (!exact_is(news, 0)) {
-        put_known_bits(next_clause(&account), range, exact_bit_length(news));
-        said->zeros = range->zeros;
-        said->ones = range->ones;
+    unsigned count = exact_bit_length(exact(lowest_word(context, news)));
+    if (count > 0) {
+        put_known_bits(next_clause(&account), range, count);
+        said->zeros = exact_or(context, said->zeros, exact(lowest_word(context, range->zeros)));
+        said->ones = exact_or(context, said->ones, exact(lowest_word(context, range->ones)));
         range_reduce(context, said);
     }
     put_bounds(&account, "", false, range->as_unsigned);
