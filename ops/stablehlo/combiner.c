@@ -1,13 +1,14 @@
 #include "ops/stablehlo/combiner.h"
 
 #include "ops/kernels/kernels.h"
-#include "ops/transfer.h"
 
 enum {
     /* array_accumulate packs its terms, and this many stay in the cache. */
     MOST_TERMS_AT_ONCE = 1 << 18,
     /* Fewer are not worth packing. */
     FEWEST_PACKED_TERMS = 8,
+    /* Fewer totals are not worth advancing side by side. */
+    FEWEST_TOTALS_IN_A_ROW = 16,
 };
 
 static bool is_argument_of(const Value *value, const Block *block)
@@ -36,61 +37,25 @@ static Combiner combiner_of_block(const Eval *eval, const Block *block)
         combiner.sides[0] = op->operands[0]->number;
         combiner.sides[1] = op->operands[1]->number;
     }
+    if (!combiner.scalar.meaning)
+        combiner.recipe = recipe_of(eval, block);
     return combiner;
 }
 
 Combiner combiner_of_region(const Eval *eval, size_t region)
 {
     Combiner combiner = combiner_of_block(eval, op_body(eval->op, region));
-    if (!combiner.scalar.meaning)
+    if (!combiner.scalar.meaning && !combiner.recipe)
         combiner.body = eval_body(eval, region);
     return combiner;
 }
 
 Combiner combiner_of_function(const Eval *eval, const Op *function)
 {
-    return combiner_of_block(eval, op_body(function, 0));
-}
-
-/* A kernel cannot call a function, so one that is a series of kernels is run here. */
-
-typedef struct Binding {
-    const Value *value;
-    Fact fact;
-} Binding;
-
-typedef LIST(Binding) Bindings;
-
-static void bind(Context *context, Bindings *bindings, Values values, const Fact *facts)
-{
-    for (size_t i = 0; i < values.count; i++)
-        LIST_PUSH(&context->scratch, bindings, (Binding){values.items[i], facts[i]});
-}
-
-static void look_up(const Bindings *bindings, Values values, Fact *facts)
-{
-    for (size_t i = 0; i < values.count; i++)
-        for (uint32_t n = 0; n < bindings->count; n++)
-            if (bindings->items[n].value == values.items[i])
-                facts[i] = bindings->items[n].fact;
-}
-
-static void run_function(const Combiner *combiner, const Fact *arguments, Fact *results)
-{
-    Context *context = combiner->eval->context;
-    const Block *block = combiner->block;
-    Bindings bindings = {0};
-    bind(context, &bindings, block_arguments(block), arguments);
-    for (const Op *op = block->first; op != block->last; op = op->next) {
-        if (!op->info->def.eval || !op_has(op, ELEMENTWISE | CONSTANT) || op_region_count(op) > 0)
-            unsupported(combiner->eval, "cannot run '%s' in its function", op_name(op));
-        Fact *facts = SCRATCH(context, Fact, op->operand_count + op->result_count);
-        Eval step = {context, combiner->eval->host, op, facts, facts + op->operand_count, 0};
-        look_up(&bindings, op_operands(op), facts);
-        evaluate(&step, &op->info->def, op->operand_count, op->result_count);
-        bind(context, &bindings, op_results(context, op), step.results);
-    }
-    look_up(&bindings, block_yields(block), results);
+    Combiner combiner = combiner_of_block(eval, op_body(function, 0));
+    if (!combiner.scalar.meaning && !combiner.recipe)
+        unsupported(eval, "can only run a function of constants and elementwise ops");
+    return combiner;
 }
 
 static const Type *argument_element(const Block *block, size_t argument)
@@ -98,27 +63,31 @@ static const Type *argument_element(const Block *block, size_t argument)
     return block->arguments.items[argument]->type->element;
 }
 
-void combiner_run(const Combiner *combiner, const Fact *arguments, Fact *results)
+static void run_on_tensors(const Combiner *combiner, const Fact *arguments, Fact *results)
 {
     Context *context = combiner->eval->context;
     const Block *block = combiner->block;
-    eval_spend(combiner->eval, 1);
-    if (combiner->scalar.meaning) {
-        Fact operands[] = {arguments[combiner->sides[0]], arguments[combiner->sides[1]]};
-        scalar_apply(context, &combiner->scalar, operands, results);
-        return;
-    }
     Fact *tensors = SCRATCH(context, Fact, block->arguments.count);
     for (size_t i = 0; i < block->arguments.count; i++)
         tensors[i] = fact_array(
             array_splat(context, argument_element(block, i), (Integers){0}, arguments[i]));
-    if (combiner->body.host)
-        body_run(combiner->body, tensors, results);
-    else
-        run_function(combiner, tensors, results);
+    body_run(combiner->body, tensors, results);
     for (size_t i = 0; i < block->last->operand_count; i++)
         if (results[i].kind == FACT_ARRAY)
             results[i] = array_nth(context, results[i].array, 0);
+}
+
+void combiner_run(const Combiner *combiner, const Fact *arguments, Fact *results)
+{
+    eval_spend(combiner->eval, 1);
+    if (combiner->scalar.meaning) {
+        Fact operands[] = {arguments[combiner->sides[0]], arguments[combiner->sides[1]]};
+        scalar_apply(combiner->eval->context, &combiner->scalar, operands, results);
+    } else if (combiner->recipe) {
+        recipe_apply(combiner->recipe, arguments, results);
+    } else {
+        run_on_tensors(combiner, arguments, results);
+    }
 }
 
 bool combiner_holds(const Combiner *combiner, const Fact *arguments)
@@ -157,6 +126,50 @@ static void combine_one_by_one(const Combiner *combiner, Array *const *totals, A
     }
 }
 
+/* Applies a recipe to every total at once, with the term that each has at one position. */
+static void combine_row(const Combiner *combiner, Array *const *totals, Array *const *terms,
+                        const int64_t *position)
+{
+    Context *context = combiner->eval->context;
+    size_t count = combiner->block->last->operand_count;
+    Fact *arguments = SCRATCH(context, Fact, 3 * count);
+    Fact *results = arguments + 2 * count;
+    for (size_t i = 0; i < count; i++) {
+        Array *row = array_slice(context, terms[i], position, totals[i]->extents, NULL);
+        arguments[i] = fact_array(array_clone(context, totals[i]));
+        arguments[count + i] = fact_array(array_pack(context, row));
+    }
+    recipe_apply(combiner->recipe, arguments, results);
+    for (size_t i = 0; i < count; i++) {
+        if (results[i].kind == FACT_ARRAY)
+            array_copy(context, totals[i], results[i].array);
+        else
+            array_fill(context, totals[i], results[i]);
+    }
+}
+
+/* False, with nothing done, if the rows are short. */
+static bool combine_by_rows(const Combiner *combiner, Array *const *totals, Array *const *terms)
+{
+    Context *context = combiner->eval->context;
+    size_t count = combiner->block->last->operand_count;
+    Array **rows = SCRATCH(context, Array *, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = array_without_repeats(context, totals[i]);
+    if (array_count(rows[0]) < FEWEST_TOTALS_IN_A_ROW)
+        return false;
+    int64_t reduced[MAX_RANK];
+    for (size_t axis = 0; axis < terms[0]->rank; axis++)
+        reduced[axis] = terms[0]->extents[axis] / rows[0]->extents[axis];
+    eval_spend(combiner->eval, array_count(terms[0]));
+    EACH_POSITION (cursor, ((Integers){reduced, terms[0]->rank})) {
+        Temporaries mark = temporaries_mark(context);
+        combine_row(combiner, rows, terms, cursor.position);
+        temporaries_drop(context, mark);
+    }
+    return true;
+}
+
 static Array *half_of(Context *context, const Array *array, size_t axis, size_t half)
 {
     Array *view = array_view(context, array, array_extents(array), array->strides);
@@ -184,7 +197,7 @@ static void accumulate(const Combiner *combiner, const Array *totals, const Arra
     temporaries_drop(context, mark);
 }
 
-bool gives_its_terms(const Block *block)
+static bool gives_its_terms(const Block *block)
 {
     Values yields = block_yields(block);
     for (size_t i = 0; i < yields.count; i++)
@@ -206,7 +219,7 @@ void combine_into(const Combiner *combiner, Array *const *totals, Array *const *
         eval_spend(eval, count / 64);
         for (size_t i = 0; i < combiner->block->last->operand_count; i++)
             array_copy(eval->context, totals[i], terms[i]);
-    } else {
+    } else if (!combiner->recipe || !combine_by_rows(combiner, totals, terms)) {
         combine_one_by_one(combiner, totals, terms);
     }
 }

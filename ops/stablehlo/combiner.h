@@ -1,6 +1,7 @@
 /* The bodies of reductions, scatters and sorts, which take and give tensors of rank 0. */
 #pragma once
 
+#include "ops/stablehlo/recipe.h"
 #include "ops/stablehlo/ruled.h"
 
 typedef struct Combiner {
@@ -9,7 +10,8 @@ typedef struct Combiner {
     /* Has a meaning if the body is only that, of two of its arguments in the order of `sides`. */
     Scalar scalar;
     size_t sides[2];
-    /* It has no host if the block is that of a function. */
+    /* Failing that, it may have a recipe. Only the rest run in the executor. */
+    Recipe *recipe;
     Body body;
 } Combiner;
 
@@ -37,8 +39,6 @@ void require_reducer(const Verify *verify, const Block *block, Values inputs);
 void verify_inputs_and_initials(const Verify *verify, size_t operand_count);
 /* The one op of a block that gives its result, if that op takes two of the block's arguments. */
 const Op *only_binary_op(const Block *block);
-/* Whether a reducer does nothing but give the second half of its arguments. */
-bool gives_its_terms(const Block *block);
 
 /* Sets each result of a reduction to its initial value throughout. Returns views of them with the
  * extents of the terms: axis i of a result is axis `kept[i]` there. */

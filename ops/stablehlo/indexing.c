@@ -410,8 +410,8 @@ static void eval_scatter(Eval *eval, UNUSED Rule *rule)
     Context *context = eval->context;
     size_t count = eval->op->result_count;
     Combiner combiner = combiner_of_region(eval, 0);
-    /* A body may capture an input, which then cannot be updated in place. */
-    bool is_sealed = combiner.scalar.meaning || gives_its_terms(combiner.block);
+    /* A body in the executor may capture an input, which then cannot be updated in place. */
+    bool is_sealed = !combiner.body.host;
     for (size_t i = 0; i < count; i++) {
         Array *input = combiner_operand(&combiner, i, i);
         eval->results[i] =

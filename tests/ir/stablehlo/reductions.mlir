@@ -119,3 +119,30 @@ func.func @indexing() -> (tensor<3x2xi32>, tensor<4xi32>, tensor<2x1xi32>) {
       : (tensor<2x2xi32>, tensor<2x1xi32>) -> tensor<2x1xi32>
   return %slices, %put, %chosen : tensor<3x2xi32>, tensor<4xi32>, tensor<2x1xi32>
 }
+
+// Many totals advance side by side, and a body with a call runs in the executor.
+// CHECK-NEXT: dense<[0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30]>
+// CHECK-NEXT: dense<7> : tensor<16xi32>
+// CHECK-NEXT: dense<240> : tensor<i32>
+func.func @other_bodies() -> (tensor<16xi32>, tensor<16xi32>, tensor<i32>) {
+  %x = stablehlo.iota dim = 0 : tensor<16x2xi32>
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %seven = stablehlo.constant dense<7> : tensor<i32>
+  %rows:2 = stablehlo.reduce(%x init: %zero), (%x init: %zero) across dimensions = [1]
+      : (tensor<16x2xi32>, tensor<16x2xi32>, tensor<i32>, tensor<i32>) -> (tensor<16xi32>, tensor<16xi32>)
+  reducer(%a: tensor<i32>, %b: tensor<i32>) (%c: tensor<i32>, %d: tensor<i32>) {
+    %sum = stablehlo.add %a, %d : tensor<i32>
+    stablehlo.return %sum, %seven : tensor<i32>, tensor<i32>
+  }
+  %all = stablehlo.reduce(%x init: %zero) across dimensions = [1, 0] : (tensor<16x2xi32>, tensor<i32>) -> tensor<i32>
+  reducer(%a: tensor<i32>, %b: tensor<i32>) {
+    %sum = func.call @add(%a, %b) : (tensor<i32>, tensor<i32>) -> tensor<i32>
+    stablehlo.return %sum : tensor<i32>
+  }
+  return %rows#0, %rows#1, %all : tensor<16xi32>, tensor<16xi32>, tensor<i32>
+}
+
+func.func private @add(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
+  %sum = stablehlo.add %a, %b : tensor<i32>
+  return %sum : tensor<i32>
+}
