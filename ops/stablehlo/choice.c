@@ -98,15 +98,12 @@ static bool trace_to_second_operand(Eval *eval, Trace *trace)
     return trace_to_axis(trace, eval->op->operands[1], trace->axis);
 }
 
-static void demand_like_second_operand(const Eval *eval)
+static void demand_like_second_operand(Eval *eval)
 {
     Value *const *operands = eval->op->operands;
-    int rank = known_rank(eval, operands[1]);
     for (size_t i = 0; i <= 2; i += 2)
-        for (int axis = 0; known_rank(eval, operands[i]) == rank && axis < rank; axis++)
-            demand_relation(eval, MEANS_equal, known_extent(eval, operands[i], (size_t)axis),
-                            known_extent(eval, operands[1], (size_t)axis),
-                            "the extents of the operands");
+        if (known_rank(eval, operands[i]) != 0)
+            demand_same_shape(eval, operands[1], operands[i]);
 }
 
 /* stablehlo.select */
@@ -157,13 +154,6 @@ void eval_hlo_select(Eval *eval)
         operands[0] = fact_element(eval->context, operands[0], 0);
     Scalar scalar = {MEANS_select, .from = on_true->element, .to = on_true->element};
     return_checked(eval, map_scalar(eval, &scalar, operands).array);
-}
-
-static void infer_select(Eval *eval)
-{
-    Scalar scalar = op_scalar(eval->op);
-    demand_like_second_operand(eval);
-    eval->results[0] = infer_meaning(eval, &scalar, 0);
 }
 
 /* stablehlo.clamp, which is a maximum and then a minimum. */
@@ -233,7 +223,6 @@ static Fact infer_clamped(const Eval *eval, int64_t n)
 static void infer_clamp(Eval *eval)
 {
     const Type *type = op_type(eval->op);
-    demand_like_second_operand(eval);
     if (domain_of(type) > UNSIGNED_INTEGERS || !type_is_static(type) ||
         type_element_count(type) > MAX_TRACKED_ELEMENTS)
         return;
@@ -246,8 +235,9 @@ static void infer_clamp(Eval *eval)
 const OpDef hlo_choice_rows[] = {
     {"stablehlo.compare", &compare_form, OPERATION(&hlo_compare)},
     {"stablehlo.select", &select_form, PURE, MEANS_select, .eval = eval_hlo_select,
-     .infer = infer_select, .trace_extent = trace_to_second_operand},
+     .demand = demand_like_second_operand, .trace_extent = trace_to_second_operand},
     {"stablehlo.clamp", &clamp_form, PURE, .element = clamp_complex, .eval = eval_clamp,
-     .infer = infer_clamp, .trace_extent = trace_to_second_operand},
+     .infer = infer_clamp, .demand = demand_like_second_operand,
+     .trace_extent = trace_to_second_operand},
     {0},
 };

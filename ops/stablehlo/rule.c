@@ -158,11 +158,11 @@ void rule_demand_stretch(Rule *rule, Fact from, Fact to)
         rule_common(rule, from, to, "an extent and the one that it is broadcast to");
         return;
     }
-    /* Either may hold, and a product is zero if either of its factors is. */
-    Fact either = rule_compute(rule, MEANS_multiply, rule_compute(rule, MEANS_subtract, from, one),
-                               rule_compute(rule, MEANS_subtract, from, to));
-    rule_demand(rule, MEANS_equal, either, rule_number(rule, 0),
-                "a broadcast extent, which must be 1 or the result's");
+    if (rule->use != INFERRING)
+        return;
+    Fact either = truth_compute(rule->eval, MEANS_or, rule_compute(rule, MEANS_equal, from, one),
+                                rule_compute(rule, MEANS_equal, from, to));
+    demand_truth(rule->eval, either, "an extent that is broadcast is 1 or the result's");
 }
 
 static void follow(Rule *rule, ShapeRule *shape)
