@@ -57,14 +57,16 @@ static Handler choose_scalar(const Chooser *chooser, Instruction *at, const Step
         return family == SELECTION ? HANDLE_SELECT : choose_conversion(&scalar);
 
     bool is_native = (at->width == 64 || at->width == 32) && !at->flags;
+    if (!is_native && family > INTEGER_COMPARISON)
+        return HANDLE_CAREFULLY;
+    Variant variant = at->width == 64 ? AT_64 : AT_32;
     if (!is_native)
-        return family <= INTEGER_COMPARISON ? SCALAR_HANDLER(scalar.meaning, AT_ANY)
-                                            : HANDLE_CAREFULLY;
+        variant = AT_ANY;
     bool is_comparison = family == INTEGER_COMPARISON || family == FLOAT_COMPARISON;
     if (is_comparison && at[1].kind == DO_BRANCH && at[1].a == at->result)
-        return SCALAR_HANDLER(scalar.meaning, at->width == 64 ? BRANCH_AT_64 : BRANCH_AT_32);
-    return SCALAR_HANDLER(avoid_division(chooser, at, scalar.meaning),
-                          at->width == 64 ? AT_64 : AT_32);
+        variant += BRANCH_AT_64;
+    Meaning meaning = is_native ? avoid_division(chooser, at, scalar.meaning) : scalar.meaning;
+    return SCALAR_HANDLER(meaning, variant);
 }
 
 static Handler choose_access(const Routine *routine, Instruction *at, const Step *step)
@@ -141,12 +143,35 @@ static Handler choose(const Chooser *chooser, Instruction *at)
     case DO_BRANCH:
         return HANDLE_BRANCH;
     case DO_NEXT:
-        return holds_object(chooser->routine->code, at->result) ? HANDLE_CAREFULLY : HANDLE_NEXT;
+        if (holds_object(chooser->routine->code, at->result))
+            return HANDLE_CAREFULLY;
+        return at->width == 64 ? HANDLE_NEXT_64 : HANDLE_NEXT;
     case DO_RETURN:
         return choose_return(chooser->routine, at);
     default:
         return HANDLE_CAREFULLY;
     }
+}
+
+static bool *find_jump_targets(const Routine *routine)
+{
+    bool *is_target = SCRATCH(routine->arena.context, bool, routine->instructions.count);
+    for (uint32_t i = 0; i < routine->instructions.count; i++) {
+        const Instruction *at = &routine->instructions.items[i];
+        if (at->kind == DO_BRANCH)
+            is_target[i + (uint32_t)at->otherwise] = true;
+        if (at->kind >= DO_JUMP && at->kind <= DO_NEXT)
+            is_target[i + (uint32_t)at->target] = true;
+    }
+    return is_target;
+}
+
+/* For an instruction that can only be reached from the arithmetic before it. */
+static Carry choose_carry(const Instruction *at)
+{
+    if (at->a == at[-1].result)
+        return CARRIES_A;
+    return at->b == at[-1].result ? CARRIES_B : CARRIES_NEITHER;
 }
 
 void choose_handlers(Routine *routine)
@@ -157,8 +182,14 @@ void choose_handlers(Routine *routine)
     for (const Step *step = code->steps; step < code->steps + code->step_count; step++)
         if (step->kind == STEP_CONSTANT && __builtin_popcountll(step->word) == 1)
             chooser.powers_of_two[step->first_result] = step->word;
+    const bool *is_target = find_jump_targets(routine);
+    bool follows_arithmetic = false;
     for (uint32_t i = 0; i < routine->instructions.count; i++) {
         Instruction *at = &routine->instructions.items[i];
-        at->handler = handlers[choose(&chooser, at)];
+        Handler handler = choose(&chooser, at);
+        bool is_arithmetic = handler >= FIRST_SCALAR;
+        bool may_carry = is_arithmetic && follows_arithmetic && !is_target[i];
+        at->handler = handlers[handler + (may_carry ? choose_carry(at) : CARRIES_NEITHER)];
+        follows_arithmetic = is_arithmetic;
     }
 }

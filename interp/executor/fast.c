@@ -1,7 +1,10 @@
 /* The fast loop. Each handler is stamped out from the same lines as every other use of a meaning.
  *
  * This is the one place where macros jump and use locals: `at` is the instruction, and `slots` the
- * frame. A handler that gives up must not have changed anything. */
+ * frame. A handler that gives up must not have changed anything.
+ *
+ * A result that went through its slot would reach the next op about ten cycles later. So it is also
+ * *carried* there, in `word`, `real` or `single`. */
 #include "interp/executor/handlers.h"
 #include "interp/executor/machine.h"
 #include "ops/scalar/words.h"
@@ -108,6 +111,7 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     do {                          \
         if (UNLIKELY(!(is_done))) \
             goto carefully;       \
+        DROP_FLOATS;              \
         GO(1);                    \
     } while (0)
 
@@ -123,14 +127,37 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
 #define B slots[at->b]
 #define C slots[at->c]
 #define RESULT slots[at->result]
-#define SINGLES single_from_bits(A), single_from_bits(B)
-#define DOUBLES double_from_bits(A), double_from_bits(B)
 
-#define COMPARISON_HANDLERS(name, W, holds)    \
-    name##_##W : RESULT = holds;               \
-    GO(1);                                     \
-    name##_branch_##W : RESULT = word = holds; \
-    at++;                                      \
+/* The three ways into a handler, which leave the operands in `first` and `first`_b. */
+#define ENTER(label, first, from_bits)             \
+    label##_carrying_b : first##_b = first;        \
+    first = from_bits(A);                          \
+    goto label##_loaded;                           \
+    label:                                         \
+    first = from_bits(A);                          \
+    label##_carrying_a : first##_b = from_bits(B); \
+    label##_loaded:
+
+#define ENTER_WORDS(label) ENTER(label, word, (uint64_t))
+#define ENTER_DOUBLES(label) ENTER(label, real, double_from_bits)
+#define ENTER_SINGLES(label) ENTER(label, single, single_from_bits)
+
+/* No float register survives a call. Saying so keeps the carried floats out of memory. */
+#define DROP_FLOATS (real = 0, single = 0)
+
+#define INTEGER_HANDLER(label, is_done) \
+    ENTER_WORDS(label)                  \
+    if (UNLIKELY(!(is_done)))           \
+        goto carefully;                 \
+    RESULT = word = result;             \
+    DROP_FLOATS;                        \
+    GO(1);
+
+#define COMPARISON_HANDLERS(enter, name, W, holds)  \
+    enter(name##_##W) RESULT = word = holds;        \
+    GO(1);                                          \
+    enter(name##_branch_##W) RESULT = word = holds; \
+    at++;                                           \
     BRANCH_ON(word);
 
 #define ACCESS_HANDLERS(access, rank)                                           \
@@ -143,7 +170,9 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     [ACCESS_HANDLER(first, rank, 0)] = &&access##_##rank##_0, &&access##_##rank##_1, \
                                  &&access##_##rank##_2, &&access##_##rank##_3
 
-#define ENTRY(name, variant, label) [SCALAR_HANDLER(MEANS_##name, variant)] = &&name##_##label,
+#define ENTRY(name, variant, label)                                                            \
+    [SCALAR_HANDLER(MEANS_##name, variant)] = &&name##_##label, &&name##_##label##_carrying_a, \
+                                  &&name##_##label##_carrying_b,
 #define PLAIN_ENTRIES(name) ENTRY(name, AT_64, 64) ENTRY(name, AT_32, 32)
 #define BRANCH_ENTRIES(name) \
     ENTRY(name, BRANCH_AT_64, branch_64) ENTRY(name, BRANCH_AT_32, branch_32)
@@ -162,6 +191,7 @@ const void *const *run_fast(Machine *machine)
         [HANDLE_JUMP] = &&jump,
         [HANDLE_BRANCH] = &&branch,
         [HANDLE_NEXT] = &&next,
+        [HANDLE_NEXT_64] = &&next_64,
         [HANDLE_CALL] = &&enter,
         [HANDLE_RETURN] = &&leave,
         [HANDLE_SELECT] = &&select,
@@ -175,7 +205,9 @@ const void *const *run_fast(Machine *machine)
         ACCESS_ENTRIES(FIRST_STORE, store, RANK_1),
         ACCESS_ENTRIES(FIRST_STORE, store, RANK_2),
 #define INTEGER(name, ...) PLAIN_ENTRIES(name) ENTRY(name, AT_ANY, any)
-#define COMPARE(name, ...) PLAIN_ENTRIES(name) ENTRY(name, AT_ANY, any) BRANCH_ENTRIES(name)
+#define COMPARE(name, ...) \
+    PLAIN_ENTRIES(name)    \
+    ENTRY(name, AT_ANY, any) BRANCH_ENTRIES(name) ENTRY(name, BRANCH_AT_ANY, branch_any)
 #include "ops/scalar/integer.def"
 #define FLOAT(name, ...) PLAIN_ENTRIES(name)
 #define FLOAT_COMPARE(name, ...) PLAIN_ENTRIES(name) BRANCH_ENTRIES(name)
@@ -186,7 +218,10 @@ const void *const *run_fast(Machine *machine)
     Frame *frame = top_frame(machine);
     uint64_t *slots = machine->stack + frame->base;
     const Instruction *at = frame->at;
-    uint64_t word;
+    bool follows_step = at > frame->routine->instructions.items && at[-1].kind == DO_STEP;
+    uint64_t word = follows_step ? slots[at[-1].result] : 0, word_b, result;
+    double real = double_from_bits(word), real_b;
+    float single = single_from_bits(word), single_b;
     GO(0);
 
 carefully:
@@ -224,6 +259,11 @@ next:
         GO(1);
     RESULT = (RESULT + B) & word;
     GO(at->target);
+next_64:
+    if (!counter_continues(RESULT, A, B, UINT64_MAX))
+        GO(1);
+    RESULT += B;
+    GO(at->target);
 
 enter:
     if (!call(machine, frame, at, slots))
@@ -236,9 +276,9 @@ leave:
     if (UNLIKELY(frame == machine->frames || frame[-1].marked_count > 0))
         goto carefully;
     word = A;
+    slots -= frame->base - frame[-1].base;
     frame--;
     machine->depth--;
-    slots -= frame->routine->slot_count;
     at = frame->at;
     RESULT = word;
     GO(1);
@@ -263,29 +303,29 @@ conversion:
     ACCESS_HANDLERS(store, RANK_1)
     ACCESS_HANDLERS(store, RANK_2)
 
-#define INTEGER(name, ...)                                                          \
-    name##_64: GO_ON_IF(on_words_##name(64, A, B, &RESULT));                        \
-    name##_32: GO_ON_IF(on_words_##name(32, A, B, &RESULT));                        \
-    name##_any: if (!on_words_##name(at->width, A, B, &word) ||                     \
-                    (at->flags && wraps_words_##name(at->width, A, B, at->flags)))  \
-        goto carefully;                                                             \
-    RESULT = word;                                                                  \
-    GO(1);
-#define COMPARE(name, ...)                                      \
-    COMPARISON_HANDLERS(name, 64, holds_words_##name(64, A, B)) \
-    COMPARISON_HANDLERS(name, 32, holds_words_##name(32, A, B)) \
-    name##_any: RESULT = holds_words_##name(at->width, A, B);   \
-    GO(1);
+#define INTEGER(name, ...)                                                                    \
+    INTEGER_HANDLER(name##_64, on_words_##name(64, word, word_b, &result))                    \
+    INTEGER_HANDLER(name##_32, on_words_##name(32, word, word_b, &result))                    \
+    INTEGER_HANDLER(name##_any, on_words_##name(at->width, word, word_b, &result) &&          \
+                    !(at->flags && wraps_words_##name(at->width, word, word_b, at->flags)))
+#define COMPARE(name, ...)                                                                    \
+    COMPARISON_HANDLERS(ENTER_WORDS, name, 64, holds_words_##name(64, word, word_b))          \
+    COMPARISON_HANDLERS(ENTER_WORDS, name, 32, holds_words_##name(32, word, word_b))          \
+    COMPARISON_HANDLERS(ENTER_WORDS, name, any, holds_words_##name(at->width, word, word_b))
 #include "ops/scalar/integer.def"
 
-#define FLOAT(name, ...)                                                                 \
-    name##_64: RESULT = double_to_bits(on_doubles_##name(DOUBLES, double_from_bits(C))); \
-    GO(1);                                                                               \
-    name##_32: RESULT = single_to_bits(on_singles_##name(SINGLES, single_from_bits(C))); \
+#define FLOAT(name, ...)                                                                      \
+    ENTER_DOUBLES(name##_64)                                                                  \
+    RESULT = double_to_bits(real = on_doubles_##name(real, real_b, double_from_bits(C)));     \
+    single = 0;                                                                               \
+    GO(1);                                                                                    \
+    ENTER_SINGLES(name##_32)                                                                  \
+    RESULT = single_to_bits(single = on_singles_##name(single, single_b, single_from_bits(C))); \
+    real = 0;                                                                                 \
     GO(1);
-#define FLOAT_COMPARE(name, ...)                                 \
-    COMPARISON_HANDLERS(name, 64, holds_doubles_##name(DOUBLES)) \
-    COMPARISON_HANDLERS(name, 32, holds_doubles_##name(SINGLES))
+#define FLOAT_COMPARE(name, ...)                                                              \
+    COMPARISON_HANDLERS(ENTER_DOUBLES, name, 64, holds_doubles_##name(real, real_b))          \
+    COMPARISON_HANDLERS(ENTER_SINGLES, name, 32, holds_doubles_##name(single, single_b))
 #include "ops/scalar/float.def"
     // clang-format on
 }

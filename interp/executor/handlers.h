@@ -12,8 +12,13 @@ typedef enum Variant {
     /* A comparison, and the branch on it that follows. */
     BRANCH_AT_64,
     BRANCH_AT_32,
+    BRANCH_AT_ANY,
     VARIANT_COUNT,
 } Variant;
+
+/* Arithmetic leaves its result in a register as well as in its slot. So each of those handlers has
+ * three ways in: it takes neither operand from that register, or the first, or the second. */
+typedef enum Carry { CARRIES_NEITHER, CARRIES_A, CARRIES_B, CARRY_COUNT } Carry;
 
 /* An access has a handler for each of these ranks, and for elements of 1, 2, 4 and 8 bytes. */
 typedef enum AccessRank { RANK_ANY, RANK_1, RANK_2, ACCESS_RANKS } AccessRank;
@@ -29,6 +34,7 @@ typedef enum Handler {
     HANDLE_JUMP,
     HANDLE_BRANCH,
     HANDLE_NEXT,
+    HANDLE_NEXT_64,
     HANDLE_CALL,
     HANDLE_RETURN,
     HANDLE_SELECT,
@@ -38,8 +44,9 @@ typedef enum Handler {
     FIRST_LOAD,
     FIRST_STORE = FIRST_LOAD + 4 * ACCESS_RANKS,
     FIRST_SCALAR = FIRST_STORE + 4 * ACCESS_RANKS,
-    HANDLER_COUNT = FIRST_SCALAR + MEANING_COUNT * VARIANT_COUNT,
+    HANDLER_COUNT = FIRST_SCALAR + MEANING_COUNT * VARIANT_COUNT * CARRY_COUNT,
 } Handler;
 
-#define SCALAR_HANDLER(meaning, variant) (FIRST_SCALAR + (meaning)*VARIANT_COUNT + (variant))
+#define SCALAR_HANDLER(meaning, variant) \
+    (FIRST_SCALAR + ((meaning)*VARIANT_COUNT + (variant)) * CARRY_COUNT)
 #define ACCESS_HANDLER(first, rank, size_log) ((first) + 4 * (rank) + (size_log))
