@@ -5,6 +5,19 @@
 
 #include "interp/pleat.h"
 
+typedef struct Stopwatch {
+    double last;
+} Stopwatch;
+
+/* Prints how long a phase has taken since the last lap. Either may be NULL. */
+void lap(Stopwatch *stopwatch, const char *phase);
+
+/* Between these two, a terminal shows the seconds that have passed. */
+void start_progress(void);
+void stop_progress(void);
+/* Clears that line, so that output can take its place. */
+void hide_progress(void);
+
 /* What the command line asked for. */
 typedef struct Request {
     const struct Command *command;
@@ -22,7 +35,9 @@ typedef struct Request {
     /* Of a command that takes two files. Its text is read before the command is performed. */
     pleat_source second;
     unsigned print_flags;
-    bool splits_input, runs_all;
+    bool splits_input, runs_all, is_timed;
+    /* NULL unless it is timed. */
+    Stopwatch *stopwatch;
     bool prints_json, prints_html;
     /* The value that `--why` names, or NULL. */
     const char *why;
@@ -33,6 +48,8 @@ typedef struct Command {
     /* The long options that it takes beyond the common ones, each between spaces. */
     const char *options;
     pleat_status (*perform)(const Request *request, pleat_module *module, pleat_sink output);
+    /* What `--timing` calls the end of `perform`. */
+    const char *last_phase;
     const char *summary, *help;
     bool takes_two_files;
     /* In place of `perform`, for a command that sees to its own input and output. */

@@ -17,6 +17,7 @@ static pleat_status format(const Request *request, pleat_module *module, pleat_s
 static pleat_status fold(const Request *request, pleat_module *module, pleat_sink output)
 {
     pleat_status status = pleat_fold(module, given_call(request));
+    lap(request->stopwatch, "fold");
     return status == PLEAT_OK ? format(request, module, output) : status;
 }
 
@@ -56,12 +57,12 @@ static pleat_status check(const Request *request, pleat_module *module, pleat_si
     "  --split-input-file    treat the parts between '// -----' lines as separate modules\n"
 
 const Command commands[] = {
-    {"fold", " entry arg assume generic locations split-input-file ", fold,
+    {"fold", " entry arg assume generic locations split-input-file ", fold, "print",
      "Print the module with all that is known folded in",
      CALL_HELP SYMBOL_HELP PRINT_HELP "\nExamples:\n"
                                       "  pleat fold model.mlir -o folded.mlir\n"
                                       "  pleat fold model.mlir --arg %batch=8\n"},
-    {"run", " entry arg all npy trace vscale ", run,
+    {"run", " entry arg all npy trace vscale ", run, "run",
      "Evaluate a function, and print one result a line",
      CALL_HELP "  --all                 run every public function that takes no arguments\n"
                "  --npy PREFIX          also save result i as the NumPy file PREFIXi.npy\n"
@@ -71,7 +72,7 @@ const Command commands[] = {
                "  pleat run gcd.mlir --arg 270 --arg 192\n"
                "  pleat run model.mlir --arg @image.npy --npy out\n"
                "  pleat run shapes.mlir --entry broadcast --arg 'tensor<?x3xf32>'\n"},
-    {"check", " entry inputs steps seed poison vscale ", check,
+    {"check", " entry inputs steps seed poison vscale ", check, "check",
      "Look for an input on which the second module differs from the first",
      "  --entry NAME          the one function to check (default: every public one)\n"
      "  --inputs N            the most inputs for a function (default: all of up to 131072,\n"
@@ -83,7 +84,7 @@ const Command commands[] = {
      "\nExample:\n"
      "  mlir-opt -canonicalize model.mlir | pleat check model.mlir -\n",
      .takes_two_files = true},
-    {"shapes", " entry arg assume json ", print_shapes,
+    {"shapes", " entry arg assume json ", print_shapes, "solve and print",
      "Print the shape of every value, and which shape constraints hold",
      CALL_HELP SYMBOL_HELP
      "  --json                as JSON, instead of a table\n"
@@ -91,7 +92,7 @@ const Command commands[] = {
      "  pleat shapes model.mlir\n"
      "  pleat shapes model.mlir --arg 'tensor<8x224x224x3xf32>'\n"
      "  pleat shapes model.mlir --arg 'shape(b, 16*p, 16*p, 3)' --assume 'p >= 1'\n"},
-    {"analyze", " entry arg json html why ", analyze,
+    {"analyze", " entry arg json html why ", analyze, "solve and print",
      "Print what is known of every value and block",
      CALL_HELP "  --json                as JSON, instead of comments in the source\n"
                "  --html                as one page, with a picture of the control flow\n"
@@ -101,7 +102,7 @@ const Command commands[] = {
                "  pleat analyze kernel.mlir\n"
                "  pleat analyze kernel.mlir --html -o kernel.html\n"
                "  pleat analyze kernel.mlir --arg %n=8 --why %size\n"},
-    {"repl", " entry arg assume script vscale ", NULL,
+    {"repl", " entry arg assume script vscale ", NULL, NULL,
      "Step through a function, forwards and backwards",
      CALL_HELP SYMBOL_HELP
      "  -x, --script FILE     take the commands from there, and print a transcript\n"
@@ -110,10 +111,11 @@ const Command commands[] = {
      "\nExample:\n"
      "  pleat repl gcd.mlir --arg 270 --arg 192\n",
      .converse = run_repl},
-    {"dap", " vscale ", NULL, "Be the debugger of an editor, by the Debug Adapter Protocol",
+    {"dap", " vscale ", NULL, NULL, "Be the debugger of an editor, by the Debug Adapter Protocol",
      "It speaks on standard input and output. The editor's launch request names the program.\n",
      .converse = serve_dap},
-    {"fmt", " generic locations split-input-file ", format, "Read, verify and print the module",
+    {"fmt", " generic locations split-input-file ", format, "print",
+     "Read, verify and print the module",
      PRINT_HELP "\nExample:\n"
                 "  pleat fmt --generic model.mlir\n"},
     {0},

@@ -97,6 +97,7 @@ bool open_output(const char *path, Output *output)
 
 static void write_to_stream(void *stream, const char *bytes, size_t length)
 {
+    hide_progress();
     fwrite(bytes, 1, length, stream);
 }
 

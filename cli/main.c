@@ -15,9 +15,14 @@ static pleat_status perform(const Request *request, const pleat_source *source,
         return PLEAT_LIMIT;
     }
     pleat_module *module;
+    start_progress();
     pleat_status status = pleat_read(context, source, &module);
-    if (status == PLEAT_OK)
+    lap(request->stopwatch, "read and verify");
+    if (status == PLEAT_OK) {
         status = request->command->perform(request, module, output_sink(output));
+        lap(request->stopwatch, request->command->last_phase);
+    }
+    stop_progress();
     if (status != PLEAT_OK)
         print_diagnostics(context);
     pleat_context_destroy(context);
@@ -70,6 +75,7 @@ static pleat_status serve(const Request *request)
     Output output;
     pleat_status status = PLEAT_INVALID;
     if (read_input(request->input_path, &input) && open_output(request->output_path, &output)) {
+        lap(request->stopwatch, "load");
         status = perform_on_parts(request, input, &output);
         if (!close_output(&output, status == PLEAT_OK) && status == PLEAT_OK)
             status = PLEAT_INVALID;
@@ -103,6 +109,9 @@ int main(int count, char **words)
     pleat_argument arguments[count];
     const char *assumptions[count];
     Request request = parse_command_line(count, words, arguments, assumptions);
+    Stopwatch stopwatch;
+    request.stopwatch = request.is_timed ? &stopwatch : NULL;
+    lap(request.stopwatch, NULL);
     size_t given = request.call.argument_count;
     bool is_loaded = load_argument_files(arguments, given) && load_second_file(&request);
     pleat_status status = is_loaded ? serve(&request) : PLEAT_INVALID;

@@ -30,6 +30,7 @@ enum {
     INDEX_BITS,
     VSCALE,
     THREADS,
+    TIMING,
     MEMORY_LIMIT,
 };
 
@@ -57,11 +58,12 @@ static const struct option options[] = {
     {"index-bits", required_argument, NULL, INDEX_BITS},
     {"vscale", required_argument, NULL, VSCALE},
     {"threads", required_argument, NULL, THREADS},
+    {"timing", no_argument, NULL, TIMING},
     {"memory-limit", required_argument, NULL, MEMORY_LIMIT},
     {0},
 };
 
-static const char common_options[] = " output help version index-bits threads memory-limit ";
+static const char common_options[] = " output help version index-bits threads memory-limit timing ";
 
 static const char common_help[] =
     "\nOptions of every command:\n"
@@ -69,8 +71,9 @@ static const char common_help[] =
     "  --index-bits N        the width of index (default 64)\n"
     "  --threads N           the most threads that a large op uses\n"
     "  --memory-limit MIB    the most memory to use (default 16384)\n"
+    "  --timing              print how long each phase takes, except in the debugger\n"
     "  -h, --help            this text\n"
-    "  --version\n"
+    "  --version             print the version\n"
     "\nFILE may be - or absent for standard input.\n"
     "Exit status: 0 done, 1 invalid input, 2 wrong usage, 3 the program failed,\n"
     "4 a limit was reached or an op cannot be run.\n";
@@ -84,7 +87,7 @@ static void print_help(FILE *stream, const Command *command)
     } else {
         fputs("Usage: pleat COMMAND [FILE] [OPTIONS]\nFolds and runs MLIR.\n\nCommands:\n", stream);
         for (command = commands; command->name; command++)
-            fprintf(stream, "  %-8s%s\n", command->name, command->summary);
+            fprintf(stream, "  %-9s%s\n", command->name, command->summary);
         fputs("\nExamples:\n"
               "  pleat fold model.mlir -o folded.mlir\n"
               "  pleat run gcd.mlir --arg 270 --arg 192\n"
@@ -194,6 +197,9 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
         break;
     case VSCALE:
         request->options.vscale = parse_count(request, option->name, 1024);
+        break;
+    case TIMING:
+        request->is_timed = true;
         break;
     case THREADS:
         request->options.threads = parse_count(request, option->name, 1024);
