@@ -71,6 +71,8 @@ bool wants_colour(int descriptor);
 /* `%name=value`, or a value alone. The word is cut in two. */
 pleat_argument parse_argument(char *word);
 
+void set_up_memory(void);
+
 /* Prints "pleat: error: ..." */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_diagnostics(const pleat_context *context);

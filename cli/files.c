@@ -62,6 +62,14 @@ static mode_t usual_permissions(void)
     return (S_IRUSR | S_IWUSR | S_IRGRP | S_IWGRP | S_IROTH | S_IWOTH) & ~mask;
 }
 
+/* For when the process exits before the output is closed. Otherwise the name is gone already. */
+static void remove_unfinished(int status, void *path)
+{
+    if (status == PLEAT_LIMIT && path)
+        unlink(path);
+    free(path);
+}
+
 /* Beside the file that the path leads to, so that a link stays a link and renaming is atomic. */
 static FILE *open_temporary(Output *output, const struct stat *existing)
 {
@@ -72,6 +80,7 @@ static FILE *open_temporary(Output *output, const struct stat *existing)
     int descriptor = mkstemp(output->temporary_path);
     if (descriptor < 0)
         return NULL;
+    on_exit(remove_unfinished, strdup(output->temporary_path));
     fchmod(descriptor, existing ? existing->st_mode & ALLPERMS : usual_permissions());
     return fdopen(descriptor, "wb");
 }

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,17 +94,9 @@ static bool load_second_file(Request *request)
     return is_read;
 }
 
-/* Kernels make and drop the same temporaries again and again. By default the allocator would hand
- * their pages back each time, and faulting them in again costs as much as the work. */
-static void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
-}
-
 int main(int count, char **words)
 {
-    keep_freed_memory();
+    set_up_memory();
     pleat_argument arguments[count];
     const char *assumptions[count];
     Request request = parse_command_line(count, words, arguments, assumptions);
