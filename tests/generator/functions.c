@@ -278,7 +278,7 @@ static void write_driver(Writer *writer, const Callee *entry)
 String generate_program(Context *context, uint64_t seed, bool for_runner)
 {
     Arena *arena = &context->scratch;
-    Writer writer = {arena, seed, seed, for_runner, text_in(arena)};
+    Writer writer = {arena, seed, seed, for_runner, .text = text_in(arena)};
     choose_types(&writer);
     choose_weights(&writer);
     int size = 2 << below(&writer, 5);

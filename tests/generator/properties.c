@@ -14,6 +14,8 @@ typedef struct Examiner {
     String text;
     uint64_t seed;
     Examination *examination;
+    /* The program twice, of which the first is analysed and run without shared slots. */
+    pleat_module *plain, *original, *folded;
     pleat_analysis *analysis;
     /* The first value of this run that lay outside its fact. */
     char stray[512];
@@ -151,44 +153,49 @@ static bool agrees(const Examiner *examiner, Subject before, Subject after, cons
     return finding.verdict == AGREES;
 }
 
-static void run_on(Examiner *examiner, pleat_module *original, pleat_module *folded,
-                   const Fact *input)
+static void run_on(Examiner *examiner, const Fact *input)
 {
-    Subject careful = subject_of(original, STEP_LIMIT);
-    Subject watched = careful;
+    Subject plain = subject_of(examiner->plain, STEP_LIMIT);
+    Subject watched = plain;
     watched.watcher = (Watcher){watch_values, examiner};
     examiner->stray[0] = '\0';
-    if (!agrees(examiner, watched, subject_of(folded, 4L * STEP_LIMIT), input, "folding"))
+    if (!agrees(examiner, watched, subject_of(examiner->folded, 4L * STEP_LIMIT), input, "folding"))
         return;
     if (examiner->stray[0])
         FAULT(examiner, "%s", examiner->stray);
-    agrees(examiner, careful, subject_of(original, 0), input, "the fast loop");
+    agrees(examiner, plain, subject_of(examiner->original, 0), input, "the fast loop");
     examiner->examination->defined_count++;
 }
 
-static void run_on_inputs(Examiner *examiner, pleat_module *original, pleat_module *folded)
+static void run_on_inputs(Examiner *examiner)
 {
+    Module *module = examiner->plain->module;
+    EACH_OP (op, op_body(module->top, 0))
+        if (has_body(op))
+            function_of(examiner->context, op)->is_stepped = true;
     Sampler sampler = {examiner->context, 1, .draws_poison = true, .random = examiner->seed};
-    Subject subject = subject_of(original, 0);
-    collect_constants(&sampler, original->module);
+    Subject subject = subject_of(examiner->plain, 0);
+    collect_constants(&sampler, module);
     for (int64_t n = 0; n < INPUTS; n++)
-        run_on(examiner, original, folded, draw_input(&sampler, subject_type(&subject)->inputs, n));
+        run_on(examiner, draw_input(&sampler, subject_type(&subject)->inputs, n));
+    forget_functions(examiner->context, examiner->folded->module->top);
 }
 
 static void examine(void *data)
 {
     Examiner *examiner = data;
-    pleat_module *original = read_text(examiner, examiner->text, "reading");
-    pleat_module *module = reread(examiner, original, examiner->seed % 2 ? PLEAT_PRINT_GENERIC : 0);
+    examiner->plain = read_text(examiner, examiner->text, "reading");
+    examiner->original =
+        reread(examiner, examiner->plain, examiner->seed % 2 ? PLEAT_PRINT_GENERIC : 0);
+    pleat_module *module = read_text(examiner, examiner->text, "reading");
     demand_success(examiner, pleat_fold(module, NULL), "folding");
-    pleat_module *folded = reread(examiner, module, 0);
-    demand_success(examiner, pleat_analyze(original, NULL, &examiner->analysis), "analysis");
-    run_on_inputs(examiner, original, folded);
+    examiner->folded = reread(examiner, module, 0);
+    demand_success(examiner, pleat_analyze(examiner->plain, NULL, &examiner->analysis), "analysis");
+    run_on_inputs(examiner);
 
-    forget_functions(examiner->context, folded->module->top);
-    demand_success(examiner, pleat_fold(folded, NULL), "folding again");
+    demand_success(examiner, pleat_fold(examiner->folded, NULL), "folding again");
     examiner->examination->is_settled =
-        string_equal(printed(examiner, module, 0), printed(examiner, folded, 0));
+        string_equal(printed(examiner, module, 0), printed(examiner, examiner->folded, 0));
 }
 
 Examination examine_program(String text, uint64_t seed)

@@ -4,6 +4,7 @@
 #define FLAGS " `||||overflow<nsw>|overflow<nuw>|overflow<nsw, nuw>`"
 #define PREDICATE "`eq|ne|slt|sle|sgt|sge|ult|ule|ugt|uge`"
 #define COMBINER "arith.`addi|muli|andi|ori|maxsi|minui`"
+#define UNDOER "`addi|subi|subi|xori|andi|ori|minsi|maxsi|maxui`"
 #define TERM                                                                                \
     "`d0|d0 * 2|d0 * -3|d0 floordiv 2|d0 ceildiv 4|d0 mod 4|(d0 + d1) mod 3|(d0 * 4 + d1) " \
     "floordiv 4`"
@@ -29,6 +30,11 @@ static const char *const integers[] = {
     "~b:($I) = arith.xori %($I), %($I) : $I\n"
     "~c = arith.cmpi " PREDICATE ", ~a, ~b : $I\n"
     "%=($I) = arith.select ~c, `~a, ~b|~b, ~a` : $I",
+    /* Ops that undo one another, or only seem to. */
+    "~a:($I) = arith.addi %($I), %($I) : $I\n"
+    "~b:($I) = arith.ori %($I), %($I) : $I\n"
+    "~c = arith." UNDOER " `~a, ~b|~b, ~a` : $I\n"
+    "%=($I) = arith." UNDOER " `~a, ~c|~c, ~a|~c, ~b` : $I",
     "%=($W) = arith.`extsi|extui` %($N) : $N to $W",
     "%=($E) = arith.`extsi|extui` %(i1) : i1 to $E",
     "%=($N) = arith.trunci %($W)" FLAGS " : $W to $N",
@@ -212,6 +218,24 @@ static const char *const loops[] = {
          "...\n~n = arith.addi ~j, ~s : index\nscf.yield ~n, %($X) : index, $X\n}",
 };
 
+/* The solver tracks a buffer only while all that goes into it is known, which seldom lasts by
+ * chance. */
+static const char *const known_buffers[] = {
+    STEP "~z = arith.constant `0|1` : index\n"
+         "~k:($E) = arith.constant 1 : $E\n"
+         "~m:(memref<4x$E>) = memref.alloca() : memref<4x$E>\n"
+         "linalg.fill ins(~k : $E) outs(~m : memref<4x$E>)\n"
+         "`scf.if %(i1)|scf.for ~i = %[2] to %[6] step ~s` {\n"
+         "~a:($E) = memref.load ~m[~z] : memref<4x$E>\n"
+         "~p = arith.index_cast ~a : $E to index\n"
+         "vector.print ~p : index\n...\n"
+         "~b = arith.`addi|subi` ~a, `~k|%($E)` : $E\n"
+         "memref.store ~b, `~m|~m|%(memref<4x$E>)`[~z] : memref<4x$E>\n}\n...\n"
+         "~c:($E) = memref.load ~m[~z] : memref<4x$E>\n"
+         "~q = arith.index_cast ~c : $E to index\n"
+         "vector.print ~q : index",
+};
+
 static const char *const affine_control[] = {
     "%=($X) = affine.for %:(index) = `0|1|-2` to `0|1|3|5` step `1|2` iter_args(%:($X) = %($X)) -> "
     "$X {\n"
@@ -250,6 +274,7 @@ static const Family families[] = {
     {TEMPLATES(affine_maps), .weight = 2},
     {TEMPLATES(conditionals), .weight = 5, .nests = true},
     {TEMPLATES(loops), .weight = 5, .nests = true},
+    {TEMPLATES(known_buffers), .weight = 2, .nests = true},
     {TEMPLATES(affine_control), .weight = 2, .nests = true},
     {.write = write_call, .weight = 3},
     {.write = write_region_of_blocks, .weight = 2, .nests = true, .stops_runner = true},
@@ -264,6 +289,7 @@ void choose_weights(Writer *writer)
         writer->weights[i] = is_barred ? 0 : families[i].weight * (unsigned)below(writer, 3);
     }
     writer->weights[0] += 2;
+    writer->favours_constants = one_in(&writer->random, 3);
 }
 
 static const Family *choose_family(Writer *writer)

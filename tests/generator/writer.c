@@ -160,7 +160,8 @@ static const char *make_value(Writer *writer, const char *type)
 const char *value_of(Writer *writer, const char *type)
 {
     const char *found = NULL;
-    bool wants_new = one_in(&writer->random, strchr(type, '<') ? 12 : 5);
+    bool wants_new =
+        one_in(&writer->random, strchr(type, '<') ? 12 : (writer->favours_constants ? 2 : 5));
     for (uint32_t i = writer->scope.count; !wants_new && i-- > 0;) {
         if (strcmp(writer->scope.items[i].type, type) != 0)
             continue;
@@ -174,7 +175,7 @@ const char *value_of(Writer *writer, const char *type)
 static const char *index_below(Writer *writer, const char *bound)
 {
     bool is_constant = is_digit(bound[0]);
-    if (is_constant && one_in(&writer->random, 2))
+    if (is_constant && !one_in(&writer->random, writer->favours_constants ? 10 : 2))
         write_template(writer, formatted(writer, "%%=(index) = arith.constant %zu : index",
                                          below(writer, strtoul(bound, NULL, 10))));
     else if (one_in(&writer->random, 60))

@@ -40,7 +40,7 @@ typedef struct Callee {
 typedef struct Writer {
     Arena *arena;
     uint64_t seed, random;
-    bool for_runner;
+    bool for_runner, favours_constants;
     Text text;
     Variables scope;
     unsigned name_count, nesting;

@@ -59,10 +59,10 @@ func.func @false_algebra(%x: index, %n: index) -> (index, index, index, index, i
   return %a, %b, %c, %d, %e, %f, %g : index, index, index, index, index, index, index
 }
 
+// The product overflows unless %x is 0.
 // CHECK-LABEL: @out_of_range
-// CHECK: (d0 * 4611686018427387905)>(%x)
-// CHECK: (d0 * 4)>(%a)
 // CHECK: (d0 mod s0)>(%one)[%zero]
+// CHECK: return %c0, %fails
 func.func @out_of_range(%x: index) -> (index, index) {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
