@@ -180,6 +180,7 @@ static void fold_module(void *data)
     for (uint32_t i = solver->functions.count; i-- > 0;)
         if (!solver->functions.items[i]->was_rewritten)
             rewrite_function(solver, solver->functions.items[i]);
+    fold_further(solver);
 }
 
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call)

@@ -56,6 +56,8 @@ typedef struct Function {
     /* Something other than a call names it. */
     bool is_named;
     bool was_recorded, was_opened, was_rewritten;
+    /* Rewriting has found out more than the solver knew, so it is worth solving afresh. */
+    bool may_fold_further;
     Answer general, latest;
     /* Set if it stands for some of the calls of its op, in a study of shapes. */
     struct Instance *instance;

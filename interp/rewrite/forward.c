@@ -247,6 +247,7 @@ void rewrite_function(Solver *solver, Function *function)
 
     if (function->instance)
         refine_types(&rewrite);
+    bool has_learned = false;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int64_t hook_fuel = rewrite.hook_fuel;
         rewriter->has_restructured = false;
@@ -254,6 +255,8 @@ void rewrite_function(Solver *solver, Function *function)
         bool has_changed = rewriter->has_restructured || hook_fuel != rewrite.hook_fuel;
         rewrite.has_unused_edges = false;
         sweep_function(&rewrite);
+        /* The first round only carries out what the solver knew. */
+        has_learned |= round > 0 && has_changed;
         if (!rewriter->has_restructured &&
             !(rewrite.has_unused_edges && (round == 0 || has_changed)))
             break;
@@ -271,4 +274,30 @@ void rewrite_function(Solver *solver, Function *function)
     arena_free(&rewrite.arena);
     function_forget_code(context, function);
     function->was_rewritten = true;
+    function->may_fold_further =
+        (has_learned && rewrite.has_control_flow) || rewrite.has_unsolved_loop;
+}
+
+/* What its callers had taught about its arguments is in its text by now. */
+static void fold_afresh(Solver *solver, Function *function)
+{
+    function_forget_code(solver->context, function);
+    answer_clear(solver->context, function, &function->general);
+    answer_clear(solver->context, function, &function->latest);
+    function->was_opened = false;
+    solve_open(solver, function);
+    rewrite_function(solver, function);
+}
+
+void fold_further(Solver *solver)
+{
+    enum { MOST_REPEATS = 2 };
+    for (uint32_t i = 0; i < solver->functions.count; i++)
+        solver->functions.items[i]->is_open = true;
+    for (uint32_t i = 0; i < solver->functions.count; i++) {
+        Function *function = solver->functions.items[i];
+        for (int repeat = 0; repeat < MOST_REPEATS && function->may_fold_further; repeat++)
+            if (op_has(function->op, FUNCTION) && solver->join_fuel > 0)
+                fold_afresh(solver, function);
+    }
 }

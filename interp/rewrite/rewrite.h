@@ -10,6 +10,8 @@
 
 /* The function's summary must be final. */
 void rewrite_function(Solver *solver, Function *function);
+/* Once every function has been rewritten: solves and rewrites those that may fold further. */
+void fold_further(Solver *solver);
 
 /* The rest is shared by the two passes. */
 
@@ -23,6 +25,10 @@ typedef struct Rewrite {
     LIST(Fact) new_facts;
     /* Something has no use that a dialect might drop: a region's result, or a block's argument. */
     bool has_unused_edges;
+    /* The last sweep kept a region, a branch or a call. */
+    bool has_control_flow;
+    /* It kept a loop that was built anew, and that the solver has thus not seen to end. */
+    bool has_unsolved_loop;
     /* The ops with a `repair` hook that the last sweep kept, uses before definitions. */
     LIST(Op *) repairs;
     /* The sweep has just found a buffer that is only written and freed. */

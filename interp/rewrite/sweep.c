@@ -114,6 +114,13 @@ static size_t count_used(const Rewrite *rewrite, const Op *op)
     return count;
 }
 
+/* But for a terminator. An op whose region has become so is worth another look. */
+static bool is_empty(const Region *region)
+{
+    return region->first == region->last &&
+           (!region->first || region->first->first == region->first->last);
+}
+
 static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_sealed);
 
 static void sweep_op(Rewrite *rewrite, Pool *pool, Op *op, bool is_sealed)
@@ -130,13 +137,18 @@ static void sweep_op(Rewrite *rewrite, Pool *pool, Op *op, bool is_sealed)
     }
     use_operands(rewrite, pool, op);
     op->memo = 0;
+    rewrite->has_control_flow |=
+        op_region_count(op) + op->extras->successor_count > 0 || op_has(op, CALLS);
+    rewrite->has_unsolved_loop |= !op->step && op_has(op, MAY_NOT_END);
     if (op->info->def.repair)
         LIST_PUSH(&rewrite->arena, &rewrite->repairs, op);
     note_buffer_uses(rewrite, op, written);
     for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++) {
         Pool own = {.block = op_body(op, i)};
+        bool was_empty = is_empty(op_region(op, i));
         sweep_region(rewrite, op_has(op, FOREIGN) ? &own : pool, op_region(op, i),
                      is_sealed || op_has(op, SEALED));
+        rewrite->rewriter.has_restructured |= !was_empty && is_empty(op_region(op, i));
     }
     if (op->info->def.rewrite && op_region_count(op) > 0 && used < op->result_count)
         rewrite->has_unused_edges = true;
@@ -211,7 +223,7 @@ static void sweep_once(Rewrite *rewrite)
     Note *notes = rewrite->rewriter.notes.items;
     for (uint32_t slot = 0; slot < rewrite->rewriter.notes.count; slot++)
         notes[slot].is_used = notes[slot].is_observed = false;
-    rewrite->has_dead_buffers = false;
+    rewrite->has_dead_buffers = rewrite->has_control_flow = rewrite->has_unsolved_loop = false;
     Region *body = op_region(rewrite->function->op, 0);
     sweep_region(rewrite, &(Pool){.block = body->first}, body, false);
 }
