@@ -95,7 +95,7 @@ static void reach_callee(Op *op, void *data)
 
 static void reach_from(Reach *reach, const Op *op)
 {
-    for (size_t i = 0; i < op_region_count(op) && !op->memo; i++) {
+    for (size_t i = 0; i < op_region_count(op) && !(op_has(op, FUNCTION) && op->memo); i++) {
         EACH_BLOCK (block, op_region(op, i)) {
             EACH_OP (inner, block) {
                 reach_callee(inner, reach);
@@ -174,7 +174,6 @@ static void specialise_module(void *data)
     find_private_functions(job, entry);
     study_solve(study, entry, arguments);
     fail_on_violation(study);
-    solve_every_open(&study->solver);
     rewrite_all(job);
     drop_uncalled(module->context, module->top, job->private_functions);
     for (uint32_t i = 1; i < study->instances.count; i++)

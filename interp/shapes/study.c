@@ -46,9 +46,13 @@ void study_solve(Study *study, Function *entry, const Fact *arguments)
     instance_new(study, entry, entry, arguments);
     watch(study, &(Call){.callee = entry, .is_always_reached = true});
     const Fact *results = solve_specialised(&study->solver, entry, arguments);
-    watch(study, NULL);
     study->results = simplified(study->context, results, entry->result_count);
     algebra_keep_premises(study->algebra, premise_count);
+    /* Other functions may lead into an instance, whose calls must then go where they are bound. */
+    watch(study, &(Call){0});
+    if (!study->keeps_all && !study->violation.op)
+        solve_every_open(&study->solver);
+    watch(study, NULL);
 }
 
 void study_finish(Study *study)

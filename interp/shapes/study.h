@@ -78,7 +78,7 @@ typedef struct Study {
     /* How many more steps the instances may have between them. */
     int64_t room;
 
-    /* NULL except while the entry is being solved, whose own has no op. */
+    /* The innermost. The outermost stands for whoever calls from outside, and has no op. */
     const Call *call;
     LIST(Constraint *) constraints;
     /* How many demands the current op has made. */
@@ -91,7 +91,8 @@ typedef struct Study {
 /* study.c */
 
 void study_start(Study *study, pleat_module *handle, Algebra *algebra, bool keeps_all);
-/* What it has learned on the way is no longer assumed afterwards. */
+/* Unless it is for a report, this also solves each function that any caller may enter. What it has
+ * learned on the way is no longer assumed afterwards. */
 void study_solve(Study *study, Function *entry, const Fact *arguments);
 void study_finish(Study *study);
 /* Runs a job that starts a study, and finishes that. The job may end with fail_on_violation. */

@@ -8,3 +8,10 @@ test-jax: $(BUILD)/pleat ## compare results with JAX's; EXPORTS=FILES for saved 
 
 bench-jax: $(BUILD)/pleat ## time Pleat beside StableHLO's interpreter and XLA
 	$(JAX_PYTHON) tests/jax/bench.py --pleat $<
+
+.PHONY: test-jax-shapes bench-jax-shapes
+test-jax-shapes: $(BUILD)/pleat ## compare symbolic shapes with JAX's, and verify specialised modules
+	$(JAX_PYTHON) tests/jax/shapes.py --pleat $<
+
+bench-jax-shapes: $(BUILD)/pleat ## time specialising EXPORT=FILE beside jaxlib
+	$(JAX_PYTHON) tests/jax/shapes.py --pleat $< --time $(EXPORT)
