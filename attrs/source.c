@@ -19,12 +19,13 @@ const Source *source_add(Context *context, const char *name, String text, uint32
     return source;
 }
 
+/* Each argument on the command line is a source, so there may be many. */
 static Source *source_of(const Context *context, Position position)
 {
-    uint32_t i = context->sources.count - 1;
-    while (context->sources.items[i]->start > position)
-        i--;
-    return context->sources.items[i];
+    Source *const *first = context->sources.items;
+    for (uint32_t count = context->sources.count; count > 1; count -= count / 2)
+        first += first[count / 2]->start <= position ? count / 2 : 0;
+    return *first;
 }
 
 const char *source_bytes_at(const Context *context, Position position)
