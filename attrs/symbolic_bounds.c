@@ -147,7 +147,7 @@ static int64_t least_of(Search search)
     Sum sum = sum_of(search.whole);
     int64_t best = least_by_terms(&sum);
     if (sum.count < 2 || search.depth == DEEPEST_SEARCH || --*search.steps_left < 0 ||
-        (sum.algebra->fuel -= 1 + sum.algebra->premises.count / 16) < 0)
+        !algebra_spend(sum.algebra))
         return best;
     for (uint32_t i = sum.count; i-- > 0 && search.depth < 2;)
         best = larger(best, least_by_premises(search, sum.terms[i]));

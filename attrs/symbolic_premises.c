@@ -128,6 +128,8 @@ const Symbolic *symbolic_simplify(const Symbolic *a)
     if (!a || symbolic_is_constant(a))
         return a;
     if (a->simplified_epoch != a->algebra->epoch) {
+        if (!algebra_spend(a->algebra))
+            return a;
         Symbolic *notes = (Symbolic *)a;
         notes->simplified_epoch = a->algebra->epoch;
         notes->simplified = a;

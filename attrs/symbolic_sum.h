@@ -14,6 +14,13 @@ typedef struct Sum {
     SymbolicPart terms[MOST_TERMS];
 } Sum;
 
+/* Pays for one step that looks through the premises. False once the fuel has run out. */
+INLINE bool algebra_spend(Algebra *algebra)
+{
+    enum { PREMISES_PER_STEP = 16 };
+    return (algebra->fuel -= 1 + algebra->premises.count / PREMISES_PER_STEP) >= 0;
+}
+
 /* `a` is not NULL. */
 Sum sum_of(const Symbolic *a);
 void sum_add(Sum *sum, const Symbolic *a, int64_t factor);
