@@ -4,7 +4,7 @@
 /* Numbers stay this small, so that adding or negating them cannot overflow. */
 #define LARGEST_NUMBER (1LL << 61)
 
-enum { MOST_FORMS = 1 << 19, ALGEBRA_FUEL = 1 << 22 };
+enum { MOST_FORMS = 1 << 19, ALGEBRA_FUEL = 1 << 20 };
 
 Algebra *algebra_new(Context *context)
 {

@@ -95,7 +95,8 @@ static int64_t least_by_premises(Search search, SymbolicPart term)
     for (uint32_t i = algebra->premises.count; i-- > 0 && *search.steps_left > 0;) {
         const Symbolic *condition = algebra->premises.items[i].condition;
         const Symbolic *slack = left_of(condition);
-        if (condition->kind > SYMBOLIC_ZERO || slack->kind != SYMBOLIC_SUM || slack->count < 2)
+        if (condition->kind > SYMBOLIC_ZERO || slack->kind != SYMBOLIC_SUM || slack->count < 2 ||
+            !symbolic_mentions(slack, term.of))
             continue;
         best = larger(best, least_given(search, term, slack));
         if (condition->kind == SYMBOLIC_ZERO)
