@@ -194,6 +194,12 @@ static const char *const conditionals[] = {
 #define STEP "~s = arith.constant `1|1|2|3` : index\n"
 
 static const char *const loops[] = {
+    /* Each carried value is still needed after its successor has been computed. */
+    STEP "%=($I), %=($I) = scf.for ~i = %[2] to %[6] step ~s "
+         "iter_args(~a:($I) = %($I), ~b:($I) = %($I)) -> ($I, $I) {\n...\n"
+         "~x = " COMBINER " `~a|~b`, %($I) : $I\n"
+         "~y = arith.subi `~a|~b`, %($I) : $I\n"
+         "scf.yield `~x, ~y|~y, ~x|~b, ~x|~x, ~a` : $I, $I\n}",
     STEP "scf.for %:(index) = %[3] to %[6] step ~s {\n...\n}",
     STEP "%=($X) = scf.for %:(index) = %[3] to `%[6]|%[6]|%[40]` step ~s iter_args(%:($X) = %($X)) "
          "-> $X {\n"
@@ -220,20 +226,22 @@ static const char *const loops[] = {
 
 /* The solver tracks a buffer only while all that goes into it is known, which seldom lasts by
  * chance. */
-static const char *const known_buffers[] = {
-    STEP "~z = arith.constant `0|1` : index\n"
-         "~k:($E) = arith.constant 1 : $E\n"
-         "~m:(memref<4x$E>) = memref.alloca() : memref<4x$E>\n"
+#define KNOWN_BUFFER                                            \
+    STEP "~z = arith.constant `0|1` : index\n"                  \
+         "~k:($E) = arith.constant 1 : $E\n"                    \
+         "~m:(memref<4x$E>) = memref.alloca() : memref<4x$E>\n" \
          "linalg.fill ins(~k : $E) outs(~m : memref<4x$E>)\n"
-         "`scf.if %(i1)|scf.for ~i = %[2] to %[6] step ~s` {\n"
-         "~a:($E) = memref.load ~m[~z] : memref<4x$E>\n"
-         "~p = arith.index_cast ~a : $E to index\n"
-         "vector.print ~p : index\n...\n"
-         "~b = arith.`addi|subi` ~a, `~k|%($E)` : $E\n"
-         "memref.store ~b, `~m|~m|%(memref<4x$E>)`[~z] : memref<4x$E>\n}\n...\n"
-         "~c:($E) = memref.load ~m[~z] : memref<4x$E>\n"
-         "~q = arith.index_cast ~c : $E to index\n"
-         "vector.print ~q : index",
+#define UPDATE                                           \
+    "~a:($E) = memref.load ~m[~z] : memref<4x$E>\n...\n" \
+    "~b = arith.`addi|subi` ~a, `~k|%($E)` : $E\n"       \
+    "memref.store ~b, `~m|~m|%(memref<4x$E>)`[~z] : memref<4x$E>\n"
+#define SHOW "~p = arith.index_cast ~c : $E to index\nvector.print ~p : index"
+
+static const char *const known_buffers[] = {
+    KNOWN_BUFFER "`scf.if %(i1)|scf.for ~i = %[2] to %[6] step ~s` {\n" UPDATE "}\n...\n"
+                 "~c:($E) = memref.load ~m[~z] : memref<4x$E>\n" SHOW,
+    KNOWN_BUFFER "~c = scf.for ~i = %[2] to %[6] step ~s iter_args(~d:($E) = ~k) -> $E {\n" UPDATE
+                 "vector.print ~d : $E\nscf.yield ~a : $E\n}\n" SHOW,
 };
 
 static const char *const affine_control[] = {
@@ -289,6 +297,7 @@ void choose_weights(Writer *writer)
         writer->weights[i] = is_barred ? 0 : families[i].weight * (unsigned)below(writer, 3);
     }
     writer->weights[0] += 2;
+    writer->prints_often = one_in(&writer->random, 2);
     writer->favours_constants = one_in(&writer->random, 3);
 }
 
@@ -303,6 +312,14 @@ static const Family *choose_family(Writer *writer)
     }
 }
 
+/* A wrong value shows only if it is used, and most are not. */
+static void print_newest(Writer *writer)
+{
+    Variable newest = LIST_LAST(writer->scope);
+    if (newest.type[0] == 'i')
+        put_format(&writer->text, "vector.print %s : %s\n", newest.name, newest.type);
+}
+
 void write_statements(Writer *writer, size_t most)
 {
     for (size_t count = below(writer, most + 1); count > 0 && writer->budget > 0; count--) {
@@ -314,5 +331,7 @@ void write_statements(Writer *writer, size_t most)
         else
             write_template(writer, family->templates[below(writer, family->count)]);
         writer->nesting--;
+        if (writer->prints_often && one_in(&writer->random, 2))
+            print_newest(writer);
     }
 }

@@ -40,7 +40,7 @@ typedef struct Callee {
 typedef struct Writer {
     Arena *arena;
     uint64_t seed, random;
-    bool for_runner, favours_constants;
+    bool for_runner, favours_constants, prints_often;
     Text text;
     Variables scope;
     unsigned name_count, nesting;
