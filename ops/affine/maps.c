@@ -187,9 +187,13 @@ static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr
         return flow_constant(flow, type_index(flow_context(flow)), expr->value);
     if (!expr->left)
         return applied->operands.items[input_number(applied->map, expr)]->slot;
-    bool subtracts = expr->kind == AFFINE_ADD && affine_is_negation(expr->right);
-    Slot left = flow_expression(flow, applied, expr->left);
-    Slot right = flow_expression(flow, applied, subtracts ? expr->right->left : expr->right);
+    /* `-a + b` is `b - a`, which does not overflow where only the negation would. */
+    bool swaps = expr->kind == AFFINE_ADD && affine_is_negation(expr->left) &&
+                 !affine_is_negation(expr->right);
+    const AffineExpr *second = swaps ? expr->left : expr->right;
+    bool subtracts = expr->kind == AFFINE_ADD && affine_is_negation(second);
+    Slot left = flow_expression(flow, applied, swaps ? expr->right : expr->left);
+    Slot right = flow_expression(flow, applied, subtracts ? second->left : second);
     Meaning meaning = subtracts ? MEANS_subtract : affine_meaning(expr->kind);
     /* The simplifier reasons about integers, and so must not be given a number that has wrapped. */
     bool may_overflow = expr->kind == AFFINE_ADD || expr->kind == AFFINE_MULTIPLY;

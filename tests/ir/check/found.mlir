@@ -52,3 +52,9 @@ func.func @rebuilt(%x: i8) {
   }
   return
 }
+
+// This becomes `-d0 + d0 floordiv 2`, which must still be defined for the least index.
+func.func @negated(%x: index) -> index {
+  %half = affine.apply affine_map<(d0, d1) -> (d0 floordiv 2 - d1)>(%x, %x)
+  return %half : index
+}
