@@ -39,9 +39,9 @@ bool has_no_effect(const Op *op, const OpDef *def)
     return def->traits & WRITES;
 }
 
-static bool spread_errors(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count)
+bool spread_errors(Eval *eval, size_t operand_count, size_t result_count)
 {
-    for (size_t i = 0; def->traits & SPREADS_ERRORS && i < operand_count; i++) {
+    for (size_t i = 0; i < operand_count; i++) {
         Fact operand = eval->operands[i];
         bool is_poison = operand.kind == FACT_POISON ||
                          (operand.kind == FACT_ARRAY && array_has_poison(operand.array));
@@ -61,7 +61,7 @@ static bool spread_errors(Eval *eval, const OpDef *def, size_t operand_count, si
 
 void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count)
 {
-    if (spread_errors(eval, def, operand_count, result_count))
+    if (def->traits & SPREADS_ERRORS && spread_errors(eval, operand_count, result_count))
         return;
     if (def->eval) {
         def->eval(eval);

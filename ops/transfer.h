@@ -38,5 +38,8 @@ bool may_fold(const Op *op, const OpDef *def);
  * the results are unknown. */
 Status try_evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_count);
 
+/* What SPREADS_ERRORS does. True if it has set the results. */
+bool spread_errors(Eval *eval, size_t operand_count, size_t result_count);
+
 /* Whether running the op, its regions aside, changes nothing but its results. */
 bool has_no_effect(const Op *op, const OpDef *def);

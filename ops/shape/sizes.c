@@ -1,6 +1,7 @@
 /* Ops that make sizes, and those that work alike on sizes and shapes. */
 #include "ops/arith/arith.h"
 #include "ops/shape/shape.h"
+#include "ops/transfer.h"
 
 static const Form constant_form = {
     .results = "result: size", .attributes = "value: index", .format = "$value attrs"};
@@ -109,9 +110,13 @@ static const char *dim(Eval *eval)
     return pick_extent(eval, extents_of(eval, 0));
 }
 
-/* Unlike that of `dim`, an axis outside the rank is undefined here, whatever the result's type. */
+/* Unlike that of `dim`, an axis outside the rank is undefined here, whatever the result's type.
+ * So is poison, which might be such an axis. */
 static void eval_get_extent(Eval *eval)
 {
+    DEMAND(eval, eval->operands[1].kind != FACT_POISON, "is given poison as its axis");
+    if (spread_errors(eval, 2, 1))
+        return;
     const char *problem = pick_extent(eval, extents_in(eval, 0));
     DEMAND(eval, !problem, "%s", problem);
 }
@@ -288,8 +293,8 @@ const OpDef shape_size_rows[] = {
     {"shape.size_to_index", &to_index_form, ON_SHAPES, SIZE_CAST},
     {"shape.rank", &measure_form, ON_SHAPES, RULE(rank)},
     {"shape.num_elements", &measure_form, ON_SHAPES, RULE(count_elements)},
-    {"shape.get_extent", &get_extent_form, ON_SHAPES, .eval = eval_get_extent,
-     .infer = infer_get_extent, .fold = fold_get_extent, .rewrite = read_extent_at_source},
+    {"shape.get_extent", &get_extent_form, PURE, .eval = eval_get_extent, .infer = infer_get_extent,
+     .fold = fold_get_extent, .rewrite = read_extent_at_source},
     {"shape.dim", &dim_form, PURE, RULE(dim)},
     {"shape.max", &extremum_form, ON_SHAPES, RULE(maximum), .fold = fold_same_operands},
     {"shape.min", &extremum_form, ON_SHAPES, RULE(minimum), .fold = fold_same_operands},

@@ -58,3 +58,10 @@ func.func @negated(%x: index) -> index {
   %half = affine.apply affine_map<(d0, d1) -> (d0 floordiv 2 - d1)>(%x, %x)
   return %half : index
 }
+
+// This becomes `tensor.dim`, so the two must agree on an axis that is poison.
+func.func @extent(%t: tensor<2x3xf32>, %axis: index) -> index {
+  %shape = shape.shape_of %t : tensor<2x3xf32> -> tensor<?xindex>
+  %extent = shape.get_extent %shape, %axis : tensor<?xindex>, index -> index
+  return %extent : index
+}
