@@ -24,9 +24,12 @@ LOWERING = [
 ]
 
 
-def run(command: list[str], text: str = "") -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, input=text, capture_output=True, text=True, check=False,
-                          timeout=120)
+def run(command: list[str], text: str = "", seconds: int = 120) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=False,
+                              timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, -1, "", f"{command[0]} does not end")
 
 
 def generate(build: Path, mode: str, first: int, count: int) -> str:
@@ -51,7 +54,8 @@ def compare_runs(build: Path, seed: int) -> str:
     ours = run([str(build / "pleat"), "run", "--entry", entry], program)
     if ours.returncode != 0:
         return "undefined" if ours.returncode == 3 else "FAULT: pleat fails"
-    lowered = run([*OPT, *LOWERING], program)
+    # The lowering never ends on some programs.
+    lowered = run([*OPT, *LOWERING], program, seconds=3)
     library = next((LLVM / "lib").glob("libmlir_c_runner_utils.so*"))
     theirs = run([str(LLVM / "bin/mlir-runner"), "-e", entry, "--entry-point-result=void",
                   f"--shared-libs={library}"], lowered.stdout)
