@@ -30,11 +30,6 @@ static const char *const integers[] = {
     "~b:($I) = arith.xori %($I), %($I) : $I\n"
     "~c = arith.cmpi " PREDICATE ", ~a, ~b : $I\n"
     "%=($I) = arith.select ~c, `~a, ~b|~b, ~a` : $I",
-    /* Ops that undo one another, or only seem to. */
-    "~a:($I) = arith.addi %($I), %($I) : $I\n"
-    "~b:($I) = arith.ori %($I), %($I) : $I\n"
-    "~c = arith." UNDOER " `~a, ~b|~b, ~a` : $I\n"
-    "%=($I) = arith." UNDOER " `~a, ~c|~c, ~a|~c, ~b` : $I",
     "%=($W) = arith.`extsi|extui` %($N) : $N to $W",
     "%=($E) = arith.`extsi|extui` %(i1) : i1 to $E",
     "%=($N) = arith.trunci %($W)" FLAGS " : $W to $N",
@@ -47,6 +42,15 @@ static const char *const integers[] = {
     "%=(index) = index.`add|sub|mul|and|or|xor|maxs|maxu|mins|minu` %(index), %(index)",
     "%=(i1) = index.cmp " PREDICATE "(%(index), %(index))",
     "%=($E) = index.`casts|castu` %(index) : index to $E",
+};
+
+/* Ops that undo one another, or only seem to. */
+static const char *const inverses[] = {
+    "~a:($I) = arith.addi %($I), %($I) : $I\n"
+    "~b:($I) = arith.xori %($I), %($I) : $I\n"
+    "~c = arith." UNDOER " `~a, ~b|~b, ~a` : $I\n"
+    "~d:($I) = arith." UNDOER " `~a, ~c|~c, ~a` : $I\n"
+    "vector.print ~d : $I",
 };
 
 static const char *const floats[] = {
@@ -273,6 +277,7 @@ typedef struct Family {
 
 static const Family families[] = {
     {TEMPLATES(integers), .weight = 12},
+    {TEMPLATES(inverses), .weight = 2},
     {TEMPLATES(floats), .weight = 2},
     {TEMPLATES(effects), .weight = 3},
     {TEMPLATES(failures), .weight = 1, .stops_runner = true},
