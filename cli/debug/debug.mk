@@ -1,6 +1,7 @@
 # The debugger's front ends. Their libraries are linked statically: loading them would add more to
 # the start of every command than a small fold takes in all.
-$(BUILD)/pleat: LDLIBS += -Wl,-Bstatic -ledit -ltinfo -lbsd -ljansson -Wl,-Bdynamic
+PROMPT_LDLIBS ?= -Wl,-Bstatic -ledit -ltinfo -lbsd -ljansson -Wl,-Bdynamic
+$(BUILD)/pleat: LDLIBS += $(PROMPT_LDLIBS)
 
 .PHONY: test-dap bench-debugger
 
