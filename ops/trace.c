@@ -150,3 +150,8 @@ Fact infer_extents(Eval *eval, size_t result)
     }
     return is_new ? fact_shaped(eval->context, (size_t)rank, extents, NULL, 0, NULL) : UNKNOWN;
 }
+
+bool trace_to_second_operand(Eval *eval, Trace *trace)
+{
+    return trace_to_axis(trace, eval->op->operands[1], trace->axis);
+}

@@ -70,3 +70,6 @@ Folded fold_traced_element(const Eval *eval, Trace trace);
 
 /* What the op's extent hook implies of a result's shape. Unknown if its type says as much. */
 Fact infer_extents(Eval *eval, size_t result);
+
+/* A `trace_extent` for a result that is shaped like the second operand, such as a destination. */
+bool trace_to_second_operand(Eval *eval, Trace *trace);

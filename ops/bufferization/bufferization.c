@@ -234,11 +234,6 @@ static void eval_materialize(Eval *eval)
     eval->results[0] = eval->operands[0];
 }
 
-static bool trace_to_destination(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, eval->op->operands[1], trace->axis);
-}
-
 static const OpDef rows[] = {
     /* RUN_ONLY, since it asks for a buffer of its own, which a constant would not have. */
     {"bufferization.alloc_tensor", &alloc_tensor_form, PURE | RUN_ONLY, .eval = eval_alloc_tensor,
@@ -251,7 +246,7 @@ static const OpDef rows[] = {
     {"bufferization.clone", &clone_form, ALLOCATES, .eval = eval_clone,
      .trace_extent = trace_to_first_operand, .rewrite = drop_clone},
     {"bufferization.materialize_in_destination", &materialize_form, WRITES,
-     .eval = eval_materialize, .demand = demand_copy, .trace_extent = trace_to_destination},
+     .eval = eval_materialize, .demand = demand_copy, .trace_extent = trace_to_second_operand},
     {0},
 };
 

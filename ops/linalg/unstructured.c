@@ -3,11 +3,6 @@
 #include "ops/shaped/layout.h"
 #include "ops/transfer.h"
 
-bool trace_to_second_operand(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, eval->op->operands[DESTINATION], trace->axis);
-}
-
 int64_t *known_sizes(const Eval *eval, const Value *value)
 {
     int64_t *sizes = SCRATCH(eval->context, int64_t, value->type->rank);

@@ -8,8 +8,6 @@ extern const OpDef linalg_pack_rows[], linalg_softmax_rows[], linalg_winograd_ro
 
 enum { INPUT, DESTINATION };
 
-/* `trace_extent`: the result has the destination's shape. */
-bool trace_to_second_operand(Eval *eval, Trace *trace);
 /* `infer`, for an op that overwrites all of its destination: only the extents of that matter. */
 void infer_overwritten(Eval *eval);
 

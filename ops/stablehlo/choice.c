@@ -93,11 +93,6 @@ static Fact spread_like(const Eval *eval, size_t operand, const Array *model)
     return fact_array(array);
 }
 
-static bool trace_to_second_operand(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, eval->op->operands[1], trace->axis);
-}
-
 static void demand_like_second_operand(Eval *eval)
 {
     Value *const *operands = eval->op->operands;

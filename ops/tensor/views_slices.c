@@ -195,11 +195,6 @@ static bool trace_inserted_element(Eval *eval, Trace *trace)
            trace_to_position(trace, op->operands[SOURCE], (MixedList){position, count});
 }
 
-static bool trace_to_destination(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, eval->op->operands[DESTINATION], trace->axis);
-}
-
 /* Folds. */
 
 /* Whether all that `a` selects along an axis comes before `b` starts, and `b` goes forwards. */
@@ -355,7 +350,7 @@ const OpDef tensor_slice_rows[] = {
      .trace_element = trace_extracted_element, .rewrite = simplify_extract,
      .demand = demand_slice_taken},
     {"tensor.insert_slice", &insert_form, PURE, .eval = eval_insert, .infer = infer_traced_elements,
-     .fold = fold_insert, .trace_extent = trace_to_destination,
+     .fold = fold_insert, .trace_extent = trace_to_second_operand,
      .trace_element = trace_inserted_element, .rewrite = simplify_insert,
      .demand = demand_slice_put},
     {"tensor.parallel_insert_slice", &parallel_insert_form, PURE | UPDATES_SHARED,

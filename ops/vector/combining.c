@@ -1,5 +1,7 @@
 #include "ops/vector/combining.h"
 
+#include "ops/kernels/kernels.h"
+
 const Enum combining_kind_enum = {
     "kind", "#vector.kind",
     .keywords = "add mul minui minsi minnumf maxui maxsi maxnumf and or xor minimumf maximumf"};
@@ -94,29 +96,23 @@ typedef struct Reduction {
     Array *totals;
 } Reduction;
 
-/* The quick way, for packed terms that hold no poison. */
-static void absorb_rows(const Reduction *reduction, DenseLoop *loop, const Array *values)
+static void absorb_all(const Reduction *reduction, const Array *values)
 {
-    size_t width = (size_t)array_count(reduction->totals);
-    size_t size = width * values->element->size;
-    const uint8_t *row = array_data(values);
-    /* The loops do not work in place, so the totals go back and forth. */
-    void *totals[] = {array_data(reduction->totals),
-                      arena_allocate(&reduction->eval->context->scratch, size)};
-    size_t count = (size_t)array_count(values) / width;
-    for (size_t i = 0; i < count; i++, row += size)
-        loop(width, (const void *[]){totals[i % 2], row}, totals[(i + 1) % 2]);
-    if (count % 2)
-        memcpy(totals[0], totals[1], size);
+    Context *context = reduction->eval->context;
+    int64_t width = array_count(reduction->totals);
+    Integers rows = {(int64_t[]){array_count(values) / width, width}, 2};
+    array_accumulate(reduction->eval, reduction->combiner,
+                     array_view(context, reduction->totals, rows, (int64_t[]){0, 1}),
+                     array_reshape(context, values, rows), 1);
 }
 
 /* Poison in the mask makes the total poison, as it would through a `select`. */
-static void absorb_one_by_one(const Reduction *reduction, const Array *values, const Array *mask)
+static void absorb_enabled(const Reduction *reduction, const Array *values, const Array *mask)
 {
     Context *context = reduction->eval->context;
     int64_t width = array_count(reduction->totals);
     for (int64_t n = 0, count = array_count(values); n < count; n++) {
-        Fact enabled = mask ? array_nth(context, mask, n) : fact_word(1);
+        Fact enabled = array_nth(context, mask, n);
         if (fact_is_word(enabled, 0))
             continue;
         Fact pair[] = {array_get(context, reduction->totals, n % width),
@@ -138,11 +134,10 @@ static Array *multiplied(const Eval *eval, Terms terms)
 static void absorb_block(const Reduction *reduction, Terms terms)
 {
     Array *values = multiplied(reduction->eval, terms);
-    DenseLoop *loop = scalar_dense_loop(reduction->combiner);
-    if (loop && !terms.mask && !array_has_poison(values) && !array_has_poison(reduction->totals))
-        absorb_rows(reduction, loop, array_pack(reduction->eval->context, values));
+    if (terms.mask)
+        absorb_enabled(reduction, values, terms.mask);
     else
-        absorb_one_by_one(reduction, values, terms.mask);
+        absorb_all(reduction, values);
 }
 
 static Array *part_along(Context *context, const Array *array, size_t axis, int64_t first,
