@@ -55,12 +55,58 @@ static Value *unscaled(const Eval *eval, const Value *product, const Value *fact
                                                         : NULL;
 }
 
+/* A value that differs from another by a constant. */
+typedef struct Offset {
+    const Value *base;
+    Fact amount;
+} Offset;
+
+static Fact add_or_subtract(const Eval *eval, Meaning meaning, Fact a, Fact b)
+{
+    const Type *type = op_type(eval->op);
+    Fact result;
+    scalar_apply(eval->context, &(Scalar){meaning, .from = type, .to = type}, (Fact[]){a, b},
+                 &result);
+    return result;
+}
+
+static Offset offset_of(const Eval *eval, const Value *value)
+{
+    enum { MOST_STEPS = 4 };
+    Offset offset = {value, special_value(eval->context, value->type, ZERO)};
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+        const Op *sum = defined_as(offset.base, MEANS_add);
+        const Op *op = sum ? sum : defined_as(offset.base, MEANS_subtract);
+        size_t side = sum && fact_is_number(known(eval, sum->operands[0])) ? 0 : 1;
+        Fact term = op ? known(eval, op->operands[side]) : UNKNOWN;
+        if (!fact_is_number(term))
+            break;
+        offset = (Offset){op->operands[1 - side],
+                          add_or_subtract(eval, op->info->def.meaning, offset.amount, term)};
+    }
+    return offset;
+}
+
+/* (x + c) - (x - d) is c + d. */
+static Folded fold_distance(const Eval *eval, const Value *a, const Value *b)
+{
+    if (!type_is_integer_or_index(a->type) || fact_is_number(eval->operands[0]) ||
+        fact_is_number(eval->operands[1]))
+        return unchanged();
+    Offset left = offset_of(eval, a);
+    Offset right = offset_of(eval, b);
+    if (left.base != right.base)
+        return unchanged();
+    return folded_to(add_or_subtract(eval, MEANS_subtract, left.amount, right.amount));
+}
+
 static Folded fold_difference(const Eval *eval, const Value *a, const Value *b)
 {
     const Op *inner = defined_as(b, MEANS_subtract);
     if (inner && known_equal(eval, inner->operands[0], a))
         return forward(inner->operands[1]);
-    return forward(partner(eval, defined_as(a, MEANS_add), b, true));
+    Value *rest = partner(eval, defined_as(a, MEANS_add), b, true);
+    return rest ? forward(rest) : fold_distance(eval, a, b);
 }
 
 static Folded fold_in_order(const Eval *eval, Meaning meaning, Value *a, Value *b)

@@ -73,3 +73,15 @@ func.func @wide() -> (i128, f128) {
   %third = arith.divf %one, %three : f128
   return %high, %third : i128, f128
 }
+
+// CHECK-LABEL: @distance
+// CHECK: return %c-5_i8, %c12_i8
+func.func @distance(%x: i8) -> (i8, i8) {
+  %five = arith.constant 5 : i8
+  %seven = arith.constant 7 : i8
+  %below = arith.subi %x, %five : i8
+  %above = arith.addi %seven, %x : i8
+  %back = arith.subi %below, %x : i8
+  %across = arith.subi %above, %below : i8
+  return %back, %across : i8, i8
+}

@@ -1,5 +1,6 @@
 """Drives `pleat repl` on a pseudo-terminal, as a person at the keyboard would."""
 
+import contextlib
 import os
 import pty
 import re
@@ -41,8 +42,13 @@ class Terminal:
         return self.press("", pattern + ".*" + PROMPT)
 
     def leave(self):
-        os.write(self.master, CONTROL_D.encode())
-        assert os.waitpid(self.process, 0)[1] == 0
+        """The terminal drops a Ctrl-D that comes just as the prompt changes its mode."""
+        while not (ended := os.waitpid(self.process, os.WNOHANG))[0]:
+            with contextlib.suppress(OSError):
+                os.write(self.master, CONTROL_D.encode())
+                if select.select([self.master], [], [], 0.2)[0]:
+                    os.read(self.master, 4096)
+        assert ended[1] == 0
 
 
 with tempfile.TemporaryDirectory() as directory:
