@@ -10,20 +10,24 @@ typedef struct Chunk {
 
 /* Just short of a power of two, so that a chunk and its headers fill whole pages. */
 enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 8 << 20, HEADERS = 64 };
+enum { MOST_SPARE = 3 * LARGEST_CHUNK };
 
 static Chunk *take_chunk(Arena *arena, size_t least)
 {
-    Chunk *chunk = arena->spare;
-    if (chunk && chunk->size > least) {
-        arena->spare = NULL;
-        return chunk;
+    for (Chunk **link = &arena->spare; *link; link = &(*link)->previous) {
+        Chunk *spare = *link;
+        if (spare->size > least) {
+            *link = spare->previous;
+            arena->spare_size -= spare->size;
+            return spare;
+        }
     }
     size_t size = arena->chunk ? (arena->chunk->size + HEADERS) * 4 : FIRST_CHUNK;
     size = (size < LARGEST_CHUNK ? size : LARGEST_CHUNK) - HEADERS;
     /* With no room after a huge item, each small one would take and drop a chunk of its own. */
     if (size < least + least / 16)
         size = least + least / 16;
-    chunk = block_allocate(arena->context, sizeof(Chunk) + size);
+    Chunk *chunk = block_allocate(arena->context, sizeof(Chunk) + size);
     chunk->size = size;
     return chunk;
 }
@@ -38,12 +42,23 @@ void *arena_allocate_chunk(Arena *arena, size_t size)
     return chunk->bytes;
 }
 
+static void keep_spare(Arena *arena, Chunk *chunk)
+{
+    if (arena->spare_size + chunk->size > MOST_SPARE) {
+        block_free(arena->context, chunk);
+        return;
+    }
+    chunk->previous = arena->spare;
+    arena->spare = chunk;
+    arena->spare_size += chunk->size;
+}
+
 void arena_drop_chunks(Arena *arena, ArenaMark mark)
 {
     while (arena->chunk != mark.chunk) {
-        block_free(arena->context, arena->spare);
-        arena->spare = arena->chunk;
-        arena->chunk = arena->chunk->previous;
+        Chunk *chunk = arena->chunk;
+        arena->chunk = chunk->previous;
+        keep_spare(arena, chunk);
     }
     arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
 }
@@ -51,8 +66,12 @@ void arena_drop_chunks(Arena *arena, ArenaMark mark)
 void arena_free(Arena *arena)
 {
     arena_rewind(arena, (ArenaMark){0});
-    block_free(arena->context, arena->spare);
-    arena->spare = NULL;
+    while (arena->spare) {
+        Chunk *chunk = arena->spare;
+        arena->spare = chunk->previous;
+        block_free(arena->context, chunk);
+    }
+    arena->spare_size = 0;
 }
 
 String arena_string(Arena *arena, String string)

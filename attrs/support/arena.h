@@ -6,8 +6,9 @@
 typedef struct Arena {
     Context *context;
     struct Chunk *chunk;
-    /* One chunk is kept when rewinding, so that a loop at a chunk's edge does not call malloc. */
+    /* Some chunks are kept when rewinding, since fresh pages are slow to fault in. */
     struct Chunk *spare;
+    size_t spare_size;
     char *next, *end;
 } Arena;
 
