@@ -218,6 +218,28 @@ static void cover_last_iteration(Activation *activation, const Node *head)
     }
 }
 
+/* A sum that has moved once is all but sure to go on, so widening it at once saves a pass. */
+static void widen_sums(Activation *activation, const OpenLoop *loop)
+{
+    const Code *code = activation->code;
+    const Node *head = head_of(activation, loop);
+    const Node *latch = &code->nodes[loop->end - 1];
+    if (latch->exit != EXIT_JUMP || latch->edges[0].target != loop->head)
+        return;
+    Slots passed = edge_arguments(code, &latch->edges[0]);
+    for (uint32_t i = 0; i < passed.count; i++) {
+        uint32_t writer = code->writers[passed.items[i]];
+        const Step *step = &code->steps[writer ? writer - 1 : 0];
+        if (!writer || step->kind != STEP_SCALAR ||
+            (step->meaning != MEANS_add && step->meaning != MEANS_subtract))
+            continue;
+        set_incoming(activation, head, i,
+                     fact_widen(activation->context, parameter_type(code, head, i),
+                                activation->facts[node_parameters(code, head).items[i]],
+                                incoming_of(activation, head)[i]));
+    }
+}
+
 static void prepare_next_pass(Activation *activation, OpenLoop *loop)
 {
     Solver *solver = activation->solver;
@@ -231,6 +253,8 @@ static void prepare_next_pass(Activation *activation, OpenLoop *loop)
         if (loop->was_left)
             cover_last_iteration(activation, head_of(activation, loop));
         stop_following(activation, loop);
+        if (loop->was_left && loop->phase == WIDENING)
+            widen_sums(activation, loop);
     } else if (!widen_head(activation, loop)) {
         narrow_head(activation, loop);
     }

@@ -80,7 +80,8 @@ class Bench:
         if len({cost.output for cost in costs}) > 1:
             sys.exit(f"{program}: the outputs differ: {[cost.output for cost in costs]}")
         ratio = costs[1].milliseconds / costs[0].milliseconds
-        row(f"`{program.stem}`", *(f"{cost.milliseconds:.1f} ms" for cost in costs), f"{ratio:.1f}x")
+        times = (f"{cost.milliseconds:.1f} ms" for cost in costs)
+        row(f"`{program.stem}`", *times, f"{ratio:.1f}x")
         return ratio
 
 

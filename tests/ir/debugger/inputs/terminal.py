@@ -1,12 +1,13 @@
 """Drives `pleat repl` on a pseudo-terminal, as a person at the keyboard would."""
 
-import contextlib
 import os
 import pty
 import re
 import select
 import sys
 import tempfile
+import termios
+import time
 
 UP, LEFT, CONTROL_C, CONTROL_D = "\x1b[A", "\x1b[D", "\x03", "\x04"
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -30,6 +31,9 @@ class Terminal:
             assert select.select([self.master], [], [], 60)[0], f"no {pattern!r} in {seen!r}"
             seen += os.read(self.master, 4096).decode()
         self.everything += seen
+        # The prompt shows just before the terminal is raw, and until then Ctrl-D would be garbled.
+        while pattern.endswith(PROMPT) and termios.tcgetattr(self.master)[3] & termios.ICANON:
+            time.sleep(0.001)
         return match
 
     def enter(self, keys, pattern):
@@ -42,13 +46,8 @@ class Terminal:
         return self.press("", pattern + ".*" + PROMPT)
 
     def leave(self):
-        """The terminal drops a Ctrl-D that comes just as the prompt changes its mode."""
-        while not (ended := os.waitpid(self.process, os.WNOHANG))[0]:
-            with contextlib.suppress(OSError):
-                os.write(self.master, CONTROL_D.encode())
-                if select.select([self.master], [], [], 0.2)[0]:
-                    os.read(self.master, 4096)
-        assert ended[1] == 0
+        os.write(self.master, CONTROL_D.encode())
+        assert os.waitpid(self.process, 0)[1] == 0
 
 
 with tempfile.TemporaryDirectory() as directory:
