@@ -71,6 +71,8 @@ static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
         return range_fact_with(how.context, merged, symbolic);
     if (!symbolic && ranges_equal(&merged, &left))
         return a;
+    if (!fact_symbolic(b) && ranges_equal(&merged, &right))
+        return b;
     return how.widens ? range_fact(how.context, merged) : reduced_range_fact(how.context, &merged);
 }
 

@@ -142,6 +142,13 @@ INLINE Slots node_parameters(const Code *code, const Node *node)
     return (Slots){code->parameters + node->first_parameter, node->parameter_count};
 }
 
+/* The step that writes a slot, if that is a STEP_SCALAR. */
+INLINE const Step *scalar_writer(const Code *code, Slot slot)
+{
+    const Step *step = code->writers[slot] ? &code->steps[code->writers[slot] - 1] : NULL;
+    return step && step->kind == STEP_SCALAR ? step : NULL;
+}
+
 INLINE Fact step_constant(const Code *code, const Step *step)
 {
     return (Fact){code->types[step->first_result]->is_word ? FACT_WORD : FACT_WIDE,

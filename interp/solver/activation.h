@@ -102,6 +102,8 @@ bool repeat_loop(Activation *activation);
 
 /* Sharpens the facts that a condition tests, for as long as the current block dominates. */
 void assume_from_here(Activation *activation, Slot condition, bool holds);
+/* False only if assuming the condition would tell nothing about any of these. */
+bool may_sharpen(const Code *code, Slot condition, Slots slots);
 /* Takes back all but the first `count` assumptions. */
 void keep_assumptions(Activation *activation, uint32_t count);
 /* Takes back those that do not hold when this block is entered. */

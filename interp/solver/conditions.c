@@ -64,8 +64,8 @@ static void assume(Activation *activation, Slot condition, bool holds, unsigned 
         !type_is_signless(code->types[condition], 1))
         return;
     sharpen(activation, condition, fact_word(holds));
-    const Step *step = code->writers[condition] ? &code->steps[code->writers[condition] - 1] : NULL;
-    if (!step || step->kind != STEP_SCALAR || depth == DEEPEST_CONDITION)
+    const Step *step = scalar_writer(code, condition);
+    if (!step || depth == DEEPEST_CONDITION)
         return;
     if (is_integer_predicate(step->meaning)) {
         assume_comparison(activation, step, holds);
@@ -79,6 +79,18 @@ static void assume(Activation *activation, Slot condition, bool holds, unsigned 
         else if (step->meaning == MEANS_xor && other.kind == FACT_WORD)
             assume(activation, slots[i], holds != other.word, depth + 1);
     }
+}
+
+bool may_sharpen(const Code *code, Slot condition, Slots slots)
+{
+    const Step *step = scalar_writer(code, condition);
+    if (!step || !is_integer_predicate(step->meaning))
+        return slots.count > 0;
+    const Slot *sides = step_operands(code, step).items;
+    for (size_t i = 0; i < slots.count; i++)
+        if (slots.items[i] == condition || slots.items[i] == sides[0] || slots.items[i] == sides[1])
+            return true;
+    return false;
 }
 
 void assume_from_here(Activation *activation, Slot condition, bool holds)

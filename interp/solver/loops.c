@@ -228,10 +228,8 @@ static void widen_sums(Activation *activation, const OpenLoop *loop)
         return;
     Slots passed = edge_arguments(code, &latch->edges[0]);
     for (uint32_t i = 0; i < passed.count; i++) {
-        uint32_t writer = code->writers[passed.items[i]];
-        const Step *step = &code->steps[writer ? writer - 1 : 0];
-        if (!writer || step->kind != STEP_SCALAR ||
-            (step->meaning != MEANS_add && step->meaning != MEANS_subtract))
+        const Step *step = scalar_writer(code, passed.items[i]);
+        if (!step || (step->meaning != MEANS_add && step->meaning != MEANS_subtract))
             continue;
         set_incoming(activation, head, i,
                      fact_widen(activation->context, parameter_type(code, head, i),

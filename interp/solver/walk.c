@@ -50,7 +50,8 @@ static void take_branch(Activation *activation, const Node *node)
         uint32_t assumption_count = activation->assumption_count;
         if (fact_is_word(condition, k) || !leave_loops(activation, node->edges[k].target))
             continue;
-        if (node->edges[k].argument_count > 0)
+        if (may_sharpen(activation->code, node->condition,
+                        edge_arguments(activation->code, &node->edges[k])))
             assume_from_here(activation, node->condition, k == 0);
         take_edge(activation, &node->edges[k], NULL);
         keep_assumptions(activation, assumption_count);

@@ -92,6 +92,7 @@ void take_keyword_attrs(Parser *parser, Draft *draft)
 Parameter parse_parameter(Parser *parser, const Type *type)
 {
     String name = parse_prefixed_name(parser, '%', "the name of an argument, such as '%0'");
+    table_prefetch(&parser->values, name);
     return (Parameter){name, type, take_location(parser)};
 }
 
