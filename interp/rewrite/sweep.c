@@ -54,11 +54,21 @@ static bool is_shared_output(const Op *op, size_t operand)
     return op_has(op, UPDATES_SHARED) && operand == 1;
 }
 
+static bool leaves_function(const Rewrite *rewrite, const Op *op)
+{
+    return op_has(op, TERMINATOR) && op->extras->successor_count == 0 &&
+           op_parent(op) == rewrite->function->op;
+}
+
 static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++) {
+        const Value *old = op->operands[i];
         Value *value = op->operands[i] = current_value(&rewrite->rewriter, op->operands[i]);
         Fact fact = operand_fact(rewrite, op, i);
+        /* A block's argument is replaced only after its users were folded, so they may fold now. */
+        if (old != value && old->is_argument && !fact_is_constant(fact))
+            rewrite->rewriter.has_restructured |= !leaves_function(rewrite, op);
         if (fact_is_constant(fact) && !is_shared_output(op, i) && !is_constant_op(value) &&
             can_build_constant_in(rewrite->host.module, value->type, fact))
             value = op->operands[i] = pooled_constant(rewrite, pool, op, value, fact);

@@ -74,10 +74,8 @@ static void choose_arguments(Tidy *tidy, Block *block, Entrance *entrance)
     Host *host = tidy->rewriter->host;
     for (uint32_t i = 0; i < block->arguments.count; i++) {
         Value *argument = block->arguments.items[i];
-        if (!entrance->is_pinned && entrance->sources[i] && !entrance->is_varied[i]) {
+        if (!entrance->is_pinned && entrance->sources[i] && !entrance->is_varied[i])
             replace_value(tidy->rewriter, argument, entrance->sources[i]);
-            tidy->has_changed |= !fact_is_constant(host->known(host, argument));
-        }
         /* A constant takes the place of an argument wherever that is used. */
         bool is_constant = can_build_constant(argument->type, host->known(host, argument));
         entrance->keep[i] =
