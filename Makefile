@@ -91,7 +91,8 @@ lint: ## clang-format, clang-tidy, flake8, mypy and shellcheck
 	printf '%s\n' $(filter %.c,$(CODE)) | xargs -P "$$(nproc)" -I FILE \
 	    clang-tidy --quiet FILE -- $(LANGUAGE) -Iinterp 2>&1 | { ! grep -v 'warnings\? generated'; }
 	flake8 --max-line-length 100 --builtins config,lit_config $(SCRIPTS)
-	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(filter tests/bench/% tests/peers/% tests/tools/%,$(SCRIPTS))
+	for folder in bench jax peers tools; do \
+	    mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/$$folder || exit; done
 	shellcheck $$(grep -rlE '^#!/bin/(ba)?sh' .ci tests --exclude-dir node_modules)
 
 clean: ## remove the build

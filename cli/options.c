@@ -129,6 +129,32 @@ static const char *path_of(const char *word)
     return strcmp(word, "-") == 0 ? NULL : word;
 }
 
+static void apply_number(Request *request, const struct option *option)
+{
+    switch (option->val) {
+    case INPUTS:
+        request->check.inputs = parse_count(request, option->name, UINT32_MAX);
+        break;
+    case STEPS:
+        request->check.steps = parse_count(request, option->name, UINT32_MAX);
+        break;
+    case SEED:
+        request->check.seed = parse_count(request, option->name, UINT32_MAX);
+        break;
+    case INDEX_BITS:
+        request->options.index_bits = parse_count(request, option->name, 64);
+        break;
+    case VSCALE:
+        request->options.vscale = parse_count(request, option->name, 1024);
+        break;
+    case THREADS:
+        request->options.threads = parse_count(request, option->name, 1024);
+        break;
+    default:
+        request->options.memory_limit = (size_t)parse_count(request, option->name, 1UL << 30) << 20;
+    }
+}
+
 static void apply_option(Request *request, const struct option *option, pleat_argument *arguments)
 {
     switch (option->val) {
@@ -180,32 +206,14 @@ static void apply_option(Request *request, const struct option *option, pleat_ar
     case SPLIT:
         request->splits_input = true;
         break;
-    case INPUTS:
-        request->check.inputs = parse_count(request, option->name, UINT32_MAX);
-        break;
-    case STEPS:
-        request->check.steps = parse_count(request, option->name, UINT32_MAX);
-        break;
-    case SEED:
-        request->check.seed = parse_count(request, option->name, UINT32_MAX);
-        break;
     case TRY_POISON:
         request->check.tries_poison = true;
-        break;
-    case INDEX_BITS:
-        request->options.index_bits = parse_count(request, option->name, 64);
-        break;
-    case VSCALE:
-        request->options.vscale = parse_count(request, option->name, 1024);
         break;
     case TIMING:
         request->is_timed = true;
         break;
-    case THREADS:
-        request->options.threads = parse_count(request, option->name, 1024);
-        break;
     default:
-        request->options.memory_limit = (size_t)parse_count(request, option->name, 1UL << 30) << 20;
+        apply_number(request, option);
     }
 }
 

@@ -219,9 +219,13 @@ const void *const *run_fast(Machine *machine)
     uint64_t *slots = machine->stack + frame->base;
     const Instruction *at = frame->at;
     bool follows_step = at > frame->routine->instructions.items && at[-1].kind == DO_STEP;
-    uint64_t word = follows_step ? slots[at[-1].result] : 0, word_b, result;
-    double real = double_from_bits(word), real_b;
-    float single = single_from_bits(word), single_b;
+    uint64_t word = follows_step ? slots[at[-1].result] : 0;
+    double real = double_from_bits(word);
+    float single = single_from_bits(word);
+    uint64_t word_b;
+    double real_b;
+    float single_b;
+    uint64_t result;
     GO(0);
 
 carefully:
