@@ -157,7 +157,7 @@ static void demand_sizes(const Eval *eval)
 void state_demands(Eval *eval)
 {
     const OpDef *def = &eval->op->info->def;
-    if (def->traits & (ELEMENTWISE | CASTS))
+    if (def->traits & (ELEMENTWISE | CASTS) && !selects_whole(eval->op))
         demand_one_shape(eval);
     if (def->trace_extent == trace_to_dynamic_sizes)
         demand_sizes(eval);

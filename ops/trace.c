@@ -34,7 +34,7 @@ static TraceHook *extent_hook(const Op *op)
 {
     if (op->info->def.trace_extent)
         return op->info->def.trace_extent;
-    return op_has(op, ELEMENTWISE) ? trace_to_shaped_operand : NULL;
+    return op_has(op, ELEMENTWISE) && !selects_whole(op) ? trace_to_shaped_operand : NULL;
 }
 
 /* Hooks are only asked about an axis that exists, and that the type leaves open. */

@@ -73,3 +73,9 @@ Fact infer_extents(Eval *eval, size_t result);
 
 /* A `trace_extent` for a result that is shaped like the second operand, such as a destination. */
 bool trace_to_second_operand(Eval *eval, Trace *trace);
+
+/* A `select` on a scalar condition. Its other two operands may differ in their extents. */
+INLINE bool selects_whole(const Op *op)
+{
+    return op->info->def.meaning == MEANS_select && !type_is_shaped(op->operands[0]->type);
+}

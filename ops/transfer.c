@@ -248,6 +248,8 @@ Fact infer_meaning(Eval *eval, const Scalar *scalar, size_t result)
     const Type *type = eval->op->results[result].type;
     if (!type_is_aggregate(type))
         return type->size > 0 ? infer_element(eval, scalar, -1) : UNKNOWN;
+    if (selects_whole(eval->op) && type->kind != TYPE_MEMREF && !type_is_static(type))
+        return fact_join_as(eval->context, type, eval->operands[1], eval->operands[2]);
     Fact shape = infer_extents(eval, result);
     int rank = fact_rank(type, shape);
     if (rank == UNRANKED || scalar->to->size == 0 || scalar->to->kind == TYPE_VECTOR)
@@ -288,18 +290,18 @@ Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result)
     const Op *op = eval->op;
     const Type *type = op->results[result].type;
     size_t count = op->operand_count;
-    bool selects_whole = scalar->meaning == MEANS_select && !type_is_shaped(op->operands[0]->type);
+    bool is_whole = selects_whole(op);
     Fact elements[3];
     for (size_t i = 0; i < count; i++)
-        elements[i] = selects_whole ? eval->operands[i]
-                                    : fact_every_element(eval->context, eval->operands[i]);
+        elements[i] =
+            is_whole ? eval->operands[i] : fact_every_element(eval->context, eval->operands[i]);
     Consequence consequence =
         reason_portably(eval->host, op, scalar, elements, last_two_are_same(op), false);
     if (consequence.operand >= 0)
         return forward(op->operands[consequence.operand]);
     if (consequence.fact.kind == FACT_POISON)
         return folded_to(eval_poison(eval, type));
-    if (selects_whole || !type_is_shaped(type) || consequence.fact.kind == FACT_UNKNOWN)
+    if (is_whole || !type_is_shaped(type) || consequence.fact.kind == FACT_UNKNOWN)
         return folded_to(consequence.fact);
     return folded_to(fact_with_elements(eval->context, type, 1, &consequence.fact));
 }

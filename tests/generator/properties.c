@@ -74,7 +74,9 @@ static bool shaped_fact_holds(Context *context, const Type *type, Fact fact, con
         if (!fact_holds(context, type_index(context), fact_extent(context, type, fact, axis),
                         fact_index(context, array->extents[axis])))
             return false;
-    for (int64_t n = 0; type->kind != TYPE_MEMREF && n < array_count(array); n++)
+    /* A splat may have billions of elements. */
+    int64_t count = smaller(array_count(array), MAX_TRACKED_ELEMENTS);
+    for (int64_t n = 0; type->kind != TYPE_MEMREF && n < count; n++)
         if (!fact_holds(context, array->element, fact_element(context, fact, n),
                         array_nth(context, array, n)))
             return false;

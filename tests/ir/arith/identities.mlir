@@ -85,3 +85,14 @@ func.func @distance(%x: i8) -> (i8, i8) {
   %across = arith.subi %above, %below : i8
   return %back, %across : i8, i8
 }
+
+// A scalar condition picks a whole tensor, and the two need not have the same extents.
+// CHECK-LABEL: @picks_whole
+// CHECK: tensor.dim %picked
+func.func @picks_whole(%c: i1, %four: tensor<4xi8>, %any: tensor<?xi8>) -> index {
+  %zero = arith.constant 0 : index
+  %cast = tensor.cast %four : tensor<4xi8> to tensor<?xi8>
+  %picked = arith.select %c, %cast, %any : tensor<?xi8>
+  %size = tensor.dim %picked, %zero : tensor<?xi8>
+  return %size : index
+}
