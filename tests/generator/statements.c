@@ -291,6 +291,7 @@ static const Family families[] = {
     {TEMPLATES(affine_control), .weight = 2, .nests = true},
     {.write = write_call, .weight = 3},
     {.write = write_region_of_blocks, .weight = 2, .nests = true, .stops_runner = true},
+    {.write = write_stablehlo, .weight = 12, .nests = true, .stops_runner = true},
 };
 
 /* Each program leaves some families out and dwells on others, which reaches rare combinations

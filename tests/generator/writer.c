@@ -134,18 +134,28 @@ static const struct {
                   "tensor.from_elements %($S), %($S), %($S), %($S)` : $T"},
     {"tensor<2x2x", "%=($T) = `arith.constant dense<[[$0, $0], [$0, $0]]>|"
                     "tensor.from_elements %($S), %($S), %($S), %($S)` : $T"},
+    {"tensor<1x",
+     "~n = arith.index_cast %[`3|5`] : index to $S\n%=($T) = tensor.from_elements ~n : $T"},
+    {"tensor<i", "%=($T) = `stablehlo.constant dense<$0>|tensor.from_elements %($S)` : $T"},
     {"vector<", "%=($T) = `arith.constant dense<$0> :|vector.broadcast %($S) : $S to|"
                 "vector.from_elements %($S), %($S), %($S), %($S) :` $T"},
     {"complex<", "%=($T) = complex.create %($F), %($F) : $T"},
     {"", "%=($T) = arith.constant $0 : $T"},
 };
 
+const char *scalar_of(Writer *writer, const char *type)
+{
+    const char *start = type;
+    if (strchr(type, '<'))
+        start = strchr(type, 'x') ? strrchr(type, 'x') + 1 : strchr(type, '<') + 1;
+    return formatted(writer, "%.*s", (int)strcspn(start, ">"), start);
+}
+
 static const char *make_value(Writer *writer, const char *type)
 {
     Expansion expansion = {writer, writer->name_count++};
-    const char *scalar = strchr(type, '<') ? strrchr(type, 'x') + 1 : type;
     expansion.types['T' - 'A'] = type;
-    expansion.types['S' - 'A'] = formatted(writer, "%.*s", (int)strcspn(scalar, ">"), scalar);
+    expansion.types['S' - 'A'] = scalar_of(writer, type);
     size_t i = 0;
     while (strncmp(type, makers[i].prefix, strlen(makers[i].prefix)) != 0)
         i++;

@@ -51,7 +51,7 @@ typedef struct Writer {
     Callee callees[MOST_FUNCTIONS];
     size_t callee_count, current;
     /* The share of each family among the statements. */
-    unsigned weights[16];
+    unsigned weights[32];
 } Writer;
 
 INLINE size_t below(Writer *writer, size_t bound)
@@ -65,6 +65,8 @@ const char *formatted(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
 void choose_types(Writer *writer);
 /* A type of the class that a letter names in a template. */
 const char *any_type(Writer *writer, char class);
+/* The type itself, or that of its elements. */
+const char *scalar_of(Writer *writer, const char *type);
 /* A new name, which is in scope from now on. */
 const char *declare(Writer *writer, const char *type);
 /* A value of the type. Any ops that it needs are written first. */
@@ -80,3 +82,8 @@ void write_statements(Writer *writer, size_t most);
 
 void write_call(Writer *writer);
 void write_region_of_blocks(Writer *writer);
+
+/* stablehlo.c */
+
+/* Writes nothing, for most seeds. */
+void write_stablehlo(Writer *writer);

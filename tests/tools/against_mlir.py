@@ -37,7 +37,9 @@ def generate(build: Path, mode: str, first: int, count: int) -> str:
 
 
 def verifier_complaints(build: Path, first: int, count: int) -> str:
-    programs = generate(build, "print", first, count)
+    # mlir-opt has neither stablehlo nor chlo.
+    programs = SPLIT.join(program for program in generate(build, "print", first, count).split(SPLIT)
+                          if "hlo." not in program)
     folded = run([str(build / "pleat"), "fold", "--split-input-file"], programs)
     return folded.stderr + run([*OPT, "-split-input-file"], programs + folded.stdout).stderr
 
