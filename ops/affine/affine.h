@@ -72,6 +72,15 @@ void require_inputs(const Verify *verify, Applied applied);
 
 /* What an operator of an affine expression does to indices. */
 Meaning affine_meaning(AffineKind kind);
+
+/* The operands of a step. A sum with a negation is one subtraction, which does not overflow where
+ * only the negation would. */
+typedef struct Operation {
+    const AffineExpr *left, *right;
+    bool subtracts;
+} Operation;
+
+Operation operation_of(const AffineExpr *expr);
 Slot flow_result(Flow *flow, Applied applied, size_t result);
 Slots flow_map(Flow *flow, Applied applied);
 /* Combines one or more slots, from the left. */

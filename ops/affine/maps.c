@@ -181,20 +181,25 @@ Meaning affine_meaning(AffineKind kind)
     return meanings[kind];
 }
 
+Operation operation_of(const AffineExpr *expr)
+{
+    if (expr->kind == AFFINE_ADD && affine_is_negation(expr->right))
+        return (Operation){expr->left, expr->right->left, .subtracts = true};
+    if (expr->kind == AFFINE_ADD && affine_is_negation(expr->left))
+        return (Operation){expr->right, expr->left->left, .subtracts = true};
+    return (Operation){expr->left, expr->right};
+}
+
 static Slot flow_expression(Flow *flow, const Applied *applied, const AffineExpr *expr)
 {
     if (expr->kind == AFFINE_CONSTANT)
         return flow_constant(flow, type_index(flow_context(flow)), expr->value);
     if (!expr->left)
         return applied->operands.items[input_number(applied->map, expr)]->slot;
-    /* `-a + b` is `b - a`, which does not overflow where only the negation would. */
-    bool swaps = expr->kind == AFFINE_ADD && affine_is_negation(expr->left) &&
-                 !affine_is_negation(expr->right);
-    const AffineExpr *second = swaps ? expr->left : expr->right;
-    bool subtracts = expr->kind == AFFINE_ADD && affine_is_negation(second);
-    Slot left = flow_expression(flow, applied, swaps ? expr->right : expr->left);
-    Slot right = flow_expression(flow, applied, subtracts ? second->left : second);
-    Meaning meaning = subtracts ? MEANS_subtract : affine_meaning(expr->kind);
+    Operation operation = operation_of(expr);
+    Slot left = flow_expression(flow, applied, operation.left);
+    Slot right = flow_expression(flow, applied, operation.right);
+    Meaning meaning = operation.subtracts ? MEANS_subtract : affine_meaning(expr->kind);
     /* The simplifier reasons about integers, and so must not be given a number that has wrapped. */
     bool may_overflow = expr->kind == AFFINE_ADD || expr->kind == AFFINE_MULTIPLY;
     return (may_overflow ? flow_without_overflow : flow_scalar)(flow, meaning, left, right);

@@ -20,13 +20,19 @@ static Sum flatten_leaf(Simplifier *simplifier, AffineKind kind, Value *value)
                         larger((int64_t)exact_small(range.divisor), 1));
 }
 
-static Sum flatten_expression(Simplifier *simplifier, const Applied *applied,
-                              const AffineExpr *expr, AffineKind role);
+static const Computation *given(const Simplifier *simplifier, Sum sum)
+{
+    return computation_of(simplifier->algebra.context, (Computation){sum});
+}
 
-static Sum flatten_definition(Simplifier *simplifier, const Value *value, AffineKind role)
+static const Computation *flatten_expression(Simplifier *simplifier, const Applied *applied,
+                                             const AffineExpr *expr, AffineKind role);
+
+static const Computation *flatten_definition(Simplifier *simplifier, const Value *value,
+                                             AffineKind role)
 {
     if (!defined_by(value, "affine.apply"))
-        return flatten_index_op(simplifier, value);
+        return given(simplifier, flatten_index_op(simplifier, value));
     Applied inner = applied_at(value->op, "map", 0);
     return flatten_expression(simplifier, &inner, inner.map->results[0], role);
 }
@@ -38,55 +44,60 @@ static Reach reach_needed(const Op *op)
     return op_is(op, "affine.apply") ? APPLIES : NO_DEFINITIONS;
 }
 
-static Sum flatten_value(Simplifier *simplifier, Value *value, AffineKind role)
+static const Computation *flatten_value(Simplifier *simplifier, Value *value, AffineKind role)
 {
     int64_t number;
     if (known_integer(simplifier->eval, value, &number)) {
         simplifier->has_substituted = true;
-        return sum_of_number(&simplifier->algebra, number);
+        return given(simplifier, sum_of_number(&simplifier->algebra, number));
     }
     Reach needed = reach_needed(value_definition(value));
     simplifier->has_stopped_short |= needed > simplifier->reach;
     if (needed == NO_DEFINITIONS || needed > simplifier->reach ||
         simplifier->depth == most_depth[simplifier->reach])
-        return flatten_leaf(simplifier, role, value);
+        return given(simplifier, flatten_leaf(simplifier, role, value));
     simplifier->has_substituted = true;
     simplifier->depth++;
-    Sum sum = flatten_definition(simplifier, value, role);
+    const Computation *definition = flatten_definition(simplifier, value, role);
     simplifier->depth--;
-    return sum;
+    return definition;
 }
 
 /* The role is that of the whole expression. All that a symbol is computed from are symbols. */
-static Sum flatten_expression(Simplifier *simplifier, const Applied *applied,
-                              const AffineExpr *expr, AffineKind role)
+static const Computation *flatten_expression(Simplifier *simplifier, const Applied *applied,
+                                             const AffineExpr *expr, AffineKind role)
 {
     Algebra *algebra = &simplifier->algebra;
     if (!algebra_continues(algebra) || expr->kind == AFFINE_CONSTANT)
-        return sum_of_number(algebra, expr->value);
+        return given(simplifier, sum_of_number(algebra, expr->value));
     if (!expr->left)
         return flatten_value(simplifier, applied->operands.items[input_number(applied->map, expr)],
                              role == AFFINE_SYMBOL ? role : expr->kind);
-    Sum left = flatten_expression(simplifier, applied, expr->left, role);
-    Sum right = flatten_expression(simplifier, applied, expr->right, role);
-    return sum_combine(algebra, expr->kind, left, right);
+    Operation operation = operation_of(expr);
+    Computation step = {.kind = expr->kind, .subtracts = operation.subtracts};
+    step.left = flatten_expression(simplifier, applied, operation.left, role);
+    step.right = flatten_expression(simplifier, applied, operation.right, role);
+    step.sum = step.subtracts ? sum_subtract(algebra, step.left->sum, step.right->sum)
+                              : sum_combine(algebra, step.kind, step.left->sum, step.right->sum);
+    return computation_of(algebra->context, step);
 }
 
 Sum flatten_mixed(Simplifier *simplifier, Mixed mixed)
 {
     if (!algebra_continues(&simplifier->algebra) || !mixed.value)
         return sum_of_number(&simplifier->algebra, mixed.number);
-    return flatten_value(simplifier, mixed.value, AFFINE_DIMENSION);
+    return flatten_value(simplifier, mixed.value, AFFINE_DIMENSION)->sum;
 }
 
 Sums flatten_map(Simplifier *simplifier, Applied applied)
 {
     size_t count = applied.map->result_count;
-    Sums sums = {SCRATCH(simplifier->eval->context, Sum, count), count};
+    Context *context = simplifier->eval->context;
+    Sums sums = {SCRATCH(context, Sum, count), count, SCRATCH(context, const Computation *, count)};
     for (size_t i = 0; i < count; i++) {
         const AffineExpr *result = applied.map->results[i];
-        Sum sum = flatten_expression(simplifier, &applied, result, AFFINE_DIMENSION);
-        sums.items[i] = sum_recombine(&simplifier->algebra, sum);
+        sums.originals[i] = flatten_expression(simplifier, &applied, result, AFFINE_DIMENSION);
+        sums.items[i] = sum_recombine(&simplifier->algebra, sums.originals[i]->sum);
     }
     return sums;
 }
@@ -106,8 +117,11 @@ static Sums flatten_wanted(Simplifier *simplifier, Applied applied, Wanted wante
         bool is_beaten = false;
         for (size_t k = 0; k < sums.count && !is_beaten && algebra_continues(algebra); k++)
             is_beaten = k != i && is_as_good(algebra, sums.items[k], sums.items[i], wanted);
-        if (is_beaten)
-            memmove(sums.items + i, sums.items + i + 1, (--sums.count - i) * sizeof(Sum));
+        sums.count -= is_beaten;
+        for (size_t k = i; is_beaten && k < sums.count; k++) {
+            sums.items[k] = sums.items[k + 1];
+            sums.originals[k] = sums.originals[k + 1];
+        }
     }
     return sums;
 }
@@ -136,27 +150,33 @@ Folded fold_map(const Eval *eval, Applied applied, Wanted wanted)
 
 /* Rewriting. */
 
-static const AffineExpr *expression_of(MapDraft *map, Sum sum)
+static const AffineExpr *expression_of(MapDraft *map, const Computation *step)
 {
     Context *context = map->context;
-    const AffineExpr *total = affine_leaf(context, AFFINE_CONSTANT, 0);
-    for (size_t i = 0; i < sum.count; i++) {
-        const Atom *atom = sum.terms[i].atom;
-        const AffineExpr *term =
-            atom->value ? map_input(map, atom->kind, atom->value) : expression_of(map, atom->left);
-        if (!atom->value)
-            term = affine_binary(context, atom->kind, term, expression_of(map, atom->right));
-        term = affine_binary(context, AFFINE_MULTIPLY, term,
-                             affine_leaf(context, AFFINE_CONSTANT, sum.terms[i].factor));
-        total = affine_binary(context, AFFINE_ADD, total, term);
-    }
-    return affine_binary(context, AFFINE_ADD, total,
-                         affine_leaf(context, AFFINE_CONSTANT, sum.constant));
+    if (!step->left && step->sum.count == 0)
+        return affine_leaf(context, AFFINE_CONSTANT, step->sum.constant);
+    if (!step->left)
+        return map_input(map, sum_atom(step->sum)->kind, sum_atom(step->sum)->value);
+    const AffineExpr *left = expression_of(map, step->left);
+    const AffineExpr *right = expression_of(map, step->right);
+    if (step->subtracts)
+        right = affine_negate(context, right);
+    /* MLIR puts the constant of a sum last. */
+    bool swaps = step->kind == AFFINE_ADD && left->kind == AFFINE_CONSTANT;
+    return affine_binary(context, step->kind, swaps ? right : left, swaps ? left : right);
 }
 
 static int64_t expression_size(const AffineExpr *expr)
 {
-    return expr->left ? 1 + expression_size(expr->left) + expression_size(expr->right) : 1;
+    if (!expr->left)
+        return 1;
+    Operation operation = operation_of(expr);
+    return 1 + expression_size(operation.left) + expression_size(operation.right);
+}
+
+static int64_t computation_size(const Computation *step)
+{
+    return step->left ? 1 + computation_size(step->left) + computation_size(step->right) : 1;
 }
 
 static size_t count_values(const Algebra *algebra)
@@ -167,16 +187,11 @@ static size_t count_values(const Algebra *algebra)
     return count;
 }
 
-static bool is_progress(const Simplifier *simplifier, Applied old, Sums sums)
+static bool is_progress(const Simplifier *simplifier, Applied old, int64_t size)
 {
-    if (simplifier->algebra.has_failed)
-        return false;
     int64_t old_size = 0;
-    int64_t size = 0;
     for (size_t i = 0; i < old.map->result_count; i++)
         old_size += expression_size(old.map->results[i]);
-    for (size_t i = 0; i < sums.count; i++)
-        size += sum_size(sums.items[i]);
     bool has_other_inputs =
         simplifier->has_substituted || count_values(&simplifier->algebra) < old.operands.count;
     return size < old_size || (has_other_inputs && size <= larger(old_size, LARGEST_COMPOSED));
@@ -185,11 +200,19 @@ static bool is_progress(const Simplifier *simplifier, Applied old, Sums sums)
 static bool simplify_within(Simplifier *simplifier, Op *op, Applied applied, Wanted wanted)
 {
     Sums sums = flatten_wanted(simplifier, applied, wanted);
-    if (!is_progress(simplifier, applied, sums))
+    if (simplifier->algebra.has_failed)
         return false;
     MapDraft map = {simplifier->eval->context};
+    const Computation **results = SCRATCH(map.context, const Computation *, sums.count);
+    int64_t size = 0;
+    for (size_t i = 0; i < sums.count; i++) {
+        results[i] = regroup(map.context, sums.originals[i], sums.items[i]);
+        size += computation_size(results[i]);
+    }
+    if (!is_progress(simplifier, applied, size))
+        return false;
     for (size_t i = 0; i < sums.count; i++)
-        map_add_result(&map, expression_of(&map, sums.items[i]));
+        map_add_result(&map, expression_of(&map, results[i]));
     replace_map(op, applied, &map);
     return true;
 }

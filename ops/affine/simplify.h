@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ops/affine/affine.h"
-#include "ops/affine/sums.h"
+#include "ops/affine/steps.h"
 
 /* How far a value is followed to its definition. Constants are always taken. */
 typedef enum Reach { NO_DEFINITIONS, APPLIES, INDEX_OPS_TOO } Reach;
@@ -22,6 +22,8 @@ typedef struct Simplifier {
 typedef struct Sums {
     Sum *items;
     size_t count;
+    /* How each is written in its map, with what has been substituted. */
+    const Computation **originals;
 } Sums;
 
 INLINE Simplifier simplifier_of(const Eval *eval, Reach reach)

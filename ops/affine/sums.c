@@ -5,9 +5,6 @@
 /* Far more than the maps of real programs need. */
 enum { MOST_WORK = 4000, MOST_ATOMS = 128, LARGEST_ATOM = 1000 };
 
-/* Holds the product of any two indices. */
-typedef __int128 Wider;
-
 bool algebra_continues(Algebra *algebra)
 {
     algebra->has_failed |= ++algebra->work > MOST_WORK;
@@ -32,7 +29,7 @@ Sum sum_of_number(Algebra *algebra, int64_t number)
     return (Sum){.constant = checked(algebra, number)};
 }
 
-static bool sums_equal(Sum a, Sum b)
+bool sums_equal(Sum a, Sum b)
 {
     return a.constant == b.constant && a.count == b.count &&
            (a.count == 0 || memcmp(a.terms, b.terms, a.count * sizeof(Term)) == 0);
@@ -44,7 +41,7 @@ const Atom *sum_atom(Sum sum)
                                                                            : NULL;
 }
 
-int64_t sum_size(Sum sum)
+static int64_t sum_size(Sum sum)
 {
     int64_t size = sum.constant != 0 || sum.count == 0 ? 1 : -1;
     for (size_t i = 0; i < sum.count; i++)
@@ -222,14 +219,6 @@ static Split split(Algebra *algebra, Sum dividend, Sum divisor)
     return parts;
 }
 
-/* A part of a sum may overflow where the whole does not, and dividing it would show that. */
-static bool is_safe_alone(const Algebra *algebra, Sum part)
-{
-    Bounds bounds = sum_bounds(part);
-    return sum_atom(part) || (is_bound(bounds.low) && fits_index(algebra, bounds.low) &&
-                              is_bound(bounds.high) && fits_index(algebra, bounds.high));
-}
-
 static Bounds quotient_bounds(AffineKind kind, Sum dividend, Sum divisor)
 {
     if (divisor.count > 0)
@@ -245,8 +234,6 @@ static Bounds quotient_bounds(AffineKind kind, Sum dividend, Sum divisor)
 static Sum quotient_of(Algebra *algebra, AffineKind kind, Sum dividend, Sum divisor)
 {
     Split parts = split(algebra, dividend, divisor);
-    if (!is_safe_alone(algebra, parts.rest))
-        parts = (Split){.rest = dividend};
     Bounds bounds = quotient_bounds(kind, parts.rest, divisor);
     const Atom *inner = sum_atom(parts.rest);
     bool is_nested = inner && inner->kind == kind && inner->right.count == 0 &&
@@ -283,16 +270,14 @@ static Sum congruent(Algebra *algebra, Sum sum, Sum modulus)
 
 static Sum remainder_of(Algebra *algebra, Sum dividend, Sum modulus)
 {
-    Sum rest = split(algebra, dividend, modulus).rest;
-    if (is_safe_alone(algebra, rest))
-        dividend = rest;
+    dividend = split(algebra, dividend, modulus).rest;
     Bounds quotient = quotient_bounds(AFFINE_FLOOR_DIVIDE, dividend, modulus);
     if (quotient.low == quotient.high)
         return add_multiple(algebra, dividend, -quotient.low, modulus);
-    rest = congruent(algebra, dividend, modulus);
+    Sum rest = congruent(algebra, dividend, modulus);
     if (rest.count == 0 && rest.constant == 0)
         return rest;
-    if (!sums_equal(rest, dividend) && is_safe_alone(algebra, rest) && algebra_continues(algebra))
+    if (!sums_equal(rest, dividend) && algebra_continues(algebra))
         return remainder_of(algebra, rest, modulus);
     Bounds bounds = {0, modulus.count == 0 ? modulus.constant - 1 : INT64_MAX};
     return opaque(algebra, AFFINE_MOD, dividend, modulus, bounds);

@@ -1,12 +1,15 @@
 /* Index arithmetic in a normal form: a constant, plus multiples of atoms. An atom is a value, or a
  * product, quotient or remainder that cannot be taken apart.
  *
- * The rules are those of the integers. They hold wherever the original does not overflow, which the
- * affine dialect leaves undefined, and does not divide by zero. */
+ * The rules are those of the integers. They give the value of the original wherever that does not
+ * overflow or divide by zero. steps.h finds a way to compute a sum that is as safe. */
 #pragma once
 
 #include "attrs/affine.h"
 #include "ops/ir/ir.h"
+
+/* Holds the product of any two indices. */
+typedef __int128 Wider;
 
 /* Both ends are included. The extremes of the type stand for no bound. */
 typedef struct Bounds {
@@ -65,7 +68,6 @@ Sum sum_recombine(Algebra *algebra, Sum sum);
 
 Bounds sum_bounds(Sum sum);
 bool sum_may_be_zero(Sum sum);
-/* At least the number of nodes that it has as an expression. */
-int64_t sum_size(Sum sum);
+bool sums_equal(Sum a, Sum b);
 /* NULL unless the sum is one atom, once. */
 const Atom *sum_atom(Sum sum);

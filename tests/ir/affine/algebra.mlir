@@ -25,7 +25,7 @@ func.func @to_operands(%x: index, %n: index) -> (index, index, index, index, ind
 }
 
 // CHECK-LABEL: @composes
-// CHECK-NEXT: affine.load %a[%x * 6 + symbol(%n) * 3]
+// CHECK-NEXT: affine.load %a[(%x * 2 + symbol(%n)) * 3]
 // CHECK-NEXT: affine.apply affine_map<(d0) -> (d0 floordiv 6)>(%x)
 // CHECK-NEXT: affine.min affine_map<(d0) -> (d0, 3)>(%x)
 // CHECK-NEXT: affine.apply affine_map<(d0) -> (d0 + 1)>(%x)
