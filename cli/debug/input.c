@@ -59,7 +59,7 @@ void feed_line(Repl *repl, Pending *pending, const char *line)
     drop_pending(pending);
 }
 
-static void converse_from(Repl *repl, FILE *script)
+void converse_from(Repl *repl, FILE *script)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     Pending pending = {0};

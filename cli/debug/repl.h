@@ -101,3 +101,5 @@ const char *prompt_for(const Pending *pending);
 /* Performs the command, if this line completes it. */
 void feed_line(Repl *repl, Pending *pending, const char *line);
 void drop_pending(Pending *pending);
+/* Performs the lines of a script, and prints each after a prompt. */
+void converse_from(Repl *repl, FILE *script);

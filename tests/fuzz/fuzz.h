@@ -8,9 +8,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+#define SMALL_OPTIONS ((pleat_options){.threads = 1, .memory_limit = 256 << 20})
+
 static inline pleat_context *small_context(void)
 {
-    return pleat_context_create(&(pleat_options){.threads = 1, .memory_limit = 256 << 20});
+    return pleat_context_create(&SMALL_OPTIONS);
 }
 
 static inline void discard(void *target, const char *bytes, size_t length)

@@ -1,11 +1,18 @@
 FUZZ_CC ?= clang
 FUZZ_BUILD ?= build-fuzz
+FUZZ_CORPUS ?= $(FUZZ_BUILD)/corpus
 FUZZ_SECONDS ?= 60
-FUZZ_TARGETS ?= module argument numpy
+FUZZ_TARGETS ?= module argument numpy repl dap
 # gcc defines the macro itself. It turns off the pools that would hide a stale pointer. Overflow of
 # pointers is left to gcc's sanitizer, since clang's also rejects adding 0 to an empty list's NULL.
 FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
     -fno-sanitize=pointer-overflow -fno-sanitize-recover=all -D__SANITIZE_ADDRESS__
+
+$(addprefix $(BUILD)/fuzz-,module argument repl dap): $(BUILD)/objects/tests/fuzz/mutate.o
+$(BUILD)/fuzz-repl $(BUILD)/fuzz-dap: $(filter-out %/main.o,$(COMMAND_OBJECTS))
+$(BUILD)/fuzz-repl $(BUILD)/fuzz-dap: LDLIBS += $(PROMPT_LDLIBS)
+$(BUILD)/fuzz-dap: LDFLAGS += -Wl,--wrap=read_input,--wrap=wire_is_abandoned
+$(BUILD)/objects/tests/fuzz/mutate.o: TUNING = -fno-sanitize=all
 
 $(BUILD)/fuzz-%: $(BUILD)/objects/tests/fuzz/%.o $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
@@ -17,10 +24,11 @@ fuzzers:
 	    $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz-%)
 
 fuzz: fuzzers ## run each libFuzzer target for FUZZ_SECONDS, under ASan and UBSan
-	python3 tests/tools/fuzz_seeds.py tests/ir $(FUZZ_BUILD)/corpus
-	for target in $(FUZZ_TARGETS); do \
-	    $(FUZZ_BUILD)/fuzz-$$target -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 \
-	        -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/corpus/$$target || exit; \
+	python3 tests/tools/fuzz_seeds.py $(FUZZ_CORPUS) $(FUZZ_SEEDS)
+	cd $(FUZZ_CORPUS)/programs && for target in $(FUZZ_TARGETS); do \
+	    $(abspath $(FUZZ_BUILD))/fuzz-$$target -max_total_time=$(FUZZ_SECONDS) -max_len=4096 \
+	        -timeout=20 -close_fd_mask=3 -print_final_stats=1 -dict=../words \
+	        -artifact_prefix=$(abspath $(FUZZ_BUILD))/ ../$$target || exit; \
 	done
 
 # Instrumented, the fast loop's computed jumps take clang's optimiser minutes.

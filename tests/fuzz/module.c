@@ -18,6 +18,20 @@ static void refuse(pleat_status status, pleat_status wrong, const pleat_context 
     abort();
 }
 
+static void describe_results(const pleat_op *op, void *analysis)
+{
+    for (size_t i = 0; i < pleat_op_result_count(op); i++)
+        pleat_value_describe(analysis, pleat_op_result(op, i));
+}
+
+static void study(pleat_module *module)
+{
+    pleat_analysis *analysis;
+    if (pleat_analyze(module, NULL, &analysis) == PLEAT_OK)
+        pleat_walk(pleat_module_op(module), describe_results, analysis);
+    pleat_shapes(module, NULL, &(pleat_shape_report){0});
+}
+
 /* The caller frees the folded text, which must outlive the context. */
 static char *fold_and_check(pleat_context *context, const pleat_source *source)
 {
@@ -26,6 +40,7 @@ static char *fold_and_check(pleat_context *context, const pleat_source *source)
     if (pleat_read(context, source, &original) || pleat_read(context, source, &folded) ||
         pleat_fold(folded, NULL))
         return NULL;
+    study(original);
     char *text;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
