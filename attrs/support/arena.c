@@ -10,7 +10,13 @@ typedef struct Chunk {
 
 /* Just short of a power of two, so that a chunk and its headers fill whole pages. */
 enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 8 << 20, HEADERS = 64 };
-enum { MOST_SPARE = 3 * LARGEST_CHUNK };
+
+/* AddressSanitizer sees only blocks, so under it each item has a chunk that is never reused. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SHARES_CHUNKS = false, MOST_SPARE = 0 };
+#else
+enum { SHARES_CHUNKS = true, MOST_SPARE = 3 * LARGEST_CHUNK };
+#endif
 
 static Chunk *take_chunk(Arena *arena, size_t least)
 {
@@ -27,6 +33,8 @@ static Chunk *take_chunk(Arena *arena, size_t least)
     /* With no room after a huge item, each small one would take and drop a chunk of its own. */
     if (size < least + least / 16)
         size = least + least / 16;
+    if (!SHARES_CHUNKS)
+        size = least;
     Chunk *chunk = block_allocate(arena->context, sizeof(Chunk) + size);
     chunk->size = size;
     return chunk;
@@ -44,7 +52,7 @@ void *arena_allocate_chunk(Arena *arena, size_t size)
 
 static void keep_spare(Arena *arena, Chunk *chunk)
 {
-    if (arena->spare_size + chunk->size > MOST_SPARE) {
+    if (arena->spare_size + chunk->size >= MOST_SPARE) {
         block_free(arena->context, chunk);
         return;
     }
