@@ -1,6 +1,7 @@
 /* The `pleat` command. It uses the library only through pleat.h. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "interp/pleat.h"
@@ -72,9 +73,17 @@ bool wants_colour(int descriptor);
 pleat_argument parse_argument(char *word);
 
 void set_up_memory(void);
+/* Gives back what has just been allocated or, if that is NULL, complains and exits. */
+void *required(void *allocated) __attribute__((returns_nonnull));
+/* The caller frees these. */
+char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *text_with(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
 /* Prints "pleat: error: ..." */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Says that it cannot "read" or "write" a file, and why, by `errno`. Returns the exit status. */
+pleat_status complain_of_file(const char *verb, const char *name);
+pleat_sink stream_sink(FILE *stream);
 void print_diagnostics(const pleat_context *context);
 void print_diagnostics_to(FILE *stream, const pleat_context *context);
 /* Only on a terminal, and not if NO_COLOR is set. */
@@ -88,23 +97,29 @@ typedef struct Input {
     size_t length;
 } Input;
 
-/* These complain, and return false, when they fail. */
-bool read_input(const char *path, Input *input);
+#define LONGEST_SOURCE ((size_t)4 << 30)
 
-/* A file is written under another name, and takes its own only once it is whole. */
+/* From standard input if the path is NULL. It complains if it fails. */
+pleat_status read_input(const char *path, size_t longest, Input *input);
+
+/* A file is written under another name, and takes its own only once it is whole. If the process
+ * ends before that, the file is left as it was. */
 typedef struct Output {
     FILE *stream;
     const char *path;
     char *final_path, *temporary_path;
+    const struct Output *older;
 } Output;
 
-bool open_output(const char *path, Output *output);
-pleat_sink output_sink(const Output *output);
+/* These complain, and exit, when they fail. Outputs are closed in the reverse of their order. */
+void open_output(const char *path, Output *output);
+/* For a sink whose target is an Output. */
+void write_output(void *target, const char *bytes, size_t length);
 /* Unless `is_whole`, a file is left as it was. */
-bool close_output(Output *output, bool is_whole);
+void close_output(Output *output, bool is_whole);
 
-/* Reads the file of each argument `@path`. Complains, and returns false, if one cannot be read. */
-bool load_argument_files(pleat_argument *arguments, size_t count);
+/* Reads the file of each argument `@path`, and complains if one cannot be read. */
+pleat_status load_argument_files(pleat_argument *arguments, size_t count);
 void free_argument_files(const pleat_argument *arguments, size_t count);
 /* `pleat run --npy PREFIX` */
 pleat_status run_into_files(const Request *request, pleat_module *module, pleat_sink output);

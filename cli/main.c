@@ -5,20 +5,15 @@
 
 static const char split_marker[] = "// -----";
 
-static pleat_status perform(const Request *request, const pleat_source *source,
-                            const Output *output)
+static pleat_status perform(const Request *request, const pleat_source *source, Output *output)
 {
-    pleat_context *context = pleat_context_create(&request->options);
-    if (!context) {
-        complain("out of memory");
-        return PLEAT_LIMIT;
-    }
+    pleat_context *context = required(pleat_context_create(&request->options));
     pleat_module *module;
     start_progress();
     pleat_status status = pleat_read(context, source, &module);
     lap(request->stopwatch, "read and verify");
     if (status == PLEAT_OK) {
-        status = request->command->perform(request, module, output_sink(output));
+        status = request->command->perform(request, module, (pleat_sink){write_output, output});
         lap(request->stopwatch, request->command->last_phase);
     }
     stop_progress();
@@ -46,7 +41,7 @@ static unsigned count_lines(const char *text)
 }
 
 /* Every part is tried. The status is that of the first to fail. */
-static pleat_status perform_on_parts(const Request *request, Input input, const Output *output)
+static pleat_status perform_on_parts(const Request *request, Input input, Output *output)
 {
     pleat_source source = {request->input_path ? request->input_path : "<stdin>", .first_line = 1};
     pleat_status first_failure = PLEAT_OK;
@@ -71,27 +66,27 @@ static pleat_status serve(const Request *request)
     if (request->command->converse)
         return request->command->converse(request);
     Input input;
-    Output output;
-    pleat_status status = PLEAT_INVALID;
-    if (read_input(request->input_path, &input) && open_output(request->output_path, &output)) {
+    pleat_status status = read_input(request->input_path, LONGEST_SOURCE, &input);
+    if (status == PLEAT_OK) {
+        Output output;
+        open_output(request->output_path, &output);
         lap(request->stopwatch, "load");
         status = perform_on_parts(request, input, &output);
-        if (!close_output(&output, status == PLEAT_OK) && status == PLEAT_OK)
-            status = PLEAT_INVALID;
+        close_output(&output, status == PLEAT_OK);
     }
     free(input.bytes);
     return status;
 }
 
-static bool load_second_file(Request *request)
+static pleat_status load_second_file(Request *request)
 {
     if (!request->command->takes_two_files)
-        return true;
+        return PLEAT_OK;
     const char *path = request->second.name;
     Input input;
-    bool is_read = read_input(path, &input);
+    pleat_status status = read_input(path, LONGEST_SOURCE, &input);
     request->second = (pleat_source){path ? path : "<stdin>", input.bytes, input.length};
-    return is_read;
+    return status;
 }
 
 int main(int count, char **words)
@@ -104,8 +99,9 @@ int main(int count, char **words)
     request.stopwatch = request.is_timed ? &stopwatch : NULL;
     lap(request.stopwatch, NULL);
     size_t given = request.call.argument_count;
-    bool is_loaded = load_argument_files(arguments, given) && load_second_file(&request);
-    pleat_status status = is_loaded ? serve(&request) : PLEAT_INVALID;
+    pleat_status status = load_argument_files(arguments, given);
+    status = status ? status : load_second_file(&request);
+    status = status ? status : serve(&request);
     free((char *)request.second.text);
     free_argument_files(arguments, given);
     return (int)status;

@@ -6,16 +6,34 @@
 
 #include "cli/cli.h"
 
+void *required(void *allocated)
+{
+    if (allocated)
+        return allocated;
+    complain("out of memory");
+    exit(PLEAT_LIMIT);
+}
+
+char *text_with(const char *format, va_list arguments)
+{
+    char *text;
+    return required(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *text_of(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_with(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 /* GMP and MPFR have no way to report a failure, and by default they abort. */
 static void *resize_or_exit(void *block, size_t old_size, size_t size)
 {
     (void)old_size;
-    void *resized = realloc(block, size);
-    if (!resized) {
-        complain("out of memory");
-        exit(PLEAT_LIMIT);
-    }
-    return resized;
+    return required(realloc(block, size));
 }
 
 static void *allocate_or_exit(size_t size)

@@ -3,18 +3,17 @@
 
 #include "cli/cli.h"
 
-bool load_argument_files(pleat_argument *arguments, size_t count)
+pleat_status load_argument_files(pleat_argument *arguments, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    pleat_status status = PLEAT_OK;
+    for (size_t i = 0; i < count && status == PLEAT_OK; i++) {
         if (arguments[i].text[0] != '@')
             continue;
         Input input;
-        bool is_read = read_input(++arguments[i].text, &input);
+        status = read_input(++arguments[i].text, SIZE_MAX / 2, &input);
         arguments[i].npy = (pleat_bytes){input.bytes, input.length};
-        if (!is_read)
-            return false;
     }
-    return true;
+    return status;
 }
 
 void free_argument_files(const pleat_argument *arguments, size_t count)
@@ -25,28 +24,29 @@ void free_argument_files(const pleat_argument *arguments, size_t count)
 
 typedef struct ResultFiles {
     const char *prefix;
-    char path[FILENAME_MAX];
+    /* Of the last one. */
+    char *path;
 } ResultFiles;
 
 static const char *save_result(void *target, size_t result, pleat_bytes header,
                                pleat_bytes elements)
 {
     ResultFiles *files = target;
-    int length = snprintf(files->path, sizeof files->path, "%s%zu.npy", files->prefix, result);
-    if (length >= (int)sizeof files->path) {
-        complain("the prefix of --npy is too long");
-        return NULL;
-    }
+    free(files->path);
+    files->path = text_of("%s%zu.npy", files->prefix, result);
     Output output;
-    if (!open_output(files->path, &output))
-        return NULL;
-    fwrite(header.bytes, 1, header.length, output.stream);
-    fwrite(elements.bytes, 1, elements.length, output.stream);
-    return close_output(&output, true) ? files->path : NULL;
+    open_output(files->path, &output);
+    write_output(&output, header.bytes, header.length);
+    write_output(&output, elements.bytes, elements.length);
+    close_output(&output, true);
+    return files->path;
 }
 
 pleat_status run_into_files(const Request *request, pleat_module *module, pleat_sink output)
 {
     ResultFiles files = {.prefix = request->npy_prefix};
-    return pleat_run_and_save(module, &request->call, output, (pleat_saver){save_result, &files});
+    pleat_status status =
+        pleat_run_and_save(module, &request->call, output, (pleat_saver){save_result, &files});
+    free(files.path);
+    return status;
 }

@@ -1,5 +1,5 @@
 /* Diagnostics, laid out as clang's are. */
-#include <stdarg.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,10 +27,20 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+static void write_to_stream(void *stream, const char *bytes, size_t length)
+{
+    fwrite(bytes, 1, length, stream);
+}
+
+pleat_sink stream_sink(FILE *stream)
+{
+    return (pleat_sink){write_to_stream, stream};
+}
+
 void print_safely(FILE *stream, const char *text, size_t length)
 {
     Writer writer;
-    writer_start(&writer, output_sink(&(Output){.stream = stream}));
+    writer_start(&writer, stream_sink(stream));
     write_escaped_bytes(&writer, FOR_TERMINAL, text, length);
     writer_flush(&writer);
 }
@@ -103,5 +113,14 @@ void complain(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    hide_progress();
     print_diagnostic(stderr, &(pleat_diagnostic){.message = message}, true);
+}
+
+pleat_status complain_of_file(const char *verb, const char *name)
+{
+    int error = errno;
+    complain("cannot %s %s: %s", verb, name, strerror(error));
+    errno = error;
+    return error == ENOMEM ? PLEAT_LIMIT : PLEAT_INVALID;
 }

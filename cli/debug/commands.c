@@ -167,7 +167,7 @@ static void display(Repl *repl, Words words)
     } else if (repl->display_count == MOST_DISPLAYS) {
         say_error(repl, "there can be only %d displays; 'undisplay' removes them", MOST_DISPLAYS);
     } else if (succeeds(repl, pleat_debug_print(repl->debugger, words.text, 0, &variable))) {
-        repl->displays[repl->display_count] = (Display){strdup(words.text), words.flags};
+        repl->displays[repl->display_count] = (Display){text_of("%s", words.text), words.flags};
         show_display(repl, repl->display_count++);
     }
 }

@@ -1,7 +1,6 @@
 /* `pleat dap`: takes an editor's requests in turn. */
 #include "cli/debug/dap.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,22 +9,25 @@ json_t *decline(Adapter *adapter, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     free(adapter->refusal);
-    if (vasprintf(&adapter->refusal, format, arguments) < 0)
-        adapter->refusal = NULL;
+    adapter->refusal = text_with(format, arguments);
     va_end(arguments);
     return NULL;
+}
+
+void forget_refusal(Adapter *adapter)
+{
+    free(adapter->refusal);
+    adapter->refusal = NULL;
 }
 
 char *diagnostics_text(const pleat_context *context)
 {
     char *text = NULL;
     size_t length;
-    FILE *stream = context ? open_memstream(&text, &length) : NULL;
-    if (!stream)
-        return NULL;
+    FILE *stream = required(open_memstream(&text, &length));
     print_diagnostics_to(stream, context);
     fclose(stream);
-    return text;
+    return required(text);
 }
 
 bool is_granted(Adapter *adapter, pleat_status status)
@@ -33,7 +35,7 @@ bool is_granted(Adapter *adapter, pleat_status status)
     if (status == PLEAT_OK)
         return true;
     char *text = diagnostics_text(adapter->repl.context);
-    decline(adapter, "%s", text ? trim(text) : "out of memory");
+    decline(adapter, "%s", trim(text));
     free(text);
     return false;
 }
@@ -53,14 +55,25 @@ static json_t *initialize(Adapter *adapter, const json_t *arguments, int variant
     (void)variant;
     adapter->line_shift = json_is_false(json_object_get(arguments, "linesStartAt1"));
     adapter->column_shift = json_is_false(json_object_get(arguments, "columnsStartAt1"));
+    adapter->uses_uris = strcmp(member_text(arguments, "pathFormat"), "uri") == 0;
     json_t *body = json_object();
     for (const char *const *capability = capabilities; *capability; capability++)
         json_object_set_new(body, *capability, json_true());
     return body;
 }
 
+/* The editor may end the adapter as soon as it has the response. */
+static json_t *disconnect(Adapter *adapter, const json_t *arguments, int variant)
+{
+    (void)arguments;
+    (void)variant;
+    end_session(adapter);
+    adapter->is_done = true;
+    return NULL;
+}
+
 /* What is done once the response has been sent. */
-typedef enum Sequel { NOTHING, ANNOUNCE, CONFIGURE, MOVE, DISCONNECT } Sequel;
+typedef enum Sequel { NOTHING, ANNOUNCE, LAUNCH, CONFIGURE, MOVE } Sequel;
 
 typedef struct RequestKind {
     const char *command;
@@ -73,9 +86,9 @@ typedef struct RequestKind {
 
 static const RequestKind request_kinds[] = {
     {"initialize", initialize, .sequel = ANNOUNCE},
-    {"launch", launch},
+    {"launch", launch, .sequel = LAUNCH},
     {"configurationDone", .sequel = CONFIGURE},
-    {"disconnect", .sequel = DISCONNECT},
+    {"disconnect", disconnect},
     {"setBreakpoints", set_breakpoints, false, AT_LINES},
     {"setFunctionBreakpoints", set_breakpoints, false, AT_FUNCTIONS},
     {"setDataBreakpoints", set_breakpoints, false, ON_DATA},
@@ -121,10 +134,13 @@ static void follow_up(Adapter *adapter, const RequestKind *kind)
 {
     if (kind->sequel == ANNOUNCE)
         wire_event(&adapter->wire, "initialized", NULL);
+    else if (kind->sequel == LAUNCH)
+        set_early_breakpoints(adapter);
     else if (kind->sequel == MOVE)
         move_and_report(adapter, kind->variant);
     adapter->is_configured |= kind->sequel == CONFIGURE;
-    adapter->is_done |= kind->sequel == DISCONNECT;
+    if (adapter->repl.has_quit)
+        end_session(adapter);
     if (adapter->is_configured && adapter->repl.debugger && !adapter->has_started)
         start_program(adapter);
 }
@@ -136,8 +152,7 @@ static void answer(Adapter *adapter, const json_t *request)
     if (adapter->refusal) {
         wire_refuse(&adapter->wire, request, adapter->refusal);
         json_decref(body);
-        free(adapter->refusal);
-        adapter->refusal = NULL;
+        forget_refusal(adapter);
         return;
     }
     wire_respond(&adapter->wire, request, body);
@@ -162,7 +177,7 @@ static bool must_pause_for(Adapter *adapter, json_t *request)
     }
     json_array_append(adapter->waiting, request);
     adapter->must_resume = adapter->is_continuing && kind->handle == set_breakpoints;
-    return adapter->must_resume || kind->sequel == DISCONNECT;
+    return adapter->must_resume || kind->handle == disconnect;
 }
 
 bool editor_asks_to_pause(void *target)
@@ -182,7 +197,9 @@ static json_t *next_request(Adapter *adapter)
 {
     json_t *request = json_incref(json_array_get(adapter->waiting, 0));
     json_array_remove(adapter->waiting, 0);
-    return request ? request : wire_receive(&adapter->wire);
+    while (!request && !adapter->wire.is_closed)
+        request = wire_receive(&adapter->wire);
+    return request;
 }
 
 pleat_status serve_dap(const Request *request)

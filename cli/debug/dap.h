@@ -21,15 +21,17 @@ typedef struct Adapter {
     json_t *launch;
     /* 1 if the editor counts from 0. */
     int line_shift, column_shift;
-    bool is_configured, has_started, is_done;
+    bool uses_uris;
+    bool is_configured, has_started, has_ended, is_done;
 
     /* Requests that came while the program ran, and those for breakpoints before it was launched.
      */
     json_t *waiting, *early;
     /* The program is being continued, which can be broken off and taken up again. */
     bool is_continuing, must_resume;
-    /* The numbers of the breakpoints of each kind. */
+    /* Those of each kind that are set, and how many have been asked for. */
     json_t *breakpoints[BREAKPOINT_KINDS];
+    json_int_t breakpoint_count;
     /* What each `variablesReference` stands for, until the next move. */
     json_t *references;
     /* Why the present request failed, or NULL. */
@@ -41,6 +43,7 @@ typedef json_t *Handler(Adapter *adapter, const json_t *arguments, int variant);
 
 /* dap.c */
 json_t *decline(Adapter *adapter, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void forget_refusal(Adapter *adapter);
 /* Declines with the diagnostics, unless the status is PLEAT_OK. */
 bool is_granted(Adapter *adapter, pleat_status status);
 /* As a terminal would show them. The caller frees it. */
@@ -58,9 +61,21 @@ void move_and_report(Adapter *adapter, pleat_motion motion);
 void start_program(Adapter *adapter);
 /* Tells the editor of `repl.stop`. */
 void report_stop(Adapter *adapter);
+/* Tells the editor that debugging is over, unless it knows. */
+void end_session(Adapter *adapter);
 
 /* dap_breakpoints.c */
 Handler set_breakpoints, describe_data_breakpoint;
+/* Sets those that came before the launch, and tells the editor what became of them. */
+void set_early_breakpoints(Adapter *adapter);
+/* What the editor calls the debugger's breakpoint, or 0 if it is not of that kind. */
+json_int_t breakpoint_id(const Adapter *adapter, BreakpointKind kind, unsigned number);
+
+/* dap_places.c */
+/* Of a path or a `file:` URI. NULL if there is no such file; else the caller frees it. */
+char *real_path(const char *given);
+json_t *describe_source(const Adapter *adapter);
+int column_for_editor(const Adapter *adapter, const pleat_frame *frame);
 
 /* dap_values.c */
 Handler list_threads, list_frames, list_scopes, list_variables, set_variable, evaluate_for_editor;

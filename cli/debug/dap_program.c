@@ -19,8 +19,8 @@ static void send_program_output(void *target, const char *bytes, size_t length)
 
 bool open_program(Adapter *adapter, const char *path, const pleat_call *call)
 {
-    adapter->path = realpath(path, NULL);
-    if (!adapter->path || !read_input(adapter->path, &adapter->repl.input)) {
+    adapter->path = real_path(path);
+    if (!adapter->path || read_input(adapter->path, LONGEST_SOURCE, &adapter->repl.input)) {
         decline(adapter, "cannot read the program '%s': %s", path, strerror(errno));
         return false;
     }
@@ -50,7 +50,7 @@ static char *argument_text(json_t *given, size_t index)
     json_t *item = json_array_get(given, index);
     if (!json_is_string(item)) {
         char *written = json_dumps(item, JSON_ENCODE_ANY);
-        json_array_set_new(given, index, json_string(written ? written : ""));
+        json_array_set_new(given, index, json_string(written));
         free(written);
     }
     return (char *)json_string_value(json_array_get(given, index));
@@ -61,12 +61,15 @@ static bool read_call(Adapter *adapter)
     json_t *given = json_object_get(adapter->launch, "args");
     const char *entry = member_text(adapter->launch, "entry");
     size_t count = json_array_size(given);
-    pleat_argument *arguments = calloc(count + 1, sizeof(pleat_argument));
-    adapter->call =
-        (pleat_call){*entry ? entry + (*entry == '@') : NULL, arguments, arguments ? count : 0};
-    for (size_t i = 0; i < adapter->call.argument_count; i++)
+    if (given && !json_is_array(given) && !json_is_null(given)) {
+        decline(adapter, "'args' must be a list");
+        return false;
+    }
+    pleat_argument *arguments = required(calloc(count + 1, sizeof(pleat_argument)));
+    adapter->call = (pleat_call){*entry ? entry + (*entry == '@') : NULL, arguments, count};
+    for (size_t i = 0; i < count; i++)
         arguments[i] = parse_argument(argument_text(given, i));
-    if (arguments && load_argument_files(arguments, count))
+    if (load_argument_files(arguments, count) == PLEAT_OK)
         return true;
     decline(adapter, "cannot read an argument's file: %s", strerror(errno));
     return false;
@@ -79,57 +82,81 @@ json_t *launch(Adapter *adapter, const json_t *arguments, int variant)
         return decline(adapter, "a program has been launched already");
     adapter->launch = json_deep_copy(arguments);
     if (!read_call(adapter) ||
-        !open_program(adapter, member_text(arguments, "program"), &adapter->call)) {
+        !open_program(adapter, member_text(arguments, "program"), &adapter->call))
         close_program(adapter);
-        return NULL;
-    }
-    for (size_t i = 0; i < json_array_size(adapter->early); i++) {
-        const json_t *early = json_array_get(adapter->early, i);
-        json_decref(set_breakpoints(adapter, json_object_get(early, "arguments"),
-                                    (int)member_number(early, "kind")));
-    }
     return NULL;
 }
 
-static void send_stopped(Adapter *adapter, const char *reason, const char *text)
+static bool is_set(const Adapter *adapter, const char *setting)
+{
+    return json_is_true(json_object_get(adapter->launch, setting));
+}
+
+/* `text` may be NULL, and the id of the breakpoint 0. */
+static void send_stopped(Adapter *adapter, const char *reason, const char *text, json_int_t id)
 {
     json_array_clear(adapter->references);
     adapter->repl.frame = 0;
     wire_event(&adapter->wire, "stopped",
-               json_pack("{ss si sb so* so*}", "reason", reason, "threadId", THREAD,
+               json_pack("{ss si sb so* so* so*}", "reason", reason, "threadId", THREAD,
                          "allThreadsStopped", true, "description", text ? json_text(text) : NULL,
-                         "text", text ? json_text(text) : NULL));
+                         "text", text ? json_text(text) : NULL, "hitBreakpointIds",
+                         id ? json_pack("[I]", id) : NULL));
+}
+
+/* One that was set in the console has no id. */
+static void send_hit(Adapter *adapter)
+{
+    static const char *const reasons[] = {[AT_LINES] = "breakpoint",
+                                          [AT_FUNCTIONS] = "function breakpoint",
+                                          [ON_DATA] = "data breakpoint"};
+    const pleat_stop *stop = &adapter->repl.stop;
+    BreakpointKind kind = stop->reason == PLEAT_STOP_WATCHPOINT ? ON_DATA : AT_LINES;
+    if (breakpoint_id(adapter, AT_FUNCTIONS, stop->breakpoint))
+        kind = AT_FUNCTIONS;
+    send_stopped(adapter, reasons[kind], NULL, breakpoint_id(adapter, kind, stop->breakpoint));
+}
+
+void end_session(Adapter *adapter)
+{
+    if (!adapter->has_ended)
+        wire_event(&adapter->wire, "terminated", NULL);
+    adapter->has_ended = true;
 }
 
 static void send_end(Adapter *adapter, pleat_status status)
 {
     wire_event(&adapter->wire, "exited", json_pack("{si}", "exitCode", (int)status));
-    wire_event(&adapter->wire, "terminated", NULL);
+    end_session(adapter);
 }
 
 static void send_results(Adapter *adapter)
 {
     pleat_variables results;
-    pleat_debug_variables(adapter->repl.debugger, PLEAT_PRODUCED, &results);
+    pleat_status status = pleat_debug_variables(adapter->repl.debugger, PLEAT_PRODUCED, &results);
     for (size_t i = 0; i < results.count; i++)
         send_output(adapter, "stdout", json_sprintf("%s\n", results.items[i].value));
-    send_end(adapter, PLEAT_OK);
+    send_end(adapter, status);
 }
 
 static void send_failure(Adapter *adapter)
 {
     size_t count;
     char *text = diagnostics_text(adapter->repl.context);
-    send_output(adapter, "stderr", json_text(text ? text : ""));
+    send_output(adapter, "stderr", json_text(text));
     free(text);
-    send_stopped(adapter, "exception", pleat_diagnostics(adapter->repl.context, &count)->message);
+    if (is_set(adapter, "noDebug"))
+        send_end(adapter, adapter->repl.stop.failure);
+    else
+        send_stopped(adapter, "exception",
+                     pleat_diagnostics(adapter->repl.context, &count)->message, 0);
 }
 
 void report_stop(Adapter *adapter)
 {
     static const char *const reasons[] = {
-        [PLEAT_STOP_STEPPED] = "step",   [PLEAT_STOP_BREAKPOINT] = "breakpoint",
-        [PLEAT_STOP_PAUSED] = "pause",   [PLEAT_STOP_WATCHPOINT] = "data breakpoint",
+        [PLEAT_STOP_STEPPED] = "step",
+        [PLEAT_STOP_PAUSED] = "pause",
         [PLEAT_STOP_AT_START] = "entry",
     };
     pleat_stop_reason reason = adapter->repl.stop.reason;
@@ -138,11 +165,14 @@ void report_stop(Adapter *adapter)
         send_results(adapter);
     else if (reason == PLEAT_STOP_FAILED)
         send_failure(adapter);
+    else if (reason == PLEAT_STOP_BREAKPOINT || reason == PLEAT_STOP_WATCHPOINT)
+        send_hit(adapter);
     else if (reason == PLEAT_STOP_UNDECIDED)
         send_stopped(adapter, "step",
-                     "A condition is not known: step over it, or type 'pick true' or 'pick false'");
+                     "A condition is not known: step over it, or type 'pick true' or 'pick false'",
+                     0);
     else if (!adapter->must_resume)
-        send_stopped(adapter, reasons[reason], NULL);
+        send_stopped(adapter, reasons[reason], NULL, 0);
 }
 
 /* To continue into the same failure again ends the program. */
@@ -167,7 +197,10 @@ void move_and_report(Adapter *adapter, pleat_motion motion)
 
 void start_program(Adapter *adapter)
 {
-    bool stops = json_is_true(json_object_get(adapter->launch, "stopOnEntry"));
     adapter->has_started = true;
-    move_and_report(adapter, stops ? PLEAT_RESTART : PLEAT_RUN);
+    /* Finishing takes both sides of an unknown condition, where running would stop and ask. */
+    if (is_set(adapter, "noDebug"))
+        move_and_report(adapter, PLEAT_FINISH);
+    else
+        move_and_report(adapter, is_set(adapter, "stopOnEntry") ? PLEAT_RESTART : PLEAT_RUN);
 }

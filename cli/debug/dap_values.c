@@ -4,20 +4,20 @@
 
 #include "cli/debug/dap.h"
 
-/* What is sent when the editor does not ask for a page. */
-enum { MOST_FRAMES = 1000, MOST_ROWS = 1000 };
+/* Of frames or variables. An editor that wants more has to ask page by page. */
+enum { LONGEST_PAGE = 100000 };
 
 typedef struct Page {
     size_t first, end;
 } Page;
 
 static Page page_of(const json_t *arguments, const char *first_key, const char *count_key,
-                    size_t usual, size_t total)
+                    size_t total)
 {
     size_t first = (size_t)member_number(arguments, first_key);
     size_t count = (size_t)member_number(arguments, count_key);
     first = first < total ? first : total;
-    count = count > 0 ? count : usual;
+    count = count > 0 && count < LONGEST_PAGE ? count : LONGEST_PAGE;
     return (Page){first, count < total - first ? first + count : total};
 }
 
@@ -39,24 +39,60 @@ json_t *list_threads(Adapter *adapter, const json_t *arguments, int variant)
     return json_pack("{s[{si ss}]}", "threads", "id", THREAD, "name", "program");
 }
 
-static json_t *describe_frame(const Adapter *adapter, size_t number, const pleat_frame *frame)
+static json_t *take_text(char *text)
 {
-    return json_pack("{sI so si si s{so so}}", "id", (json_int_t)number + 1, "name",
-                     json_text(frame->function), "line", (int)frame->line - adapter->line_shift,
-                     "column", (int)frame->column - adapter->column_shift, "source", "name",
-                     json_text(basename(frame->file)), "path", json_text(frame->file));
+    json_t *string = json_text(required(text));
+    free(text);
+    return string;
+}
+
+static bool wants(const json_t *arguments, const char *detail)
+{
+    return json_is_true(json_object_get(json_object_get(arguments, "format"), detail));
+}
+
+/* A value is always shown with its type. */
+static void print_parameters(FILE *stream, Adapter *adapter, const json_t *arguments)
+{
+    bool has_value = wants(arguments, "parameterValues") || wants(arguments, "parameterTypes");
+    bool has_name = wants(arguments, "parameterNames") || !has_value;
+    pleat_variables parameters;
+    is_granted(adapter,
+               pleat_debug_variables(adapter->repl.debugger, PLEAT_PARAMETERS, &parameters));
+    fputc('(', stream);
+    for (size_t i = 0; i < parameters.count; i++)
+        fprintf(stream, "%s%s%s%s", i > 0 ? ", " : "", has_name ? parameters.items[i].name : "",
+                has_name && has_value ? " = " : "", has_value ? parameters.items[i].value : "");
+    fputc(')', stream);
+}
+
+/* Of the selected frame. */
+static json_t *describe_frame(Adapter *adapter, const json_t *arguments, const pleat_frame *frame)
+{
+    char *name = NULL;
+    size_t length;
+    FILE *stream = required(open_memstream(&name, &length));
+    fputs(frame->function, stream);
+    if (wants(arguments, "parameters"))
+        print_parameters(stream, adapter, arguments);
+    if (wants(arguments, "line"))
+        fprintf(stream, " line %u", frame->line);
+    fclose(stream);
+    return json_pack("{sI so si si so}", "id", (json_int_t)adapter->repl.frame + 1, "name",
+                     take_text(name), "line", (int)frame->line - adapter->line_shift, "column",
+                     column_for_editor(adapter, frame), "source", describe_source(adapter));
 }
 
 json_t *list_frames(Adapter *adapter, const json_t *arguments, int variant)
 {
     (void)variant;
     size_t total = pleat_debug_frame_count(adapter->repl.debugger);
-    Page page = page_of(arguments, "startFrame", "levels", MOST_FRAMES, total);
+    Page page = page_of(arguments, "startFrame", "levels", total);
     json_t *frames = json_array();
     pleat_frame frame;
     for (size_t i = page.first; i < page.end && select_by_id(adapter, (json_int_t)i + 1, &frame);
          i++)
-        json_array_append_new(frames, describe_frame(adapter, i, &frame));
+        json_array_append_new(frames, describe_frame(adapter, arguments, &frame));
     return json_pack("{so sI}", "stackFrames", frames, "totalFrames", (json_int_t)total);
 }
 
@@ -102,18 +138,16 @@ json_t *list_scopes(Adapter *adapter, const json_t *arguments, int variant)
 static json_t *describe_variable(Adapter *adapter, const char *key, const pleat_variable *variable)
 {
     json_int_t reference = variable->row_count > 0 ? new_reference(adapter, 0, variable->name) : 0;
-    json_t *value =
-        json_sprintf("%s%s%s", variable->value, *variable->remark ? "  // " : "", variable->remark);
-    return json_pack("{so sI sI}", key, value ? value : json_text(variable->value),
-                     "variablesReference", reference, "indexedVariables",
-                     (json_int_t)variable->row_count);
+    json_t *value = take_text(
+        text_of("%s%s%s", variable->value, *variable->remark ? "  // " : "", variable->remark));
+    return json_pack(
+        "{so sI sI}", key, value, "variablesReference", reference, "indexedVariables",
+        (json_int_t)(variable->row_count < INT32_MAX ? variable->row_count : INT32_MAX));
 }
 
 static unsigned format_flags(const json_t *arguments)
 {
-    return json_is_true(json_object_get(json_object_get(arguments, "format"), "hex"))
-               ? PLEAT_SHOW_HEX
-               : 0;
+    return wants(arguments, "hex") ? PLEAT_SHOW_HEX : 0;
 }
 
 static json_t *show(Adapter *adapter, const char *key, const char *expression, unsigned flags)
@@ -132,11 +166,14 @@ static void add_variable(json_t *list, json_t *variable, const char *name, const
     json_array_append_new(list, variable);
 }
 
-static void add_group(Adapter *adapter, json_t *list, pleat_variable_group group, unsigned flags)
+static void add_group(Adapter *adapter, json_t *list, pleat_variable_group group,
+                      const json_t *arguments)
 {
+    unsigned flags = format_flags(arguments);
     pleat_variables variables;
     is_granted(adapter, pleat_debug_variables(adapter->repl.debugger, group, &variables));
-    for (size_t i = 0; i < variables.count; i++) {
+    Page page = page_of(arguments, "start", "count", variables.count);
+    for (size_t i = page.first; i < page.end; i++) {
         pleat_variable variable = variables.items[i];
         if (flags)
             pleat_debug_print(adapter->repl.debugger, variable.name, flags, &variable);
@@ -150,11 +187,9 @@ static void add_rows(Adapter *adapter, json_t *list, const char *whole, const js
     pleat_variable variable;
     if (!is_granted(adapter, pleat_debug_print(adapter->repl.debugger, whole, 0, &variable)))
         return;
-    Page page = page_of(arguments, "start", "count", MOST_ROWS, variable.row_count);
+    Page page = page_of(arguments, "start", "count", variable.row_count);
     for (size_t i = page.first; i < page.end; i++) {
-        char *expression;
-        if (asprintf(&expression, "%s[%zu]", whole, i) < 0)
-            return;
+        char *expression = text_of("%s[%zu]", whole, i);
         add_variable(list, show(adapter, "value", expression, format_flags(arguments)),
                      expression + strlen(whole), expression);
         free(expression);
@@ -169,23 +204,24 @@ json_t *list_variables(Adapter *adapter, const json_t *arguments, int variant)
         return NULL;
     const char *whole = member_text(reference, "expression");
     json_t *list = json_array();
-    if (!*whole)
-        add_group(adapter, list, (int)member_number(reference, "group"), format_flags(arguments));
-    else if (strcmp(member_text(arguments, "filter"), "named") != 0)
+    const char *filter = member_text(arguments, "filter");
+    if (!*whole && strcmp(filter, "indexed") != 0)
+        add_group(adapter, list, (int)member_number(reference, "group"), arguments);
+    else if (*whole && strcmp(filter, "named") != 0)
         add_rows(adapter, list, whole, arguments);
     return json_pack("{so}", "variables", list);
 }
 
 char *expression_for(Adapter *adapter, const json_t *arguments)
 {
-    bool has_parent = member_number(arguments, "variablesReference") != 0;
-    const json_t *reference = has_parent ? follow_reference(adapter, arguments) : NULL;
-    char *expression;
-    if ((has_parent && !reference) ||
-        asprintf(&expression, "%s%s", member_text(reference, "expression"),
-                 member_text(arguments, "name")) < 0)
+    const json_t *parent = NULL;
+    pleat_frame frame;
+    bool is_found = member_number(arguments, "variablesReference")
+                        ? (parent = follow_reference(adapter, arguments)) != NULL
+                        : select_by_id(adapter, member_number(arguments, "frameId"), &frame);
+    if (!is_found)
         return NULL;
-    return expression;
+    return text_of("%s%s", member_text(parent, "expression"), member_text(arguments, "name"));
 }
 
 json_t *set_variable(Adapter *adapter, const json_t *arguments, int variant)
@@ -204,13 +240,12 @@ static json_t *perform_in_console(Adapter *adapter, const char *line)
 {
     char *text = NULL;
     size_t length;
-    adapter->repl.out = open_memstream(&text, &length);
-    if (!adapter->repl.out)
-        return decline(adapter, "out of memory");
+    adapter->repl.out = required(open_memstream(&text, &length));
     repl_perform(&adapter->repl, line);
     fclose(adapter->repl.out);
     adapter->repl.out = NULL;
-    json_t *body = json_pack("{so si}", "result", json_text(trim(text)), "variablesReference", 0);
+    json_t *body =
+        json_pack("{so si}", "result", json_text(trim(required(text))), "variablesReference", 0);
     free(text);
     return body;
 }
@@ -226,10 +261,8 @@ json_t *evaluate_for_editor(Adapter *adapter, const json_t *arguments, int varia
         return NULL;
     if (!is_expression(text) && (strcmp(context, "repl") == 0 || !*context))
         return perform_in_console(adapter, text);
-    json_t *expression = json_sprintf("%s%s", *text == '%' ? "" : "%", text);
-    json_t *body =
-        expression ? show(adapter, "result", json_string_value(expression), format_flags(arguments))
-                   : NULL;
-    json_decref(expression);
+    char *expression = text_of("%s%s", *text == '%' ? "" : "%", text);
+    json_t *body = show(adapter, "result", expression, format_flags(arguments));
+    free(expression);
     return body;
 }

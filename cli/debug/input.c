@@ -1,5 +1,4 @@
 /* `pleat repl`: where its lines come from, and how they make commands. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,10 +40,7 @@ void drop_pending(Pending *pending)
 
 void feed_line(Repl *repl, Pending *pending, const char *line)
 {
-    char *text;
-    if (asprintf(&text, "%s%s%s", pending->text ? pending->text : "", pending->text ? "\n" : "",
-                 line) < 0)
-        return;
+    char *text = pending->text ? text_of("%s\n%s", pending->text, line) : text_of("%s", line);
     drop_pending(pending);
     pending->text = text;
     size_t length = strlen(text);
@@ -59,13 +55,18 @@ void feed_line(Repl *repl, Pending *pending, const char *line)
     drop_pending(pending);
 }
 
-void converse_from(Repl *repl, FILE *script)
+pleat_status converse_from(Repl *repl, FILE *script)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     Pending pending = {0};
     char *buffer = NULL;
     size_t capacity = 0;
-    while (!repl->has_quit && fflush(repl->out) == 0 && getline(&buffer, &capacity, script) >= 0) {
+    pleat_status status = PLEAT_OK;
+    while (!repl->has_quit && fflush(repl->out) == 0) {
+        if (getline(&buffer, &capacity, script) < 0) {
+            status = feof(script) ? PLEAT_OK : complain_of_file("read", "the commands");
+            break;
+        }
         size_t mark_length = sizeof byte_order_mark - 1;
         char *line =
             buffer + (strncmp(buffer, byte_order_mark, mark_length) == 0 ? mark_length : 0);
@@ -77,6 +78,7 @@ void converse_from(Repl *repl, FILE *script)
         repl_perform(repl, pending.text);
     drop_pending(&pending);
     free(buffer);
+    return status;
 }
 
 static void write_program_output(void *target, const char *bytes, size_t length)
@@ -88,15 +90,16 @@ static void write_program_output(void *target, const char *bytes, size_t length)
 
 static pleat_status converse(Repl *repl, const Request *request, FILE *script)
 {
-    if (request->has_input && !read_input(request->input_path, &repl->input))
-        return PLEAT_INVALID;
+    pleat_status status = PLEAT_OK;
+    if (request->has_input)
+        status = read_input(request->input_path, LONGEST_SOURCE, &repl->input);
+    if (status != PLEAT_OK)
+        return status;
     pleat_debug_options options = {{write_program_output, repl}, take_interrupt};
-    pleat_status status =
-        repl_open(repl, request->input_path ? request->input_path : "<stdin>", &request->options,
-                  request->has_input ? &request->call : NULL, &options);
+    status = repl_open(repl, request->input_path ? request->input_path : "<stdin>",
+                       &request->options, request->has_input ? &request->call : NULL, &options);
     if (status != PLEAT_OK) {
-        if (repl->context)
-            print_diagnostics(repl->context);
+        print_diagnostics(repl->context);
         return status;
     }
     if (request->has_input)
@@ -104,8 +107,8 @@ static pleat_status converse(Repl *repl, const Request *request, FILE *script)
     if (script == stdin && isatty(STDIN_FILENO) && isatty(fileno(repl->out)))
         converse_on_terminal(repl);
     else
-        converse_from(repl, script);
-    return PLEAT_OK;
+        status = converse_from(repl, script);
+    return status;
 }
 
 pleat_status run_repl(const Request *request)
@@ -115,19 +118,14 @@ pleat_status run_repl(const Request *request)
         return PLEAT_USAGE;
     }
     FILE *script = request->script_path ? fopen(request->script_path, "r") : stdin;
-    if (!script) {
-        complain("cannot read %s: %s", request->script_path, strerror(errno));
-        return PLEAT_INVALID;
-    }
+    if (!script)
+        return complain_of_file("read", request->script_path);
     Output output;
-    pleat_status status = PLEAT_INVALID;
-    if (open_output(request->output_path, &output)) {
-        Repl repl = {output.stream};
-        status = converse(&repl, request, script);
-        repl_close(&repl);
-        if (!close_output(&output, status == PLEAT_OK) && status == PLEAT_OK)
-            status = PLEAT_INVALID;
-    }
+    open_output(request->output_path, &output);
+    Repl repl = {output.stream};
+    pleat_status status = converse(&repl, request, script);
+    repl_close(&repl);
+    close_output(&output, status == PLEAT_OK);
     if (script != stdin)
         fclose(script);
     return status;

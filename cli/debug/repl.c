@@ -11,9 +11,7 @@ pleat_status repl_open(Repl *repl, const char *name, const pleat_options *option
                        const pleat_call *call, const pleat_debug_options *debug_options)
 {
     repl->call = call;
-    repl->context = pleat_context_create(options);
-    if (!repl->context)
-        return PLEAT_LIMIT;
+    repl->context = required(pleat_context_create(options));
     pleat_source source = {name, repl->input.bytes ? repl->input.bytes : "", repl->input.length};
     pleat_status status = pleat_read(repl->context, &source, &repl->module);
     return status ? status : pleat_debug_open(repl->module, call, debug_options, &repl->debugger);
@@ -125,22 +123,18 @@ static bool take_flags(Repl *repl, Words *words)
     return true;
 }
 
-static void remember(Repl *repl, const char *line)
-{
-    free(repl->repeated);
-    repl->repeated = line ? strdup(line) : NULL;
-}
-
 static void perform_command(Repl *repl, char *line)
 {
     size_t length = strcspn(line, " \t/");
-    char *name = strndup(line, length);
-    const ReplCommand *command = name ? find_repl_command(repl, name) : NULL;
+    char *name = text_of("%.*s", (int)length, line);
+    const ReplCommand *command = find_repl_command(repl, name);
     free(name);
     if (!command)
         return;
-    if (command->repeats)
-        remember(repl, line);
+    if (command->repeats) {
+        free(repl->repeated);
+        repl->repeated = text_of("%s", line);
+    }
     Words words = {trim(line + length), .variant = command->variant};
     if (take_flags(repl, &words))
         command->perform(repl, words);
@@ -149,8 +143,8 @@ static void perform_command(Repl *repl, char *line)
 void repl_perform(Repl *repl, const char *line)
 {
     bool is_empty = line[strspn(line, spaces)] == '\0';
-    char *copy = strdup(is_empty && repl->repeated ? repl->repeated : line);
-    char *text = copy ? trim(copy) : "";
+    char *copy = text_of("%s", is_empty && repl->repeated ? repl->repeated : line);
+    char *text = trim(copy);
     if (is_expression(text))
         find_repl_command(repl, "print")->perform(repl, (Words){text});
     else if (is_op(text))

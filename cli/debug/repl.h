@@ -57,7 +57,7 @@ extern const ReplCommand repl_commands[];
 /* repl.c */
 
 /* Takes over `repl->input`, and reads it. With NULL for `call` no function is entered. If it fails,
- * the context's diagnostics say why, unless there is no context. */
+ * the context's diagnostics say why. */
 pleat_status repl_open(Repl *repl, const char *name, const pleat_options *options,
                        const pleat_call *call, const pleat_debug_options *debug_options);
 void repl_close(Repl *repl);
@@ -102,4 +102,4 @@ const char *prompt_for(const Pending *pending);
 void feed_line(Repl *repl, Pending *pending, const char *line);
 void drop_pending(Pending *pending);
 /* Performs the lines of a script, and prints each after a prompt. */
-void converse_from(Repl *repl, FILE *script);
+pleat_status converse_from(Repl *repl, FILE *script);

@@ -1,5 +1,4 @@
 /* What the debugger prints. */
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,11 +34,8 @@ pleat_sink repl_sink(Repl *repl)
 
 static void say_with(Repl *repl, const char *format, va_list arguments)
 {
-    char *text;
-    int length = vasprintf(&text, format, arguments);
-    if (length < 0)
-        return;
-    write_lines(repl, text, (size_t)length);
+    char *text = text_with(format, arguments);
+    write_lines(repl, text, strlen(text));
     free(text);
 }
 

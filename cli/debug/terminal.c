@@ -38,19 +38,17 @@ static char *list_candidates(const char *prefix)
 {
     char *candidates = NULL;
     size_t length;
-    Output list = {open_memstream(&candidates, &length)};
-    if (!list.stream)
-        return NULL;
+    FILE *list = required(open_memstream(&candidates, &length));
     size_t indent = strspn(rl_line_buffer, " \t");
     bool is_first_word = (size_t)rl_point == indent + strlen(prefix);
     bool wants_command = is_first_word || strncmp(rl_line_buffer + indent, "help ", 5) == 0;
     bool has_command = false;
     for (const ReplCommand *command = repl_commands; wants_command && command->name; command++)
         if (strncmp(command->name, prefix, strlen(prefix)) == 0)
-            has_command = fprintf(list.stream, "%s\n", command->name) > 0;
+            has_command = fprintf(list, "%s\n", command->name) > 0;
     if (!has_command)
-        pleat_debug_complete(completed_repl->debugger, prefix, output_sink(&list));
-    fclose(list.stream);
+        pleat_debug_complete(completed_repl->debugger, prefix, stream_sink(list));
+    fclose(list);
     return candidates;
 }
 
@@ -77,9 +75,8 @@ static char **complete(const char *prefix, int start, int end)
 /* NULL if there is nowhere to keep it. */
 static char *history_path(void)
 {
-    char *path;
     const char *home = getenv("HOME");
-    return home && asprintf(&path, "%s/.pleat_history", home) >= 0 ? path : NULL;
+    return home ? text_of("%s/.pleat_history", home) : NULL;
 }
 
 static void set_up_editing(Repl *repl)

@@ -9,10 +9,16 @@
 
 enum { LONGEST_MESSAGE = 64 << 20, LONGEST_HEADER = 1024 };
 
+static void *allocate(size_t size)
+{
+    return required(malloc(size));
+}
+
 /* Without a buffer, `poll` can tell whether a request is waiting. */
 void wire_open(Wire *wire)
 {
     *wire = (Wire){0};
+    json_set_alloc_funcs(allocate, free);
     setvbuf(stdin, NULL, _IONBF, 0);
 }
 
@@ -47,10 +53,10 @@ static json_t *read_body(unsigned long length)
         complain("a message needs a Content-Length from 1 to %d", LONGEST_MESSAGE);
         return NULL;
     }
-    char *bytes = malloc(length);
+    char *bytes = allocate(length);
     json_error_t error = {.text = "the input ends inside it"};
-    bool is_whole = bytes && fread(bytes, 1, length, stdin) == length;
-    json_t *message = is_whole ? json_loadb(bytes, length, 0, &error) : NULL;
+    bool is_whole = fread(bytes, 1, length, stdin) == length;
+    json_t *message = is_whole ? json_loadb(bytes, length, JSON_ALLOW_NUL, &error) : NULL;
     free(bytes);
     if (!message)
         complain("a message is not JSON: %s", error.text);
@@ -66,16 +72,20 @@ json_t *wire_receive(Wire *wire)
     }
     json_t *message = read_body(length);
     wire->is_closed = wire->is_garbled = !message;
-    return message;
+    const char *type = member_text(message, "type");
+    if (strcmp(type, "event") != 0 && strcmp(type, "response") != 0)
+        return message;
+    json_decref(message);
+    return NULL;
 }
 
 static void send_message(Wire *wire, json_t *message)
 {
     json_object_set_new(message, "seq", json_integer(++wire->sent_count));
     char *text = json_dumps(message, JSON_COMPACT);
-    if (text)
-        printf("Content-Length: %zu\r\n\r\n%s", strlen(text), text);
-    fflush(stdout);
+    printf("Content-Length: %zu\r\n\r\n%s", strlen(text), text);
+    if (fflush(stdout) != 0)
+        exit(complain_of_file("write", "standard output"));
     free(text);
     json_decref(message);
 }
@@ -94,7 +104,10 @@ void wire_respond(Wire *wire, const json_t *request, json_t *body)
 
 void wire_refuse(Wire *wire, const json_t *request, const char *message)
 {
-    json_t *response = response_to(request, false, json_object());
+    /* The user is shown `error`, in whose format a brace would start a variable. */
+    json_t *body = json_pack("{s{si ss s{so}}}", "error", "id", 1, "format", "{_text}", "variables",
+                             "_text", json_text(message));
+    json_t *response = response_to(request, false, body);
     json_object_set_new(response, "message", json_text(message));
     send_message(wire, response);
 }
@@ -107,9 +120,9 @@ void wire_event(Wire *wire, const char *name, json_t *body)
 json_t *json_bytes(const char *bytes, size_t length)
 {
     json_t *string = json_stringn(bytes, length);
-    char *plain = string ? NULL : malloc(length);
-    if (!plain)
+    if (string)
         return string;
+    char *plain = allocate(length);
     for (size_t i = 0; i < length; i++)
         plain[i] = (unsigned char)bytes[i] < 0x80 ? bytes[i] : '?';
     string = json_stringn(plain, length);

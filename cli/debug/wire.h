@@ -14,7 +14,7 @@ void wire_open(Wire *wire);
 bool wire_has_input(const Wire *wire);
 /* Whether nothing reads the output any more. */
 bool wire_is_abandoned(void);
-/* Waits for a message. NULL once the wire is closed. */
+/* Waits for a message. NULL if it is no request, or the wire is closed. */
 json_t *wire_receive(Wire *wire);
 
 /* These take over `body`, which may be NULL. */

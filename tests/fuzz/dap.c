@@ -9,21 +9,23 @@
 #include "tests/fuzz/fuzz.h"
 
 /* The linker puts the first two in place of the adapter's own calls. */
-bool read_if_here(const char *path, Input *input) __asm__("__wrap_read_input");
+pleat_status read_if_here(const char *path, size_t longest,
+                          Input *input) __asm__("__wrap_read_input");
 bool is_impatient(void) __asm__("__wrap_wire_is_abandoned");
-bool read_anywhere(const char *path, Input *input) __asm__("__real_read_input");
+pleat_status read_anywhere(const char *path, size_t longest,
+                           Input *input) __asm__("__real_read_input");
 
 /* The adapter writes no file, and opens none but through this. */
-bool read_if_here(const char *path, Input *input)
+pleat_status read_if_here(const char *path, size_t longest, Input *input)
 {
     char here[PATH_MAX];
     char real[PATH_MAX];
     if (getcwd(here, sizeof here) && realpath(path, real) &&
         strncmp(real, here, strlen(here)) == 0 && strrchr(real, '/') == real + strlen(here))
-        return read_anywhere(real, input);
+        return read_anywhere(real, longest, input);
     *input = (Input){0};
     errno = EACCES;
-    return false;
+    return PLEAT_INVALID;
 }
 
 /* The program may never end. */

@@ -1,0 +1,58 @@
+/* Reading a file whole. */
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "cli/cli.h"
+
+/* Faulting memory in, small page by small page, takes longer than to fill it. So a large file is
+ * read into huge pages, and the heap is given more of them for the work that follows. */
+static char *allocate_for_reading(size_t size)
+{
+    enum { LARGE_FILE = 256 << 10, HUGE_PAGE = 2 << 20, ROOM_FOR_WORK = 24 << 20 };
+    void *bytes = NULL;
+    if (size < LARGE_FILE)
+        return NULL;
+    size_t room = (size + ROOM_FOR_WORK) / HUGE_PAGE * HUGE_PAGE;
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 2 * ROOM_FOR_WORK);
+    if (posix_memalign(&bytes, HUGE_PAGE, room) == 0)
+        madvise(bytes, room, MADV_HUGEPAGE);
+    return bytes;
+}
+
+static bool read_stream(FILE *stream, size_t longest, Input *input)
+{
+    struct stat status;
+    bool has_size = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
+    size_t capacity = has_size ? (size_t)status.st_size + 1 : BUFSIZ;
+    input->bytes = capacity <= longest ? allocate_for_reading(capacity + 1) : NULL;
+    for (; capacity <= longest; capacity *= 2) {
+        input->bytes = required(realloc(input->bytes, capacity + 1));
+        input->length += fread(input->bytes + input->length, 1, capacity - input->length, stream);
+        input->bytes[input->length] = '\0';
+        if (input->length < capacity)
+            return !ferror(stream);
+    }
+    errno = EFBIG;
+    return false;
+}
+
+pleat_status read_input(const char *path, size_t longest, Input *input)
+{
+    *input = (Input){0};
+    const char *name = path ? path : "standard input";
+    FILE *stream = path ? fopen(path, "rb") : stdin;
+    pleat_status status = PLEAT_LIMIT;
+    if (stream && read_stream(stream, longest, input))
+        status = PLEAT_OK;
+    else if (errno == EFBIG)
+        complain("%s is longer than the limit of %zu GiB", name, longest >> 30);
+    else
+        status = complain_of_file("read", name);
+    if (stream && path)
+        fclose(stream);
+    return status;
+}
