@@ -156,8 +156,10 @@ static bool continues(Reader *reader, const char *close)
     return true;
 }
 
+/* Python 2 wrote a u before a Unicode string. */
 static String read_string(Reader *reader)
 {
+    take(reader, "u");
     char quote = peek(reader);
     check_header(reader, quote == '\'' || quote == '"');
     const char *start = reader->at + 1;
@@ -167,6 +169,38 @@ static String read_string(Reader *reader)
     return string_between(start, end);
 }
 
+/* The format allows any spelling that `numpy.dtype` takes. A C `long` is as on Linux. */
+static String usual_code(String spelling)
+{
+    static const char *const spellings[][5] = {
+        {"b1", "?", "bool", "bool_"},
+        {"i1", "b", "int8", "byte"},
+        {"u1", "B", "uint8", "ubyte"},
+        {"i2", "h", "int16", "short"},
+        {"u2", "H", "uint16", "ushort"},
+        {"i4", "i", "int32", "intc"},
+        {"u4", "I", "uint32", "uintc"},
+        {"i8", "q", "int64", "longlong"},
+        {"u8", "Q", "uint64", "ulonglong"},
+        {"i8", "l", "int", "int_", "long"},
+        {"u8", "L", "uint", "ulong"},
+        {"i8", "p", "intp"},
+        {"u8", "P", "uintp"},
+        {"f2", "e", "float16", "half"},
+        {"f4", "f", "float32", "single"},
+        {"c8", "F", "complex64", "csingle"},
+        {"f8", "d", "float64", "double", "float"},
+        {"c16", "D", "complex128", "cdouble", "complex"},
+        {"f16", "g", "float128", "longdouble"},
+        {"c32", "G", "complex256", "clongdouble"},
+    };
+    for (size_t row = 0; row < COUNT_OF(spellings); row++)
+        for (size_t i = 1; i < COUNT_OF(*spellings) && spellings[row][i]; i++)
+            if (string_is(spelling, spellings[row][i]))
+                return string_of(spellings[row][0]);
+    return spelling;
+}
+
 static void read_type(Reader *reader)
 {
     if (peek(reader) == '[' || peek(reader) == '(')
@@ -174,8 +208,8 @@ static void read_type(Reader *reader)
     String code = read_string(reader);
     check_header(reader, code.length > 0);
     size_t skipped = string_contains(string_of("<>|="), code.bytes[0]);
+    reader->code = usual_code((String){code.bytes + skipped, code.length - skipped});
     reader->is_big_endian = code.bytes[0] == '>';
-    reader->code = (String){code.bytes + skipped, code.length - skipped};
     if (reader->code.length > 0 && reader->code.bytes[0] == 'O')
         refuse(reader, "holds Python objects; save an array of numbers");
 }
@@ -204,7 +238,8 @@ static void read_shape(Reader *reader)
     check_header(reader, take(reader, "("));
     for (bool more = !take(reader, ")"); more; more = continues(reader, ")")) {
         if (reader->extents.count == MAX_RANK)
-            refuse(reader, "has a rank above the limit of %d", MAX_RANK);
+            fail(reader->context, STATUS_LIMIT, reader->file->position,
+                 "%s has a rank above the limit of %d", reader->file->name, MAX_RANK);
         LIST_PUSH(&reader->context->scratch, &reader->extents, read_extent(reader));
     }
 }

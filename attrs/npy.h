@@ -10,7 +10,7 @@ typedef struct NpyFile {
     String bytes;
 } NpyFile;
 
-/* The file's array, whose elements must suit that type. Any fault is a usage error. */
+/* The file's array, whose elements must suit that type. A fault in it is a usage error. */
 Array *npy_read(Context *context, const NpyFile *file, const Type *element);
 
 /* Whether NumPy has a type with the same bits. */

@@ -1,5 +1,6 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %python %S/../inputs/numpy_files.py check_round_trips
+// RUN: %python %S/../inputs/numpy_files.py check_spellings
 
 // RUN: %python %S/../inputs/numpy_files.py check_same_bytes | FileCheck %s --check-prefix=PRINTED
 // PRINTED: -1.750000e+00 : f32

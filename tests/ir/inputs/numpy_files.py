@@ -69,6 +69,25 @@ def check_round_trips():
             assert np.array_equal(saved, sample(code, shape)), (element, cases[i])
 
 
+def check_spellings():
+    """A header may name its dtype in any way that NumPy takes, and come from Python 2."""
+    elements = {np.dtype(code): element for code, element in ELEMENTS}
+    names = [*"?bBhHiIlLqQpPefdgFDG", ">h", "=f", "bool", "bool_", "byte", "ubyte", "short", "ushort",
+             "intc", "uintc", "int", "int_", "uint", "long", "longlong", "ulonglong", "intp", "uintp",
+             "half", "single", "float", "double", "longdouble", "complex", "csingle", "cdouble",
+             "clongdouble", *(dtype.name for dtype in elements)]
+    files = []
+    for name in names:
+        header = f"{{u'shape': (3L,), \"descr\": u'{name}', 'fortran_order': False}}\n".encode()
+        files.append(b"\x93NUMPY\1\0" + bytes([len(header), 0]) + header
+                     + sample(name, (3,)).tobytes())
+    types = [f"tensor<3x{elements[np.dtype(name).newbyteorder('=')]}>" for name in names]
+    done = run_identity(types, files, "--npy", "out")
+    assert done.returncode == 0, done.stderr
+    for i, name in enumerate(names):
+        assert np.array_equal(np.load(f"out{i}.npy"), sample(name, (3,))), name
+
+
 def check_same_bytes():
     """A saved file is the one that NumPy would have written, and a long result is not printed."""
     arrays = [sample("f4", shape) for shape in [(), (3,), (40, 50)]]
