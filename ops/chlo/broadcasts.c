@@ -118,20 +118,28 @@ static void infer_broadcast(Eval *eval)
 
 #define BINARY                                                           \
     .operands = "lhs: tensor, rhs: tensor", .results = "result: tensor", \
-    .format = "$lhs, $rhs" ALL_TYPES, .verify = verify_broadcast
+    .format = "$lhs, $rhs" ALL_TYPES
 
-static const Form binary_form = {BINARY, .attributes = "broadcast_dimensions?: i64_array"};
+static const Form binary_form = {BINARY, .attributes = "broadcast_dimensions?: i64_array",
+                                 .verify = verify_broadcast};
 
 static const Enum direction_enum = {"direction", "#chlo<comparison_direction",
                                     .keywords = COMPARISON_DIRECTIONS};
 static const Enum ordering_enum = {"ordering", "#chlo<comparison_type",
                                    .keywords = COMPARISON_TYPES};
 
+static void verify_compare(Verify *verify, const Op *op)
+{
+    verify_broadcast(verify, op);
+    verify_comparison(verify, op);
+}
+
 static const Form compare_form = {
     BINARY,
     .attributes = "comparison_direction: direction, compare_type?: ordering, "
                   "broadcast_dimensions?: i64_array",
     .enums = ENUMS(&direction_enum, &ordering_enum),
+    .verify = verify_compare,
 };
 
 static void verify_select(Verify *verify, const Op *op)

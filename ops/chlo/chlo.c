@@ -107,19 +107,20 @@ static double _Complex arcsine_parts(double _Complex z)
     return __builtin_complex(creal(csqrt(1 - z) * csqrt(1 + z)), fabs(cimag(casin(z))));
 }
 
-static Fact square_complex(const Eval *eval, const Type *type, const Fact *operands)
+static Fact square_element(const Eval *eval, const Type *type, const Fact *operands)
 {
-    return complex_apply(eval->context, COMPLEX_MULTIPLY, type, (Fact[]){operands[0], operands[0]});
+    return operate(eval->context, &hlo_multiply, type, operands[0], operands[0]);
 }
 
-static const Operation square = {.computed = IN(OPAQUES) - 1, .compute = square_complex};
+static const Operation square = {.computed = IN(OPAQUES) - 1, .compute = square_element};
 
 static void eval_square(Eval *eval)
 {
     const Type *type = operand_element(eval->op, 0);
     Scalar product = {hlo_multiply.meanings[domain_of(op_type(eval->op))], .from = type,
                       .to = type};
-    Fact x = fact_array(eval_array_at(eval, 0));
+    demand_plain_arrays(eval);
+    Fact x = eval->operands[0];
     if (product.meaning)
         return_checked(eval, map_scalar(eval, &product, (Fact[]){x, x}).array);
     else

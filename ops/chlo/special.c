@@ -88,9 +88,8 @@ double hurwitz_zeta(double s, double q)
         return is_even ? INFINITY : NAN;
     if (q < 0) {
         /* The terms below zero are those of another series, with a sign. */
-        double fraction = q - floor(q);
-        double below = hurwitz_zeta(s, 1 - fraction) - hurwitz_zeta(s, 1 - q);
-        return hurwitz_zeta(s, fraction) + (is_even ? below : -below);
+        double below = hurwitz_zeta(s, ceil(q) - q) - hurwitz_zeta(s, 1 - q);
+        return hurwitz_zeta(s, q - floor(q)) + (is_even ? below : -below);
     }
     double sum = 0;
     for (int k = 0; k < FAR_ENOUGH; k++)

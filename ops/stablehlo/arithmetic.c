@@ -120,6 +120,15 @@ static Fact complex_cube_root(const Eval *eval, const Type *type, const Fact *op
                               number_from_double(context, part, radius * sin(angle)));
 }
 
+/* Unlike `complex.sign`, it does not keep the signs of a zero. */
+static Fact complex_sign(const Eval *eval, const Type *type, const Fact *operands)
+{
+    Fact zero = real_as_complex(eval->context, type, 0);
+    bool is_zero =
+        complex_apply(eval->context, COMPLEX_EQUAL, type, (Fact[]){operands[0], zero}).word;
+    return is_zero ? zero : complex_apply(eval->context, COMPLEX_SIGN, type, operands);
+}
+
 static Fact complex_logistic(const Eval *eval, const Type *type, const Fact *operands)
 {
     Context *context = eval->context;
@@ -177,7 +186,7 @@ const OpDef hlo_arithmetic_rows[] = {
     {"stablehlo.popcnt",                &hlo_unary_form, COMPUTES(ON_INTEGERS(count_ones))},
     {"stablehlo.count_leading_zeros",   &hlo_unary_form, COMPUTES(ON_INTEGERS(leading_zeros))},
     {"stablehlo.negate",                &hlo_unary_form, COMPUTES(ON_INTEGERS(negate), ON_FLOATS(float_negate), ON_COMPLEXES(NEGATE))},
-    {"stablehlo.sign",                  &hlo_unary_form, COMPUTES(ON_SIGNED(sign), ON_FLOATS(float_sign), ON_COMPLEXES(SIGN))},
+    {"stablehlo.sign",                  &hlo_unary_form, COMPUTES(ON_SIGNED(sign), ON_FLOATS(float_sign), COMPLEXES_BY(complex_sign))},
     {"stablehlo.abs",                   &hlo_unary_form, COMPUTES(ON_SIGNED(absolute), ON_FLOATS(float_absolute), ON_COMPLEXES(ABSOLUTE), .gives = GIVES_PART)},
     {"stablehlo.real",                  &hlo_unary_form, COMPUTES(ON_FLOATS(reinterpret), ON_COMPLEXES(REAL), .gives = GIVES_PART)},
     {"stablehlo.imag",                  &hlo_unary_form, COMPUTES(.computed = IN(FLOATS) | IN(COMPLEXES), .compute = imaginary_part, .gives = GIVES_PART)},

@@ -22,10 +22,9 @@ static void verify_batch_norm(Verify *verify, const Op *op)
     require_axis(verify, "feature_index", (size_t)type->rank);
     require_type(verify, "epsilon", op_attr(op, "epsilon")->type,
                  type_float(verify->context, "f32"));
-    for (size_t i = 0; i < op->operand_count + op->result_count; i++) {
+    for (size_t i = 0; i < op_value_count(op); i++) {
         bool is_result = i >= op->operand_count;
-        const Type *other =
-            is_result ? op->results[i - op->operand_count].type : op->operands[i]->type;
+        const Type *other = op_value_type(op, i);
         bool is_large = is_result ? i == op->operand_count : is_whole(op, i);
         require_like_elements(verify, type, other);
         require_rank(verify, is_result ? "a result" : "an operand", other,

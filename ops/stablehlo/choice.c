@@ -62,6 +62,17 @@ static Fact compare_elements(const Eval *eval, const Type *type, const Fact *ope
     return verdict(direction, left < right, left == right, right < left);
 }
 
+/* The type decides how integers are ordered. Saying the opposite would be ignored unseen. */
+void verify_comparison(Verify *verify, const Op *op)
+{
+    Domain domain = domain_of(op->operands[0]->type);
+    Ordering ordering = (Ordering)attr_number(op->attributes[1]);
+    REQUIRE(verify,
+            !(domain == SIGNED_INTEGERS && ordering == AS_UNSIGNED) &&
+                !(domain == UNSIGNED_INTEGERS && ordering == AS_SIGNED),
+            "has a 'compare_type' that contradicts '%s'", type_text(op->operands[0]->type));
+}
+
 const Operation hlo_compare = {.choose = choose_comparison,
                                .computed = IN(OPAQUES) - 1,
                                .compute = compare_elements,
@@ -73,16 +84,20 @@ static const Form compare_form = {
     .attributes = "comparison_direction: direction, compare_type?: ordering",
     .enums = ENUMS(&direction_enum, &ordering_enum),
     .format = "$comparison_direction, $lhs, $rhs{, $compare_type}" ALL_TYPES,
+    .verify = verify_comparison,
 };
 
 /* An operand of rank 0 may stand for each element of the others. */
 
-static void require_like_result(const Verify *verify, const char *what, const Type *type)
+static void require_spreadable(const Verify *verify, const char *what, const Type *type)
 {
-    const Type *result = op_type(verify->op);
-    REQUIRE(verify, type->rank == 0 || type_shapes_compatible(type, result),
-            "expects %s to have rank 0 or the shape of '%s', not to be '%s'", what,
-            type_text(result), type_text(type));
+    const Type *models[] = {verify->op->operands[1]->type, op_type(verify->op)};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        const Type *other = models[i];
+        REQUIRE(verify, type->rank == 0 || type_shapes_compatible(type, other),
+                "expects %s to have rank 0 or the shape of '%s', not to be '%s'", what,
+                type_text(other), type_text(type));
+    }
 }
 
 static Fact spread_like(const Eval *eval, size_t operand, const Array *model)
@@ -125,7 +140,7 @@ static void print_select_types(Printer *printer, const Op *op, UNUSED const char
 
 static void verify_select(Verify *verify, const Op *op)
 {
-    require_like_result(verify, "its predicate", op->operands[0]->type);
+    require_spreadable(verify, "its predicate", op->operands[0]->type);
     require_compatible(verify, "its result", op_type(op), op->operands[1]->type);
     require_compatible(verify, "its result", op_type(op), op->operands[2]->type);
     require_compatible(verify, "each choice", op->operands[2]->type, op->operands[1]->type);
@@ -158,7 +173,7 @@ static void verify_clamp(Verify *verify, const Op *op)
     require_compatible(verify, "its result", op_type(op), op->operands[1]->type);
     for (size_t bound = 0; bound <= 2; bound += 2) {
         require_like_elements(verify, op->operands[bound]->type, op_type(op));
-        require_like_result(verify, "each bound", op->operands[bound]->type);
+        require_spreadable(verify, "each bound", op->operands[bound]->type);
     }
 }
 
@@ -185,7 +200,7 @@ static void clamp_complex(Eval *eval, const Fact *operands, Fact *results)
 
 static void eval_clamp(Eval *eval)
 {
-    demand_plain_results(eval);
+    demand_plain_arrays(eval);
     Array *operand = eval_array_at(eval, 1);
     Fact operands[] = {spread_like(eval, 0, operand), fact_array(operand),
                        spread_like(eval, 2, operand)};

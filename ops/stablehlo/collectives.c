@@ -1,67 +1,87 @@
 /* Ops that involve other devices or the host. They are read and kept, and cannot be run. */
-#include "ops/extents.h"
-#include "ops/stablehlo/stablehlo.h"
+#include "ops/stablehlo/combiner.h"
 
-/* Which attributes name the axis that grows, and the one that shrinks, by the size of a group. */
-typedef struct Exchange {
-    const char *grown, *shrunk;
-} Exchange;
-
-static bool names_axis(const Op *op, const char *name, size_t axis)
+/* DYNAMIC where the groups are empty, or span partitions as well as replicas. */
+static int64_t group_size(const Op *op)
 {
-    return name && op_number(op, name) == (int64_t)axis;
+    if (op_is(op, "stablehlo.all_to_all"))
+        return op_number(op, "split_count");
+    const Attr *groups = op_attr(op, "replica_groups");
+    bool is_whole = !op_attr(op, "channel_handle") || op_attr(op, "use_global_device_ids");
+    if (!is_whole || groups->kind != ATTR_DENSE || type_element_count(groups->type) == 0)
+        return DYNAMIC;
+    return groups->type->extents[1];
+}
+
+/* The attributes that name an axis which shrinks, or grows, by the size of a group. */
+static const struct Exchange {
+    const char *op, *axis;
+    bool grows;
+} exchanges[] = {
+    {"stablehlo.all_gather", "all_gather_dim", true},
+    {"stablehlo.reduce_scatter", "scatter_dimension", false},
+    {"stablehlo.all_to_all", "split_dimension", false},
+    {"stablehlo.all_to_all", "concat_dimension", true},
+};
+
+static Fact exchanged_extent(Rule *rule, size_t result, size_t axis)
+{
+    const Op *op = rule->op;
+    Fact extent = rule_extent(rule, result, axis);
+    for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
+        if (!op_is(op, exchanges[i].op) || op_number(op, exchanges[i].axis) != (int64_t)axis)
+            continue;
+        if (group_size(op) == DYNAMIC)
+            return UNKNOWN;
+        Fact size = rule_number(rule, group_size(op));
+        extent = exchanges[i].grows
+                     ? rule_compute(rule, MEANS_multiply, extent, size)
+                     : rule_share(rule, extent, size, "what is left over by the devices");
+    }
+    return extent;
+}
+
+static void collective_rule(Rule *rule)
+{
+    for (size_t axis = 0; axis < result_rank(rule->op); axis++)
+        rule->extents[axis] = exchanged_extent(rule, 0, axis);
+}
+
+/* Which numbers they may hold depends on how many devices there are, which no module says. */
+static void verify_groups(const Verify *verify, const Op *op)
+{
+    bool are_pairs = op_is(op, "stablehlo.collective_permute");
+    const Attr *groups = op_attr(op, are_pairs ? "source_target_pairs" : "replica_groups");
+    if (groups->kind != ATTR_DENSE)
+        return;
+    require_rank(verify, "its groups of devices", groups->type, 2);
+    if (are_pairs)
+        require_count(verify, "devices in a pair", (size_t)groups->type->extents[1], 2);
 }
 
 static void verify_collective(Verify *verify, const Op *op)
 {
-    const Exchange *exchange = op->info->def.data;
-    const char *const axes[] = {exchange->grown, exchange->shrunk};
+    REQUIRE(verify, op->operand_count > 0, "expects at least one operand");
     require_count(verify, "results", op->result_count, op->operand_count);
+    verify_groups(verify, op);
+    if (op_is(op, "stablehlo.all_to_all"))
+        REQUIRE(verify, group_size(op) > 0, "expects a positive 'split_count'");
     for (size_t i = 0; i < op->operand_count; i++) {
-        int rank = op->operands[i]->type->rank;
-        require_count(verify, "axes of each result", (size_t)op->results[i].type->rank,
-                      (size_t)rank);
-        for (size_t k = 0; k < COUNT_OF(axes); k++)
-            if (axes[k])
-                require_axes(verify, axes[k], (Integers){&(int64_t){op_number(op, axes[k])}, 1},
-                             rank);
+        require_rank(verify, "each result", op->results[i].type, operand_rank(op, i));
+        if (op_region_count(op) == 0)
+            require_like_elements(verify, op->operands[i]->type, op->results[i].type);
+        else
+            require_promotable(verify, op->operands[i]->type, op->results[i].type);
+        for (size_t k = 0; k < COUNT_OF(exchanges); k++)
+            if (op_is(op, exchanges[k].op))
+                require_axis(verify, exchanges[k].axis, operand_rank(op, i));
     }
+    if (op_region_count(op) > 0)
+        require_reducer(verify, op_body(op, 0), (Values){op->operands, 1});
 }
 
-/* Unknown where the groups are empty, or span partitions as well as replicas. */
-static Fact group_size(const Eval *eval)
-{
-    const Op *op = eval->op;
-    if (op_attr(op, "split_count"))
-        return fact_index(eval->context, op_number(op, "split_count"));
-    const Attr *groups = op_attr(op, "replica_groups");
-    bool is_whole = !op_attr(op, "channel_handle") || op_attr(op, "use_global_device_ids");
-    if (!is_whole || groups->kind != ATTR_DENSE || groups->type->rank != 2 ||
-        type_element_count(groups->type) == 0)
-        return UNKNOWN;
-    return fact_index(eval->context, groups->type->extents[1]);
-}
-
-static void infer_collective(Eval *eval)
-{
-    const Op *op = eval->op;
-    const Exchange *exchange = op->info->def.data;
-    for (size_t i = 0; i < op->result_count; i++) {
-        const Type *type = op->operands[i]->type;
-        Fact extents[MAX_RANK];
-        for (size_t axis = 0; axis < (size_t)type->rank; axis++) {
-            Fact extent = fact_extent(eval->context, type, eval->operands[i], axis);
-            if (names_axis(op, exchange->shrunk, axis))
-                extent = extent_compute(eval, MEANS_floor_divide_signed, extent, group_size(eval));
-            if (names_axis(op, exchange->grown, axis))
-                extent = extent_compute(eval, MEANS_multiply, extent, group_size(eval));
-            extents[axis] = extent;
-        }
-        if (!type_is_static(op->results[i].type))
-            eval->results[i] =
-                fact_shaped(eval->context, (size_t)type->rank, extents, NULL, 0, NULL);
-    }
-}
+static const Ruled collective = {verify_collective, collective_rule,
+                                 .later_extent = exchanged_extent};
 
 #define TENSORS .operands = "operands*: ranked_tensor", .results = "results*: ranked_tensor"
 #define REDUCING .regions = "computation: block", .terminator = "stablehlo.return"
@@ -106,18 +126,17 @@ static void eval_identity(Eval *eval)
     eval_return(eval, array_new(eval->context, op_type(eval->op)->element, (Integers){0}));
 }
 
-#define COLLECTIVE(...) \
-    .infer = infer_collective, .verify = verify_collective, .data = &((const Exchange){__VA_ARGS__})
+#define COLLECTIVE .infer = infer_ruled, .verify = verify_ruled, .data = &collective
 
 // clang-format off
 const OpDef hlo_collective_rows[] = {
-    {"stablehlo.all_gather",           &gather_form,     COLLECTIVE(.grown = "all_gather_dim")},
-    {"stablehlo.reduce_scatter",       &scatter_form,    COLLECTIVE(.shrunk = "scatter_dimension")},
-    {"stablehlo.all_to_all",           &all_to_all_form, COLLECTIVE("concat_dimension", "split_dimension")},
-    {"stablehlo.all_reduce",           &reduce_form,     COLLECTIVE(0)},
-    {"stablehlo.cross-replica-sum",    &group_form,      COLLECTIVE(0)},
-    {"stablehlo.collective_broadcast", &group_form,      COLLECTIVE(0)},
-    {"stablehlo.collective_permute",   &permute_form,    COLLECTIVE(0)},
+    {"stablehlo.all_gather",           &gather_form,     COLLECTIVE},
+    {"stablehlo.reduce_scatter",       &scatter_form,    COLLECTIVE},
+    {"stablehlo.all_to_all",           &all_to_all_form, COLLECTIVE},
+    {"stablehlo.all_reduce",           &reduce_form,     COLLECTIVE},
+    {"stablehlo.cross-replica-sum",    &group_form,      COLLECTIVE},
+    {"stablehlo.collective_broadcast", &group_form,      COLLECTIVE},
+    {"stablehlo.collective_permute",   &permute_form,    COLLECTIVE},
     {"stablehlo.infeed",               .form = &infeed_form},
     {"stablehlo.outfeed",              .form = &outfeed_form},
     {"stablehlo.send",                 .form = &channel_form},

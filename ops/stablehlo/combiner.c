@@ -265,14 +265,19 @@ static bool is_promotable(const Type *from, const Type *to)
     return from == to || (from->kind == to->kind && from->width <= to->width);
 }
 
+void require_promotable(const Verify *verify, const Type *from, const Type *to)
+{
+    REQUIRE(verify, is_promotable(from->element, to->element),
+            "cannot reduce '%s' to elements of the type '%s'", type_text(from),
+            type_text(to->element));
+}
+
 void require_reducer(const Verify *verify, const Block *block, Values inputs)
 {
     const Type **elements = SCRATCH(verify->context, const Type *, 2 * inputs.count);
     for (size_t i = 0; i < inputs.count; i++) {
         const Type *element = verify->op->results[i].type->element;
-        REQUIRE(verify, is_promotable(inputs.items[i]->type->element, element),
-                "cannot reduce '%s' to elements of the type '%s'", type_text(inputs.items[i]->type),
-                type_text(element));
+        require_promotable(verify, inputs.items[i]->type, verify->op->results[i].type);
         elements[i] = elements[inputs.count + i] = element;
     }
     require_body(verify, block, (Types){elements, 2 * inputs.count},

@@ -33,6 +33,8 @@ void combine_into(const Combiner *combiner, Array *const *totals, Array *const *
 
 /* That a block takes tensors of rank 0 with these elements, and gives those. */
 void require_body(const Verify *verify, const Block *block, Types arguments, Types results);
+/* That the second tensor's elements are of the same kind as the first's, and no narrower. */
+void require_promotable(const Verify *verify, const Type *from, const Type *to);
 /* That a block reduces these operands, at their types or wider ones, to the op's results. */
 void require_reducer(const Verify *verify, const Block *block, Values inputs);
 /* That the operands are one input for each result, all of one rank, and then as many scalars. */

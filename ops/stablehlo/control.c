@@ -62,21 +62,6 @@ static void flow_to_exit(Flow *flow, const Op *op, size_t region, Target exit)
               flow_passed(flow, op, block_yields(body), op_results(flow_context(flow), op)));
 }
 
-/* Only the extents of a tensor may differ where it is passed on. */
-static void require_passable(const Verify *verify, const char *what, Values found, Types expected)
-{
-    require_all_compatible(verify, what, found, expected);
-    for (size_t i = 0; i < found.count; i++) {
-        const Type *type = found.items[i]->type;
-        const Type *wanted = expected.items[i];
-        REQUIRE(verify,
-                type == wanted || (type->kind == TYPE_TENSOR && type->element == wanted->element &&
-                                   type->rank == wanted->rank),
-                "expects #%zu of the %s to have type '%s', not '%s'", i, what, type_text(wanted),
-                type_text(type));
-    }
-}
-
 /* `if` is a `case` that is given a truth value. An index out of range takes the last branch. */
 
 static void verify_choice(Verify *verify, const Op *op)

@@ -87,7 +87,7 @@ Array *convert_array(const Eval *eval, Array *array, const Type *element)
 
 static void eval_convert(Eval *eval)
 {
-    demand_plain_results(eval);
+    demand_plain_arrays(eval);
     return_checked(eval, convert_array(eval, eval_array_at(eval, 0), op_type(eval->op)->element));
 }
 
@@ -165,7 +165,7 @@ static void eval_bitcast(Eval *eval)
 {
     const Op *op = eval->op;
     const Array *source = eval_array_at(eval, 0);
-    demand_plain_results(eval);
+    demand_plain_arrays(eval);
     size_t rank = (size_t)op_type(op)->rank;
     int64_t extents[MAX_RANK];
     for (size_t axis = 0; axis < rank; axis++)
@@ -266,6 +266,9 @@ static Fact reduce_precision(const Eval *eval, const Type *type, const Fact *ope
         return number_from_double(eval->context, type, sign ? -INFINITY : INFINITY);
     if (magnitude == 0 || (reach >= 0 && exponent - format->bias <= -reach))
         return number_from_double(eval->context, type, sign ? -0.0 : 0.0);
+    /* A leading bit that is stored is lost in a carry. */
+    if (format->has_integer_bit && exponent > 0)
+        magnitude |= (FloatBits)1 << format->fraction_bits;
     return number_from_float_bits(eval->context, type, sign | magnitude);
 }
 

@@ -31,31 +31,23 @@ static Sliding spatial_sliding(Rule *rule, const Convolution *convolution, size_
     return sliding;
 }
 
-static Fact per_group(Rule *rule, Fact extent, int64_t groups, const char *what)
-{
-    if (groups == 1)
-        return extent;
-    Fact divisor = rule_number(rule, groups);
-    rule_demand(rule, MEANS_equal, rule_compute(rule, MEANS_floor_modulo, extent, divisor),
-                rule_number(rule, 0), what);
-    return rule_compute(rule, MEANS_floor_divide_signed, extent, divisor);
-}
-
 static void convolution_rule(Rule *rule)
 {
     Convolution convolution = convolution_of(rule->op);
     Fact *extents = rule->extents;
-    Fact features = per_group(rule, rule_extent(rule, INPUT, convolution.input[FEATURE]),
-                              convolution.feature_groups, "the input features left over by groups");
+    Fact feature_groups = rule_number(rule, convolution.feature_groups);
+    Fact batch_groups = rule_number(rule, convolution.batch_groups);
+    Fact features = rule_share(rule, rule_extent(rule, INPUT, convolution.input[FEATURE]),
+                               feature_groups, "the input features left over by groups");
     rule_common(rule, features, rule_extent(rule, KERNEL, convolution.kernel[FEATURE]),
                 "the features of the input and the kernel");
     Fact outputs = rule_extent(rule, KERNEL, convolution.kernel[BATCH]);
-    per_group(rule, outputs, convolution.feature_groups * convolution.batch_groups,
-              "the output features left over by groups");
+    rule_share(rule, outputs, convolution.batch_groups > 1 ? batch_groups : feature_groups,
+               "the output features left over by groups");
     extents[convolution.output[FEATURE]] = outputs;
     extents[convolution.output[BATCH]] =
-        per_group(rule, rule_extent(rule, INPUT, convolution.input[BATCH]),
-                  convolution.batch_groups, "the batches left over by groups");
+        rule_share(rule, rule_extent(rule, INPUT, convolution.input[BATCH]), batch_groups,
+                   "the batches left over by groups");
     for (size_t n = 0; n < convolution.spatial_rank; n++)
         extents[convolution.output[SPATIAL + n]] =
             sliding_count(rule, spatial_sliding(rule, &convolution, n),
@@ -133,14 +125,16 @@ static void eval_convolution(Eval *eval, Rule *rule)
 static void verify_convolution(Verify *verify, const Op *op)
 {
     size_t rank = op_axes(op, "input").count;
-    require_count(verify, "axes in the kernel's layout", op_axes(op, "kernel").count, rank);
-    require_count(verify, "axes in the output's layout", op_axes(op, "output").count, rank);
+    require_permutation(verify, "the input's layout", op_axes(op, "input"), rank);
+    require_permutation(verify, "the kernel's layout", op_axes(op, "kernel"), rank);
+    require_permutation(verify, "the output's layout", op_axes(op, "output"), rank);
     require_rank(verify, "the input", op->operands[INPUT]->type, rank);
     require_rank(verify, "the kernel", op->operands[KERNEL]->type, rank);
     require_rank(verify, "the result", op_type(op), rank);
     Convolution convolution = convolution_of(op);
     REQUIRE(verify, smaller(convolution.feature_groups, convolution.batch_groups) == 1,
             "expects positive group counts, of which at most one is above 1");
+    require_like_elements(verify, op->operands[INPUT]->type, op->operands[KERNEL]->type);
     verify_precision(verify, op);
     verify_sliding(verify, convolution.spatial_rank,
                    (const char *[]){"window_strides", "lhs_dilation", "rhs_dilation", NULL});

@@ -69,8 +69,7 @@ static bool drop_true_assertion(Rewriter *rewriter, Op *op)
 
 static void verify_annotation(Verify *verify, const Op *op)
 {
-    require_all_compatible(verify, "operands", op_operands(op),
-                           op_result_types(verify->context, op));
+    require_passable(verify, "operands", op_operands(op), op_result_types(verify->context, op));
 }
 
 #define ANNOTATION PURE | RUN_ONLY, .eval = eval_passed_on, .verify = verify_annotation

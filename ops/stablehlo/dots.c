@@ -333,6 +333,7 @@ static void verify_ragged_dot(Verify *verify, const Op *op)
 {
     Integers cut = op_axes(op, "lhs_ragged_dimensions");
     verify_dot_axes(verify, op);
+    require_integer_elements(verify, "group sizes", op->operands[2]->type);
     require_count(verify, "ragged axes", cut.count, 1);
     require_axes(verify, "its ragged axes", cut, op->operands[0]->type->rank);
     Ragged ragged = ragged_of(verify->context, op);

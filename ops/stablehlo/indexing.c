@@ -103,7 +103,7 @@ static void verify_indexing(const Verify *verify, const Type *paired)
     Indexing indexing = indexing_of(context, op);
     int rank = op->operands[0]->type->rank;
     const Type *indices = op->operands[indexing.indices]->type;
-    REQUIRE(verify, type_is_integer_or_index(indices->element), "expects integers as indices");
+    require_integer_elements(verify, "indices", indices);
     REQUIRE(verify, indexing.vector_axis >= 0 && indexing.vector_axis <= indices->rank,
             "expects 'index_vector_dim' to be at most the rank of the indices");
     require_axes(verify, "the window's axes", indexing.window, paired->rank);
@@ -111,6 +111,7 @@ static void verify_indexing(const Verify *verify, const Type *paired)
     require_axes(verify, "the dropped and batching axes",
                  axes_joined(context, indexing.collapsed, indexing.followers), rank);
     require_sorted(verify, "the dropped axes", indexing.collapsed);
+    require_sorted(verify, "the batching axes", indexing.followers);
     require_axes(verify, "the indexed and batching axes",
                  axes_joined(context, indexing.starts, indexing.followers), rank);
     Integers vector = {&indexing.vector_axis, has_vector_axis(op, &indexing)};

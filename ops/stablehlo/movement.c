@@ -32,6 +32,8 @@ void verify_movement(Verify *verify, const Op *op)
 {
     for (size_t i = 0; i < source_count(op); i++)
         require_like_elements(verify, op->operands[i]->type, op_type(op));
+    for (size_t i = source_count(op); i < op->operand_count; i++)
+        require_integer_elements(verify, "positions and extents", op->operands[i]->type);
     verify_by_rule(verify, movement_of(op)->shape);
 }
 
@@ -88,6 +90,8 @@ static void follow_labels(void *data)
     }
     eval.operands = operands;
     const Array *moved = move(&eval);
+    if (array_count(moved) > MAX_TRACKED_ELEMENTS)
+        return;
     for (int64_t n = 0; n < array_count(moved); n++) {
         Fact label = array_nth(eval.context, moved, n);
         labelling->elements[n] =
@@ -105,7 +109,7 @@ static bool is_small(size_t rank, const Fact *extents)
     return count > 0 && count <= MAX_TRACKED_ELEMENTS;
 }
 
-static void infer_moved_elements(Labelling *labelling, const Rule *rule)
+static void infer_moved_elements(Labelling *labelling, Rule *rule)
 {
     const Eval *eval = labelling->eval;
     const Op *op = eval->op;
@@ -141,7 +145,7 @@ void infer_movement(Eval *eval)
                                        labelling.elements);
 }
 
-bool always_in_order(UNUSED const Rule *rule)
+bool always_in_order(UNUSED Rule *rule)
 {
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct Movement {
     /* How many of the first operands give it elements. The others say where those go. */
     size_t sources;
     /* Whether a result with the extents of the first operand is that operand. NULL for never. */
-    bool (*keeps_order)(const Rule *rule);
+    bool (*keeps_order)(Rule *rule);
     /* For a dynamic op: the one that has attributes, or a result type, in place of its lists. */
     const char *static_name;
 } Movement;
@@ -36,7 +36,7 @@ void require_axis(const Verify *verify, const char *name, size_t rank);
 /* The rule that the result has the extents of the first operand. */
 void same_shape(Rule *rule);
 /* A `keeps_order` for an op that never reorders. */
-bool always_in_order(const Rule *rule);
+bool always_in_order(Rule *rule);
 
 /* The result's type, with the extents that are known. NULL if the op must fail. */
 const Type *refined_result(const Eval *eval);

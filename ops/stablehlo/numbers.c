@@ -66,7 +66,13 @@ static bool is_new_field(const Decoding *decoding, String name)
     return false;
 }
 
-/* A field whose name ends in `_dim` is one axis, and any other is a list. */
+static bool ends_in(String name, const char *end)
+{
+    size_t length = strlen(end);
+    return name.length >= length && memcmp(name.bytes + name.length - length, end, length) == 0;
+}
+
+/* A field whose name ends in `_dim` or `_dimension` is one axis, and any other is a list. */
 static void parse_fields(Parser *parser, Decoding *decoding)
 {
     while (!take(parser, ">")) {
@@ -74,7 +80,7 @@ static void parse_fields(Parser *parser, Decoding *decoding)
         if (!is_new_field(decoding, name))
             parse_fail_at(parser, name.bytes, "unexpected field '%.*s'", SPREAD(name));
         expect(parser, "=");
-        bool is_one = memcmp(name.bytes + name.length - 4, "_dim", 4) == 0;
+        bool is_one = ends_in(name, "_dim") || ends_in(name, "_dimension");
         add_entry(parser->context, &decoding->entries, name,
                   is_one ? (Integers){(int64_t[]){parse_integer(parser)}, 1}
                          : parse_integer_list(parser));
@@ -103,10 +109,22 @@ int64_t op_axis(const Op *op, const char *field)
 
 static const struct Layout {
     const char *field, *before, *letters[2];
+    /* The same two axes, and the spatial ones, in the `raw` notation. */
+    const char *raw[3];
 } layouts[] = {
-    {"input", "", {"b", "f"}},
-    {"kernel", "x", {"o", "i"}},
-    {"output", "->", {"b", "f"}},
+    {"input",
+     "",
+     {"b", "f"},
+     {"input_batch_dimension", "input_feature_dimension", "input_spatial_dimensions"}},
+    {"kernel",
+     "x",
+     {"o", "i"},
+     {"kernel_output_feature_dimension", "kernel_input_feature_dimension",
+      "kernel_spatial_dimensions"}},
+    {"output",
+     "->",
+     {"b", "f"},
+     {"output_batch_dimension", "output_feature_dimension", "output_spatial_dimensions"}},
 };
 
 static int64_t parse_role(Parser *parser, const struct Layout *layout)
@@ -147,9 +165,40 @@ static void parse_layouts(Parser *parser, Decoding *decoding)
     }
 }
 
+static Integers raw_layout(Context *context, const Attr *fields, const struct Layout *layout)
+{
+    IntegerList axes = {0};
+    for (size_t role = 0; role < COUNT_OF(layout->raw); role++) {
+        Integers given = attr_integers(attr_find(fields, layout->raw[role]));
+        if (role < 2 && given.count == 0)
+            LIST_PUSH(&context->scratch, &axes, 0);
+        for (size_t i = 0; i < given.count; i++)
+            LIST_PUSH(&context->scratch, &axes, given.items[i]);
+    }
+    return LIST_AS(Integers, axes);
+}
+
+static void parse_either_layouts(Parser *parser, Decoding *decoding)
+{
+    Context *context = parser->context;
+    if (!take(parser, "raw")) {
+        parse_layouts(parser, decoding);
+        return;
+    }
+    Text names = text_in(&context->scratch);
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        put_format(&names, "%s %s %s ", layouts[i].raw[0], layouts[i].raw[1], layouts[i].raw[2]);
+    Decoding raw = {.fields = text_string(&names).bytes};
+    parse_fields(parser, &raw);
+    const Attr *fields = attr_dictionary(context, raw.entries.items, raw.entries.count);
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        add_entry(context, &decoding->entries, string_of(layouts[i].field),
+                  raw_layout(context, fields, &layouts[i]));
+}
+
 void decode_layouts(Draft *draft)
 {
-    decode_first(draft, (Decoding){.prefix = "#stablehlo.conv", .parse = parse_layouts});
+    decode_first(draft, (Decoding){.prefix = "#stablehlo.conv", .parse = parse_either_layouts});
 }
 
 static void put_layout(Text *text, const struct Layout *layout, Integers axes)

@@ -20,6 +20,13 @@ void compute_operation(Eval *eval, const Fact *operands, Fact *results)
                      : complex_apply(eval->context, operation->complex, type, operands);
 }
 
+Fact operate(Context *context, const Operation *operation, const Type *type, Fact a, Fact b)
+{
+    if (type->kind == TYPE_COMPLEX)
+        return complex_apply(context, operation->complex, type, (Fact[]){a, b});
+    return compute_scalar(context, operation->meanings[domain_of(type)], type, type, a, b);
+}
+
 static Scalar operation_scalar(const Op *op)
 {
     return (Scalar){operation_meaning(op), .from = operand_element(op, 0),
@@ -28,9 +35,7 @@ static Scalar operation_scalar(const Op *op)
 
 void eval_operation(Eval *eval)
 {
-    demand_plain_results(eval);
-    for (size_t i = 0; i < eval->op->operand_count; i++)
-        eval_array_at(eval, i);
+    demand_plain_arrays(eval);
     Scalar scalar = operation_scalar(eval->op);
     if (scalar.meaning)
         eval->results[0] = map_operands(eval, &scalar);

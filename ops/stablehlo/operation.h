@@ -51,6 +51,9 @@ extern const Operation hlo_add, hlo_subtract, hlo_multiply, hlo_divide, hlo_rema
     hlo_maximum, hlo_minimum, hlo_atan2, hlo_and, hlo_or, hlo_xor, hlo_shift_left,
     hlo_shift_right_arithmetic, hlo_shift_right_logical, hlo_complex, hlo_compare;
 
+/* The sum or the product of two elements of any type. */
+Fact operate(Context *context, const Operation *operation, const Type *type, Fact a, Fact b);
+
 extern const Form hlo_unary_form;
 
 /* Whether the first complex number is before the second, by real part and then imaginary. */
@@ -61,6 +64,7 @@ __int128 float_order(const Type *type, Fact number);
 /* The keywords of a comparison's two attributes. */
 #define COMPARISON_DIRECTIONS "EQ NE GE GT LE LT"
 #define COMPARISON_TYPES "NOTYPE FLOAT TOTALORDER SIGNED UNSIGNED"
+void verify_comparison(Verify *verify, const Op *op);
 
 /* The kernel of `select`, whose predicate may have rank 0. */
 void eval_hlo_select(Eval *eval);

@@ -47,13 +47,6 @@ void products_loop(Products *products, int64_t extent, const int64_t strides[PRO
     products->extents[products->depth++] = extent;
 }
 
-static Fact compute(Context *context, const Operation *operation, const Type *type, Fact a, Fact b)
-{
-    if (type->kind == TYPE_COMPLEX)
-        return complex_apply(context, operation->complex, type, (Fact[]){a, b});
-    return compute_scalar(context, operation->meanings[domain_of(type)], type, type, a, b);
-}
-
 /* For complex numbers, wide types and poison. */
 static void add_one_by_one(Context *context, Array *const *views)
 {
@@ -61,11 +54,11 @@ static void add_one_by_one(Context *context, Array *const *views)
     EACH_POSITION (cursor, array_extents(views[SUMS])) {
         Temporaries mark = temporaries_mark(context);
         int64_t place = array_place(views[SUMS], cursor.position);
-        Fact product = compute(context, &hlo_multiply, type,
+        Fact product = operate(context, &hlo_multiply, type,
                                array_at(context, views[LEFT_FACTORS], cursor.position),
                                array_at(context, views[RIGHT_FACTORS], cursor.position));
         Fact sum = array_get(context, views[SUMS], place);
-        array_set(context, views[SUMS], place, compute(context, &hlo_add, type, sum, product));
+        array_set(context, views[SUMS], place, operate(context, &hlo_add, type, sum, product));
         temporaries_drop(context, mark);
     }
 }

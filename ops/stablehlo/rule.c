@@ -9,24 +9,39 @@ static bool is_concrete(const Rule *rule)
     return rule->use <= RUNNING;
 }
 
-static _Noreturn void refuse(const Rule *rule, const char *message)
+/* Returns only while inferring. */
+static void refuse(Rule *rule, const char *message)
 {
     if (rule->use == VERIFYING)
         reject(rule->verify, "%s", message);
-    undefined(rule->eval, "%s", message);
+    if (rule->use == RUNNING)
+        undefined(rule->eval, "%s", message);
+    rule->has_failed = true;
 }
 
-Fact rule_number(const Rule *rule, int64_t number)
+static const Type *number_type(const Rule *rule)
 {
-    return is_concrete(rule) ? fact_word((uint64_t)number) : fact_index(rule->context, number);
+    return is_concrete(rule) ? type_integer(rule->context, 64) : type_index(rule->context);
 }
 
-static Fact stated_extent(const Rule *rule, const Type *type, size_t axis)
+Fact rule_number(Rule *rule, int64_t number)
+{
+    if (is_concrete(rule))
+        return fact_word((uint64_t)number);
+    Fact index = fact_index(rule->context, number);
+    int64_t kept;
+    if (number_to_integer(number_type(rule), index, &kept) && kept == number)
+        return index;
+    rule->has_failed = true;
+    return UNKNOWN;
+}
+
+static Fact stated_extent(Rule *rule, const Type *type, size_t axis)
 {
     return type->extents[axis] == DYNAMIC ? UNKNOWN : rule_number(rule, type->extents[axis]);
 }
 
-Fact rule_extent(const Rule *rule, size_t operand, size_t axis)
+Fact rule_extent(Rule *rule, size_t operand, size_t axis)
 {
     const Type *type = rule->op->operands[operand]->type;
     if (rule->use == VERIFYING)
@@ -47,15 +62,18 @@ Fact resize_integer(const Eval *eval, const Type *from, const Type *to, Fact fac
                                     : infer_scalar(eval->host, eval->op, &scalar, &fact, false);
 }
 
-static Fact element_of(const Rule *rule, const Type *type, Fact whole, size_t n)
+/* A kernel clamps an integer that is wider than its numbers, where resizing would wrap it. */
+static Fact element_of(Rule *rule, const Type *type, Fact whole, size_t n)
 {
     Fact element = fact_element(rule->context, whole, (int64_t)n);
-    if (rule->use == RUNNING)
+    if (rule->use == RUNNING || fact_is_number(element))
         return rule_number(rule, element_as_index(rule->eval, type->element, element));
-    return resize_integer(rule->eval, type->element, type_index(rule->context), element);
+    if (!type->element->is_word)
+        return UNKNOWN;
+    return resize_integer(rule->eval, type->element, number_type(rule), element);
 }
 
-Fact rule_element(const Rule *rule, const Value *value, size_t n)
+Fact rule_element(Rule *rule, const Value *value, size_t n)
 {
     return is_concrete(rule) ? UNKNOWN : element_of(rule, value->type, known(rule->eval, value), n);
 }
@@ -65,37 +83,36 @@ static size_t operand_number(const Op *op, const char *name)
     return (size_t)(op_group(op, name).items - op->operands);
 }
 
-Fact rule_operand_item(const Rule *rule, size_t operand, size_t n)
+Fact rule_operand_item(Rule *rule, size_t operand, size_t n)
 {
     if (rule->use == VERIFYING)
         return UNKNOWN;
     return element_of(rule, rule->op->operands[operand]->type, rule->eval->operands[operand], n);
 }
 
-Fact rule_item(const Rule *rule, const char *list, size_t n)
+Fact rule_item(Rule *rule, const char *list, size_t n)
 {
     if (!op_operand(rule->op, list))
         return rule_number(rule, op_integers(rule->op, list).items[n]);
     return rule_operand_item(rule, operand_number(rule->op, list), n);
 }
 
-Fact rule_compute(const Rule *rule, Meaning meaning, Fact a, Fact b)
+Fact rule_compute(Rule *rule, Meaning meaning, Fact a, Fact b)
 {
-    if (!is_concrete(rule))
-        return extent_compute(rule->eval, meaning, a, b);
     if (a.kind != FACT_WORD || b.kind != FACT_WORD)
-        return UNKNOWN;
-    const Type *word = type_integer(rule->context, 64);
+        return is_concrete(rule) ? UNKNOWN : extent_compute(rule->eval, meaning, a, b);
+    const Type *type = number_type(rule);
     bool may_wrap = meaning == MEANS_add || meaning == MEANS_subtract || meaning == MEANS_multiply;
-    Scalar scalar = {meaning, may_wrap ? NO_SIGNED_WRAP : 0, .from = word,
-                     .to = is_integer_predicate(meaning) ? type_bool(rule->context) : word};
+    Scalar scalar = {meaning, may_wrap ? NO_SIGNED_WRAP : 0, .from = type,
+                     .to = is_integer_predicate(meaning) ? type_bool(rule->context) : type};
     Fact result;
-    if (!scalar_apply(rule->context, &scalar, (Fact[]){a, b}, &result) || result.kind != FACT_WORD)
-        refuse(rule, "has an extent that overflows");
-    return result;
+    if (scalar_apply(rule->context, &scalar, (Fact[]){a, b}, &result) && result.kind == FACT_WORD)
+        return result;
+    refuse(rule, "has an extent that overflows");
+    return UNKNOWN;
 }
 
-bool rule_proves(const Rule *rule, Meaning comparison, Fact a, Fact b)
+bool rule_proves(Rule *rule, Meaning comparison, Fact a, Fact b)
 {
     return fact_is_word(rule_compute(rule, comparison, a, b), true);
 }
@@ -137,6 +154,15 @@ Fact rule_common(Rule *rule, Fact a, Fact b, const char *what)
     if (a.kind != FACT_WORD || b.kind != FACT_WORD || a.word != b.word)
         rule_demand(rule, MEANS_equal, a, b, what);
     return a.kind == FACT_UNKNOWN || (b.kind == FACT_WORD && a.kind != FACT_WORD) ? b : a;
+}
+
+Fact rule_share(Rule *rule, Fact extent, Fact count, const char *what)
+{
+    if (fact_is_word(count, 1))
+        return extent;
+    rule_demand(rule, MEANS_equal, rule_compute(rule, MEANS_floor_modulo, extent, count),
+                rule_number(rule, 0), what);
+    return rule_compute(rule, MEANS_floor_divide_signed, extent, count);
 }
 
 void rule_demand_length(Rule *rule, const char *list, size_t length)
@@ -198,9 +224,7 @@ void verify_by_rule(const Verify *verify, ShapeRule *shape)
 
 Integers run_rule(const Eval *eval, ShapeRule *shape)
 {
-    demand_plain_results(eval);
-    for (size_t i = 0; i < eval->op->operand_count; i++)
-        eval_array_at(eval, i);
+    demand_plain_arrays(eval);
     Rule rule;
     apply_rule(&rule, RUNNING, eval, shape);
     size_t rank = (size_t)op_type(eval->op)->rank;

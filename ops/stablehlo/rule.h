@@ -24,7 +24,8 @@ typedef struct Rule {
 
     /* The result's extents, which are unknown until the rule sets them. */
     Fact extents[MAX_RANK];
-    /* Whether a demand is known not to hold. Verifying and running stop at the first. */
+    /* Whether a demand is known not to hold, or a number does not fit. Verifying and running stop
+     * at the first. */
     bool has_failed;
 } Rule;
 
@@ -32,22 +33,24 @@ typedef void ShapeRule(Rule *rule);
 
 /* For rules. Numbers are facts of type index, as in ops/extents.h. */
 
-Fact rule_number(const Rule *rule, int64_t number);
-Fact rule_extent(const Rule *rule, size_t operand, size_t axis);
+Fact rule_number(Rule *rule, int64_t number);
+Fact rule_extent(Rule *rule, size_t operand, size_t axis);
 /* Entry `n` of a list. It is an attribute of a static op, and an operand of the dynamic one. */
-Fact rule_item(const Rule *rule, const char *list, size_t n);
+Fact rule_item(Rule *rule, const char *list, size_t n);
 /* The same for an operand that has no name of its own. */
-Fact rule_operand_item(const Rule *rule, size_t operand, size_t n);
+Fact rule_operand_item(Rule *rule, size_t operand, size_t n);
 /* Element `n` of a tensor of integers that dominates the op. */
-Fact rule_element(const Rule *rule, const Value *value, size_t n);
-Fact rule_compute(const Rule *rule, Meaning meaning, Fact a, Fact b);
+Fact rule_element(Rule *rule, const Value *value, size_t n);
+Fact rule_compute(Rule *rule, Meaning meaning, Fact a, Fact b);
 /* Whether the comparison is known to hold. */
-bool rule_proves(const Rule *rule, Meaning comparison, Fact a, Fact b);
+bool rule_proves(Rule *rule, Meaning comparison, Fact a, Fact b);
 
 /* `what` names the two numbers, as in "the joined extents". */
 void rule_demand(Rule *rule, Meaning comparison, Fact a, Fact b, const char *what);
 /* Demands that they are equal, and returns the better known. */
 Fact rule_common(Rule *rule, Fact a, Fact b, const char *what);
+/* One of `count` equal parts. `what` names the remainder, which must be zero. */
+Fact rule_share(Rule *rule, Fact extent, Fact count, const char *what);
 /* That an extent can be broadcast to another: it is 1, or they are equal. */
 void rule_demand_stretch(Rule *rule, Fact from, Fact to);
 /* That a list has this many entries. */

@@ -95,9 +95,7 @@ Array *new_result(Rule *rule, size_t result)
 void eval_ruled(Eval *eval)
 {
     const Op *op = eval->op;
-    demand_plain_results(eval);
-    for (size_t i = 0; i < op->operand_count; i++)
-        eval_array_at(eval, i);
+    demand_plain_arrays(eval);
     Rule rule;
     apply_rule(&rule, RUNNING, eval, whole_rule);
     int64_t most = 0;
@@ -175,8 +173,8 @@ void require_rank(const Verify *verify, const char *what, const Type *type, size
 
 void require_integers(const Verify *verify, const char *what, const Type *type, Integers extents)
 {
-    REQUIRE(verify,
-            type_is_integer_or_index(type->element) && integers_equal(type_extents(type), extents),
+    require_integer_elements(verify, what, type);
+    REQUIRE(verify, integers_equal(type_extents(type), extents),
             "expects %s to be integers with the extents %s, not '%s'", what,
             integers_text(verify->context, extents), type_text(type));
 }
@@ -184,9 +182,8 @@ void require_integers(const Verify *verify, const char *what, const Type *type, 
 void require_ranked_tensors(const Verify *verify)
 {
     const Op *op = verify->op;
-    for (size_t i = 0; i < op->operand_count + op->result_count; i++) {
-        const Type *type =
-            i < op->operand_count ? op->operands[i]->type : op->results[i - op->operand_count].type;
+    for (size_t i = 0; i < op_value_count(op); i++) {
+        const Type *type = op_value_type(op, i);
         REQUIRE(verify, type->kind == TYPE_TENSOR && type_is_ranked(type),
                 "expects ranked tensors, not '%s'", type_text(type));
     }

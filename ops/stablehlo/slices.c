@@ -78,7 +78,7 @@ static const Value *added_lengths(const Op *op)
     const Value *starts = op_operand(op, "start_indices");
     const Op *sum = starts ? defined_by(op_operand(op, "limit_indices"), "stablehlo.add") : NULL;
     for (size_t side = 0; sum && side < 2; side++)
-        if (sum->operands[side] == starts)
+        if (sum->operands[side] == starts && domain_of(sum->operands[1 - side]->type) != OPAQUES)
             return sum->operands[1 - side];
     return NULL;
 }
@@ -376,7 +376,7 @@ static Array *pad(const Eval *eval, Integers extents)
                      eval_list(eval, "edge_padding_low"), eval_list(eval, "interior_padding"));
 }
 
-static bool pads_nothing(const Rule *rule)
+static bool pads_nothing(Rule *rule)
 {
     for (size_t i = 0; i < COUNT_OF(pad_lists); i++)
         for (size_t axis = 0; axis < result_rank(rule->op); axis++)

@@ -40,13 +40,15 @@ void return_checked(const Eval *eval, Array *array)
     eval_return(eval, array);
 }
 
-void demand_plain_results(const Eval *eval)
+void demand_plain_arrays(const Eval *eval)
 {
-    for (size_t i = 0; i < eval->op->result_count; i++) {
-        const Type *type = eval->op->results[i].type;
+    for (size_t i = 0; i < op_value_count(eval->op); i++) {
+        const Type *type = op_value_type(eval->op, i);
         if (domain_of(type) == OPAQUES)
-            unsupported(eval, "gives '%s', and Pleat has no values of that type", type_text(type));
+            unsupported(eval, "has no semantics in Pleat for '%s'", type_text(type));
     }
+    for (size_t i = 0; i < eval->op->operand_count; i++)
+        eval_array_at(eval, i);
 }
 
 Fact eval_scalar_at(const Eval *eval, size_t operand)
@@ -74,16 +76,11 @@ static bool elements_compatible(const Type *a, const Type *b)
            b->element->kind == TYPE_OPAQUE;
 }
 
-bool types_compatible(const Type *a, const Type *b)
+static bool types_compatible(const Type *a, const Type *b)
 {
     if (a->kind == TYPE_TENSOR && b->kind == TYPE_TENSOR)
         return elements_compatible(a, b) && type_shapes_compatible(a, b);
-    if (a->kind != TYPE_TUPLE || b->kind != TYPE_TUPLE || a->inputs.count != b->inputs.count)
-        return a == b;
-    for (size_t i = 0; i < a->inputs.count; i++)
-        if (!types_compatible(a->inputs.items[i], b->inputs.items[i]))
-            return false;
-    return true;
+    return a == b;
 }
 
 void require_compatible(const Verify *verify, const char *what, const Type *found,
@@ -102,6 +99,20 @@ void require_all_compatible(const Verify *verify, const char *what, Values found
                 type_text(expected.items[i]), type_text(found.items[i]->type));
 }
 
+void require_passable(const Verify *verify, const char *what, Values found, Types expected)
+{
+    require_all_compatible(verify, what, found, expected);
+    for (size_t i = 0; i < found.count; i++) {
+        const Type *type = found.items[i]->type;
+        const Type *wanted = expected.items[i];
+        REQUIRE(verify,
+                type == wanted || (type->kind == TYPE_TENSOR && type->element == wanted->element &&
+                                   type->rank == wanted->rank),
+                "expects #%zu of the %s to have type '%s', not '%s'", i, what, type_text(wanted),
+                type_text(type));
+    }
+}
+
 void require_like_elements(const Verify *verify, const Type *a, const Type *b)
 {
     REQUIRE(verify, elements_compatible(a, b), "expects '%s' and '%s' to have one element type",
@@ -112,6 +123,12 @@ void require_scalar(const Verify *verify, const char *what, const Type *type)
 {
     REQUIRE(verify, type->kind == TYPE_TENSOR && type->rank == 0,
             "expects %s to be a tensor of rank 0, not '%s'", what, type_text(type));
+}
+
+void require_integer_elements(const Verify *verify, const char *what, const Type *type)
+{
+    REQUIRE(verify, domain_of(type) == SIGNED_INTEGERS || domain_of(type) == UNSIGNED_INTEGERS,
+            "expects integers as %s, not '%s'", what, type_text(type));
 }
 
 void require_axes(const Verify *verify, const char *what, Integers axes, int rank)
@@ -228,7 +245,7 @@ const Form hlo_constant_form = {
 
 void eval_hlo_constant(Eval *eval)
 {
-    demand_plain_results(eval);
+    demand_plain_arrays(eval);
     eval_constant_attribute(eval);
 }
 

@@ -15,7 +15,7 @@ typedef enum Domain {
     UNSIGNED_INTEGERS,
     FLOATS,
     COMPLEXES,
-    /* Quantized types, and any other of which only the text is known. No value has one. */
+    /* Quantized types, and all others that StableHLO does not compute with, such as vectors. */
     OPAQUES,
     DOMAIN_COUNT,
 } Domain;
@@ -26,6 +26,18 @@ Domain domain_of(const Type *type);
 INLINE const Type *operand_element(const Op *op, size_t operand)
 {
     return op->operands[operand]->type->element;
+}
+
+/* The operands, and then the results. */
+
+INLINE size_t op_value_count(const Op *op)
+{
+    return op->operand_count + op->result_count;
+}
+
+INLINE const Type *op_value_type(const Op *op, size_t n)
+{
+    return n < op->operand_count ? op->operands[n]->type : op->results[n - op->operand_count].type;
 }
 
 /* Scalars. The operands are constants, and the meaning is defined for all of them. */
@@ -41,8 +53,8 @@ Array *convert_array(const Eval *eval, Array *array, const Type *element);
 
 /* Sets the first result, which must fit its type. */
 void return_checked(const Eval *eval, Array *array);
-/* Refuses an op that would make values of a quantized type. */
-void demand_plain_results(const Eval *eval);
+/* That every operand is an array, and that no operand or result is of the OPAQUES. */
+void demand_plain_arrays(const Eval *eval);
 /* The element of an operand of rank 0. */
 Fact eval_scalar_at(const Eval *eval, size_t operand);
 /* An integer element, read as its type says and clamped to the range of the result. */
@@ -54,15 +66,18 @@ bool trace_passed_on(Eval *eval, Trace *trace);
 
 /* Verification. */
 
-/* Whether one value could have both types. */
-bool types_compatible(const Type *a, const Type *b);
+/* That one value could have both types. */
 void require_compatible(const Verify *verify, const char *what, const Type *found,
                         const Type *expected);
 void require_all_compatible(const Verify *verify, const char *what, Values found, Types expected);
+/* The same for values that are passed on, of which only a tensor's extents may differ. */
+void require_passable(const Verify *verify, const char *what, Values found, Types expected);
 /* That two tensors have the same element type, unless one is quantized. */
 void require_like_elements(const Verify *verify, const Type *a, const Type *b);
 /* That a tensor has rank 0. */
 void require_scalar(const Verify *verify, const char *what, const Type *type);
+/* That its elements are integers, which booleans are not. */
+void require_integer_elements(const Verify *verify, const char *what, const Type *type);
 /* That each is an axis of that rank, and that none is there twice. */
 void require_axes(const Verify *verify, const char *what, Integers axes, int rank);
 

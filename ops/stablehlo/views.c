@@ -1,5 +1,5 @@
 /* Ops whose result is a view of their operand, or of a count; and those that ask or set extents. */
-#include "ops/stablehlo/movement.h"
+#include "ops/stablehlo/ruled.h"
 
 #define ONE_OPERAND .operands = "operand: ranked_tensor", .results = "result: ranked_tensor"
 
@@ -40,6 +40,7 @@ static void take_stated_shape(Rule *rule, const char *list)
 
 static void verify_iota(Verify *verify, const Op *op)
 {
+    REQUIRE(verify, domain_of(op_type(op)) != BOOLEANS, "cannot count in booleans");
     require_axis(verify, "iota_dimension", result_rank(op));
     require_stated_shape(verify, op, "output_shape");
 }
@@ -148,14 +149,15 @@ static Array *broadcast(const Eval *eval, Integers extents)
 
 static void verify_placed(Verify *verify, const Op *op)
 {
-    static const char *const hints[] = {"known_expanding_dimensions",
-                                        "known_nonexpanding_dimensions"};
     Integers axes = op_integers(op, "broadcast_dimensions");
     require_count(verify, "broadcast dimensions", axes.count, operand_rank(op, 0));
     require_axes(verify, "broadcast_dimensions", axes, op_type(op)->rank);
     require_stated_shape(verify, op, "output_dimensions");
-    for (size_t i = 0; op->operand_count > 1 && i < COUNT_OF(hints); i++)
-        require_axes(verify, hints[i], op_integers(op, hints[i]), (int)axes.count);
+    if (op->operand_count > 1)
+        require_axes(verify, "its expanding and nonexpanding dimensions",
+                     axes_joined(verify->context, op_integers(op, "known_expanding_dimensions"),
+                                 op_integers(op, "known_nonexpanding_dimensions")),
+                     (int)axes.count);
 }
 
 static const Form placed_form = {
@@ -183,7 +185,7 @@ static void placed_shape(Rule *rule)
 }
 
 /* For an op whose first attribute says where each axis goes. */
-static bool keeps_axes(const Rule *rule)
+static bool keeps_axes(Rule *rule)
 {
     Integers axes = attr_integers(rule->op->attributes[0]);
     for (size_t i = 0; i < axes.count; i++)
@@ -250,7 +252,7 @@ static Array *reverse(const Eval *eval, Integers extents)
     return array_slice(eval->context, source_of(eval), offsets, extents.items, steps);
 }
 
-static bool reverses_nothing(const Rule *rule)
+static bool reverses_nothing(Rule *rule)
 {
     Integers axes = op_integers(rule->op, "dimensions");
     for (size_t i = 0; i < axes.count; i++)

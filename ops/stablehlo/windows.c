@@ -196,6 +196,7 @@ static void verify_select_and_scatter(Verify *verify, const Op *op)
     verify_window(verify, (const char *[]){"window_dimensions", "window_strides", NULL});
     require_body(verify, op_body(op, 0), (Types){(const Type *[]){element, element}, 2},
                  (Types){&truth, 1});
+    require_like_elements(verify, op->operands[OPERAND]->type, op->operands[SOURCE]->type);
     for (size_t i = SOURCE; i <= INITIAL; i++)
         require_reducer(verify, op_body(op, 1), (Values){op->operands + i, 1});
 }
