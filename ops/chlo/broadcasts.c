@@ -10,28 +10,6 @@ static size_t placed_axis(const Op *op, size_t operand, size_t axis)
     return axes && missing > 0 ? (size_t)axes->integers.items[axis] : axis + missing;
 }
 
-static Fact joint_extent(Rule *rule, Fact a, Fact b)
-{
-    Fact one = rule_number(rule, 1);
-    if (rule_proves(rule, MEANS_equal, a, one))
-        return b;
-    if (rule_proves(rule, MEANS_equal, b, one) || rule_proves(rule, MEANS_equal, a, b))
-        return a;
-    bool is_first = rule_proves(rule, MEANS_not_equal, a, one);
-    if (is_first || rule_proves(rule, MEANS_not_equal, b, one)) {
-        rule_demand_stretch(rule, is_first ? b : a, is_first ? a : b);
-        return is_first ? a : b;
-    }
-    /* The larger one, unless either is zero. */
-    Fact least =
-        rule_compute(rule, MEANS_min_signed, rule_compute(rule, MEANS_min_signed, a, b), one);
-    Fact joint =
-        rule_compute(rule, MEANS_multiply, rule_compute(rule, MEANS_max_signed, a, b), least);
-    rule_demand_stretch(rule, a, joint);
-    rule_demand_stretch(rule, b, joint);
-    return joint;
-}
-
 static void joint_shape(Rule *rule)
 {
     const Op *op = rule->op;
@@ -40,7 +18,7 @@ static void joint_shape(Rule *rule)
     for (size_t i = 0; i < op->operand_count; i++) {
         for (size_t axis = 0; axis < operand_rank(op, i); axis++) {
             Fact *extent = &rule->extents[placed_axis(op, i, axis)];
-            *extent = joint_extent(rule, *extent, rule_extent(rule, i, axis));
+            *extent = rule_broadcast(rule, *extent, rule_extent(rule, i, axis));
         }
     }
 }

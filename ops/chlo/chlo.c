@@ -6,9 +6,7 @@
 
 #include "ops/chlo/special.h"
 #include "ops/shaped/elements.h"
-
-/* <complex.h> would take this name. */
-#undef complex
+#include "ops/stablehlo/doubles.h"
 
 /* chlo.constant_like */
 
@@ -64,7 +62,7 @@ static const Form binary_form = {
 typedef union Formula {
     double (*of_one)(double);
     double (*of_two)(double, double);
-    double _Complex (*of_complex)(double _Complex);
+    Double (*of_complex)(Double);
     /* For a test of infinity: the sign that it looks for, or 0 for either. */
     int sign;
 } Formula;
@@ -74,10 +72,15 @@ static const Formula *formula_of(const Eval *eval)
     return operation_of(eval->op)->data;
 }
 
-static double as_double(const Eval *eval, const Type *type, Fact number)
+static void demand_double(const Eval *eval, const Type *type)
 {
     if (!type->is_word)
         unsupported(eval, "has no semantics for '%s'", type_text(type));
+}
+
+static double as_double(const Eval *eval, const Type *type, Fact number)
+{
+    demand_double(eval, type);
     return number_to_double(type, number);
 }
 
@@ -92,17 +95,13 @@ static Fact apply_real(const Eval *eval, const Type *type, const Fact *operands)
 
 static Fact apply_complex(const Eval *eval, const Type *type, const Fact *operands)
 {
-    Context *context = eval->context;
-    const Type *part = type->element;
-    double _Complex result = formula_of(eval)->of_complex(
-        __builtin_complex(as_double(eval, part, complex_part(context, type, operands[0], 0)),
-                          as_double(eval, part, complex_part(context, type, operands[0], 1))));
-    return complex_from_parts(context, type, number_from_double(context, part, creal(result)),
-                              number_from_double(context, part, cimag(result)));
+    demand_double(eval, type->element);
+    Double z = element_to_double(eval->context, type, operands[0]);
+    return element_from_double(eval->context, type, formula_of(eval)->of_complex(z));
 }
 
 /* What asin and acos are lowered to: with it, asin(z) is atan2(re z, re) + i sign(im z) im. */
-static double _Complex arcsine_parts(double _Complex z)
+static Double arcsine_parts(Double z)
 {
     return __builtin_complex(creal(csqrt(1 - z) * csqrt(1 + z)), fabs(cimag(casin(z))));
 }

@@ -1,7 +1,9 @@
 /* The elementwise arithmetic of StableHLO. */
+#include <complex.h>
 #include <math.h>
 
 #include "ops/math/math.h"
+#include "ops/stablehlo/doubles.h"
 #include "ops/stablehlo/operation.h"
 
 const Form hlo_unary_form = {
@@ -88,12 +90,12 @@ static Fact power(const Eval *eval, const Type *type, const Fact *operands)
 
 static Fact complex_maximum(const Eval *eval, const Type *type, const Fact *operands)
 {
-    return operands[complex_precedes(eval->context, type, operands[0], operands[1])];
+    return operands[element_precedes(eval->context, type, operands[0], operands[1])];
 }
 
 static Fact complex_minimum(const Eval *eval, const Type *type, const Fact *operands)
 {
-    return operands[complex_precedes(eval->context, type, operands[1], operands[0])];
+    return operands[element_precedes(eval->context, type, operands[1], operands[0])];
 }
 
 static Fact complex_remainder(const Eval *eval, UNUSED const Type *type,
@@ -102,28 +104,19 @@ static Fact complex_remainder(const Eval *eval, UNUSED const Type *type,
     unsupported(eval, "has no specified meaning for complex numbers");
 }
 
-static Fact real_as_complex(Context *context, const Type *type, double value)
-{
-    return complex_from_parts(context, type, number_from_double(context, type->element, value),
-                              number_from_double(context, type->element, 0));
-}
-
 static Fact complex_cube_root(const Eval *eval, const Type *type, const Fact *operands)
 {
-    Context *context = eval->context;
-    const Type *part = type->element;
-    double real = number_to_double(part, complex_part(context, type, operands[0], 0));
-    double imaginary = number_to_double(part, complex_part(context, type, operands[0], 1));
-    double radius = cbrt(hypot(real, imaginary));
-    double angle = atan2(imaginary, real) / 3;
-    return complex_from_parts(context, type, number_from_double(context, part, radius * cos(angle)),
-                              number_from_double(context, part, radius * sin(angle)));
+    Double z = element_to_double(eval->context, type, operands[0]);
+    double radius = cbrt(cabs(z));
+    double angle = carg(z) / 3;
+    return element_from_double(eval->context, type,
+                               __builtin_complex(radius * cos(angle), radius * sin(angle)));
 }
 
 /* Unlike `complex.sign`, it does not keep the signs of a zero. */
 static Fact complex_sign(const Eval *eval, const Type *type, const Fact *operands)
 {
-    Fact zero = real_as_complex(eval->context, type, 0);
+    Fact zero = element_from_double(eval->context, type, 0);
     bool is_zero =
         complex_apply(eval->context, COMPLEX_EQUAL, type, (Fact[]){operands[0], zero}).word;
     return is_zero ? zero : complex_apply(eval->context, COMPLEX_SIGN, type, operands);
@@ -132,7 +125,7 @@ static Fact complex_sign(const Eval *eval, const Type *type, const Fact *operand
 static Fact complex_logistic(const Eval *eval, const Type *type, const Fact *operands)
 {
     Context *context = eval->context;
-    Fact one = real_as_complex(context, type, 1);
+    Fact one = element_from_double(context, type, 1);
     Fact term = complex_apply(context, COMPLEX_NEGATE, type, operands);
     term = complex_apply(context, COMPLEX_EXP, type, &term);
     term = complex_apply(context, COMPLEX_ADD, type, (Fact[]){one, term});

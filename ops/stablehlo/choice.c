@@ -42,24 +42,18 @@ static Meaning choose_comparison(const Op *op)
     }
 }
 
-static Fact verdict(Direction direction, bool is_less, bool is_equal, bool is_greater)
-{
-    const bool holds[DIRECTION_COUNT] = {is_equal,   !is_equal,           is_greater || is_equal,
-                                         is_greater, is_less || is_equal, is_less};
-    return fact_word(holds[direction]);
-}
-
+/* Of complex numbers, and of floats in their total order. */
 static Fact compare_elements(const Eval *eval, const Type *type, const Fact *operands)
 {
     Context *context = eval->context;
-    Direction direction = (Direction)eval->op->attributes[0]->choice;
-    if (type->kind == TYPE_COMPLEX)
-        return verdict(direction, complex_precedes(context, type, operands[0], operands[1]),
-                       complex_apply(context, COMPLEX_EQUAL, type, operands).word,
-                       complex_precedes(context, type, operands[1], operands[0]));
-    __int128 left = float_order(type, operands[0]);
-    __int128 right = float_order(type, operands[1]);
-    return verdict(direction, left < right, left == right, right < left);
+    bool is_less = element_precedes(context, type, operands[0], operands[1]);
+    bool is_greater = element_precedes(context, type, operands[1], operands[0]);
+    bool is_equal = type->kind == TYPE_COMPLEX
+                        ? complex_apply(context, COMPLEX_EQUAL, type, operands).word
+                        : !is_less && !is_greater;
+    const bool holds[DIRECTION_COUNT] = {is_equal,   !is_equal,           is_greater || is_equal,
+                                         is_greater, is_less || is_equal, is_less};
+    return fact_word(holds[eval->op->attributes[0]->choice]);
 }
 
 /* The type decides how integers are ordered. Saying the opposite would be ignored unseen. */

@@ -118,6 +118,11 @@ static Labels labels_of(Context *context, const Op *op)
 
 /* The rule and the kernel. */
 
+static void share_extent(Rule *rule, Fact *shared, Fact extent, const char *what)
+{
+    *shared = shared->kind == FACT_UNREACHED ? extent : rule_common(rule, *shared, extent, what);
+}
+
 /* Unreached for a label that no axis has. */
 static Fact *label_extents(Rule *rule, const Labels *labels)
 {
@@ -125,13 +130,10 @@ static Fact *label_extents(Rule *rule, const Labels *labels)
     for (size_t operand = 0; operand < 2; operand++) {
         Integers own = labels->of[LEFT_FACTORS + operand];
         for (size_t axis = 0; axis < own.count; axis++) {
-            Fact *shared = &extents[own.items[axis]];
-            Fact extent = rule_extent(rule, operand, axis);
             const char *what = has_label(labels->of[SUMS], own.items[axis])
                                    ? "the batch extents"
                                    : "the contracted extents";
-            *shared =
-                shared->kind == FACT_UNREACHED ? extent : rule_common(rule, *shared, extent, what);
+            share_extent(rule, &extents[own.items[axis]], rule_extent(rule, operand, axis), what);
         }
     }
     return extents;
@@ -346,13 +348,9 @@ static void ragged_dot_rule(Rule *rule)
 {
     Ragged ragged = ragged_of(rule->context, rule->op);
     Fact *extents = label_extents(rule, &ragged.labels);
-    for (size_t axis = 0; axis < ragged.sizes.count; axis++) {
-        Fact *shared = &extents[ragged.sizes.items[axis]];
-        Fact extent = rule_extent(rule, 2, axis);
-        *shared = shared->kind == FACT_UNREACHED
-                      ? extent
-                      : rule_common(rule, *shared, extent, "the extents of the group sizes");
-    }
+    for (size_t axis = 0; axis < ragged.sizes.count; axis++)
+        share_extent(rule, &extents[ragged.sizes.items[axis]], rule_extent(rule, 2, axis),
+                     "the extents of the group sizes");
     give_labelled(rule, ragged.labels.of[SUMS], extents);
 }
 

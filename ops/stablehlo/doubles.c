@@ -1,12 +1,14 @@
 #include "ops/stablehlo/doubles.h"
 
+#include <complex.h>
+
 Double *doubles_new(Context *context, Integers extents)
 {
     int64_t shape[] = {extents_product(extents), 2};
     return array_data(array_new(context, type_float(context, "f64"), (Integers){shape, 2}));
 }
 
-static Double as_double(Context *context, const Type *type, Fact number)
+Double element_to_double(Context *context, const Type *type, Fact number)
 {
     if (type->kind == TYPE_FLOAT)
         return number_to_double(type, number);
@@ -25,13 +27,13 @@ Double *doubles_read(const Eval *eval, const Array *array)
     EACH_POSITION (cursor, array_extents(array)) {
         Temporaries mark = temporaries_mark(context);
         numbers[cursor.count] =
-            as_double(context, array->element, array_at(context, array, cursor.position));
+            element_to_double(context, array->element, array_at(context, array, cursor.position));
         temporaries_drop(context, mark);
     }
     return numbers;
 }
 
-static Fact from_double(Context *context, const Type *type, Double number)
+Fact element_from_double(Context *context, const Type *type, Double number)
 {
     if (type->kind == TYPE_FLOAT)
         return number_from_double(context, type, creal(number));
@@ -45,7 +47,7 @@ void doubles_write(Context *context, const Array *array, const Double *numbers)
     EACH_POSITION (cursor, array_extents(array)) {
         Temporaries mark = temporaries_mark(context);
         array_set(context, array, array_place(array, cursor.position),
-                  from_double(context, array->element, numbers[cursor.count]));
+                  element_from_double(context, array->element, numbers[cursor.count]));
         temporaries_drop(context, mark);
     }
 }

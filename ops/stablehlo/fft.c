@@ -1,4 +1,5 @@
 /* `fft`, in time n log n at every length. */
+#include <complex.h>
 #include <math.h>
 
 #include "ops/stablehlo/doubles.h"

@@ -22,11 +22,9 @@ static bool is_scatter(const Op *op)
     return op_region_count(op) > 0;
 }
 
-/* A negative one counts from the end. */
 static int64_t wrapped_axis(const Op *op, const char *name, size_t operand)
 {
-    int64_t axis = op_number(op, name);
-    return axis < 0 ? axis + (int64_t)operand_rank(op, operand) : axis;
+    return axis_from_end(op_number(op, name), operand_rank(op, operand));
 }
 
 static Indexing index_select_indexing(Context *context, const Op *op)
@@ -210,7 +208,7 @@ static Fact slice_size(Rule *rule, int64_t axis, bool is_dropped)
     Fact size = op->operand_count > SLICE_SIZES
                     ? rule_operand_item(rule, SLICE_SIZES, (size_t)axis)
                     : rule_number(rule, op_integers(op, "slice_sizes").items[axis]);
-    rule_demand(rule, MEANS_greater_equal_signed, size, rule_number(rule, 0), "a slice's size");
+    rule_demand_at_least(rule, size, 0, "a slice's size");
     rule_demand(rule, MEANS_less_equal_signed, size, rule_extent(rule, 0, axis),
                 "a slice's size and the operand's extent");
     if (is_dropped)

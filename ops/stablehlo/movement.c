@@ -190,34 +190,21 @@ static bool fix_lists(const Eval *eval, Draft *draft)
     const Op *op = eval->op;
     for (size_t i = source_count(op); i < op->operand_count; i++) {
         const char *name = op->info->signature->operands.items[i].name;
-        Fact list = eval->operands[i];
-        if (list.kind != FACT_ARRAY || array_has_poison(list.array) ||
-            (size_t)array_count(list.array) != result_rank(op))
+        Integers items;
+        if (!constant_indices(eval, i, &items))
             return false;
-        int64_t items[MAX_RANK];
-        for (size_t n = 0; n < result_rank(op); n++)
-            items[n] = element_as_index(eval, list.array->element,
-                                        array_nth(eval->context, list.array, (int64_t)n));
         if (find_field(draft->info->signature->attributes, name))
-            draft_integers(draft, name, (Integers){items, result_rank(op)});
+            draft_integers(draft, name, items);
     }
     return true;
 }
 
 bool make_static(Rewriter *rewriter, Op *op)
 {
-    Draft *draft = rewriter_draft(rewriter, movement_of(op)->static_name);
-    const Type *type = fix_lists(rewriter->eval, draft) ? refined_result(rewriter->eval) : NULL;
+    const Type *type = refined_result(rewriter->eval);
     if (!type || (type->encoding && !type_is_static(type)))
         return false;
-    Fields fields = draft->info->signature->attributes;
-    for (uint32_t i = 0; i < fields.count; i++)
-        if (!draft->attributes[i])
-            draft_field_attr(draft, &fields.items[i], op_attr(op, fields.items[i].name));
-    const Attr *others = op->extras->discardable;
-    for (size_t i = 0; others && i < others->count; i++)
-        LIST_PUSH(&rewriter->context->scratch, &draft->discardable, others->entries[i]);
-    draft_all_operands(draft, (Values){op->operands, source_count(op)}, NULL);
-    draft_all_results(draft, (Types){&type, 1});
-    return replace_op_with(rewriter, op, draft);
+    Draft *draft = draft_static_form(rewriter, op, movement_of(op)->static_name, source_count(op));
+    draft_field(draft, &draft->info->signature->results.items[0])->types.items[0] = type;
+    return fix_lists(rewriter->eval, draft) && replace_op_with(rewriter, op, draft);
 }

@@ -17,13 +17,13 @@ void compute_operation(Eval *eval, const Fact *operands, Fact *results)
     const Type *type = operand_element(eval->op, 0);
     results[0] = operation->compute
                      ? operation->compute(eval, type, operands)
-                     : complex_apply(eval->context, operation->complex, type, operands);
+                     : complex_apply(eval->context, operation->on_complexes, type, operands);
 }
 
 Fact operate(Context *context, const Operation *operation, const Type *type, Fact a, Fact b)
 {
     if (type->kind == TYPE_COMPLEX)
-        return complex_apply(context, operation->complex, type, (Fact[]){a, b});
+        return complex_apply(context, operation->on_complexes, type, (Fact[]){a, b});
     return compute_scalar(context, operation->meanings[domain_of(type)], type, type, a, b);
 }
 
@@ -119,7 +119,7 @@ void verify_operation(Verify *verify, const Op *op)
             "cannot give '%s' from '%s'", type_text(op_type(op)), type_text(type));
 }
 
-bool complex_precedes(Context *context, const Type *type, Fact a, Fact b)
+static bool complex_precedes(Context *context, const Type *type, Fact a, Fact b)
 {
     const Type *truth = type_bool(context);
     Fact a_real = complex_part(context, type, a, 0);
@@ -139,4 +139,15 @@ __int128 float_order(const Type *type, Fact number)
     if (type->format->is_scale || !(bits & sign))
         return (__int128)bits;
     return -(__int128)(bits ^ sign) - 1;
+}
+
+bool element_precedes(Context *context, const Type *type, Fact a, Fact b)
+{
+    Domain domain = domain_of(type);
+    if (domain == FLOATS)
+        return float_order(type, a) < float_order(type, b);
+    if (domain == COMPLEXES)
+        return complex_precedes(context, type, a, b);
+    Meaning less = domain == SIGNED_INTEGERS ? MEANS_less_signed : MEANS_less_unsigned;
+    return compute_scalar(context, less, type, type_bool(context), a, b).word;
 }

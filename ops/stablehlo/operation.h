@@ -13,9 +13,9 @@ typedef struct Operation {
     Meaning (*choose)(const Op *op);
     /* A set of domains, in which `compute` gives each element. */
     unsigned computed;
-    /* `type` is the operands' element. They are numbers. Where it is NULL, `complex` is applied. */
+    /* `type` is the operands' element. They are numbers. Without it, `on_complexes` applies. */
     Fact (*compute)(const Eval *eval, const Type *type, const Fact *operands);
-    ComplexFunction complex;
+    ComplexFunction on_complexes;
     /* The result's element. A part of a float is a float. */
     Giving gives;
     /* For a `compute` that several operations share. */
@@ -24,7 +24,7 @@ typedef struct Operation {
 
 #define IN(domain) (1U << (domain))
 #define ON_FLOATS(name) .meanings[FLOATS] = MEANS_##name
-#define ON_COMPLEXES(name) .computed = IN(COMPLEXES), .complex = COMPLEX_##name
+#define ON_COMPLEXES(name) .computed = IN(COMPLEXES), .on_complexes = COMPLEX_##name
 #define COMPLEXES_BY(function) .computed = IN(COMPLEXES), .compute = (function)
 
 INLINE const Operation *operation_of(const Op *op)
@@ -56,8 +56,8 @@ Fact operate(Context *context, const Operation *operation, const Type *type, Fac
 
 extern const Form hlo_unary_form;
 
-/* Whether the first complex number is before the second, by real part and then imaginary. */
-bool complex_precedes(Context *context, const Type *type, Fact a, Fact b);
+/* Floats are in their total order, and complex numbers by real part and then imaginary. */
+bool element_precedes(Context *context, const Type *type, Fact a, Fact b);
 /* The place of a float in IEEE 754's total order, in which -0 is just before +0. */
 __int128 float_order(const Type *type, Fact number);
 

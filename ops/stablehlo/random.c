@@ -5,6 +5,7 @@
  * specification leaves that open, so folding never computes them. */
 #include <math.h>
 
+#include "ops/stablehlo/operation.h"
 #include "ops/stablehlo/ruled.h"
 
 typedef enum Algorithm { DEFAULT, THREE_FRY, PHILOX } Algorithm;
@@ -143,8 +144,7 @@ static Fact output_extent(Rule *rule, size_t result, size_t axis)
 static void demand_shape(Rule *rule, size_t operand, size_t rank)
 {
     for (size_t axis = 0; axis < rank; axis++)
-        rule_demand(rule, MEANS_greater_equal_signed, rule_operand_item(rule, operand, axis),
-                    rule_number(rule, 0), "an extent");
+        rule_demand_at_least(rule, rule_operand_item(rule, operand, axis), 0, "an extent");
 }
 
 static void bit_generator_rule(Rule *rule)
@@ -234,9 +234,7 @@ static Fact draw_float(const Eval *eval, const Type *type, double a, double b)
 
 static Fact draw_integer(const Eval *eval, const Type *type, Fact a, Fact b)
 {
-    Meaning less = domain_of(type) == SIGNED_INTEGERS ? MEANS_less_signed : MEANS_less_unsigned;
-    DEMAND(eval, compute_scalar(eval->context, less, type, type_bool(eval->context), a, b).word,
-           "is given an empty interval");
+    DEMAND(eval, element_precedes(eval->context, type, a, b), "is given an empty interval");
     uint64_t mask = word_mask(type->width);
     return fact_word((a.word + (uint64_t)(draw(eval) % ((b.word - a.word) & mask))) & mask);
 }

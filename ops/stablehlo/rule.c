@@ -149,6 +149,11 @@ void rule_demand(Rule *rule, Meaning comparison, Fact a, Fact b, const char *wha
     refuse(rule, text_string(&text).bytes);
 }
 
+void rule_demand_at_least(Rule *rule, Fact number, int64_t least, const char *what)
+{
+    rule_demand(rule, MEANS_greater_equal_signed, number, rule_number(rule, least), what);
+}
+
 Fact rule_common(Rule *rule, Fact a, Fact b, const char *what)
 {
     if (a.kind != FACT_WORD || b.kind != FACT_WORD || a.word != b.word)
@@ -189,6 +194,27 @@ void rule_demand_stretch(Rule *rule, Fact from, Fact to)
     Fact either = truth_compute(rule->eval, MEANS_or, rule_compute(rule, MEANS_equal, from, one),
                                 rule_compute(rule, MEANS_equal, from, to));
     demand_truth(rule->eval, either, "an extent that is broadcast is 1 or the result's");
+}
+
+/* Neither is known to be 1. */
+static Fact stretched_extent(Rule *rule, Fact a, Fact b)
+{
+    Fact fits = fact_word(true);
+    if (!is_concrete(rule))
+        return broadcast_extent(rule->eval, a, b, &fits);
+    return a.kind == FACT_WORD ? a : b;
+}
+
+Fact rule_broadcast(Rule *rule, Fact a, Fact b)
+{
+    if (fact_is_word(a, 1) || fact_is_word(b, 1))
+        return fact_is_word(a, 1) ? b : a;
+    Fact joint = stretched_extent(rule, a, b);
+    Fact sides[] = {a, b};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (joint.kind == FACT_UNKNOWN || !fact_equal(sides[i], joint))
+            rule_demand_stretch(rule, sides[i], joint);
+    return joint;
 }
 
 static void follow(Rule *rule, ShapeRule *shape)

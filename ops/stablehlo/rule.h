@@ -47,12 +47,15 @@ bool rule_proves(Rule *rule, Meaning comparison, Fact a, Fact b);
 
 /* `what` names the two numbers, as in "the joined extents". */
 void rule_demand(Rule *rule, Meaning comparison, Fact a, Fact b, const char *what);
+void rule_demand_at_least(Rule *rule, Fact number, int64_t least, const char *what);
 /* Demands that they are equal, and returns the better known. */
 Fact rule_common(Rule *rule, Fact a, Fact b, const char *what);
 /* One of `count` equal parts. `what` names the remainder, which must be zero. */
 Fact rule_share(Rule *rule, Fact extent, Fact count, const char *what);
 /* That an extent can be broadcast to another: it is 1, or they are equal. */
 void rule_demand_stretch(Rule *rule, Fact from, Fact to);
+/* What two extents broadcast to, as they must. */
+Fact rule_broadcast(Rule *rule, Fact a, Fact b);
 /* That a list has this many entries. */
 void rule_demand_length(Rule *rule, const char *list, size_t length);
 

@@ -110,29 +110,9 @@ void eval_ruled(Eval *eval)
 
 bool known_elements(const Eval *eval, size_t operand, Integers *elements)
 {
-    Fact fact = eval->operands[operand];
-    if (fact.kind != FACT_ARRAY || array_has_poison(fact.array))
-        return false;
-    int64_t count = array_count(fact.array);
-    int64_t *items = SCRATCH(eval->context, int64_t, count);
-    for (int64_t i = 0; i < count; i++)
-        items[i] =
-            element_as_index(eval, fact.array->element, array_nth(eval->context, fact.array, i));
-    *elements = (Integers){items, (size_t)count};
     Rule rule;
     apply_rule(&rule, TRYING, eval, whole_rule);
-    return !rule.has_failed;
-}
-
-Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count)
-{
-    Draft *draft = rewriter_draft(rewriter, name);
-    Fields fields = draft->info->signature->attributes;
-    for (uint32_t i = 0; i < fields.count; i++)
-        draft_field_attr(draft, &fields.items[i], op_attr(op, fields.items[i].name));
-    draft_all_operands(draft, (Values){op->operands, operand_count}, NULL);
-    draft_all_results(draft, op_result_types(rewriter->context, op));
-    return draft;
+    return !rule.has_failed && constant_indices(eval, operand, elements);
 }
 
 /* Axes. */

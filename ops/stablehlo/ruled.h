@@ -49,8 +49,6 @@ Array *new_result(Rule *rule, size_t result);
 
 /* The elements of an operand of integers. False unless all are known and the op may succeed. */
 bool known_elements(const Eval *eval, size_t operand, Integers *elements);
-/* Another op with the same results, the first operands, and the attributes that it also has. */
-Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count);
 
 /* Sets of axes, with a bit for each. */
 

@@ -12,11 +12,6 @@ static int64_t *eval_list(const Eval *eval, const char *list)
     return items;
 }
 
-static void demand_at_least(Rule *rule, Fact number, int64_t least, const char *what)
-{
-    rule_demand(rule, MEANS_greater_equal_signed, number, rule_number(rule, least), what);
-}
-
 static void verify_same_rank(Verify *verify, const Op *op)
 {
     require_same_rank(verify, op);
@@ -89,13 +84,13 @@ static Fact sliced_extent(Rule *rule, size_t axis)
     Fact limit = rule_item(rule, "limit_indices", axis);
     Fact stride = rule_item(rule, "strides", axis);
     const Value *lengths = rule->use >= INFERRING ? added_lengths(rule->op) : NULL;
-    demand_at_least(rule, start, 0, "the start of a slice");
+    rule_demand_at_least(rule, start, 0, "the start of a slice");
     rule_demand(rule, MEANS_less_equal_signed, limit, rule_extent(rule, 0, axis),
                 "the limit of a slice and the operand's extent");
-    demand_at_least(rule, stride, 1, "the stride of a slice");
+    rule_demand_at_least(rule, stride, 1, "the stride of a slice");
     Fact length = lengths ? rule_element(rule, lengths, axis)
                           : rule_compute(rule, MEANS_subtract, limit, start);
-    demand_at_least(rule, length, 0, "the length of a slice");
+    rule_demand_at_least(rule, length, 0, "the length of a slice");
     return rule_compute(rule, MEANS_ceil_divide_signed, length, stride);
 }
 
@@ -215,7 +210,7 @@ static void window_shape(Rule *rule)
     rule_demand_length(rule, "slice_sizes", result_rank(rule->op));
     for (size_t axis = 0; axis < result_rank(rule->op); axis++) {
         rule->extents[axis] = rule_item(rule, "slice_sizes", axis);
-        demand_at_least(rule, rule->extents[axis], 0, "the size of a slice");
+        rule_demand_at_least(rule, rule->extents[axis], 0, "the size of a slice");
         rule_demand(rule, MEANS_less_equal_signed, rule->extents[axis], rule_extent(rule, 0, axis),
                     "the size of a slice and the operand's extent");
     }
@@ -317,7 +312,7 @@ static Fact padded_extent(Rule *rule, size_t axis)
 {
     Fact extent = rule_extent(rule, 0, axis);
     Fact interior = rule_item(rule, "interior_padding", axis);
-    demand_at_least(rule, interior, 0, "the interior padding");
+    rule_demand_at_least(rule, interior, 0, "the interior padding");
     Fact gaps = rule_compute(rule, MEANS_max_signed,
                              rule_compute(rule, MEANS_subtract, extent, rule_number(rule, 1)),
                              rule_number(rule, 0));
@@ -325,7 +320,7 @@ static Fact padded_extent(Rule *rule, size_t axis)
         rule_compute(rule, MEANS_add, extent, rule_compute(rule, MEANS_multiply, gaps, interior));
     extent = rule_compute(rule, MEANS_add, extent, rule_item(rule, "edge_padding_low", axis));
     extent = rule_compute(rule, MEANS_add, extent, rule_item(rule, "edge_padding_high", axis));
-    demand_at_least(rule, extent, 0, "the padded extent");
+    rule_demand_at_least(rule, extent, 0, "the padded extent");
     return extent;
 }
 

@@ -1,4 +1,5 @@
 /* `cholesky` and `triangular_solve`. Each views its matrices so that the triangle is the lower. */
+#include <complex.h>
 #include <math.h>
 
 #include "ops/stablehlo/doubles.h"

@@ -14,13 +14,7 @@ typedef struct Sorting {
 static bool is_larger(const Eval *eval, const Type *type, Fact a, Fact b)
 {
     DEMAND(eval, fact_is_number(a) && fact_is_number(b), "compares poison");
-    Domain domain = domain_of(type);
-    if (domain == FLOATS)
-        return float_order(type, a) > float_order(type, b);
-    if (domain == COMPLEXES)
-        return complex_precedes(eval->context, type, b, a);
-    Meaning greater = domain == SIGNED_INTEGERS ? MEANS_greater_signed : MEANS_greater_unsigned;
-    return compute_scalar(eval->context, greater, type, type_bool(eval->context), a, b).word;
+    return element_precedes(eval->context, type, b, a);
 }
 
 static bool precedes(const Sorting *sorting, int64_t first, int64_t second)
@@ -120,8 +114,8 @@ static void sort_along(Rule *rule, int64_t axis, size_t row_count, const Combine
 
 static int64_t sorted_axis(const Op *op)
 {
-    int64_t axis = op_attr(op, "dimension") ? op_number(op, "dimension") : -1;
-    return axis < 0 ? axis + (int64_t)operand_rank(op, 0) : axis;
+    return axis_from_end(op_attr(op, "dimension") ? op_number(op, "dimension") : -1,
+                         operand_rank(op, 0));
 }
 
 static void verify_sort(Verify *verify, const Op *op)
@@ -177,7 +171,7 @@ static void top_k_rule(Rule *rule)
     Extents extents = rule_shared_extents(rule, 0, 1);
     Fact k = rule->op->operand_count > 1 ? rule_operand_item(rule, 1, 0)
                                          : rule_number(rule, op_number(rule->op, "k"));
-    rule_demand(rule, MEANS_greater_equal_signed, k, rule_number(rule, 0), "k");
+    rule_demand_at_least(rule, k, 0, "k");
     rule_demand(rule, MEANS_less_equal_signed, k, LIST_LAST(extents), "k and the last extent");
     LIST_LAST(extents) = k;
     rule_give(rule, extents);

@@ -68,6 +68,39 @@ int64_t element_as_index(const Eval *eval, const Type *type, Fact number)
     return mpz_sgn(value) < 0 ? INT64_MIN : INT64_MAX;
 }
 
+/* Rewrites. */
+
+bool constant_indices(const Eval *eval, size_t operand, Integers *indices)
+{
+    Fact fact = eval->operands[operand];
+    if (fact.kind != FACT_ARRAY || array_has_poison(fact.array))
+        return false;
+    int64_t count = array_count(fact.array);
+    int64_t *items = SCRATCH(eval->context, int64_t, count);
+    for (int64_t i = 0; i < count; i++)
+        items[i] =
+            element_as_index(eval, fact.array->element, array_nth(eval->context, fact.array, i));
+    *indices = (Integers){items, (size_t)count};
+    return true;
+}
+
+Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count)
+{
+    Draft *draft = rewriter_draft(rewriter, name);
+    Fields fields = draft->info->signature->attributes;
+    for (uint32_t i = 0; i < fields.count; i++)
+        draft_field_attr(draft, &fields.items[i], op_attr(op, fields.items[i].name));
+    /* What a custom call carries besides is about its target. */
+    const Attr *others = op_is(op, "stablehlo.custom_call") ? NULL : op->extras->discardable;
+    for (size_t i = 0; others && i < others->count; i++)
+        if (!find_field(fields,
+                        arena_string(&rewriter->context->scratch, others->entries[i].name).bytes))
+            LIST_PUSH(&rewriter->context->scratch, &draft->discardable, others->entries[i]);
+    draft_all_operands(draft, (Values){op->operands, operand_count}, NULL);
+    draft_all_results(draft, op_result_types(rewriter->context, op));
+    return draft;
+}
+
 /* Verification. */
 
 static bool elements_compatible(const Type *a, const Type *b)

@@ -64,6 +64,13 @@ int64_t element_as_index(const Eval *eval, const Type *type, Fact number);
 void eval_passed_on(Eval *eval);
 bool trace_passed_on(Eval *eval, Trace *trace);
 
+/* Rewrites. */
+
+/* The elements of an operand, if it is constant and has no poison. Its rule bounds their number. */
+bool constant_indices(const Eval *eval, size_t operand, Integers *indices);
+/* Another op with the same results, the first operands, and the attributes that it also has. */
+Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count);
+
 /* Verification. */
 
 /* That one value could have both types. */

@@ -29,8 +29,7 @@ static void take_stated_shape(Rule *rule, const char *list)
         if (is_listed)
             rule->extents[axis] = rule_item(rule, list, axis);
         if (stated == DYNAMIC && is_listed)
-            rule_demand(rule, MEANS_greater_equal_signed, rule->extents[axis], rule_number(rule, 0),
-                        "an extent of the result");
+            rule_demand_at_least(rule, rule->extents[axis], 0, "an extent of the result");
         else if (stated != DYNAMIC && rule->extents[axis].kind == FACT_UNKNOWN)
             rule->extents[axis] = rule_number(rule, stated);
     }
@@ -131,8 +130,7 @@ static void broadcast_shape(Rule *rule)
     size_t added = op_integers(rule->op, "broadcast_sizes").count;
     for (size_t axis = 0; axis < added; axis++) {
         rule->extents[axis] = rule_item(rule, "broadcast_sizes", axis);
-        rule_demand(rule, MEANS_greater_equal_signed, rule->extents[axis], rule_number(rule, 0),
-                    "an added extent");
+        rule_demand_at_least(rule, rule->extents[axis], 0, "an added extent");
     }
     for (size_t axis = added; axis < result_rank(rule->op); axis++)
         rule->extents[axis] = rule_extent(rule, 0, axis - added);
@@ -314,7 +312,7 @@ static const Form resize_form = {
 static void resize_shape(Rule *rule)
 {
     Fact size = rule_item(rule, "size", 0);
-    rule_demand(rule, MEANS_greater_equal_signed, size, rule_number(rule, 0), "the new extent");
+    rule_demand_at_least(rule, size, 0, "the new extent");
     same_shape(rule);
     rule->extents[op_number(rule->op, "dimension")] = size;
 }
