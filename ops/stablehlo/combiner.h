@@ -45,3 +45,7 @@ const Op *only_binary_op(const Block *block);
 /* Sets each result of a reduction to its initial value throughout. Returns views of them with the
  * extents of the terms: axis i of a result is axis `kept[i]` there. */
 Array **start_totals(const Combiner *combiner, Rule *rule, Integers extents, const int64_t *kept);
+
+/* The syntax of `reduce`. */
+void parse_hlo_reduce(Parser *parser, Draft *draft);
+void print_hlo_reduce(Printer *printer, const Op *op);

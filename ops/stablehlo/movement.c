@@ -11,17 +11,6 @@ static size_t source_count(const Op *op)
     return sources == EVERY_OPERAND ? op->operand_count : sources;
 }
 
-void require_same_rank(const Verify *verify, const Op *op)
-{
-    require_count(verify, "axes of its result", result_rank(op), operand_rank(op, 0));
-}
-
-void require_axis(const Verify *verify, const char *name, size_t rank)
-{
-    int64_t axis = op_number(verify->op, name);
-    require_axes(verify, name, (Integers){&axis, 1}, (int)rank);
-}
-
 void same_shape(Rule *rule)
 {
     for (size_t axis = 0; axis < result_rank(rule->op); axis++)
@@ -41,6 +30,15 @@ static Array *move(const Eval *eval)
 {
     const Movement *movement = movement_of(eval->op);
     return movement->move(eval, run_rule(eval, movement->shape));
+}
+
+int64_t *eval_list(const Eval *eval, const char *list)
+{
+    Rule rule = {RUNNING, eval->context, eval->op, .eval = eval};
+    int64_t *items = SCRATCH(eval->context, int64_t, result_rank(eval->op));
+    for (size_t n = 0; n < result_rank(eval->op); n++)
+        items[n] = (int64_t)rule_item(&rule, list, n).word;
+    return items;
 }
 
 void eval_movement(Eval *eval)

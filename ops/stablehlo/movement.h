@@ -28,15 +28,13 @@ bool make_static(Rewriter *rewriter, Op *op);
           .verify = verify_movement, .data = &((const Movement){.shape = __VA_ARGS__})
 #define MOVES_AS(name, ...) MOVEMENT(__VA_ARGS__, .static_name = (name)), .rewrite = make_static
 
-/* That the result has the rank of the first operand. */
-void require_same_rank(const Verify *verify, const Op *op);
-/* That the attribute names an axis of this rank. */
-void require_axis(const Verify *verify, const char *name, size_t rank);
-
 /* The rule that the result has the extents of the first operand. */
 void same_shape(Rule *rule);
 /* A `keeps_order` for an op that never reorders. */
 bool always_in_order(Rule *rule);
+
+/* For a `move`: the entries of a list, in scratch memory. */
+int64_t *eval_list(const Eval *eval, const char *list);
 
 /* The result's type, with the extents that are known. NULL if the op must fail. */
 const Type *refined_result(const Eval *eval);
@@ -44,16 +42,6 @@ const Type *refined_result(const Eval *eval);
 /* What `pad` gives. `low` and `interior` have a number for each axis. */
 Array *pad_array(Context *context, const Array *source, Fact filler, Integers extents,
                  const int64_t *low, const int64_t *interior);
-
-INLINE size_t operand_rank(const Op *op, size_t operand)
-{
-    return (size_t)op->operands[operand]->type->rank;
-}
-
-INLINE size_t result_rank(const Op *op)
-{
-    return (size_t)op_type(op)->rank;
-}
 
 /* A signature's demand of an operand that is a list of integers. */
 #define INTEGER_LIST ": tensor1<integer|index>"

@@ -49,19 +49,3 @@ Array *new_result(Rule *rule, size_t result);
 
 /* The elements of an operand of integers. False unless all are known and the op may succeed. */
 bool known_elements(const Eval *eval, size_t operand, Integers *elements);
-
-/* Sets of axes, with a bit for each. */
-
-uint64_t axes_set(Integers axes);
-/* The axes below `rank` that are not in the set, in order and in scratch memory. */
-Integers axes_outside(Context *context, uint64_t set, size_t rank);
-/* One list after the other, in scratch memory. */
-Integers axes_joined(Context *context, Integers first, Integers second);
-
-/* For verifiers. */
-
-void require_rank(const Verify *verify, const char *what, const Type *type, size_t rank);
-/* That it is a static tensor of integers with these extents. */
-void require_integers(const Verify *verify, const char *what, const Type *type, Integers extents);
-/* That the operands and results of a custom call are ranked tensors. */
-void require_ranked_tensors(const Verify *verify);

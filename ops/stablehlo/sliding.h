@@ -27,3 +27,6 @@ INLINE int64_t stride_by(int64_t extent, Fact step, int64_t stride)
 void verify_sliding(const Verify *verify, size_t count, const char *const *lists);
 /* A `padding` attribute, from a low and a high number for each axis. */
 const Attr *padding_attr(Context *context, Integers pairs);
+
+/* `@window($strides, $padding, $lhs_dilation, $rhs_dilation, $reversal)` */
+extern const Hook window_hook;

@@ -1,7 +1,5 @@
-/* The list of StableHLO's families of ops, its constant and its terminator, and what they share. */
+/* The list of StableHLO's families of ops, its terminator, and what their kernels share. */
 #include "ops/stablehlo/stablehlo.h"
-
-#include "ops/arith/arith.h"
 
 Domain domain_of(const Type *type)
 {
@@ -101,187 +99,6 @@ Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, siz
     return draft;
 }
 
-/* Verification. */
-
-static bool elements_compatible(const Type *a, const Type *b)
-{
-    return a->element == b->element || a->element->kind == TYPE_OPAQUE ||
-           b->element->kind == TYPE_OPAQUE;
-}
-
-static bool types_compatible(const Type *a, const Type *b)
-{
-    if (a->kind == TYPE_TENSOR && b->kind == TYPE_TENSOR)
-        return elements_compatible(a, b) && type_shapes_compatible(a, b);
-    return a == b;
-}
-
-void require_compatible(const Verify *verify, const char *what, const Type *found,
-                        const Type *expected)
-{
-    REQUIRE(verify, types_compatible(found, expected), "expects %s to fit the type '%s', not '%s'",
-            what, type_text(expected), type_text(found));
-}
-
-void require_all_compatible(const Verify *verify, const char *what, Values found, Types expected)
-{
-    require_count(verify, what, found.count, expected.count);
-    for (size_t i = 0; i < found.count; i++)
-        REQUIRE(verify, types_compatible(found.items[i]->type, expected.items[i]),
-                "expects #%zu of the %s to fit the type '%s', not '%s'", i, what,
-                type_text(expected.items[i]), type_text(found.items[i]->type));
-}
-
-void require_passable(const Verify *verify, const char *what, Values found, Types expected)
-{
-    require_all_compatible(verify, what, found, expected);
-    for (size_t i = 0; i < found.count; i++) {
-        const Type *type = found.items[i]->type;
-        const Type *wanted = expected.items[i];
-        REQUIRE(verify,
-                type == wanted || (type->kind == TYPE_TENSOR && type->element == wanted->element &&
-                                   type->rank == wanted->rank),
-                "expects #%zu of the %s to have type '%s', not '%s'", i, what, type_text(wanted),
-                type_text(type));
-    }
-}
-
-void require_like_elements(const Verify *verify, const Type *a, const Type *b)
-{
-    REQUIRE(verify, elements_compatible(a, b), "expects '%s' and '%s' to have one element type",
-            type_text(a), type_text(b));
-}
-
-void require_scalar(const Verify *verify, const char *what, const Type *type)
-{
-    REQUIRE(verify, type->kind == TYPE_TENSOR && type->rank == 0,
-            "expects %s to be a tensor of rank 0, not '%s'", what, type_text(type));
-}
-
-void require_integer_elements(const Verify *verify, const char *what, const Type *type)
-{
-    REQUIRE(verify, domain_of(type) == SIGNED_INTEGERS || domain_of(type) == UNSIGNED_INTEGERS,
-            "expects integers as %s, not '%s'", what, type_text(type));
-}
-
-void require_axes(const Verify *verify, const char *what, Integers axes, int rank)
-{
-    uint64_t seen = 0;
-    for (size_t i = 0; i < axes.count; i++) {
-        int64_t axis = axes.items[i];
-        REQUIRE(verify, axis >= 0 && axis < (rank == UNRANKED ? MAX_RANK : rank),
-                "has %lld in %s, which is not an axis", (long long)axis, what);
-        REQUIRE(verify, !(seen >> axis & 1), "has the axis %lld twice in %s", (long long)axis,
-                what);
-        seen |= 1ULL << axis;
-    }
-}
-
-/* Syntax. */
-
-bool take_all_types(Parser *parser, Draft *draft)
-{
-    static const Directive types[] = {{.kind = DIRECTIVE_FUNCTIONAL_TYPE}, {.kind = DIRECTIVE_END}};
-    if (peek(parser) != '(')
-        return false;
-    format_parse(parser, draft, types);
-    return true;
-}
-
-void print_all_types(Printer *printer, const Op *op)
-{
-    print(printer, "(%Y) -> %R", op_operands(op), op_result_types(printer->context, op));
-}
-
-void expect_operand_types(Parser *parser, Draft *draft, const Type *type)
-{
-    for (uint32_t i = 0; i < draft->info->signature->operands.count; i++)
-        for (uint32_t n = 0; n < draft->groups[i].values.count; n++)
-            expect_type(parser, draft->groups[i].values.items[n], type);
-}
-
-static void parse_same_type(Parser *parser, Draft *draft, UNUSED const char *const *fields)
-{
-    if (take_all_types(parser, draft))
-        return;
-    const Type *type = parse_type(parser);
-    expect_operand_types(parser, draft, type);
-    draft_all_results(draft, (Types){&type, 1});
-}
-
-static void print_same_type(Printer *printer, const Op *op, UNUSED const char *const *fields)
-{
-    for (size_t i = 0; i < op->operand_count; i++) {
-        if (op->operands[i]->type != op_type(op)) {
-            print_all_types(printer, op);
-            return;
-        }
-    }
-    put_type(printer->text, op_type(op));
-}
-
-const Hook same_type_hook = {"same_type", parse_same_type, print_same_type};
-
-/* stablehlo.constant. A quantized one has a value of the type in which it is stored. */
-
-static void parse_constant(Parser *parser, Draft *draft)
-{
-    if (take(parser, "(")) {
-        expect(parser, ")");
-        bool has_properties = take(parser, "<");
-        take_attrs(parser, draft);
-        if (has_properties) {
-            expect(parser, ">");
-            take_attrs(parser, draft);
-        }
-        expect(parser, ":");
-        if (!take_all_types(parser, draft))
-            parse_expected(parser, "a function type");
-        return;
-    }
-    take_attrs(parser, draft);
-    const Attr *value = parse_attr(parser);
-    draft_attr(draft, "value", value);
-    if (!attr_is_typed_value(value))
-        draft_fail(draft, "expects elements as its value");
-    draft_type(draft, "output", value->type);
-}
-
-static void print_constant(Printer *printer, const Op *op)
-{
-    print_attrs(printer, op, "value");
-    print(printer, " %a", op->attributes[0]);
-}
-
-static bool is_stored_otherwise(const Op *op)
-{
-    return op->attributes[0]->type != op_type(op);
-}
-
-static void verify_constant(Verify *verify, const Op *op)
-{
-    const Attr *value = op->attributes[0];
-    REQUIRE(verify, value->kind == ATTR_DENSE || value->kind == ATTR_ELEMENTS,
-            "expects elements as its value");
-    REQUIRE(verify, type_is_static(op_type(op)), "expects a static shape");
-    require_compatible(verify, "its value", value->type, op_type(op));
-}
-
-const Form hlo_constant_form = {
-    .results = "output: tensor",
-    .attributes = "value: any",
-    .parse = parse_constant,
-    .print = print_constant,
-    .needs_generic = is_stored_otherwise,
-    .verify = verify_constant,
-};
-
-void eval_hlo_constant(Eval *eval)
-{
-    demand_plain_arrays(eval);
-    eval_constant_attribute(eval);
-}
-
 static void verify_return(Verify *verify, const Op *op)
 {
     REQUIRE(verify, !op_has(op_parent(op), FUNCTION), "cannot end a function");
@@ -307,12 +124,14 @@ Dialect stablehlo_dialect = {
     hlo_conversion_rows,
     hlo_view_rows,
     hlo_slice_rows,
+    hlo_pad_rows,
     hlo_control_rows,
     hlo_tuple_rows,
     hlo_collective_rows,
     hlo_dot_rows,
     hlo_convolution_rows,
-    hlo_indexing_rows,
+    hlo_gather_rows,
+    hlo_scatter_rows,
     hlo_reduction_rows,
     hlo_window_rows,
     hlo_sort_rows,

@@ -5,6 +5,8 @@
 #pragma once
 
 #include "ops/dialect.h"
+#include "ops/stablehlo/axes.h"
+#include "ops/stablehlo/requirements.h"
 
 /* Element types. */
 
@@ -26,6 +28,16 @@ Domain domain_of(const Type *type);
 INLINE const Type *operand_element(const Op *op, size_t operand)
 {
     return op->operands[operand]->type->element;
+}
+
+INLINE size_t operand_rank(const Op *op, size_t operand)
+{
+    return (size_t)op->operands[operand]->type->rank;
+}
+
+INLINE size_t result_rank(const Op *op)
+{
+    return (size_t)op_type(op)->rank;
 }
 
 /* The operands, and then the results. */
@@ -71,23 +83,6 @@ bool constant_indices(const Eval *eval, size_t operand, Integers *indices);
 /* Another op with the same results, the first operands, and the attributes that it also has. */
 Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count);
 
-/* Verification. */
-
-/* That one value could have both types. */
-void require_compatible(const Verify *verify, const char *what, const Type *found,
-                        const Type *expected);
-void require_all_compatible(const Verify *verify, const char *what, Values found, Types expected);
-/* The same for values that are passed on, of which only a tensor's extents may differ. */
-void require_passable(const Verify *verify, const char *what, Values found, Types expected);
-/* That two tensors have the same element type, unless one is quantized. */
-void require_like_elements(const Verify *verify, const Type *a, const Type *b);
-/* That a tensor has rank 0. */
-void require_scalar(const Verify *verify, const char *what, const Type *type);
-/* That its elements are integers, which booleans are not. */
-void require_integer_elements(const Verify *verify, const char *what, const Type *type);
-/* That each is an axis of that rank, and that none is there twice. */
-void require_axes(const Verify *verify, const char *what, Integers axes, int rank);
-
 /* Syntax. */
 
 /* `@same_type()`: one type that every operand and the result have, or else a function type. */
@@ -107,8 +102,8 @@ void expect_operand_types(Parser *parser, Draft *draft, const Type *type);
 extern const Form hlo_constant_form;
 void eval_hlo_constant(Eval *eval);
 
-extern const OpDef hlo_view_rows[], hlo_slice_rows[], hlo_control_rows[], hlo_tuple_rows[],
-    hlo_collective_rows[];
+extern const OpDef hlo_view_rows[], hlo_slice_rows[], hlo_pad_rows[], hlo_control_rows[],
+    hlo_tuple_rows[], hlo_collective_rows[];
 extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows[],
     hlo_custom_call_rows[];
 
@@ -117,7 +112,7 @@ extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows
 extern const OpDef check_targets[], chlo_targets[];
 
 /* The ops that follow a Ruled. */
-extern const OpDef hlo_dot_rows[], hlo_convolution_rows[], hlo_indexing_rows[],
+extern const OpDef hlo_dot_rows[], hlo_convolution_rows[], hlo_gather_rows[], hlo_scatter_rows[],
     hlo_reduction_rows[], hlo_window_rows[], hlo_sort_rows[], hlo_fft_rows[], hlo_solver_rows[],
     hlo_batch_norm_rows[], hlo_random_rows[], chlo_dot_rows[], chlo_sort_rows[], window_targets[],
     sort_targets[], random_targets[];

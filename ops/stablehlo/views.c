@@ -1,5 +1,5 @@
 /* Ops whose result is a view of their operand, or of a count; and those that ask or set extents. */
-#include "ops/stablehlo/ruled.h"
+#include "ops/stablehlo/movement.h"
 
 #define ONE_OPERAND .operands = "operand: ranked_tensor", .results = "result: ranked_tensor"
 
@@ -196,7 +196,7 @@ static bool keeps_axes(Rule *rule)
 
 static void verify_transpose(Verify *verify, const Op *op)
 {
-    require_same_rank(verify, op);
+    verify_same_rank(verify, op);
     require_permutation(verify, "'permutation'", op_integers(op, "permutation"), result_rank(op));
 }
 
@@ -224,7 +224,7 @@ static Array *transpose(const Eval *eval, UNUSED Integers extents)
 
 static void verify_reverse(Verify *verify, const Op *op)
 {
-    require_same_rank(verify, op);
+    verify_same_rank(verify, op);
     require_axes(verify, "dimensions", op_integers(op, "dimensions"), op_type(op)->rank);
 }
 
@@ -296,7 +296,7 @@ static void infer_size(Eval *eval)
 
 static void verify_resize(Verify *verify, const Op *op)
 {
-    require_same_rank(verify, op);
+    verify_same_rank(verify, op);
     require_axis(verify, "dimension", result_rank(op));
     require_scalar(verify, "its size", op->operands[1]->type);
 }

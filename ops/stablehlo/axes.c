@@ -1,0 +1,27 @@
+#include "ops/stablehlo/axes.h"
+
+uint64_t axes_set(Integers axes)
+{
+    uint64_t set = 0;
+    for (size_t i = 0; i < axes.count; i++)
+        set |= 1ULL << axes.items[i];
+    return set;
+}
+
+Integers axes_outside(Context *context, uint64_t set, size_t rank)
+{
+    IntegerList axes = {0};
+    for (size_t axis = 0; axis < rank; axis++)
+        if (!(set >> axis & 1))
+            LIST_PUSH(&context->scratch, &axes, (int64_t)axis);
+    return LIST_AS(Integers, axes);
+}
+
+Integers axes_joined(Context *context, Integers first, Integers second)
+{
+    size_t count = first.count + second.count;
+    int64_t *axes = SCRATCH(context, int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        axes[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    return (Integers){axes, count};
+}

@@ -1,0 +1,16 @@
+/* Lists of axes, and sets of them with a bit for each. */
+#pragma once
+
+#include "attrs/type.h"
+
+uint64_t axes_set(Integers axes);
+/* The axes below `rank` that are not in the set, in order and in scratch memory. */
+Integers axes_outside(Context *context, uint64_t set, size_t rank);
+/* One list after the other, in scratch memory. */
+Integers axes_joined(Context *context, Integers first, Integers second);
+
+/* A negative one counts from the end. */
+INLINE int64_t axis_from_end(int64_t axis, size_t rank)
+{
+    return axis < 0 ? axis + (int64_t)rank : axis;
+}
