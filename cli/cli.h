@@ -97,10 +97,10 @@ typedef struct Input {
     size_t length;
 } Input;
 
-#define LONGEST_SOURCE ((size_t)4 << 30)
-
-/* From standard input if the path is NULL. It complains if it fails. */
-pleat_status read_input(const char *path, size_t longest, Input *input);
+/* These read standard input if the path is NULL, and complain if they fail. */
+pleat_status read_bytes(const char *path, Input *input);
+/* As UTF-8 whose lines end in LF or CRLF, however it was saved. */
+pleat_status read_source(const char *path, Input *input);
 
 /* A file is written under another name, and takes its own only once it is whole. If the process
  * ends before that, the file is left as it was. */

@@ -1,7 +1,9 @@
 /* Reading a file whole. */
 #include <errno.h>
+#include <iconv.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -40,19 +42,62 @@ static bool read_stream(FILE *stream, size_t longest, Input *input)
     return false;
 }
 
-pleat_status read_input(const char *path, size_t longest, Input *input)
+static const char *name_of(const char *path)
+{
+    return path ? path : "standard input";
+}
+
+static pleat_status read_file(const char *path, size_t longest, Input *input)
 {
     *input = (Input){0};
-    const char *name = path ? path : "standard input";
     FILE *stream = path ? fopen(path, "rb") : stdin;
     pleat_status status = PLEAT_LIMIT;
     if (stream && read_stream(stream, longest, input))
         status = PLEAT_OK;
     else if (errno == EFBIG)
-        complain("%s is longer than the limit of %zu GiB", name, longest >> 30);
+        complain("%s is longer than the limit of %zu GiB", name_of(path), longest >> 30);
     else
-        status = complain_of_file("read", name);
+        status = complain_of_file("read", name_of(path));
     if (stream && path)
         fclose(stream);
     return status;
+}
+
+pleat_status read_bytes(const char *path, Input *input)
+{
+    return read_file(path, SIZE_MAX / 2, input);
+}
+
+/* Windows PowerShell saves a command's output in this way. Two bytes give at most three. */
+static bool convert_from_utf16(Input *input)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return false;
+    Input old = *input;
+    char *from = old.bytes;
+    size_t room = old.length / 2 * 3;
+    char *to = input->bytes = required(malloc(room + 1));
+    bool is_converted = iconv(converter, &from, &old.length, &to, &room) != (size_t)-1;
+    *to = '\0';
+    input->length = (size_t)(to - input->bytes);
+    iconv_close(converter);
+    free(old.bytes);
+    errno = EILSEQ;
+    return is_converted;
+}
+
+pleat_status read_source(const char *path, Input *input)
+{
+    pleat_status status = read_file(path, (size_t)4 << 30, input);
+    if (status != PLEAT_OK)
+        return status;
+    bool is_utf16 =
+        strncmp(input->bytes, "\xFF\xFE", 2) == 0 || strncmp(input->bytes, "\xFE\xFF", 2) == 0;
+    if (is_utf16 && !convert_from_utf16(input))
+        return complain_of_file("read", name_of(path));
+    if (!memchr(input->bytes, '\n', input->length))
+        for (char *at = input->bytes; (at = strchr(at, '\r'));)
+            *at = '\n';
+    return PLEAT_OK;
 }

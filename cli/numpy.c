@@ -10,7 +10,7 @@ pleat_status load_argument_files(pleat_argument *arguments, size_t count)
         if (arguments[i].text[0] != '@')
             continue;
         Input input;
-        status = read_input(++arguments[i].text, SIZE_MAX / 2, &input);
+        status = read_bytes(++arguments[i].text, &input);
         arguments[i].npy = (pleat_bytes){input.bytes, input.length};
     }
     return status;

@@ -84,7 +84,7 @@ pleat_status converse_from(Repl *repl, FILE *script)
 static void write_program_output(void *target, const char *bytes, size_t length)
 {
     Repl *repl = target;
-    fwrite(bytes, 1, length, repl->out);
+    write_output(repl->output, bytes, length);
     repl->is_mid_line = length > 0 ? bytes[length - 1] != '\n' : repl->is_mid_line;
 }
 
@@ -92,7 +92,7 @@ static pleat_status converse(Repl *repl, const Request *request, FILE *script)
 {
     pleat_status status = PLEAT_OK;
     if (request->has_input)
-        status = read_input(request->input_path, LONGEST_SOURCE, &repl->input);
+        status = read_source(request->input_path, &repl->input);
     if (status != PLEAT_OK)
         return status;
     pleat_debug_options options = {{write_program_output, repl}, take_interrupt};
@@ -122,7 +122,7 @@ pleat_status run_repl(const Request *request)
         return complain_of_file("read", request->script_path);
     Output output;
     open_output(request->output_path, &output);
-    Repl repl = {output.stream};
+    Repl repl = {output.stream, &output};
     pleat_status status = converse(&repl, request, script);
     repl_close(&repl);
     close_output(&output, status == PLEAT_OK);

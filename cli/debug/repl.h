@@ -13,6 +13,8 @@ typedef struct Display {
 
 typedef struct Repl {
     FILE *out;
+    /* What `out` is the stream of, except under an editor. */
+    Output *output;
     Input input;
     pleat_context *context;
     pleat_module *module;

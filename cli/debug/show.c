@@ -107,7 +107,7 @@ static void show_parameters(Repl *repl)
 {
     enum { LONGEST_VALUE = 40, MOST_PARAMETERS = 8 };
     pleat_variables parameters;
-    pleat_debug_variables(repl->debugger, PLEAT_PARAMETERS, &parameters);
+    succeeds(repl, pleat_debug_variables(repl->debugger, PLEAT_PARAMETERS, &parameters));
     for (size_t i = 0; i < parameters.count && i < MOST_PARAMETERS; i++) {
         const char *value = parameters.items[i].value;
         say(repl, "%s%s = %s", i > 0 ? ", " : "", parameters.items[i].name,
@@ -135,8 +135,11 @@ void show_display(Repl *repl, size_t index)
 {
     const Display *display = &repl->displays[index];
     pleat_variable variable;
-    if (!display->expression ||
-        pleat_debug_print(repl->debugger, display->expression, display->flags, &variable))
+    if (!display->expression)
+        return;
+    pleat_status status =
+        pleat_debug_print(repl->debugger, display->expression, display->flags, &variable);
+    if (status == PLEAT_USAGE || !succeeds(repl, status))
         return;
     say(repl, "%zu: ", index + 1);
     show_variables(repl, "", (pleat_variables){&variable, 1});

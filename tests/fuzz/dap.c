@@ -8,24 +8,33 @@
 #include "cli/cli.h"
 #include "tests/fuzz/fuzz.h"
 
-/* The linker puts the first two in place of the adapter's own calls. */
-pleat_status read_if_here(const char *path, size_t longest,
-                          Input *input) __asm__("__wrap_read_input");
+/* The linker puts the first three in place of the adapter's own calls. */
+typedef pleat_status Read(const char *path, Input *input);
+Read read_source_here __asm__("__wrap_read_source"), read_bytes_here __asm__("__wrap_read_bytes");
 bool is_impatient(void) __asm__("__wrap_wire_is_abandoned");
-pleat_status read_anywhere(const char *path, size_t longest,
-                           Input *input) __asm__("__real_read_input");
+Read read_any_source __asm__("__real_read_source"), read_any_bytes __asm__("__real_read_bytes");
 
-/* The adapter writes no file, and opens none but through this. */
-pleat_status read_if_here(const char *path, size_t longest, Input *input)
+/* The adapter writes no file, and this keeps it from opening one outside the working folder. */
+static pleat_status read_here(Read *read_any, const char *path, Input *input)
 {
     char here[PATH_MAX];
     char real[PATH_MAX];
     if (getcwd(here, sizeof here) && realpath(path, real) &&
         strncmp(real, here, strlen(here)) == 0 && strrchr(real, '/') == real + strlen(here))
-        return read_anywhere(real, longest, input);
+        return read_any(real, input);
     *input = (Input){0};
     errno = EACCES;
     return PLEAT_INVALID;
+}
+
+pleat_status read_source_here(const char *path, Input *input)
+{
+    return read_here(read_any_source, path, input);
+}
+
+pleat_status read_bytes_here(const char *path, Input *input)
+{
+    return read_here(read_any_bytes, path, input);
 }
 
 /* The program may never end. */

@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     const Program *program = &programs[bytes[0] % (sizeof programs / sizeof *programs)];
     pleat_call call = {.arguments = program->arguments, .argument_count = program->argument_count};
     Repl repl = {fopen("/dev/null", "w")};
-    if ((program->path && read_input(program->path, LONGEST_SOURCE, &repl.input)) ||
+    if ((program->path && read_source(program->path, &repl.input)) ||
         repl_open(&repl, "program", &SMALL_OPTIONS, program->path ? &call : NULL,
                   &(pleat_debug_options){.should_pause = always}))
         abort();

@@ -2,6 +2,7 @@
  * the Nth call fails, and with STARVE=-N so does every later one. With STARVE=0 none does, and the
  * calls are counted on standard error. */
 #include <errno.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -28,9 +29,15 @@ static bool must_fail(void)
     return true;
 }
 
+/* The command keeps the C locale, but a program that uses the library may not. */
+__attribute__((constructor)) static void take_the_users_locale(void)
+{
+    setlocale(LC_NUMERIC, "");
+}
+
 __attribute__((destructor)) static void print_count(void)
 {
-    if (chosen_call() == 0)
+    if (getenv("STARVE") && chosen_call() == 0)
         fprintf(stderr, "%ld\n", call_count);
 }
 

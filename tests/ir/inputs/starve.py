@@ -4,6 +4,7 @@ time. Every run gives the usual output, or says that memory is short and exits w
 At most STARVE_POINTS allocations are tried, spread evenly. Standard input is passed on.
 """
 
+import difflib
 import os
 import subprocess
 import sys
@@ -43,6 +44,8 @@ for point in range(1, count + 1, -(-count // POINTS)):
         refusals += done.returncode == 4
         if not is_sound(done, usual) or set(Path().iterdir()) != files:
             faults += 1
-            print(f"STARVE={signed}: exit {done.returncode}\n{done.stderr.decode()}")
+            print(f"STARVE={signed}: exit {done.returncode}\n{done.stderr.decode()}", end="")
+            sys.stdout.writelines(difflib.unified_diff(
+                *(each.stdout.decode().splitlines(True) for each in (usual, done)), n=0))
 print(f"{count} allocations, {refusals} refusals, {faults} faults")
 sys.exit(faults > 0 or refusals == 0)
