@@ -33,11 +33,12 @@ void text_make_room(Text *text, size_t size)
     }
     if (size < text->capacity - text->length)
         return;
-    text->capacity = 2 * text->capacity + size + 64;
-    char *moved = arena_allocate(text->arena, text->capacity);
+    size_t capacity = 2 * text->capacity + size + 64;
+    char *moved = arena_allocate(text->arena, capacity);
     if (text->length > 0)
         memcpy(moved, text->bytes, text->length);
     text->bytes = moved;
+    text->capacity = capacity;
 }
 
 void put_unsigned(Text *text, uint64_t value)

@@ -59,8 +59,7 @@ void study_finish(Study *study)
 {
     while (study->instances.count > 0)
         instance_free(study->context, LIST_POP(study->instances));
-    if (study->solver.module)
-        solver_finish(&study->solver);
+    solver_finish(&study->solver);
     study->solver.module = NULL;
 }
 

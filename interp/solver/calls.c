@@ -243,6 +243,8 @@ void solve_remaining(Solver *solver)
 
 void solver_finish(Solver *solver)
 {
+    if (!solver->module)
+        return;
     machine_finish(&solver->machine);
     forget_functions(solver->context, solver->module->top);
 }

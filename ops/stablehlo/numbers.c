@@ -38,7 +38,10 @@ static void decode_first(Draft *draft, Decoding decoding)
         draft_fail(draft, "expects '%s<...>' as its dimension numbers", decoding.prefix);
     decoding.module = draft->module;
     decoding.source = (Source){.text = attr->text, .start = draft->position};
-    if (attempt(context, run_decoding, &decoding) != STATUS_OK)
+    Status status = attempt(context, run_decoding, &decoding);
+    if (status == STATUS_LIMIT)
+        fail_again(context);
+    if (status != STATUS_OK)
         draft_fail(draft, "has malformed dimension numbers: %s",
                    arena_string(&context->scratch, string_of(context->failure.message)).bytes);
     Attr *decoded = arena_copy(&context->arena, attr, sizeof(Attr));

@@ -141,7 +141,8 @@ Draft *parse_spelling(Parser *parser, const Spelling *spelling, const OpInfo *in
         Failure todays = context->failure;
         parser_move_to(parser, start);
         if (attempt(context, read_as_older, &reading) != STATUS_OK) {
-            context->failure = todays;
+            if (context->failure.status != STATUS_LIMIT)
+                context->failure = todays;
             fail_again(context);
         }
     }
