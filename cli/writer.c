@@ -7,7 +7,6 @@ void writer_start(Writer *writer, pleat_sink sink)
 {
     writer->sink = sink;
     writer->length = 0;
-    writer->has_gap = false;
 }
 
 void writer_flush(Writer *writer)
@@ -122,7 +121,7 @@ void write_escaped_bytes(Writer *writer, Escape escape, const char *bytes, size_
 
 void write_escaped(Writer *writer, Escape escape, const char *text)
 {
-    text = writer_text(writer, text);
+    text = or_empty(text);
     write_escaped_bytes(writer, escape, text, strlen(text));
 }
 

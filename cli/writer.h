@@ -8,8 +8,6 @@
 typedef struct Writer {
     pleat_sink sink;
     size_t length;
-    /* It was given NULL, as a lent string is when memory is short. */
-    bool has_gap;
     char bytes[32 << 10];
 } Writer;
 
@@ -28,17 +26,15 @@ static inline void write_bytes(Writer *writer, const char *bytes, size_t length)
     writer->sink.write(writer->sink.target, bytes, length);
 }
 
-/* Notes a gap, and gives "", for NULL. */
-static inline const char *writer_text(Writer *writer, const char *text)
+/* A lent string is NULL when memory is short. */
+static inline const char *or_empty(const char *text)
 {
-    if (!text)
-        writer->has_gap = true;
     return text ? text : "";
 }
 
 static inline void write_text(Writer *writer, const char *text)
 {
-    text = writer_text(writer, text);
+    text = or_empty(text);
     write_bytes(writer, text, strlen(text));
 }
 

@@ -78,7 +78,7 @@ static void annotate_block(void *data, const pleat_block *block)
     const Report *report = annotator->report;
     if (pleat_block_is_reachable(report->analysis, block))
         return;
-    const char *name = writer_text(report->out, pleat_block_name(report->module, block));
+    const char *name = or_empty(pleat_block_name(report->module, block));
     pleat_place place = pleat_block_place(report->module, block);
     bool kills_line = *name && strspn(place.source_line, " \t") + 1 == place.column;
     if (kills_line && start_note(annotator, place, true))
@@ -91,11 +91,11 @@ static void annotate_value(void *data, const pleat_value *value)
     const Report *report = annotator->report;
     if (is_self_evident(report, value))
         return;
-    const char *facts = writer_text(report->out, pleat_value_describe(report->analysis, value));
+    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
     const pleat_op *op = pleat_value_op(value);
     if (!*facts || (op && !pleat_op_is_reachable(report->analysis, op)))
         return;
-    const char *name = writer_text(report->out, pleat_value_name(report->module, value));
+    const char *name = or_empty(pleat_value_name(report->module, value));
     if (!*name || !start_note(annotator, pleat_value_place(report->module, value), false))
         return;
     write_text(report->out, name);

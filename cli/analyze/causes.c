@@ -73,7 +73,7 @@ static bool write_heading(const Report *report, const pleat_value *value)
 {
     bool is_open = pleat_value_is_reachable(report->analysis, value) &&
                    !pleat_value_is_constant(report->analysis, value);
-    const char *facts = writer_text(report->out, pleat_value_describe(report->analysis, value));
+    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
     write_place(report, pleat_value_place(report->module, value));
     write_text(report->out, pleat_value_name(report->module, value));
     write_text(report->out, is_open ? " is not a constant" : " ");
@@ -88,7 +88,7 @@ static bool write_heading(const Report *report, const pleat_value *value)
 static bool is_asked_for(const Question *question, const pleat_value *value)
 {
     const Report *report = question->report;
-    const char *name = writer_text(report->out, pleat_value_name(report->module, value));
+    const char *name = or_empty(pleat_value_name(report->module, value));
     size_t length = strlen(question->name);
     if (!*name || strncmp(name + 1, question->name, length) != 0 ||
         (name[length + 1] && name[length + 1] != '#'))

@@ -54,7 +54,7 @@ static void mark_op(void *data, const pleat_op *op)
 static void mark_block(void *data, const pleat_block *block)
 {
     const Report *report = ((Page *)data)->report;
-    if (*writer_text(report->out, pleat_block_name(report->module, block)))
+    if (*or_empty(pleat_block_name(report->module, block)))
         add_mark(data, pleat_block_place(report->module, block),
                  (Mark){.is_dead = !pleat_block_is_reachable(report->analysis, block)});
 }
@@ -65,7 +65,7 @@ static void mark_value(void *data, const pleat_value *value)
     const pleat_op *op = pleat_value_op(value);
     bool is_reachable = op ? pleat_op_is_reachable(report->analysis, op)
                            : pleat_value_is_reachable(report->analysis, value);
-    if (*writer_text(report->out, pleat_value_name(report->module, value)))
+    if (*or_empty(pleat_value_name(report->module, value)))
         add_mark(data, pleat_value_place(report->module, value),
                  (Mark){.value = value, .is_dead = !is_reachable});
 }
@@ -152,7 +152,7 @@ static void write_bounds(Writer *out, const char *view, const char *least, const
 static void write_facts(Page *page, const pleat_value *value)
 {
     const Report *report = page->report;
-    const char *facts = writer_text(page->out, pleat_value_describe(report->analysis, value));
+    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
     write_text(page->out, pleat_value_name(report->module, value));
     write_text(page->out, " : ");
     write_escaped(page->out, FOR_HTML, pleat_value_type(value));
@@ -173,7 +173,7 @@ static const char *style_of(const Report *report, const pleat_value *value)
         return "constant";
     if (!pleat_value_is_reachable(report->analysis, value))
         return "dead";
-    const char *facts = writer_text(report->out, pleat_value_describe(report->analysis, value));
+    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
     return *facts ? "partly" : "unknown";
 }
 
@@ -257,7 +257,7 @@ static void write_note(Page *page, const Mark *mark)
         write_text(page->out, "<em class=\"failure\">can fail</em>");
     if (!mark->value || mark->is_dead || is_self_evident(report, mark->value))
         return;
-    const char *facts = writer_text(page->out, pleat_value_describe(report->analysis, mark->value));
+    const char *facts = or_empty(pleat_value_describe(report->analysis, mark->value));
     if (!*facts)
         return;
     write_text(page->out, "<em>");

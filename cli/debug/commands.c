@@ -210,7 +210,8 @@ static void show_facts(Repl *repl, const char *heading, const pleat_call *call,
     if (!succeeds(repl, pleat_analyze(repl->module, call, &analysis)))
         return;
     const char *known = pleat_value_describe(analysis, value);
-    say(repl, "  %s: %s\n", heading, known && *known ? known : "nothing is known");
+    if (succeeds(repl, known ? PLEAT_OK : PLEAT_LIMIT))
+        say(repl, "  %s: %s\n", heading, *known ? known : "nothing is known");
     pleat_analysis_release(analysis);
 }
 

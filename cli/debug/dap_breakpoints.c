@@ -105,12 +105,13 @@ static json_t *replace_breakpoints(Adapter *adapter, const json_t *arguments, Br
         remove_old(adapter, json_array_get(kept, i), wanted);
     if (can_set)
         json_array_clear(kept);
+    const char *why_not =
+        adapter->refusal ? adapter->refusal : "this is not in a program that is running";
     json_t *answers = json_array();
     for (size_t i = 0; i < json_array_size(wanted); i++) {
         json_t *point = json_array_get(wanted, i);
         json_t *answer = json_pack("{sI}", "id", member_number(point, "id"));
-        const char *problem = can_set ? try_to_set(adapter, point, kind, answer)
-                                      : "this is not in a program that is running";
+        const char *problem = can_set ? try_to_set(adapter, point, kind, answer) : why_not;
         json_object_set_new(answer, "verified", json_boolean(!problem));
         if (problem)
             json_object_set_new(answer, "message", json_text(problem));
@@ -148,11 +149,10 @@ json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, int variant)
     if (is_early)
         json_array_append_new(adapter->early,
                               json_pack("{si sO}", "kind", variant, "request", request));
-    if (is_early && variant == AT_LINES) {
+    if (is_early && variant == AT_LINES)
         open_program(adapter, member_text(json_object_get(request, "source"), "path"), NULL);
-        forget_refusal(adapter);
-    }
     json_t *answers = replace_breakpoints(adapter, request, variant);
+    forget_refusal(adapter);
     if (is_early)
         close_program(adapter);
     json_decref(request);

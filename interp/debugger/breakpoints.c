@@ -137,6 +137,8 @@ static void set_breakpoint(void *data)
         breaking->site = (Site){ops.items[i]};
         if (attempt(debugger->context, read_condition, breaking) == STATUS_OK)
             add_site(debugger, breakpoint, breaking->site);
+        else if (debugger->context->failure.status == STATUS_LIMIT)
+            fail_again(debugger->context);
         temporaries_drop(debugger->context, mark);
     }
     if (breakpoint->sites.count == 0)

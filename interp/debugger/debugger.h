@@ -162,6 +162,8 @@ INLINE String op_key(const Op *const *op)
 /* session.c */
 
 /* Runs a job for the user, as api_attempt does, with the debugger's functions in place. */
+pleat_status debugger_attempt_as_it_is(Debugger *debugger, void (*job)(void *data), void *data);
+/* The same, once any state that a lack of memory has left torn is mended. */
 pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void *data);
 /* Puts the debugger's functions in their ops, or takes them out again. */
 void swap_functions(Debugger *debugger);

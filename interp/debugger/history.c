@@ -166,8 +166,11 @@ static void forget_future(Debugger *debugger)
 
 void history_note_edit(Debugger *debugger, const Value *value, size_t depth)
 {
+    /* An edit that cannot be recorded has to be undone. */
+    debugger->is_torn = true;
     forget_future(debugger);
     add_moment(debugger, (Moment){.is_edit = true, .edited = value, .depth = depth});
+    debugger->is_torn = false;
 }
 
 void history_note_choice(Debugger *debugger, Choice choice)

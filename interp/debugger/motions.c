@@ -105,9 +105,13 @@ static void pick(Move *move, Choice choice)
     go_forwards(move, debugger->now.step + 1, ASK);
 }
 
-static void begin_looking(Debugger *debugger, UNUSED Search *search)
+/* What a watchpoint last saw may have been in a call that has returned. */
+static void begin_looking(Debugger *debugger, Search *search)
 {
     prime_watches(debugger);
+    for (uint32_t i = 0; search->start > 0 && i < debugger->breakpoints.count; i++)
+        if (!debugger->breakpoints.items[i]->element.type)
+            fact_assign(debugger->context, &debugger->breakpoints.items[i]->seen, UNREACHED);
 }
 
 /* A watchpoint stops before the op that made the change. If the replay has not yet seen the value
@@ -300,15 +304,19 @@ static pleat_status travel(Move move, void (*make)(Move *move))
     Debugger *debugger = move.debugger;
     Journey journey = {move, make};
     *move.stop = (pleat_stop){.step = debugger->now.step, .before = "", .after = ""};
+    uint64_t restore_count = debugger->restore_count;
     pleat_status status = debugger_attempt(debugger, set_out, &journey);
-    if (status != PLEAT_OK && !journey.move.is_running && !debugger->is_torn)
+    bool has_moved =
+        journey.move.is_running || debugger->is_torn || debugger->restore_count != restore_count;
+    if (status != PLEAT_OK && !has_moved)
         return status;
     if (status != PLEAT_OK) {
+        clear_hit(debugger->context, &journey.move.hit);
         explain_failure(debugger->owner, &debugger->machine);
         move.stop->reason = PLEAT_STOP_FAILED;
         move.stop->failure = status;
     }
-    status = debugger_attempt(debugger, arrive, &journey.move);
+    status = debugger_attempt_as_it_is(debugger, arrive, &journey.move);
     clear_hit(debugger->context, &journey.move.hit);
     return status;
 }

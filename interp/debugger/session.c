@@ -13,7 +13,7 @@ void swap_functions(Debugger *debugger)
     }
 }
 
-pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void *data)
+pleat_status debugger_attempt_as_it_is(Debugger *debugger, void (*job)(void *data), void *data)
 {
     debugger->next_poll = coarse_clock() + POLL_NANOSECONDS;
     swap_functions(debugger);
@@ -21,6 +21,20 @@ pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void 
     clear_traps(debugger);
     swap_functions(debugger);
     return status;
+}
+
+static void mend(void *data)
+{
+    Debugger *debugger = data;
+    travel_to(debugger, debugger->now.step);
+    prime_watches(debugger);
+}
+
+pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void *data)
+{
+    pleat_status status =
+        debugger->is_torn ? debugger_attempt_as_it_is(debugger, mend, debugger) : PLEAT_OK;
+    return status ? status : debugger_attempt_as_it_is(debugger, job, data);
 }
 
 static void add_procedure(Op *op, void *data)

@@ -70,9 +70,10 @@ static void write_to_text(void *text, const char *bytes, size_t length)
 }
 
 /* Checkpoints are close together, and so many that they have to be thinned. */
-static Trial *begin_trial(Context *context, const char *seed, const char *flag, uint64_t spacing)
+static Trial *begin_trial_of(Context *context, const char *text, const char *seed, const char *flag,
+                             uint64_t spacing)
 {
-    static const pleat_source source = {"program.mlir", program, sizeof program - 1};
+    pleat_source source = {"program.mlir", text, strlen(text)};
     Trial *trial = SCRATCH(context, Trial, 1);
     pleat_argument arguments[] = {{.text = seed}, {.text = flag}};
     pleat_debug_options options = {{write_to_text, &trial->output}, .history_limit = 64 << 10};
@@ -86,6 +87,11 @@ static Trial *begin_trial(Context *context, const char *seed, const char *flag, 
                           PLEAT_OK);
     trial->debugger->history.spacing = spacing;
     return trial;
+}
+
+static Trial *begin_trial(Context *context, const char *seed, const char *flag, uint64_t spacing)
+{
+    return begin_trial_of(context, program, seed, flag, spacing);
 }
 
 static void end_trial(Trial *trial)
@@ -218,6 +224,52 @@ TEST(breakpoints_and_watchpoints_stop_at_the_same_places_both_ways)
     }
 }
 
+/* Once a call has returned, no frame holds the value that was last seen. */
+TEST(a_watchpoint_in_a_recursion_does_not_depend_on_the_checkpoints)
+{
+    static const char recursion[] = "func.func @main(%n: i32, %is_outer: i1) {\n"
+                                    "  %no = arith.constant false\n"
+                                    "  %other = arith.constant 1 : i32\n"
+                                    "  scf.if %is_outer {\n"
+                                    "    func.call @main(%other, %no) : (i32, i1) -> ()\n"
+                                    "    func.call @main(%other, %no) : (i32, i1) -> ()\n"
+                                    "  }\n"
+                                    "  return\n"
+                                    "}\n";
+    pleat_breakpoint breakpoint;
+    for (uint64_t spacing = 1; spacing < 12; spacing++) {
+        Trial *trial = begin_trial_of(context, recursion, "7", "true", spacing);
+        record(trial, NULL);
+        pleat_debug_go_to(trial->debugger, 0, &trial->stop);
+        pleat_debug_watch(trial->debugger, "%n", &breakpoint);
+        check_stops_both_ways(trial, 1, 1);
+        end_trial(trial);
+    }
+}
+
+TEST(an_edit_that_runs_out_of_memory_is_not_made)
+{
+    Trial *recorded = begin_trial(context, "7", "true", NEVER);
+    uint64_t last = record(recorded, NULL);
+    pleat_status status = PLEAT_LIMIT;
+    for (size_t room = 0; status == PLEAT_LIMIT; room += 64 + room / 8) {
+        Trial *trial = begin_trial(context, "7", "true", NEVER);
+        Blocks *blocks = &trial->library->context->blocks;
+        pleat_debug_run_to(trial->debugger, "23", &trial->stop);
+        uint64_t step = trial->stop.step;
+        blocks->limit = blocks->bytes + room;
+        status = pleat_debug_set(trial->debugger, "%kept[3]", "99");
+        blocks->limit = DEFAULT_MEMORY_LIMIT;
+        CU_ASSERT(status == PLEAT_LIMIT || (status == PLEAT_OK && room > 0));
+        if (status == PLEAT_LIMIT) {
+            go_and_check(trial, recorded, step);
+            go_and_check(trial, recorded, last);
+        }
+        pleat_context_destroy(trial->library);
+    }
+    end_trial(recorded);
+}
+
 TEST(the_fast_loop_passes_only_the_ops_whose_condition_fails)
 {
     static const struct {
@@ -257,6 +309,8 @@ CU_TestInfo debugger_tests[] = {
     CASE(the_state_at_a_step_is_the_same_forwards_and_backwards),
     CASE(the_fast_loop_stops_where_single_steps_do),
     CASE(breakpoints_and_watchpoints_stop_at_the_same_places_both_ways),
+    CASE(a_watchpoint_in_a_recursion_does_not_depend_on_the_checkpoints),
+    CASE(an_edit_that_runs_out_of_memory_is_not_made),
     CASE(the_fast_loop_passes_only_the_ops_whose_condition_fails),
     CASE(the_module_can_be_run_while_it_is_being_debugged),
     CU_TEST_INFO_NULL,
