@@ -117,6 +117,8 @@ void open_output(const char *path, Output *output);
 void write_output(void *target, const char *bytes, size_t length);
 /* Unless `is_whole`, a file is left as it was. */
 void close_output(Output *output, bool is_whole);
+/* For a signal handler that ends the process. */
+void remove_unfinished(void);
 
 /* Reads the file of each argument `@path`, and complains if one cannot be read. */
 pleat_status load_argument_files(pleat_argument *arguments, size_t count);

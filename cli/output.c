@@ -12,7 +12,7 @@
  */
 static const Output *volatile unfinished;
 
-static void remove_unfinished(void)
+void remove_unfinished(void)
 {
     for (const Output *output = unfinished; output; output = output->older)
         unlink(output->temporary_path);

@@ -83,7 +83,7 @@ Array *as_buffer(Context *context, const Type *type, const Array *elements)
     int64_t offset = 0;
     Array *buffer = array_clone(context, elements);
     if (type->rank != UNRANKED && type->layout && type_strides(type, strides, &offset)) {
-        int64_t size = larger(offset, 0) + 1;
+        int64_t size = size_add(larger(offset, 0), 1);
         for (size_t axis = buffer->rank; axis-- > 0;) {
             strides[axis] = strides[axis] < 0 ? size : strides[axis];
             size =
@@ -104,7 +104,7 @@ static const Type *with_vscale(Context *context, const Type *type, int64_t vscal
     int64_t *extents = COPY_ARRAY(&context->scratch, type->extents, type_extents(type).count);
     for (size_t axis = 0; axis < type_extents(type).count; axis++)
         if (type_is_scalable_at(type, axis))
-            extents[axis] *= vscale;
+            extents[axis] = extents_product((Integers){(int64_t[]){extents[axis], vscale}, 2});
     fixed.scalable = 0;
     fixed.extents = extents;
     return type_intern(context, &fixed);
