@@ -12,8 +12,7 @@ static Tuple any_tuple(Writer *writer, char class, size_t count)
     return tuple;
 }
 
-/* The format is applied to each type, which it may use twice. */
-static const char *joined(Writer *writer, const Tuple *tuple, const char *before, const char *after)
+const char *joined(Writer *writer, const Tuple *tuple, const char *before, const char *after)
 {
     Text text = text_in(writer->arena);
     for (size_t i = 0; i < tuple->count; i++) {
@@ -275,6 +274,14 @@ static void write_driver(Writer *writer, const Callee *entry)
     put(&writer->text, "return\n}\n");
 }
 
+static void write_globals(Writer *writer)
+{
+    write_template(writer,
+                   "memref.global \"private\" constant @constant_$Z : memref<4x$N> = "
+                   "dense<`1|[1, 0, -1, -2]`>\n"
+                   "memref.global \"private\" @variable_$Z : memref<4x$N> = dense<[0, 1, 0, -1]>");
+}
+
 String generate_program(Context *context, uint64_t seed, bool for_runner)
 {
     Arena *arena = &context->scratch;
@@ -290,6 +297,7 @@ String generate_program(Context *context, uint64_t seed, bool for_runner)
             any_tuple(&writer, 'X', 1 + below(&writer, MOST_PARAMETERS)),
             any_tuple(&writer, i == entry && for_runner ? 'S' : 'X',
                       1 + below(&writer, i == entry ? 8 : 2))};
+    write_globals(&writer);
     for (; writer.current <= entry; writer.current++)
         write_function(&writer, writer.current == entry, writer.current == entry ? size : size / 3);
     if (for_runner)

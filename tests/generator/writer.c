@@ -1,10 +1,11 @@
 /* Expands templates, and finds or makes the values that they ask for. */
 #include "tests/generator/writer.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LETTERS = 26, DEEPEST_SCOPE = 8 };
+enum { DEEPEST_SCOPE = 8 };
 
 typedef struct Expansion {
     Writer *writer;
@@ -16,19 +17,28 @@ typedef struct Expansion {
     /* How many values were in scope when each open scope began. */
     uint32_t scopes[DEEPEST_SCOPE];
     size_t scope_count;
+    /* Of the affine expression that is being written. */
+    size_t depth;
 } Expansion;
 
+/* What a template chooses for itself. See `choose_types` for the other letters. */
 static const char *const classes[LETTERS] = {
-    ['N' - 'A'] = "the narrower integer",
-    ['W' - 'A'] = "the wider integer",
-    ['F' - 'A'] = "the float",
     ['I' - 'A'] = "`$N|$N|$W|$W|index|index|i1`",
     ['E' - 'A'] = "`$N|$N|$W`",
     ['S' - 'A'] = "`$I|$I|$I|$F`",
     ['L' - 'A'] = "`$I|$I|$I|$I|$I|vector<4x$E>|tensor<4x$E>`",
     ['P' - 'A'] = "`i1|index|index|i32`",
-    ['X' - 'A'] =
-        "`$S|$S|$S|$S|$S|$S|memref<4x$E>|memref<?x$E>|tensor<4x$E>|tensor<?x$E>|vector<4x$E>`",
+    ['R' - 'A'] = "tensor<`4|?`x$E>",
+    ['M' - 'A'] = "tensor<$Ax$Bx$E>",
+    ['G' - 'A'] = "tensor<`$A|?`x`$B|?`x$E>",
+    ['H' - 'A'] = "tensor<`$A|?`x`$B|?`x$E>",
+    ['V' - 'A'] = "vector<$Ax$Bx$E>",
+    ['U' - 'A'] = "memref<$Ax$Bx$E>",
+    ['D' - 'A'] = "memref<?x$E, strided<[?], offset: ?>>",
+    ['Q' - 'A'] = "`!shape.shape|tensor<?xindex>`",
+    ['J' - 'A'] = "`memref<4x$E>|memref<?x$E>|tensor<4x$E>|tensor<?x$E>|vector<4x$E>|$G|$V|$U`",
+    ['X' - 'A'] = "`$S|$J`",
+    ['T' - 'A'] = "$J",
     ['Y' - 'A'] = "`$I|$N|$W|index|memref<4x$E>|tensor<?x$E>`",
 };
 
@@ -42,19 +52,23 @@ const char *formatted(Writer *writer, const char *format, ...)
     return arena_string(writer->arena, string_of(buffer)).bytes;
 }
 
+/* Few types are in play in one program, so that its ops feed one another. $N and $W are a narrower
+ * and a wider integer, and $F is a float. A grid has $A rows, $B columns and $C elements. $Z is the
+ * seed. */
 void choose_types(Writer *writer)
 {
-    static const char *const narrow[] = {"i2", "i3", "i4", "i7", "i8", "i8", "i16", "i32"};
-    static const char *const wide[] = {"i33", "i63", "i64", "i64", "i64", "i65", "i128"};
-    static const char *const reals[] = {"f32", "f64", "f16", "bf16"};
-    writer->narrow = narrow[below(writer, COUNT_OF(narrow))];
-    writer->wide = wide[below(writer, COUNT_OF(wide))];
-    writer->real = reals[below(writer, writer->for_runner ? 2 : COUNT_OF(reals))];
     /* LLVM packs vectors of odd widths, and its runner has no division wider than a word. */
-    if (writer->for_runner) {
-        writer->narrow = narrow[COUNT_OF(narrow) - 1 - below(writer, 4)];
-        writer->wide = "i64";
-    }
+    bool is_plain = writer->for_runner;
+    static const int grids[][2] = {{2, 2}, {2, 2}, {1, 4}, {4, 1}, {2, 3}, {3, 4}};
+    const int *grid = grids[below(writer, COUNT_OF(grids))];
+    const char **types = writer->types;
+    types['N' - 'A'] = expanded(writer, is_plain ? "i`8|8|16|32`" : "i`2|3|4|7|8|8|16|32`");
+    types['W' - 'A'] = expanded(writer, is_plain ? "i64" : "i`33|63|64|64|64|65|128`");
+    types['F' - 'A'] = expanded(writer, is_plain ? "`f32|f64`" : "`f32|f64|f16|bf16`");
+    types['A' - 'A'] = formatted(writer, "%d", grid[0]);
+    types['B' - 'A'] = formatted(writer, "%d", grid[1]);
+    types['C' - 'A'] = formatted(writer, "%d", grid[0] * grid[1]);
+    types['Z' - 'A'] = formatted(writer, "%llu", (unsigned long long)writer->seed);
 }
 
 static const char *new_name(Writer *writer)
@@ -84,6 +98,8 @@ static const char *integer_literal(Writer *writer, int width)
                          16,
                          least,
                          ~least,
+                         least / 2,
+                         ~least / 2 + (int64_t)below(writer, 3),
                          (int64_t)below(writer, 40),
                          (int64_t)next_random(&writer->random)};
     int64_t value = choices[below(writer, COUNT_OF(choices))];
@@ -106,13 +122,17 @@ static const char *expand(Expansion *expansion, String template);
 
 static const char *type_of_class(Expansion *expansion, char class)
 {
-    const Writer *writer = expansion->writer;
     const char **type = &expansion->types[class - 'A'];
-    if (class == 'N' || class == 'W')
-        return class == 'N' ? writer->narrow : writer->wide;
     if (!*type)
-        *type = class == 'F' ? writer->real : expand(expansion, string_of(classes[class - 'A']));
+        *type = expansion->writer->types[class - 'A'];
+    if (!*type)
+        *type = expand(expansion, string_of(classes[class - 'A']));
     return *type;
+}
+
+const char *expanded(Writer *writer, const char *template)
+{
+    return expand(&(Expansion){writer}, string_of(template));
 }
 
 const char *any_type(Writer *writer, char class)
@@ -122,44 +142,80 @@ const char *any_type(Writer *writer, char class)
 
 static void expand_lines(Expansion *expansion, const char *template);
 
-/* How to make a value of a type $T, whose scalars are of type $S. The first that fits is taken. */
-static const struct {
-    const char *prefix, *template;
-} makers[] = {
-    {"memref<4x", "~m:($T) = memref.`alloc|alloca`() : $T\n"
-                  "`|||||// `linalg.fill ins(%($S) : $S) outs(~m : $T)"},
-    {"memref<?x", "%=($T) = memref.cast %(memref<4x$S>) : memref<4x$S> to $T"},
-    {"tensor<?x", "%=($T) = tensor.cast %(tensor<4x$S>) : tensor<4x$S> to $T"},
-    {"tensor<4x", "%=($T) = `arith.constant dense<[$0, $0, $0, $0]>|tensor.splat %($S)|"
-                  "tensor.from_elements %($S), %($S), %($S), %($S)` : $T"},
-    {"tensor<2x2x", "%=($T) = `arith.constant dense<[[$0, $0], [$0, $0]]>|"
-                    "tensor.from_elements %($S), %($S), %($S), %($S)` : $T"},
-    {"tensor<1x",
+/* What to write for a type $T that matches a pattern, and whose scalars are of type $S. The first
+ * that fits is taken. */
+typedef struct Recipe {
+    const char *pattern, *template;
+} Recipe;
+
+static const Recipe makers[] = {
+    {"*strided*", "%=($T) = memref.cast %(memref<4x$S>) : memref<4x$S> to $T"},
+    {"memref<[?]x*", "%=($T) = memref.cast %(memref<4x$S>) : memref<4x$S> to $T"},
+    {"memref<*", "~m:($T) = memref.`alloc|alloca`() : $T\n"
+                 "`|||||// `linalg.fill ins(%($S) : $S) outs(~m : $T)"},
+    {"tensor<[?]xindex>",
+     "~c = shape.const_shape [`1|$A`, `1|$B`] : tensor<2xindex>\n"
+     "%=($T) = `tensor.cast ~c : tensor<2xindex> to|shape.shape_of %($G) : $G ->|"
+     "shape.shape_of %($G) : $G ->|shape.shape_of %($R) : $R ->` $T"},
+    {"tensor<[?]xi*", "%=($T) = tensor.cast %(tensor<4x$S>) : tensor<4x$S> to $T"},
+    {"tensor<*[?]*", "%=($T) = tensor.cast %(tensor<$Ax$Bx$S>) : tensor<$Ax$Bx$S> to $T"},
+    {"tensor<1xi*",
      "~n = arith.index_cast %[`3|5`] : index to $S\n%=($T) = tensor.from_elements ~n : $T"},
-    {"tensor<i", "%=($T) = `stablehlo.constant dense<$0>|tensor.from_elements %($S)` : $T"},
-    {"vector<", "%=($T) = `arith.constant dense<$0> :|vector.broadcast %($S) : $S to|"
-                "vector.from_elements %($S), %($S), %($S), %($S) :` $T"},
-    {"complex<", "%=($T) = complex.create %($F), %($F) : $T"},
-    {"", "%=($T) = arith.constant $0 : $T"},
+    {"tensor<*", "%=($T) = `arith.constant dense<$3>|arith.constant dense<$0>|tensor.splat %($S)|"
+                 "tensor.from_elements $2|tensor.from_elements $2` : $T"},
+    {"vector<*", "%=($T) = `arith.constant dense<$3> :|arith.constant dense<$0> :|"
+                 "vector.broadcast %($S) : $S to|vector.from_elements $2 :` $T"},
+    {"complex<*", "%=($T) = complex.create %($F), %($F) : $T"},
+    {"!shape.size", "%=($T) = shape.`const_size 0|const_size 1|const_size 3|index_to_size %[5]`"},
+    {"!shape.shape", "%=($T) = shape.`const_shape [] : $T|const_shape [1, $B] : $T|"
+                     "shape_of %($G) : $G -> $T|from_extents %[3], %[3] : index, index|"
+                     "from_extent_tensor %(tensor<?xindex>) : tensor<?xindex>`"},
+    {"*", "%=($T) = arith.constant $0 : $T"},
+};
+
+#define PRINT(type, op) "~p = " op "\nvector.print ~p : " type
+
+/* These are given the value as $O. */
+static const Recipe showers[] = {
+    {"[ifbv]*", "vector.print $O : $T"},
+    {"complex<*", PRINT("$F", "complex.`re|im` $O : $T")},
+    {"!shape.size", PRINT("index", "shape.size_to_index $O : $T")},
+    {"!shape.shape", "~n = shape.num_elements $O : $T -> !shape.size\n" PRINT(
+                         "index", "shape.size_to_index ~n : !shape.size")},
+    {"tensor<[?]xindex>", PRINT("index", "shape.`rank|num_elements` $O : $T -> index")},
+    {"*strided*", PRINT("$S", "memref.load $O[%[1]] : $T")},
+    {"*<?x?x[if]*", PRINT("vector<$Ax$Bx$S>",
+                          "vector.transfer_read $O[%[1], %[1]], %($S) : $T, vector<$Ax$Bx$S>")},
+    {"*<?x[if]*", PRINT("vector<4x$S>", "vector.transfer_read $O[%[1]], %($S) : $T, vector<4x$S>")},
+    {"*", ""},
 };
 
 const char *scalar_of(Writer *writer, const char *type)
 {
-    const char *start = type;
-    if (strchr(type, '<'))
-        start = strchr(type, 'x') ? strrchr(type, 'x') + 1 : strchr(type, '<') + 1;
-    return formatted(writer, "%.*s", (int)strcspn(start, ">"), start);
+    const char *start = strchr(type, '<');
+    start = start ? start + 1 + strspn(start + 1, "0123456789?x") : type;
+    return formatted(writer, "%.*s", (int)strcspn(start, ",>"), start);
+}
+
+static void follow_recipe(Writer *writer, const Recipe *recipe, Variable subject)
+{
+    Expansion expansion = {writer, writer->name_count++};
+    expansion.types['O' - 'A'] = subject.name;
+    expansion.types['T' - 'A'] = subject.type;
+    expansion.types['S' - 'A'] = scalar_of(writer, subject.type);
+    while (fnmatch(recipe->pattern, subject.type, 0) != 0)
+        recipe++;
+    expand_lines(&expansion, recipe->template);
+}
+
+void show_value(Writer *writer, Variable value)
+{
+    follow_recipe(writer, showers, value);
 }
 
 static const char *make_value(Writer *writer, const char *type)
 {
-    Expansion expansion = {writer, writer->name_count++};
-    expansion.types['T' - 'A'] = type;
-    expansion.types['S' - 'A'] = scalar_of(writer, type);
-    size_t i = 0;
-    while (strncmp(type, makers[i].prefix, strlen(makers[i].prefix)) != 0)
-        i++;
-    expand_lines(&expansion, makers[i].template);
+    follow_recipe(writer, makers, (Variable){.type = type});
     uint32_t made = writer->scope.count - 1;
     while (strcmp(writer->scope.items[made].type, type) != 0)
         made--;
@@ -246,15 +302,65 @@ static const char *take_choice(Expansion *expansion, const char **at)
     return expand(expansion, (String){start, strcspn(start, "|`")});
 }
 
+/* A literal for each element in nested lists, or else a value for each in one list. */
+static void put_elements(Text *text, Expansion *expansion, const char *extents, bool are_literals)
+{
+    if (!is_digit(extents[0])) {
+        put(text, expand(expansion, string_of(are_literals ? "$0" : "%($S)")));
+        return;
+    }
+    char *rest;
+    size_t count = strtoul(extents, &rest, 10);
+    put(text, are_literals ? "[" : "");
+    for (size_t i = 0; i < count; i++) {
+        put_separator(text, i);
+        put_elements(text, expansion, rest + 1, are_literals);
+    }
+    put(text, are_literals ? "]" : "");
+}
+
+#define AFFINE_LEAF "`d0|d0|d0|d1|d1|s0|1|-3|4611686018427387904`"
+
+static const char *const affine_operations[] = {
+    "($1 + $1)",
+    "($1 - $1)",
+    "($1 `+|-` " AFFINE_LEAF ")",
+    "($1 * `2|4|-1|-2|3|1073741824|s0`)",
+    "($1 `floordiv|ceildiv|mod` `2|4|8|3`)",
+    /* MLIR's lowering takes every divisor to be positive. */
+    "($1 `floordiv|ceildiv|mod` `s0|(s0 mod 4 + 1)`)",
+};
+
+static const char *affine_expression(Expansion *expansion)
+{
+    Writer *writer = expansion->writer;
+    bool is_leaf = below(writer, 4) < expansion->depth++;
+    size_t choice = below(writer, COUNT_OF(affine_operations) - writer->for_runner);
+    const char *text =
+        expand(expansion, string_of(is_leaf ? AFFINE_LEAF : affine_operations[choice]));
+    expansion->depth--;
+    return text;
+}
+
+static void put_named(Text *text, Expansion *expansion, char name)
+{
+    if (name == '0')
+        put(text, literal(expansion->writer, type_of_class(expansion, 'S')));
+    else if (name == '1')
+        put(text, affine_expression(expansion));
+    else if (is_digit(name))
+        put_elements(text, expansion, strchr(type_of_class(expansion, 'T'), '<') + 1, name == '3');
+    else
+        put(text, type_of_class(expansion, name));
+}
+
 static const char *expand(Expansion *expansion, String template)
 {
     Text text = text_in(expansion->writer->arena);
     for (const char *at = template.bytes; at < template.bytes + template.length;) {
         char byte = *at++;
-        if (byte == '$' && *at++ == '0')
-            put(&text, literal(expansion->writer, type_of_class(expansion, 'S')));
-        else if (byte == '$')
-            put(&text, type_of_class(expansion, at[-1]));
+        if (byte == '$')
+            put_named(&text, expansion, *at++);
         else if (byte == '%')
             put(&text, take_value(expansion, &at));
         else if (byte == '~')

@@ -5,6 +5,8 @@
  *     `a|b`     one of the choices
  *     $I        a type, the same throughout the template: see `classes` in writer.c
  *     $0        a literal of the type $S
+ *     $1        an affine expression of d0, d1 and s0
+ *     $2, $3    a value, or a literal, for each element of the type $T
  *     %(type)   a value of that type: one in scope, or else a new one
  *     %[n]      an index that is nearly always below n
  *     %=(type)  a new value, in scope after the template
@@ -24,7 +26,7 @@ typedef struct Variable {
 
 typedef LIST(Variable) Variables;
 
-enum { MOST_PARAMETERS = 4, MOST_FUNCTIONS = 4 };
+enum { LETTERS = 26, MOST_PARAMETERS = 4, MOST_FUNCTIONS = 4 };
 
 typedef struct Tuple {
     const char *types[MOST_PARAMETERS + 4];
@@ -46,8 +48,8 @@ typedef struct Writer {
     unsigned name_count, nesting;
     /* How many more statements the function may have. */
     int budget;
-    /* Few types are in play in one program, so that its ops feed one another. */
-    const char *narrow, *wide, *real;
+    /* By letter, those that are the same throughout the program. */
+    const char *types[LETTERS];
     Callee callees[MOST_FUNCTIONS];
     size_t callee_count, current;
     /* The share of each family among the statements. */
@@ -63,6 +65,8 @@ INLINE size_t below(Writer *writer, size_t bound)
 
 const char *formatted(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
 void choose_types(Writer *writer);
+/* Of one line, which must define no value. */
+const char *expanded(Writer *writer, const char *template);
 /* A type of the class that a letter names in a template. */
 const char *any_type(Writer *writer, char class);
 /* The type itself, or that of its elements. */
@@ -71,6 +75,8 @@ const char *scalar_of(Writer *writer, const char *type);
 const char *declare(Writer *writer, const char *type);
 /* A value of the type. Any ops that it needs are written first. */
 const char *value_of(Writer *writer, const char *type);
+/* Prints some of it: a wrong value shows only if it is used, and most are not. */
+void show_value(Writer *writer, Variable value);
 void write_template(Writer *writer, const char *template);
 
 /* statements.c */
@@ -78,8 +84,14 @@ void write_template(Writer *writer, const char *template);
 void choose_weights(Writer *writer);
 void write_statements(Writer *writer, size_t most);
 
+/* table.c */
+
+void write_from_table(Writer *writer);
+
 /* functions.c */
 
+/* The types with commas between them, and each between two pieces of text. */
+const char *joined(Writer *writer, const Tuple *tuple, const char *before, const char *after);
 void write_call(Writer *writer);
 void write_region_of_blocks(Writer *writer);
 

@@ -1,27 +1,41 @@
-"""Sends generated programs to MLIR 22: its verifier must accept each folded module, and
+"""Sends generated programs to MLIR 22: its verifier must accept each, and its folded form, and
 mlir-runner must print what `pleat run` does."""
 
 import argparse
-import math
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 LLVM = Path(os.environ.get("LLVM_DIR", "/usr/lib/llvm-22"))
 OPT = [str(LLVM / "bin/mlir-opt"), "-mlir-disable-threading"]
 SPLIT = "// -----\n"
+BATCH = 20
+UNDEFINED = 3
 LOWERING = [
     "-shape-to-shape-lowering", "-convert-shape-to-std", "-convert-elementwise-to-linalg",
-    "-affine-expand-index-ops", "-lower-affine",
+    "-affine-expand-index-ops", "-lower-affine", "-lower-vector-mask",
+    "-lower-vector-multi-reduction",
     "-one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
     " copy-before-write",
+    "-convert-bufferization-to-memref", "-scf-forall-to-for", "-expand-realloc",
     "-convert-linalg-to-loops", "-convert-vector-to-scf", "-memref-expand",
     "-expand-strided-metadata", "-lower-affine", "-convert-scf-to-cf", "-arith-expand",
     "-convert-complex-to-standard", "-convert-vector-to-llvm", "-convert-to-llvm",
     "-reconcile-unrealized-casts",
 ]
+
+
+@dataclass(frozen=True)
+class Program:
+    seed: int
+    text: str
+    # What `pleat run` prints.
+    output: str
 
 
 def run(command: list[str], text: str = "", seconds: int = 120) -> subprocess.CompletedProcess[str]:
@@ -32,58 +46,88 @@ def run(command: list[str], text: str = "", seconds: int = 120) -> subprocess.Co
         return subprocess.CompletedProcess(command, -1, "", f"{command[0]} does not end")
 
 
-def generate(build: Path, mode: str, first: int, count: int) -> str:
-    return run([str(build / "generate"), mode, str(first), str(count)]).stdout
+def generate(build: Path, mode: str, seeds: range) -> list[str]:
+    printed = run([str(build / "generate"), mode, str(seeds.start), str(len(seeds))]).stdout
+    return printed.split(SPLIT)[:-1]
 
 
-def verifier_complaints(build: Path, first: int, count: int) -> str:
+def verify(build: Path, seeds: range) -> Iterator[str]:
     # mlir-opt has neither stablehlo nor chlo.
-    programs = SPLIT.join(program for program in generate(build, "print", first, count).split(SPLIT)
-                          if "hlo." not in program)
-    folded = run([str(build / "pleat"), "fold", "--split-input-file"], programs)
-    return folded.stderr + run([*OPT, "-split-input-file"], programs + folded.stdout).stderr
+    programs = [text for text in generate(build, "print", seeds) if "hlo." not in text]
+    text = SPLIT.join(programs)
+    folded = run([str(build / "pleat"), "fold", "--split-input-file"], text)
+    verified = run([*OPT, "-o", os.devnull], f"module {{\n{text}}}\n{folded.stdout}")
+    if folded.returncode == 0 and verified.returncode == 0:
+        yield from ["verified, as is its folded form"] * len(programs)
+    else:
+        yield f"FAULT in seeds {seeds.start} to {seeds[-1]}: {folded.stderr}{verified.stderr}"
 
 
-def same_line(ours: str, theirs: str) -> bool:
-    if ours in (theirs, "poison"):
-        return True
-    return math.isnan(float(ours)) and math.isnan(float(theirs))
+def words(output: str) -> list[str]:
+    return re.findall(r"[^\s(),]+", output.replace("-nan", "nan"))
 
 
-def compare_runs(build: Path, seed: int) -> str:
-    program = generate(build, "drive", seed, 1)
-    entry = f"main_{seed}"
-    ours = run([str(build / "pleat"), "run", "--entry", entry], program)
-    if ours.returncode != 0:
-        return "undefined" if ours.returncode == 3 else "FAULT: pleat fails"
-    # The lowering never ends on some programs.
-    lowered = run([*OPT, *LOWERING], program, seconds=3)
+def agree(ours: str, theirs: str) -> bool:
+    pairs = zip(words(ours), words(theirs))
+    return len(words(ours)) == len(words(theirs)) and all(a in (b, "poison") for a, b in pairs)
+
+
+def run_by_mlir(programs: list[Program]) -> tuple[str, str]:
+    """What they print, one after another, or else why there is nothing to compare."""
+    calls = "".join(f"call @main_{program.seed}() : () -> ()\n" for program in programs)
+    module = "".join(program.text for program in programs) + f"func.func @main() {{\n{calls}return}}"
+    lowered = run([*OPT, *LOWERING], module, seconds=20)
+    if lowered.returncode != 0:
+        return "", f"mlir-opt fails: {lowered.stderr}"
     library = next((LLVM / "lib").glob("libmlir_c_runner_utils.so*"))
-    theirs = run([str(LLVM / "bin/mlir-runner"), "-e", entry, "--entry-point-result=void",
-                  f"--shared-libs={library}"], lowered.stdout)
-    if lowered.returncode != 0 or theirs.returncode == 1:
-        return "not lowered by MLIR"
-    lines = ours.stdout.splitlines(), theirs.stdout.splitlines()
-    agrees = len(lines[0]) == len(lines[1]) and all(map(same_line, *lines))
-    return "agree" if agrees else "FAULT: the output differs"
+    ran = run([str(LLVM / "bin/mlir-runner"), "-O0", "--entry-point-result=void",
+               f"--shared-libs={library}"], lowered.stdout, seconds=60)
+    return ran.stdout, f"mlir-runner fails: {ran.stderr}" if ran.returncode != 0 else ""
+
+
+def compare(programs: list[Program]) -> Iterator[str]:
+    """Starting MLIR costs more than a program does, so a batch is split only if it fails."""
+    output, failure = run_by_mlir(programs)
+    if not failure and agree("".join(program.output for program in programs), output):
+        yield from ["run by mlir-runner, with the same output"] * len(programs)
+    elif len(programs) > 1:
+        yield from compare(programs[:len(programs) // 2])
+        yield from compare(programs[len(programs) // 2:])
+    elif failure:
+        print(f"seed {programs[0].seed}: {failure.splitlines()[0][:200]}", flush=True)
+        yield "not run by MLIR"
+    else:
+        yield f"FAULT in seed {programs[0].seed}: the output differs"
+
+
+def run_both(build: Path, seeds: range) -> Iterator[str]:
+    programs = []
+    for seed, text in zip(seeds, generate(build, "drive", seeds)):
+        ours = run([str(build / "pleat"), "run", "--entry", f"main_{seed}"], text)
+        if ours.returncode == 0:
+            programs.append(Program(seed, text, ours.stdout))
+        else:
+            yield "undefined" if ours.returncode == UNDEFINED else f"FAULT in {seed}: {ours.stderr}"
+    yield from compare(programs)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("first", type=int)
-    parser.add_argument("count", type=int, help="to run; ten times as many are verified")
+    parser.add_argument("count", type=int)
     parser.add_argument("--build", type=Path, default=Path("build"))
     options = parser.parse_args()
-    complaints = verifier_complaints(options.build, options.first, 10 * options.count)
-    print(complaints or f"{10 * options.count} programs and their folded forms verify", flush=True)
+    seeds = range(options.first, options.first + options.count)
     verdicts: Counter[str] = Counter()
-    for seed in range(options.first, options.first + options.count):
-        verdict = compare_runs(options.build, seed)
-        verdicts[verdict] += 1
-        if verdict.startswith("FAULT"):
-            print(f"seed {seed}: {verdict}", flush=True)
-    print(", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()))
-    return int(bool(complaints) or any(verdict.startswith("FAULT") for verdict in verdicts))
+    for test, size in (verify, 10 * BATCH), (run_both, BATCH):
+        for start in range(0, len(seeds), size):
+            for verdict in test(options.build, seeds[start:start + size]):
+                if verdict.startswith("FAULT"):
+                    print(verdict, flush=True)
+                verdicts["faults" if verdict.startswith("FAULT") else verdict] += 1
+    for verdict, count in verdicts.most_common():
+        print(f"{count:6} {verdict}")
+    return int(verdicts["faults"] > 0)
 
 
 if __name__ == "__main__":

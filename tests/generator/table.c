@@ -1,0 +1,85 @@
+/* Statements from the op table: any pure op on scalars whose signature says all that it needs. */
+#include "ops/table.h"
+#include "tests/generator/writer.h"
+
+/* The type, as a template, for a demand or the start of one. */
+static const struct {
+    const char *demand, *type;
+} types[] = {
+    {"like<signless|index>", "$I"},
+    {"like<float>", "$F"},
+    {"index", "index"},
+    {"complex", "complex<$F>"},
+    {"i1", "i1"},
+    {"=bool(", "i1"},
+    {"=element(", "$F"},
+};
+
+/* NULL for a type that is the same as another field's, and "" for one that is not known here. */
+static const char *type_for(const char *demand)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (strncmp(demand, types[i].demand, strlen(types[i].demand)) == 0)
+            return types[i].type;
+    return demand[0] == '=' ? NULL : "";
+}
+
+/* Adds the type of each field. False if one is not known, or its number varies. */
+static bool add_fields(Tuple *tuple, const char *fields, const char **main_type)
+{
+    for (const char *at = fields; (at = strchr(at, ':')); at++) {
+        const char *type = type_for(at + 2);
+        if ((type && !type[0]) || !is_letter(at[-1]))
+            return false;
+        if (!*main_type && at[2] != '=')
+            *main_type = type;
+        tuple->types[tuple->count++] = type;
+    }
+    return true;
+}
+
+static bool needs_attribute(const Form *form)
+{
+    for (const char *at = form->attributes; at && (at = strchr(at, ':')); at++)
+        if (is_letter(at[-1]))
+            return true;
+    return false;
+}
+
+typedef struct Choice {
+    Writer *writer;
+    size_t candidate_count;
+    Callee op;
+} Choice;
+
+static void consider(const OpDef *def, void *data)
+{
+    Choice *choice = data;
+    const Form *form = def->form;
+    if (!(def->traits & PURE) || !form->operands || !form->results || form->regions ||
+        form->verify || needs_attribute(form))
+        return;
+    Callee op = {def->name};
+    const char *main_type = NULL;
+    if (!add_fields(&op.parameters, form->operands, &main_type) ||
+        !add_fields(&op.results, form->results, &main_type) ||
+        !one_in(&choice->writer->random, ++choice->candidate_count))
+        return;
+    for (size_t i = 0; i < COUNT_OF(op.results.types); i++) {
+        op.parameters.types[i] = op.parameters.types[i] ? op.parameters.types[i] : main_type;
+        op.results.types[i] = op.results.types[i] ? op.results.types[i] : main_type;
+    }
+    choice->op = op;
+}
+
+void write_from_table(Writer *writer)
+{
+    Choice choice = {writer};
+    visit_op_table(consider, &choice);
+    const Callee *op = &choice.op;
+    write_template(writer, formatted(writer, "%s = \"%s\"(%s) : (%s) -> (%s)",
+                                     joined(writer, &op->results, "%=(", ")"), op->name,
+                                     joined(writer, &op->parameters, "%(", ")"),
+                                     joined(writer, &op->parameters, "", ""),
+                                     joined(writer, &op->results, "", "")));
+}
