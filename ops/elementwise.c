@@ -312,6 +312,33 @@ Fact map_operands(const Eval *eval, const Scalar *scalar)
     return map_meaning(eval, scalar, eval->operands, true);
 }
 
+/* Whether a `select` takes some element from an operand that has extents. */
+static bool chooses_array(const Eval *eval, bool condition)
+{
+    if (eval->operands[condition ? 1 : 2].kind != FACT_ARRAY)
+        return false;
+    const Array *conditions = eval->operands[0].array;
+    int64_t count = array_is_splat(conditions) ? 1 : array_count(conditions);
+    for (int64_t n = 0; n < count; n++)
+        if (fact_is_word(array_nth(eval->context, conditions, n), condition))
+            return true;
+    return false;
+}
+
+bool has_poison_extents(const Eval *eval)
+{
+    const Op *op = eval->op;
+    if (op_type(op)->kind != TYPE_TENSOR)
+        return false;
+    bool is_select = op->info->def.meaning == MEANS_select;
+    if (is_select && eval->operands[0].kind != FACT_ARRAY)
+        return eval->operands[0].kind == FACT_POISON;
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (eval->operands[i].kind == FACT_POISON && type_is_shaped(op->operands[i]->type))
+            return !is_select || !(chooses_array(eval, true) || chooses_array(eval, false));
+    return false;
+}
+
 void map_element_hook(Eval *eval)
 {
     map(&(Mapping){eval, NULL, eval->operands, eval->op->operand_count,

@@ -16,6 +16,10 @@ Fact map_operands(const Eval *eval, const Scalar *scalar);
 /* The same for the `element` hook of the op being evaluated. Sets the results. */
 void map_element_hook(Eval *eval);
 
+/* Whether an ELEMENTWISE op gives a tensor whose very extents are poison, as those of a poison
+ * tensor without a static shape are. */
+bool has_poison_extents(const Eval *eval);
+
 /* What the laws say of one result that is this meaning of the op's operands. */
 Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result);
 /* All that laws and ranges say of such a result, element by element. */

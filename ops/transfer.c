@@ -63,7 +63,10 @@ void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_
 {
     if (def->traits & SPREADS_ERRORS && spread_errors(eval, operand_count, result_count))
         return;
-    if (def->eval) {
+    if (def->traits & ELEMENTWISE && has_poison_extents(eval)) {
+        for (size_t i = 0; i < result_count; i++)
+            eval->results[i] = eval_poison(eval, eval->op->results[i].type);
+    } else if (def->eval) {
         def->eval(eval);
     } else if (def->element) {
         map_element_hook(eval);

@@ -154,7 +154,9 @@ static Folded fold_select(Eval *eval, UNUSED size_t result)
     if (operands[0]->type == op_type(eval->op) && known_to_be(eval, operands[1], 1) &&
         known_to_be(eval, operands[2], 0))
         return forward(operands[0]);
-    for (size_t side = 1; side <= 2; side++)
+    /* A tensor of poison still has extents, which the other choice need not share. */
+    bool share_extents = !selects_whole(eval->op) || type_is_static(op_type(eval->op));
+    for (size_t side = 1; share_extents && side <= 2; side++)
         if (fact_every_element(eval->context, eval->operands[side]).kind == FACT_POISON)
             return forward(operands[3 - side]);
     return forward(choice_by_equality(eval->op));
