@@ -62,9 +62,10 @@ Fact number_from_integer(Context *context, const Type *type, int64_t value)
 
 bool number_to_integer(const Type *type, Fact fact, int64_t *value)
 {
+    bool is_unsigned = type->signedness == UNSIGNED;
     if (fact.kind == FACT_WORD) {
-        *value = word_signed(fact.word, type->width);
-        return true;
+        *value = is_unsigned ? (int64_t)fact.word : word_signed(fact.word, type->width);
+        return !is_unsigned || *value >= 0;
     }
     if (fact.kind != FACT_WIDE)
         return false;
@@ -72,7 +73,7 @@ bool number_to_integer(const Type *type, Fact fact, int64_t *value)
     for (unsigned i = 1; i < fact.wide->count; i++)
         if (fact.wide->limbs[i] != (*value < 0 ? word_mask(type->width - 64 * i) : 0))
             return false;
-    return true;
+    return !is_unsigned || *value >= 0;
 }
 
 Fact number_load(Context *context, const Type *type, const void *bytes)

@@ -50,7 +50,8 @@ mpz_ptr number_to_big(Context *context, const Type *type, Fact number, bool is_s
 Fact number_from_big(Context *context, const Type *type, mpz_srcptr value);
 Fact number_from_integer(Context *context, const Type *type, int64_t value);
 
-/* A constant integer as a signed number. False if it is not a number, or does not fit. */
+/* A constant integer, with a sign unless its type is unsigned. False if it is not a number, or does
+ * not fit. */
 bool number_to_integer(const Type *type, Fact fact, int64_t *value);
 
 INLINE Fact fact_index(const Context *context, int64_t value)
