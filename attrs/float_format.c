@@ -90,6 +90,8 @@ Unpacked float_unpack(const FloatFormat *format, FloatBits bits)
     if (magnitude > largest_magnitude(format)) {
         bool is_infinite = format->specials == SPECIALS_IEEE && fraction == 0;
         number.class = is_infinite ? FLOAT_INFINITE : FLOAT_NAN;
+        if (format->specials == SPECIALS_IEEE)
+            number.significand = fraction << (128 - format->fraction_bits);
     } else if (format->specials == SPECIALS_NAN_NEGATIVE_ZERO && number.is_negative && !magnitude) {
         number = (Unpacked){.class = FLOAT_NAN};
     } else {
@@ -113,6 +115,15 @@ static FloatBits not_a_number(const FloatFormat *format, bool is_negative)
     default:
         return 0;
     }
+}
+
+/* Changing a sign goes by way of a wider format, and must leave the other bits of a NaN alone. */
+static FloatBits with_payload(const FloatFormat *format, Unpacked nan)
+{
+    FloatBits fraction =
+        format->specials == SPECIALS_IEEE ? nan.significand >> (128 - format->fraction_bits) : 0;
+    return fraction ? encode(format, nan.is_negative, infinite_magnitude(format) | fraction)
+                    : not_a_number(format, nan.is_negative);
 }
 
 static FloatBits infinity(const FloatFormat *format, bool is_negative)
@@ -164,7 +175,7 @@ static FloatBits round_magnitude(const FloatFormat *format, Unpacked number, Rou
 FloatBits float_pack(const FloatFormat *format, Unpacked number, Rounding rounding)
 {
     if (number.class == FLOAT_NAN)
-        return not_a_number(format, number.is_negative);
+        return with_payload(format, number);
     if (number.class == FLOAT_INFINITE)
         return infinity(format, number.is_negative);
     if (number.significand == 0)

@@ -1,10 +1,9 @@
 /* The math dialect. Most of its ops are a line of float.def or integer.def. */
 #include "ops/math/math.h"
 
-#include <math.h>
-
 #include "ops/arith/arith.h"
 #include "ops/scalar/precise.h"
+#include "ops/scalar/words.h"
 
 #define FAST_MATH .attributes = "fastmath?0: fastmath", .enums = ENUMS(&fast_math_enum)
 
@@ -160,7 +159,8 @@ static void float_power(Eval *eval, const Fact *operands, Fact *results)
     const Type *type = element_of(eval, 0);
     mpz_ptr exponent = number_to_big(context, element_of(eval, 1), operands[1], true);
     if (type->is_word && mpz_fits_sint_p(exponent)) {
-        double power = pow(number_to_double(type, operands[0]), mpz_get_d(exponent));
+        double power =
+            on_doubles_power(number_to_double(type, operands[0]), mpz_get_d(exponent), 0);
         results[0] = number_from_double(context, type, power);
         return;
     }

@@ -96,6 +96,23 @@ static Fact apply_precisely(Context *context, const Scalar *scalar, Fact x, Fact
     return precise_round(context, scalar->to, result, ternary, ROUND_NEAREST_EVEN);
 }
 
+/* MPFR has only one NaN, but these three must keep every bit but the sign. */
+static Fact change_sign(Context *context, const Scalar *scalar, Fact x, Fact y)
+{
+    const FloatFormat *format = scalar->from->format;
+    Unpacked number = float_unpack(format, number_float_bits(x));
+    double sign = float_unpack(format, number_float_bits(y)).is_negative ? -1 : 1;
+    number.is_negative = on_doubles(scalar->meaning, number.is_negative ? -1 : 1, sign, 0) < 0;
+    return number_from_float_bits(context, scalar->to,
+                                  float_pack(format, number, ROUND_NEAREST_EVEN));
+}
+
+static bool only_changes_sign(Meaning meaning)
+{
+    return meaning == MEANS_float_negate || meaning == MEANS_float_absolute ||
+           meaning == MEANS_copy_sign;
+}
+
 Fact apply_float(Context *context, const Scalar *scalar, const Fact *operands)
 {
     const Laws *laws = &meaning_laws[scalar->meaning];
@@ -107,6 +124,8 @@ Fact apply_float(Context *context, const Scalar *scalar, const Fact *operands)
         return fact_word(
             single_to_bits(on_singles(scalar->meaning, single_from_bits(x.word),
                                       single_from_bits(y.word), single_from_bits(z.word))));
+    if (!type->is_word && only_changes_sign(scalar->meaning))
+        return change_sign(context, scalar, x, y);
     /* A fused multiply-add is the one operation that rounding twice can get wrong. */
     if (!type->is_word || (laws->arity == 3 && !is_double(type)))
         return apply_precisely(context, scalar, x, y, z);
