@@ -1,6 +1,8 @@
 /* Tensors from scalars, and scalars from tensors. */
 #include "ops/tensor/tensor.h"
 
+#include "ops/shaped/layout.h"
+
 /* tensor.empty and tensor.splat */
 
 static const Form empty_form = {
@@ -239,6 +241,13 @@ static const Form bitcast_form = {
     .verify = verify_bitcast,
 };
 
+/* Unlike that of other elementwise ops, its result type may say more of the shape. */
+static void eval_bitcast(Eval *eval)
+{
+    Scalar scalar = op_scalar(eval->op);
+    return_as_typed(eval, map_operands(eval, &scalar).array);
+}
+
 static Folded fold_bitcast(Eval *eval, UNUSED size_t result)
 {
     Value *source = eval->op->operands[0];
@@ -259,7 +268,8 @@ static const OpDef rows[] = {
     {"tensor.insert", &insert_form, PURE, .eval = eval_insert, .infer = infer_insert,
      .fold = fold_insert, .trace_extent = trace_insert_extent,
      .trace_element = trace_insert_element},
-    {"tensor.bitcast", &bitcast_form, PURE | ELEMENTWISE, MEANS_reinterpret, .fold = fold_bitcast},
+    {"tensor.bitcast", &bitcast_form, PURE | ELEMENTWISE, MEANS_reinterpret, .eval = eval_bitcast,
+     .fold = fold_bitcast},
     {0},
 };
 
