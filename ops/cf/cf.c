@@ -194,6 +194,12 @@ static void print_switch(Printer *printer, const Op *op)
     print_attrs(printer, op, "case_values case_operand_segments");
 }
 
+/* Custom syntax has 64 bits for a case. */
+static bool has_wide_cases(const Op *op)
+{
+    return op->operands[0]->type->width > 64 && op_attr(op, "case_values");
+}
+
 static void verify_switch(Verify *verify, const Op *op)
 {
     const Attr *values = op_attr(op, "case_values");
@@ -217,6 +223,7 @@ static const Form switch_form = {
     .successors = "fallback, cases*",
     .parse = parse_switch,
     .print = print_switch,
+    .needs_generic = has_wide_cases,
     .verify = verify_switch,
 };
 
