@@ -119,16 +119,32 @@ Folded fold_dim(Eval *eval, UNUSED size_t result)
     return fact_symbolic(extent) ? (Folded){extent, traced.value} : traced;
 }
 
-Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis)
+Value *build_dim_at(Rewriter *rewriter, Value *shaped, Value *axis)
 {
     return build(rewriter, shaped->type->kind == TYPE_TENSOR ? "tensor.dim" : "memref.dim",
-                 VALUES(shaped, build_index(rewriter, (int64_t)axis)), NULL);
+                 VALUES(shaped, axis), NULL);
+}
+
+Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis)
+{
+    return build_dim_at(rewriter, shaped, build_index(rewriter, (int64_t)axis));
 }
 
 static Op *defining_reshape(const Value *value)
 {
     return defined_by(value,
                       value->type->kind == TYPE_TENSOR ? "tensor.reshape" : "memref.reshape");
+}
+
+/* Whether control that passes the first op soon comes to the second, without printing or failing.
+ */
+static bool leads_to(const Op *first, const Op *second)
+{
+    const Op *op = first;
+    for (int steps = 0; steps < LONGEST_CHAIN && op && op != second; steps++, op = op->next)
+        if (!op_has(op, PURE | READS | WRITES | ALLOCATES) || op_region_count(op) > 0)
+            return false;
+    return op == second;
 }
 
 /* A shape buffer may be overwritten, so it is read right after the reshape. That must not bring a
@@ -140,7 +156,7 @@ static bool can_load_early(const Eval *eval, const Op *reshape, Mixed axis)
         return false;
     if (axis.value && !value_dominates(eval->context, axis.value, reshape))
         return false;
-    return reshape->block == eval->op->block ||
+    return leads_to(reshape, eval->op) ||
            (mixed_known(eval, axis, &number) &&
             number < known_static_extent(eval, reshape->operands[1], 0));
 }

@@ -256,15 +256,19 @@ static bool has_same_run(Eval *eval, Value *origin, size_t start, size_t end)
     return in_doubt == 0 || (in_doubt == 1 && !may_be_empty);
 }
 
+static bool group_alike(const Op *a, const Op *b)
+{
+    return attr_equal(op_attr(a, "reassociation"), op_attr(b, "reassociation"));
+}
+
 /* `first` is the op that started the chain of reshapes, from a value of the result's type. */
 static bool restores(Eval *eval, const Op *first)
 {
     const Op *op = eval->op;
     Value *origin = first->operands[SOURCE];
-    bool has_same_groups =
-        is_expand(op) && is_collapse(first) &&
-        uncast(op->operands[SOURCE]) == op_result(first, 0) &&
-        attr_equal(op_attr(op, "reassociation"), op_attr(first, "reassociation"));
+    bool has_same_groups = is_expand(op) && is_collapse(first) &&
+                           uncast(op->operands[SOURCE]) == op_result(first, 0) &&
+                           group_alike(op, first);
     if (!has_same_groups)
         return has_same_run(eval, origin, 0, (size_t)origin->type->rank);
     Groups groups = op_groups(op);
@@ -274,12 +278,24 @@ static bool restores(Eval *eval, const Op *first)
     return true;
 }
 
+static bool has_open_strides(const Type *type)
+{
+    Layout layout;
+    return type->layout && layout_of(type, &layout) && count_dynamic(layout_strides(&layout)) > 0;
+}
+
 Folded fold_reshapes(Eval *eval, UNUSED size_t result)
 {
     const Op *op = eval->op;
     const Type *type = op_type(op);
     if (is_regrouping(op) && op->operands[SOURCE]->type == type)
         return forward(op->operands[SOURCE]);
+    /* Collapsing forgets the stride of an axis of extent 1, unless expanding made that axis. */
+    if (has_open_strides(type)) {
+        const Op *earlier = value_definition(uncast(op->operands[SOURCE]));
+        bool undoes = is_collapse(op) && is_expand(earlier) && group_alike(op, earlier);
+        return forward(undoes ? earlier->operands[SOURCE] : NULL);
+    }
     for (int steps = 0; steps < LONGEST_CHAIN && keeps_order(op) && type_is_ranked(type); steps++) {
         if (op->operands[SOURCE]->type == type && restores(eval, op))
             return forward(op->operands[SOURCE]);
@@ -344,9 +360,12 @@ static bool regroup(Rewriter *rewriter, Op *op, Value *source, const Groups *gro
     return replace_op_with(rewriter, op, draft);
 }
 
-/* An expansion and a collapse, in either order, where one regrouping has the same effect. */
+/* An expansion and a collapse, in either order, where one regrouping has the same effect. With a
+ * layout, it could give other strides to the axes of extent 1. */
 static bool merge_opposites(Rewriter *rewriter, Op *op, Value *origin)
 {
+    if (!has_default_layout(origin->type))
+        return false;
     Integers from = type_extents(origin->type);
     Integers to = type_extents(op_type(op));
     Groups groups;
