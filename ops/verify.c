@@ -4,6 +4,7 @@
 
 #include "ops/ir/cfg.h"
 #include "ops/ir/symbols.h"
+#include "ops/shape/libraries.h"
 #include "ops/signature.h"
 
 void fail_op(Context *context, Status status, Position position, const OpInfo *info,
@@ -225,6 +226,8 @@ static void check_op(Op *op, void *data)
         check_symbol(verify, op);
     if (op_region_count(op) > 0)
         check_regions(verify, op);
+    if (op->extras->discardable)
+        verify_named_libraries(verify, op);
     if (def->form->verify)
         def->form->verify(verify, op);
     if (def->verify)

@@ -210,8 +210,10 @@ Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *oper
                               are_same);
     if (laws->arity != 2)
         return is_fact(UNKNOWN);
+    /* An unknown size may be an error, which nothing absorbs. */
+    bool is_size = scalar->to->kind == TYPE_SIZE;
     if (operands[0].kind == FACT_POISON || operands[1].kind == FACT_POISON)
-        return is_fact(laws->failure == IS_UNDEFINED ? UNKNOWN : POISON);
+        return is_fact(laws->failure == IS_UNDEFINED || is_size ? UNKNOWN : POISON);
     if (laws->family == INTEGER_COMPARISON || laws->family == FLOAT_COMPARISON)
         return is_fact(comparison_laws(context, scalar, operands, are_same));
     if (are_same && laws->on_itself == ITSELF)
@@ -224,6 +226,5 @@ Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *oper
                                   : is_fact(UNKNOWN);
     if (consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
         consequence.operand = range_forward(context, scalar, operands);
-    /* An unknown size may be an error, which nothing absorbs. */
-    return scalar->to->kind == TYPE_SIZE ? is_operand(consequence.operand) : consequence;
+    return is_size ? is_operand(consequence.operand) : consequence;
 }

@@ -1,4 +1,4 @@
-/* `assuming`, `reduce`, and libraries of shape functions. */
+/* `assuming` and `reduce`. */
 #include "ops/func/func.h"
 #include "ops/shape/shape.h"
 
@@ -12,16 +12,8 @@ static void verify_in_reduce(Verify *verify, UNUSED const Op *op)
     require_parent(verify, "shape.reduce shape.function_library");
 }
 
-static void verify_in_function(Verify *verify, const Op *op)
-{
-    require_parent(verify, "shape.func");
-    require_types(verify, "returned values", op_operands(op),
-                  function_type_of(op_parent(op))->results);
-}
-
 static const Form assuming_yield_form = YIELD_FORM(.verify = verify_in_assuming);
 static const Form yield_form = YIELD_FORM(.verify = verify_in_reduce);
-static const Form return_form = YIELD_FORM(.verify = verify_in_function);
 
 /* shape.assuming */
 
@@ -158,42 +150,10 @@ static void flow_reduce(Flow *flow, const Op *op)
     flow_loop_end(flow, loop, flow_body(flow, body));
 }
 
-/* shape.function_library */
-
-static void parse_library(Parser *parser, Draft *draft)
-{
-    draft_attr(draft, "sym_name", attr_string(parser->context, parse_symbol_name(parser)));
-    take_keyword_attrs(parser, draft);
-    parse_region(parser, draft, NULL);
-    expect(parser, "mapping");
-    draft_attr(draft, "mapping", parse_dictionary(parser));
-}
-
-static void print_library(Printer *printer, const Op *op)
-{
-    print_space(printer);
-    put_symbol(printer->text, symbol_name(op));
-    print_keyword_attrs(printer, op, "sym_name mapping");
-    print_space(printer);
-    print_region(printer, op_region(op, 0), WITHOUT_ENTRY_ARGUMENTS);
-    print(printer, " mapping %a", op_attr(op, "mapping"));
-}
-
-static const Form library_form = {
-    .attributes = "sym_name: symbol_name, sym_visibility?: string, mapping: dictionary",
-    .regions = "body?: block",
-    .parse = parse_library,
-    .print = print_library,
-};
-
 const OpDef shape_region_rows[] = {
     {"shape.assuming", &assuming_form, PURE, .flow = flow_assuming, .rewrite = simplify_assuming},
     {"shape.assuming_yield", &assuming_yield_form, .traits = TERMINATOR | PURE},
     {"shape.reduce", &reduce_form, PURE, .flow = flow_reduce},
     {"shape.yield", &yield_form, .traits = TERMINATOR | PURE},
-    {"shape.function_library", &library_form,
-     .traits = ISOLATED | SYMBOL_TABLE | NO_TERMINATOR | LENDS_PREFIX},
-    {"shape.func", &function_form, .traits = FUNCTION | ISOLATED | LENDS_PREFIX},
-    {"shape.return", &return_form, TERMINATOR | PURE, .flow = flow_return_operands},
     {0},
 };

@@ -67,12 +67,28 @@ static const char *apply_rule(Eval *eval)
     return ((const Rule *)eval->op->info->def.data)->apply(eval);
 }
 
+static bool is_given_poison(const Eval *eval)
+{
+    for (size_t i = 0; i < eval->op->operand_count; i++) {
+        Fact operand = eval->operands[i];
+        if (operand.kind == FACT_POISON ||
+            (operand.kind == FACT_ARRAY && array_has_poison(operand.array)))
+            return true;
+    }
+    return false;
+}
+
+/* A rule takes poison for unknown. What that leaves open is poison in its turn. */
 void eval_rule(Eval *eval)
 {
     const char *problem = apply_rule(eval);
-    for (size_t i = 0; problem && i < eval->op->result_count; i++) {
-        DEMAND(eval, holds_errors(eval->op->results[i].type), "%s", problem);
-        eval->results[i] = SHAPE_ERROR;
+    for (size_t i = 0; i < eval->op->result_count; i++) {
+        const Type *type = eval->op->results[i].type;
+        DEMAND(eval, !problem || holds_errors(type), "%s", problem);
+        if (problem)
+            eval->results[i] = SHAPE_ERROR;
+        else if (!fact_is_constant(eval->results[i]) && is_given_poison(eval))
+            eval->results[i] = eval_poison(eval, type);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "ops/shape/shape.h"
 
 #include "ops/arith/arith.h"
+#include "ops/transfer.h"
 
 static void require_length(const Verify *verify, int64_t length)
 {
@@ -65,8 +66,6 @@ static const char *shape_of(Eval *eval)
 {
     if (eval->operands[0].kind == FACT_ERROR)
         return "is given an error";
-    if (eval->operands[0].kind == FACT_POISON)
-        eval->results[0] = eval_poison(eval, op_type(eval->op));
     return give_extents(eval, 0, extents_of(eval, 0));
 }
 
@@ -207,6 +206,16 @@ static const char *merge_any(Eval *eval)
     return give_extents(eval, 0, merged);
 }
 
+/* Folding may choose any value for the result that is not defined. */
+static void eval_any(Eval *eval)
+{
+    if (!spread_errors(eval, eval->op->operand_count, 1))
+        eval_rule(eval);
+    for (size_t i = 1; !eval->host->is_folding && i < eval->op->operand_count; i++)
+        if (!fact_equal(eval->operands[i], eval->operands[0]))
+            eval->results[0] = eval_poison(eval, op_type(eval->op));
+}
+
 static void infer_any(Eval *eval)
 {
     merge_any(eval);
@@ -331,7 +340,7 @@ static const OpDef rows[] = {
      .fold = fold_to_tensor},
     {"shape.broadcast", &broadcast_form, ON_SHAPES, RULE_DEMANDING(broadcast, demand_broadcast),
      .fold = fold_broadcast, .rewrite = drop_redundant_shapes},
-    {"shape.any", &any_form, ON_SHAPES, .eval = eval_rule, .infer = infer_any,
+    {"shape.any", &any_form, PURE, .eval = eval_any, .infer = infer_any,
      .data = &(const Rule){merge_any}},
     {"shape.concat", &concat_form, ON_SHAPES, RULE(concat)},
     {"shape.split_at", &split_form, ON_SHAPES, RULE(split)},
@@ -341,4 +350,5 @@ static const OpDef rows[] = {
     {0},
 };
 
-Dialect shape_dialect = {rows, shape_size_rows, shape_witness_rows, shape_region_rows, NULL};
+Dialect shape_dialect = {
+    rows, shape_size_rows, shape_witness_rows, shape_region_rows, shape_library_rows, NULL};

@@ -66,4 +66,5 @@ bool drop_redundant_shapes(Rewriter *rewriter, Op *op);
 /* A size as an index, or the other way. The value itself if it has the type. */
 Value *build_size_cast(Rewriter *rewriter, Value *value, const Type *type);
 
-extern const OpDef shape_size_rows[], shape_witness_rows[], shape_region_rows[];
+extern const OpDef shape_size_rows[], shape_witness_rows[], shape_region_rows[],
+    shape_library_rows[];

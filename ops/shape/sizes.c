@@ -1,6 +1,7 @@
 /* Ops that make sizes, and those that work alike on sizes and shapes. */
 #include "ops/arith/arith.h"
 #include "ops/shape/shape.h"
+#include "ops/shaped/dims.h"
 #include "ops/transfer.h"
 
 static const Form constant_form = {
@@ -95,8 +96,6 @@ static const char *pick_extent(Eval *eval, Extents extents)
     Fact axis = eval->operands[1];
     if (axis.kind == FACT_ERROR)
         return "is given an error";
-    if (axis.kind == FACT_POISON)
-        eval->results[0] = POISON;
     if (axis.kind != FACT_WORD || !extents.is_ranked)
         return NULL;
     if (axis.word >= extents.count)
@@ -127,52 +126,52 @@ static void infer_get_extent(Eval *eval)
         pick_extent(eval, extents_in(eval, 0));
 }
 
-static Trace trace_axis(const Eval *eval)
+/* A size or an index that the extent is a copy of; or NULL. */
+static Value *traced_extent(const Eval *eval)
 {
-    Mixed *axis = SCRATCH(eval->context, Mixed, 1);
-    axis->value = eval->op->operands[1];
-    return trace_element(eval, eval->op->operands[0], (MixedList){axis, 1});
+    Mixed axis = {.value = eval->op->operands[1]};
+    Trace trace = trace_element(eval, eval->op->operands[0], (MixedList){&axis, 1});
+    return trace.position.count == 0 && is_size(trace.value->type) ? trace.value : NULL;
 }
 
 static Folded fold_get_extent(Eval *eval, UNUSED size_t result)
 {
-    Trace trace = trace_axis(eval);
-    return forward(trace.position.count == 0 ? trace.value : NULL);
+    return forward(may_be_error(eval, 1) ? NULL : traced_extent(eval));
 }
 
-static Value *build_dim(Rewriter *rewriter, Value *shaped, Value *axis)
+/* What a shape was taken of, if `dim` applies to it; or NULL. */
+static Value *measured_value(const Value *shape)
 {
-    const Type *index = type_index(rewriter->context);
-    if ((shaped->type->kind != TYPE_TENSOR && shaped->type->kind != TYPE_MEMREF) ||
-        shaped->type->rank == 0)
-        return NULL;
-    return build(rewriter, shaped->type->kind == TYPE_TENSOR ? "tensor.dim" : "memref.dim",
-                 VALUES(shaped, build_size_cast(rewriter, axis, index)), index);
+    const Op *shape_of = defined_by(shape, "shape.shape_of");
+    const Type *type = shape_of ? shape_of->operands[0]->type : NULL;
+    bool has_dim = type && (type->kind == TYPE_TENSOR || type->kind == TYPE_MEMREF) && type->rank;
+    return has_dim ? shape_of->operands[0] : NULL;
 }
 
-static Value *build_extent(Rewriter *rewriter, const Op *op)
+/* A list of indices may hold a negative one, of which `index_to_size` is undefined. */
+static bool may_become_result(const Eval *eval, const Value *extent)
 {
-    const Type *index = type_index(rewriter->context);
-    Value *axis = op->operands[1];
-    Trace trace = trace_axis(rewriter->eval);
-    if (trace.position.count == 0)
-        return trace.value;
-    const Op *source = value_definition(op->operands[0]);
-    if (op_is(source, "shape.shape_of"))
-        return build_dim(rewriter, source->operands[0], axis);
-    if (op_is(source, "shape.from_extent_tensor"))
-        return build(rewriter, "tensor.extract",
-                     VALUES(source->operands[0], build_size_cast(rewriter, axis, index)), index);
-    return NULL;
+    if (extent->type == op_type(eval->op) || extent->type->kind == TYPE_SIZE)
+        return true;
+    return fact_is_word(
+        extent_compute(eval, MEANS_greater_equal_signed, known(eval, extent), fact_word(0)), true);
 }
 
 /* An extent is read from where the shape came from, so that the shape need never be built. */
 static bool read_extent_at_source(Rewriter *rewriter, Op *op)
 {
-    Value *extent =
-        rewriter->eval->results[0].kind == FACT_ERROR ? NULL : build_extent(rewriter, op);
-    return extent &&
-           replace_op(rewriter, op, VALUES(build_size_cast(rewriter, extent, op_type(op))));
+    const Eval *eval = rewriter->eval;
+    if (eval->results[0].kind == FACT_ERROR || may_be_error(eval, 1))
+        return false;
+    Value *extent = traced_extent(eval);
+    Value *shaped = measured_value(op->operands[0]);
+    if (shaped && !extent)
+        extent =
+            build_dim_at(rewriter, shaped,
+                         build_size_cast(rewriter, op->operands[1], type_index(eval->context)));
+    else if (!extent || !(shaped || may_become_result(eval, extent)))
+        return false;
+    return replace_op(rewriter, op, VALUES(build_size_cast(rewriter, extent, op_type(op))));
 }
 
 /* shape.max, shape.min and shape.meet */
