@@ -212,23 +212,23 @@ static Array *view_as_packed(Context *context, const Tiling *tiling, const Array
     return array_view(context, padded, tiling->packed, strides);
 }
 
-static bool is_splat_of(Context *context, const Array *array, Fact element)
-{
-    return array_is_splat(array) && fact_equal(array_get(context, array, array->offset), element);
-}
-
 static void eval_pack(Eval *eval)
 {
     Context *context = eval->context;
     Tiling tiling = eval_tiling(eval);
     Array *source = eval_array_at(eval, INPUT);
-    Array *padded = source;
-    if (!has_whole_tiles(&tiling) &&
-        !is_splat_of(context, source, eval_fact(eval, "padding_value"))) {
-        padded = new_padded(eval, &tiling);
-        array_fill(context, padded, eval_fact(eval, "padding_value"));
-        array_copy(context, view_as_plain(context, &tiling, padded), source);
+    if (has_whole_tiles(&tiling)) {
+        eval_return(eval, view_as_packed(context, &tiling, source));
+        return;
     }
+    Fact padding = eval_fact(eval, "padding_value");
+    if (array_is_splat(source) && fact_equal(array_nth(context, source, 0), padding)) {
+        eval_return(eval, array_view(context, source, tiling.packed, NULL));
+        return;
+    }
+    Array *padded = new_padded(eval, &tiling);
+    array_fill(context, padded, padding);
+    array_copy(context, view_as_plain(context, &tiling, padded), source);
     eval_return(eval, view_as_packed(context, &tiling, padded));
 }
 

@@ -84,3 +84,13 @@ func.func @tile_extent(%plain: tensor<?xf32>, %room: tensor<?x?xf32>, %tile: ind
   %extent = tensor.dim %packed, %one : tensor<?x?xf32>
   return %extent : index
 }
+
+// One element counts as a splat, though its stride is not zero.
+// RUN: pleat run %s --entry padded_with_itself --arg 7 | FileCheck %s --check-prefix=ITSELF
+// ITSELF: dense<7> : tensor<1x64xi8>
+func.func @padded_with_itself(%x: i8) -> tensor<1x64xi8> {
+  %one = tensor.from_elements %x : tensor<1xi8>
+  %room = tensor.empty() : tensor<1x64xi8>
+  %r = linalg.pack %one padding_value(%x : i8) inner_dims_pos = [0] inner_tiles = [64] into %room : tensor<1xi8> -> tensor<1x64xi8>
+  return %r : tensor<1x64xi8>
+}
