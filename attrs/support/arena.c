@@ -10,12 +10,13 @@ typedef struct Chunk {
 
 /* Just short of a power of two, so that a chunk and its headers fill whole pages. */
 enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 8 << 20, HEADERS = 64 };
+enum { MOST_SPARE = 3 * LARGEST_CHUNK };
 
 /* AddressSanitizer sees only blocks, so under it each item has a chunk that is never reused. */
 #ifdef __SANITIZE_ADDRESS__
-enum { SHARES_CHUNKS = false, MOST_SPARE = 0 };
+enum { SHARES_CHUNKS = false };
 #else
-enum { SHARES_CHUNKS = true, MOST_SPARE = 3 * LARGEST_CHUNK };
+enum { SHARES_CHUNKS = true };
 #endif
 
 static Chunk *take_chunk(Arena *arena, size_t least)
@@ -52,7 +53,7 @@ void *arena_allocate_chunk(Arena *arena, size_t size)
 
 static void keep_spare(Arena *arena, Chunk *chunk)
 {
-    if (arena->spare_size + chunk->size >= MOST_SPARE) {
+    if (!SHARES_CHUNKS || arena->spare_size + chunk->size > MOST_SPARE) {
         block_free(arena->context, chunk);
         return;
     }

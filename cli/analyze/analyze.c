@@ -104,5 +104,5 @@ pleat_status analyze(const Request *request, pleat_module *module, pleat_sink ou
     /* A query that runs out of memory gives an empty answer, and leaves a diagnostic. */
     size_t failure_count;
     pleat_diagnostics(pleat_context_of(module), &failure_count);
-    return status == PLEAT_OK && failure_count > 0 ? PLEAT_LIMIT : status;
+    return failure_count > 0 ? PLEAT_LIMIT : status;
 }
