@@ -149,14 +149,15 @@ static void parse_switch(Parser *parser, Draft *draft)
     LIST(Fact) cases = {0};
     IntegerList sizes = {0};
     while (take(parser, ",") && peek(parser) != ']') {
-        LIST_PUSH(&context->scratch, &cases,
-                  number_from_integer(context, type, parse_integer(parser)));
+        int64_t value = parse_integer(parser);
+        if (type->kind == TYPE_INTEGER)
+            LIST_PUSH(&context->scratch, &cases, number_from_integer(context, type, value));
         LIST_PUSH(&context->scratch, &sizes, (int64_t)parse_destination(parser, draft, "rest"));
     }
     expect(parser, "]");
     take_attrs(parser, draft);
     draft_segments(draft, LIST_AS(Integers, sizes));
-    if (cases.count == 0 || type->kind != TYPE_INTEGER)
+    if (cases.count == 0)
         return;
     const Type *list =
         type_shaped(context, TYPE_VECTOR, (Integers){&(int64_t){cases.count}, 1}, type);
