@@ -22,6 +22,15 @@ static inline void discard(void *target, const char *bytes, size_t length)
 
 #define NOWHERE_SINK ((pleat_sink){discard, NULL})
 
+static inline bool always(void *unused)
+{
+    (void)unused;
+    return true;
+}
+
+/* The program may never end. */
+#define IMPATIENT ((pleat_debug_options){.should_pause = always})
+
 /* Gives an argument to a function that returns it. The first byte of the input picks its type. */
 static inline void pass_through(uint8_t choice, pleat_argument argument)
 {

@@ -1,4 +1,5 @@
-/* Any text as a module. If it is valid, so is its folded form, and the two do the same. */
+/* Any text as a module. If it is valid, so are its printed and folded forms, the folded one does
+ * the same, and it can be analysed and stepped through. */
 #include <stdio.h>
 
 #include "tests/fuzz/fuzz.h"
@@ -13,15 +14,57 @@ static void refuse(pleat_status status, pleat_status wrong, const pleat_context 
     size_t count;
     if (status != wrong)
         return;
-    fprintf(stderr, "the folded module is wrong: %s\n",
-            pleat_diagnostics(context, &count)->message);
+    fprintf(stderr, "the new module is wrong: %s\n", pleat_diagnostics(context, &count)->message);
     abort();
+}
+
+/* NULL if a limit is reached. The text must outlive the context. */
+static pleat_module *print_and_read(pleat_module *module, unsigned flags, char **text)
+{
+    pleat_context *context = pleat_context_of(module);
+    pleat_module *copy = NULL;
+    size_t length;
+    FILE *stream = open_memstream(text, &length);
+    pleat_status status = pleat_print(module, flags, (pleat_sink){write_to_stream, stream});
+    fclose(stream);
+    if (status == PLEAT_OK)
+        status = pleat_read(context, &(pleat_source){"printed", *text, length}, &copy);
+    refuse(status, PLEAT_INVALID, context);
+    return copy;
+}
+
+static void ignore_cause(const pleat_cause *cause, void *unused)
+{
+    (void)cause, (void)unused;
 }
 
 static void describe_results(const pleat_op *op, void *analysis)
 {
-    for (size_t i = 0; i < pleat_op_result_count(op); i++)
+    for (size_t i = 0; i < pleat_op_result_count(op); i++) {
         pleat_value_describe(analysis, pleat_op_result(op, i));
+        pleat_why(analysis, pleat_op_result(op, i), ignore_cause, NULL);
+    }
+}
+
+static void step_through(pleat_module *module)
+{
+    enum { STEP_COUNT = 24 };
+    pleat_debugger *debugger;
+    if (pleat_debug_open(module, &(pleat_call){0}, &IMPATIENT, &debugger) != PLEAT_OK)
+        return;
+    pleat_stop stop = {PLEAT_STOP_STEPPED};
+    pleat_variables produced = {0};
+    for (int i = 0; i < STEP_COUNT && stop.reason <= PLEAT_STOP_UNDECIDED; i++) {
+        pleat_motion choice = i % 2 ? PLEAT_PICK_TRUE : PLEAT_NEXT;
+        pleat_debug_move(debugger, stop.reason == PLEAT_STOP_UNDECIDED ? choice : PLEAT_STEP,
+                         &stop);
+        pleat_debug_variables(debugger, PLEAT_PRODUCED, &produced);
+    }
+    pleat_debug_move(debugger, PLEAT_REVERSE_NEXT, &stop);
+    pleat_debug_variables(debugger, PLEAT_OPERANDS, &produced);
+    if (produced.count > 0)
+        pleat_debug_why(debugger, produced.items[0].name, NOWHERE_SINK);
+    pleat_debug_close(debugger);
 }
 
 static void study(pleat_module *module)
@@ -30,39 +73,35 @@ static void study(pleat_module *module)
     if (pleat_analyze(module, NULL, &analysis) == PLEAT_OK)
         pleat_walk(pleat_module_op(module), describe_results, analysis);
     pleat_shapes(module, NULL, &(pleat_shape_report){0});
+    step_through(module);
 }
 
-/* The caller frees the folded text, which must outlive the context. */
-static char *fold_and_check(pleat_context *context, const pleat_source *source)
+static void fold_and_check(pleat_module *original, char *texts[2])
 {
-    pleat_module *original;
-    pleat_module *folded;
-    if (pleat_read(context, source, &original) || pleat_read(context, source, &folded) ||
-        pleat_fold(folded, NULL))
-        return NULL;
-    study(original);
-    char *text;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    pleat_status status = pleat_print(folded, 0, (pleat_sink){write_to_stream, stream});
-    fclose(stream);
-    if (status == PLEAT_OK)
-        status = pleat_read(context, &(pleat_source){"folded", text, length}, &folded);
-    refuse(status, PLEAT_INVALID, context);
+    pleat_module *folded =
+        print_and_read(original, PLEAT_PRINT_GENERIC | PLEAT_PRINT_LOCATIONS, &texts[0]);
+    if (!folded || pleat_fold(folded, NULL) != PLEAT_OK)
+        return;
+    folded = print_and_read(folded, 0, &texts[1]);
     pleat_check_options few = {.inputs = 3, .steps = 1000};
-    if (status == PLEAT_OK)
-        refuse(pleat_check(original, folded, &few, NOWHERE_SINK), PLEAT_FAILED, context);
-    return text;
+    if (folded)
+        refuse(pleat_check(original, folded, &few, NOWHERE_SINK), PLEAT_FAILED,
+               pleat_context_of(original));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
-    char *text = calloc(length + 1, 1);
-    memcpy(text, bytes, length);
+    char *text = memcpy(calloc(length + 1, 1), bytes, length);
+    char *printed[2] = {NULL};
     pleat_context *context = small_context();
-    char *folded = fold_and_check(context, &(pleat_source){"input", text, length});
+    pleat_module *module;
+    if (pleat_read(context, &(pleat_source){"input", text, length}, &module) == PLEAT_OK) {
+        fold_and_check(module, printed);
+        study(module);
+    }
     pleat_context_destroy(context);
-    free(folded);
+    free(printed[0]);
+    free(printed[1]);
     free(text);
     return 0;
 }

@@ -21,13 +21,6 @@ static const Program programs[] = {
     {"histogram.mlir", {{"%top", "100"}}, 1},
 };
 
-/* A typed op may never end. */
-static bool always(void *unused)
-{
-    (void)unused;
-    return true;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     if (length < 2)
@@ -36,8 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     pleat_call call = {.arguments = program->arguments, .argument_count = program->argument_count};
     Repl repl = {fopen("/dev/null", "w")};
     if ((program->path && read_source(program->path, &repl.input)) ||
-        repl_open(&repl, "program", &SMALL_OPTIONS, program->path ? &call : NULL,
-                  &(pleat_debug_options){.should_pause = always}))
+        repl_open(&repl, "program", &SMALL_OPTIONS, program->path ? &call : NULL, &IMPATIENT))
         abort();
     FILE *script = fmemopen((void *)(bytes + 1), length - 1, "r");
     converse_from(&repl, script);
