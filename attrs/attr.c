@@ -11,16 +11,50 @@ Attr *attr_new(Context *context, AttrKind kind, const Type *type)
     return attr;
 }
 
+enum { RECENT_BITS = 9 };
+
+/* Small attributes recur, and one that was made lately serves again. */
+static const Attr **recent_attr(Context *context, uint64_t hash)
+{
+    if (!context->recent_attrs)
+        context->recent_attrs = NEW_ARRAY(&context->arena, const Attr *, 1 << RECENT_BITS);
+    return &context->recent_attrs[hash >> (64 - RECENT_BITS)];
+}
+
+/* One whose value, if it has any, is a word. */
+static const Attr *plain_attr(Context *context, AttrKind kind, const Type *type, Fact value)
+{
+    const Attr **recent =
+        recent_attr(context, mix_word(mix_word(kind, (uintptr_t)type), value.word));
+    if (*recent && (*recent)->kind == kind && (*recent)->type == type &&
+        (*recent)->value.word == value.word)
+        return *recent;
+    Attr *attr = attr_new(context, kind, type);
+    attr->value = value;
+    return *recent = attr;
+}
+
 const Attr *attr_unit(Context *context)
 {
-    return attr_new(context, ATTR_UNIT, NULL);
+    return plain_attr(context, ATTR_UNIT, NULL, UNREACHED);
+}
+
+void attr_hold(Attr *attr, Fact value)
+{
+    attr->value = value;
+    if (fact_has_object(value))
+        object_make_permanent(value.object);
+    if (value.kind == FACT_ARRAY)
+        object_make_permanent(&value.array->storage->object);
 }
 
 const Attr *attr_constant(Context *context, const Type *type, Fact value)
 {
     AttrKind scalar_kind = type->kind == TYPE_FLOAT ? ATTR_FLOAT : ATTR_INTEGER;
+    if (value.kind == FACT_WORD && !type_is_shaped(type))
+        return plain_attr(context, scalar_kind, type, value);
     Attr *attr = attr_new(context, type_is_shaped(type) ? ATTR_DENSE : scalar_kind, type);
-    attr->value = fact_retain(value);
+    attr_hold(attr, value);
     return attr;
 }
 
@@ -53,7 +87,7 @@ const Attr *attr_symbol(Context *context, String name)
 
 const Attr *attr_type(Context *context, const Type *type)
 {
-    return attr_new(context, ATTR_TYPE, type);
+    return plain_attr(context, ATTR_TYPE, type, UNREACHED);
 }
 
 const Attr *attr_map(Context *context, const AffineMap *map)
@@ -141,7 +175,14 @@ static Attr *attr_with_integers(Context *context, AttrKind kind, const Type *typ
 
 const Attr *attr_dense_array(Context *context, const Type *element, Integers values)
 {
-    return attr_with_integers(context, ATTR_DENSE_ARRAY, element, values);
+    uint64_t hash = mix_word(values.count, (uintptr_t)element);
+    for (size_t i = 0; i < values.count; i++)
+        hash = mix_word(hash, (uint64_t)values.items[i]);
+    const Attr **recent = recent_attr(context, hash);
+    if (!*recent || (*recent)->kind != ATTR_DENSE_ARRAY || (*recent)->type != element ||
+        !integers_equal((*recent)->integers, values))
+        *recent = attr_with_integers(context, ATTR_DENSE_ARRAY, element, values);
+    return *recent;
 }
 
 const Attr *attr_integer_list(Context *context, Integers values)
@@ -200,10 +241,10 @@ bool attr_equal(const Attr *a, const Attr *b)
     }
 }
 
-const Attr *attr_find(const Attr *dictionary, const char *name)
+const Attr *attr_entry(const Attr *dictionary, String name)
 {
     for (size_t i = 0; dictionary && i < dictionary->count; i++)
-        if (string_is(dictionary->entries[i].name, name))
+        if (string_equal(dictionary->entries[i].name, name))
             return dictionary->entries[i].value;
     return NULL;
 }

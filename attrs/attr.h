@@ -116,6 +116,8 @@ struct Attr {
 };
 
 Attr *attr_new(Context *context, AttrKind kind, const Type *type);
+/* Gives a new attribute its value, a number or an array, which is then permanent. */
+void attr_hold(Attr *attr, Fact value);
 const Attr *attr_unit(Context *context);
 const Attr *attr_bool(Context *context, bool value);
 const Attr *attr_integer(Context *context, const Type *type, int64_t value);
@@ -141,7 +143,13 @@ const Attr *attr_strided(Context *context, Integers strides, int64_t offset);
 /* Either may be NULL. */
 bool attr_equal(const Attr *a, const Attr *b);
 /* NULL if the name, or the dictionary itself, is absent. */
-const Attr *attr_find(const Attr *dictionary, const char *name);
+const Attr *attr_entry(const Attr *dictionary, String name);
+
+INLINE const Attr *attr_find(const Attr *dictionary, const char *name)
+{
+    return attr_entry(dictionary, string_of(name));
+}
+
 /* The value of an integer, a bool or an enumeration; 0 for NULL. */
 int64_t attr_number(const Attr *attr);
 

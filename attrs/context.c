@@ -17,18 +17,41 @@ static void set_up(void *data)
     types_initialize(setup->context, setup->index_bits);
 }
 
+static void start_context(Context *context, Context *principal)
+{
+    context->principal = principal;
+    context->arena.context = context;
+    context->scratch.context = context;
+    context->heap.largest_array = SIZE_MAX;
+    for (size_t i = 0; i < BIG_REGISTERS; i++)
+        mpz_init(context->big_registers[i]);
+}
+
+static void clear_registers(Context *context)
+{
+    for (size_t i = 0; i < BIG_REGISTERS; i++)
+        mpz_clear(context->big_registers[i]);
+}
+
+/* Compiling an op's row takes a turn, and so does each type that it interns. */
+static void start_reentrant(pthread_mutex_t *lock)
+{
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+}
+
 Context *context_create(unsigned index_bits)
 {
     Context *context = calloc(1, sizeof(Context));
     if (!context)
         return NULL;
+    start_context(context, context);
+    start_reentrant(&context->lock);
+    pthread_mutex_init(&context->blocks.lock, NULL);
     context->blocks.limit = DEFAULT_MEMORY_LIMIT;
-    context->arena.context = context;
-    context->scratch.context = context;
-    context->heap.arena.context = context;
-    context->heap.largest_array = SIZE_MAX;
-    for (size_t i = 0; i < BIG_REGISTERS; i++)
-        mpz_init(context->big_registers[i]);
     if (attempt(context, set_up, &(Setup){context, index_bits}) == STATUS_OK)
         return context;
     context_destroy(context);
@@ -37,12 +60,34 @@ Context *context_create(unsigned index_bits)
 
 void context_destroy(Context *context)
 {
-    for (size_t i = 0; i < BIG_REGISTERS; i++)
-        mpz_clear(context->big_registers[i]);
+    clear_registers(context);
+    for (uint32_t i = 0; i < context->assistants.count; i++)
+        clear_registers(context->assistants.items[i]);
     /* Else a thread that ends would leak the constants that MPFR has kept for it. */
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     block_free_all(context);
+    pthread_mutex_destroy(&context->lock);
+    pthread_mutex_destroy(&context->blocks.lock);
     free(context);
+}
+
+static void add_assistant(Context *principal)
+{
+    Context *assistant = block_allocate(principal, sizeof(Context));
+    start_context(assistant, principal);
+    if (attempt(assistant, set_up, &(Setup){assistant, type_index(principal)->width}) != STATUS_OK)
+        fail(principal, STATUS_LIMIT, NOWHERE, "%s", assistant->failure.message);
+    LIST_PUSH(&principal->arena, &principal->assistants, assistant);
+}
+
+void context_brief_assistant(Context *principal, size_t number)
+{
+    if (number == principal->assistants.count)
+        add_assistant(principal);
+    Context *assistant = principal->assistants.items[number];
+    assistant->sources = principal->sources;
+    assistant->nesting = principal->nesting;
+    assistant->threads = principal->threads;
 }
 
 Status attempt(Context *context, void (*job)(void *data), void *data)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <gmp.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 
@@ -51,30 +52,42 @@ typedef struct Failure {
 } Failure;
 
 typedef struct Type Type;
+typedef struct Memo Memo;
 
 enum { BIG_REGISTERS = 16 };
 
 struct Context {
+    /* The context that this one assists, or itself: see crew.h. Only a principal has these. */
+    Context *principal;
+    LIST(Context *) assistants;
+    pthread_mutex_t lock;
     Blocks blocks;
-    /* Types, attributes and IR: whatever lives as long as the context. */
+
+    /* Types, attributes, IR and small objects: whatever lives as long as the context. */
     Arena arena;
     /* Whatever lives until the temporaries are next dropped. */
     Arena scratch;
+    SpareChunks spare_chunks;
     Heap heap;
     LIST(Source *) sources;
 
     jmp_buf *handler;
     Failure failure;
     unsigned nesting;
-    /* The most threads that a kernel may use; 0 for one on each processor. */
+    /* The most threads that are used; 0 for one on each processor. */
     unsigned threads;
 
     /* What the library's user has defined, by name. Each is an OpDef. */
     Table user_ops, user_functions;
 
+    /* An assistant has those of its principal's types that it has met. */
     Table types;
     const Type *word_types[65];
     const Type *index_type;
+
+    /* Each is made on demand: see memo.h, and the small attributes of attr.c. */
+    Memo *memo;
+    const struct Attr **recent_attrs;
 
     /* Handed out in turn by big_new. */
     mpz_t big_registers[BIG_REGISTERS];
@@ -84,6 +97,9 @@ struct Context {
 /* NULL if memory is short. `index_bits` is at most 64. */
 Context *context_create(unsigned index_bits);
 void context_destroy(Context *context);
+/* Gets an assistant ready to carry on from where its principal is. The one after the last is made.
+ */
+void context_brief_assistant(Context *principal, size_t number);
 
 /* Runs a job. If it fails, context->failure says why. */
 Status attempt(Context *context, void (*job)(void *data), void *data);
@@ -121,3 +137,6 @@ INLINE void temporaries_drop(Context *context, Temporaries mark)
 
 /* Zeroed items that last until the temporaries are dropped. */
 #define SCRATCH(context, Type, count) NEW_ARRAY(&(context)->scratch, Type, count)
+/* The same, for a caller that sets every item. */
+#define SCRATCH_ROOM(context, Type, count) \
+    ((Type *)arena_allocate(&(context)->scratch, sizeof(Type) * (size_t)(count)))

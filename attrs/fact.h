@@ -8,7 +8,8 @@
 
 #include "attrs/type.h"
 
-typedef enum FactKind {
+/* A whole word, since padding in a Fact would cost instructions at every copy. */
+typedef enum __attribute__((mode(DI))) FactKind {
     FACT_UNREACHED,
     FACT_UNKNOWN,
     FACT_POISON,
@@ -102,6 +103,14 @@ INLINE void fact_release(Context *context, Fact fact)
 {
     if (fact_has_object(fact))
         object_release(context, fact.object);
+}
+
+/* Hands a reference that the caller holds over to the temporaries. */
+INLINE Fact fact_temporary(Context *context, Fact fact)
+{
+    if (fact_has_object(fact))
+        LIST_PUSH(&context->arena, &context->heap.temporaries, fact.object);
+    return fact;
 }
 
 /* Stores into a place that owns its fact. */

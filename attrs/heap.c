@@ -11,14 +11,15 @@ enum { LARGEST_POOLED = 0 };
 enum { LARGEST_POOLED = (SIZE_CLASSES - 1) * CLASS_STEP };
 #endif
 
-static Object *take_pooled(Heap *heap, size_t size)
+static Object *take_pooled(Context *context, size_t size)
 {
+    Heap *heap = &context->heap;
     size_t size_class = (size + CLASS_STEP - 1) / CLASS_STEP;
     void **cell = heap->free_lists[size_class];
     if (cell)
         heap->free_lists[size_class] = *cell;
     else
-        cell = arena_allocate(&heap->arena, size_class * CLASS_STEP);
+        cell = arena_allocate(&context->arena, size_class * CLASS_STEP);
     Object *object = (Object *)cell;
     object->size_class = (uint8_t)size_class;
     return object;
@@ -28,10 +29,10 @@ void *object_new_dirty(Context *context, uint8_t kind, size_t size)
 {
     Heap *heap = &context->heap;
     Object *object =
-        size <= LARGEST_POOLED ? take_pooled(heap, size) : block_allocate(context, size);
+        size <= LARGEST_POOLED ? take_pooled(context, size) : block_allocate(context, size);
     object->references = 1;
     object->kind = kind;
-    LIST_PUSH(&heap->arena, &heap->temporaries, object);
+    LIST_PUSH(&context->arena, &heap->temporaries, object);
     heap->live_objects++;
     return object;
 }

@@ -17,7 +17,6 @@ typedef struct Object {
 enum { SIZE_CLASSES = 40 };
 
 typedef struct Heap {
-    Arena arena;
     void *free_lists[SIZE_CLASSES];
     LIST(Object *) temporaries;
     size_t live_objects;
@@ -40,13 +39,24 @@ void object_free(Context *context, Object *object);
 /* Releases what an object holds. Defined beside the lattice, which knows the kinds. */
 void object_release_parts(Context *context, Object *object);
 
+/* An object with this count lives as long as the context. Nothing writes to it, so threads may
+ * share it. */
+#define PERMANENT UINT32_MAX
+
+INLINE void object_make_permanent(Object *object)
+{
+    if (object->references != PERMANENT)
+        object->references = PERMANENT;
+}
+
 INLINE void object_retain(Object *object)
 {
-    object->references++;
+    if (object->references != PERMANENT)
+        object->references++;
 }
 
 INLINE void object_release(Context *context, Object *object)
 {
-    if (--object->references == 0)
+    if (object->references != PERMANENT && --object->references == 0)
         object_free(context, object);
 }

@@ -1,4 +1,5 @@
 /* Joins and widenings of facts. */
+#include "attrs/memo.h"
 #include "attrs/symbolic_facts.h"
 
 typedef struct Merge {
@@ -61,7 +62,7 @@ static unsigned range_width(const Type *type, Fact a, Fact b)
     return type && type_has_ranges(type) ? type->width : 0;
 }
 
-static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
+static Fact merge_ranges(Merge how, unsigned width, Fact a, Fact b)
 {
     Range left = range_of(how.context, width, a);
     Range right = range_of(how.context, width, b);
@@ -74,6 +75,18 @@ static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
     if (!fact_symbolic(b) && ranges_equal(&merged, &right))
         return b;
     return how.widens ? range_fact(how.context, merged) : reduced_range_fact(how.context, &merged);
+}
+
+/* What an expression simplifies to changes with the premises. */
+static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
+{
+    if (fact_symbolic(a) || fact_symbolic(b))
+        return merge_ranges(how, width, a, b);
+    Question question = {memo_subject(how.widens ? TOPIC_WIDEN : TOPIC_JOIN, width, 0, 0), {a, b}};
+    Fact merged = memo_recall(how.context, &question);
+    return merged.kind != FACT_UNREACHED
+               ? merged
+               : memo_keep(how.context, &question, merge_ranges(how, width, a, b));
 }
 
 static Fact merge(Merge how, const Type *type, Fact a, Fact b)

@@ -1,6 +1,7 @@
 #include "attrs/type.h"
 
 #include "attrs/attr.h"
+#include "attrs/crew.h"
 
 void put_types(Text *text, Types types)
 {
@@ -115,7 +116,7 @@ static Types copy_types(Arena *arena, Types types)
     return (Types){COPY_ARRAY(arena, types.items, types.count), types.count};
 }
 
-static const Type *add_type(Context *context, const Type *description, String text)
+static const Type *new_type(Context *context, const Type *description, String text)
 {
     if (text.length > MAX_EXPANSION)
         fail(context, STATUS_LIMIT, NOWHERE, "a type is longer than the limit of %d bytes",
@@ -131,8 +132,30 @@ static const Type *add_type(Context *context, const Type *description, String te
     type->size = storage_size(type);
     type->is_word = type->kind == TYPE_FUNCTION ||
                     (type->kind != TYPE_VECTOR && type->size > 0 && type->size <= sizeof(uint64_t));
-    table_insert(arena, &context->types, type->text)->value = type;
     return type;
+}
+
+typedef struct Interning {
+    Context *context;
+    const Type *description;
+    String text;
+    const Type *type;
+} Interning;
+
+static void remember(Context *context, Table *types, const Type *type)
+{
+    table_insert(&context->arena, types, type->text)->value = (void *)type;
+}
+
+static void find_or_add(void *data)
+{
+    Interning *interning = data;
+    Context *context = interning->context;
+    interning->type = type_spelled(context->principal, interning->text);
+    if (!interning->type)
+        interning->type = new_type(context, interning->description, interning->text);
+    remember(context, &context->principal->types, interning->type);
+    remember(context, &context->types, interning->type);
 }
 
 const Type *type_spelled(const Context *context, String text)
@@ -147,11 +170,12 @@ const Type *type_intern(Context *context, const Type *description)
     Temporaries mark = temporaries_mark(context);
     Text text = text_in(&context->scratch);
     spell(&text, description);
-    const Type *type = type_spelled(context, text_string(&text));
-    if (!type)
-        type = add_type(context, description, text_string(&text));
+    Interning interning = {context, description, text_string(&text)};
+    interning.type = type_spelled(context, interning.text);
+    if (!interning.type)
+        in_turn(context, find_or_add, &interning);
     temporaries_drop(context, mark);
-    return type;
+    return interning.type;
 }
 
 void types_initialize(Context *context, unsigned index_bits)

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "attrs/memo.h"
 #include "interp/rewrite/rewrite.h"
 #include "interp/shapes/study.h"
 #include "ops/syntax/parser.h"
@@ -62,6 +63,7 @@ pleat_status api_attempt(pleat_context *owner, void (*job)(void *data), void *da
     Temporaries mark = temporaries_mark(context);
     Status status = attempt(context, job, data);
     temporaries_drop(context, mark);
+    memo_clear(context);
     if (status != STATUS_OK) {
         owner->failure = context->failure;
         owner->diagnostics[0] = (pleat_diagnostic){.message = owner->failure.message};
@@ -161,26 +163,12 @@ typedef struct Folding {
     Solver solver;
 } Folding;
 
-/* The summary of an open function is final at once, so it is rewritten while it is in the cache.
- * Any other waits until all of its callers have been solved. */
-static void fold_module(void *data)
+static void fold_whole(void *data)
 {
     Folding *folding = data;
-    Module *module = folding->handle->module;
-    Solver *solver = &folding->solver;
-    solver_start(solver, module, folding->handle->owner->options.index_bits == 0);
-    for (uint32_t i = 0; i < solver->functions.count; i++) {
-        Function *function = solver->functions.items[i];
-        if (function->is_open && op_has(function->op, FUNCTION)) {
-            solve_open(solver, function);
-            rewrite_function(solver, function);
-        }
-    }
-    solve_remaining(solver);
-    for (uint32_t i = solver->functions.count; i-- > 0;)
-        if (!solver->functions.items[i]->was_rewritten)
-            rewrite_function(solver, solver->functions.items[i]);
-    fold_further(solver);
+    const pleat_module *handle = folding->handle;
+    solver_start(&folding->solver, handle->module, handle->owner->options.index_bits == 0);
+    fold_module(&folding->solver);
 }
 
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call)
@@ -188,7 +176,7 @@ pleat_status pleat_fold(pleat_module *module, const pleat_call *call)
     if (call)
         return specialise(module, call);
     Folding folding = {.handle = module};
-    pleat_status status = api_attempt(module->owner, fold_module, &folding);
+    pleat_status status = api_attempt(module->owner, fold_whole, &folding);
     solver_finish(&folding.solver);
     return status;
 }

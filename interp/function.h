@@ -59,6 +59,9 @@ typedef struct Function {
     /* Rewriting has found out more than the solver knew, so it is worth solving afresh. */
     bool may_fold_further;
     Answer general, latest;
+    /* Leads towards the head of its family, which knows the batch that they are folded in. */
+    struct Function *relative;
+    struct Batch *batch;
     /* Set if it stands for some of the calls of its op, in a study of shapes. */
     struct Instance *instance;
     /* Its innermost activation, while the solver is inside it. */

@@ -32,8 +32,7 @@ static void execute(Run *run, Function *entry, const Fact *arguments)
     machine_call(&run->machine, entry, arguments, results);
     /* As temporaries, they are released even if saving them fails. */
     for (uint32_t i = 0; i < entry->result_count; i++)
-        if (fact_has_object(results[i]))
-            LIST_PUSH(&context->heap.arena, &context->heap.temporaries, results[i].object);
+        fact_temporary(context, results[i]);
     deliver(run, entry, results);
 }
 

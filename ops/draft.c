@@ -21,11 +21,13 @@ Draft *draft_of(Module *module, const OpInfo *info, Position position)
     draft->attributes = (const Attr **)(groups + group_count);
     memset(&draft->discardable, 0, sizeof(Draft) - offsetof(Draft, discardable));
     for (Group *group = groups; group < groups + group_count; group++) {
-        group->values = (ValueList){&group->first_value, 0, 1};
-        group->types = (TypeList){&group->first_type, 0, 1};
+        group->values = (ValueList){group->first_values, 0, SHORT_GROUP};
+        group->types = (TypeList){group->first_types, 0, SHORT_GROUP};
     }
-    for (size_t i = 0; i < attribute_count; i++)
-        draft->attributes[i] = NULL;
+    if (attribute_count > 0)
+        draft->attributes[0] = NULL;
+    if (attribute_count > 1)
+        memset(draft->attributes, 0, attribute_count * sizeof(void *));
     return draft;
 }
 
@@ -307,12 +309,13 @@ static void fill_operands(const Draft *draft, Op *op)
         ends = NEW_ARRAY(&draft->context->arena, uint32_t, fields.count);
         op_own_extras(draft->context, op)->group_ends = ends;
     }
-    uint32_t count = 0;
+    Value **next = op->operands;
     for (uint32_t i = 0; i < fields.count; i++) {
-        for (uint32_t n = 0; n < draft->groups[i].values.count; n++)
-            op->operands[count++] = draft->groups[i].values.items[n];
+        ValueList values = draft->groups[i].values;
+        for (uint32_t n = 0; n < values.count; n++)
+            *next++ = values.items[n];
         if (ends)
-            ends[i] = count;
+            ends[i] = (uint32_t)(next - op->operands);
     }
 }
 
@@ -368,6 +371,7 @@ Op *draft_finish(Draft *draft)
                .result_count = result_count,
                .position = draft->position};
     op->attributes = (const Attr **)(op->operands + operand_count);
+    draft->module->has_stablehlo |= draft->info->is_of_stablehlo;
     fill_results(draft, op);
     fill_operands(draft, op);
     fill_attributes(draft, op);

@@ -3,13 +3,15 @@
 
 #include "ops/signature.h"
 
+enum { SHORT_GROUP = 4 };
+
 typedef struct Group {
     ValueList values;
     /* For operands, only where the text states them. */
     TypeList types;
-    /* Where the lists start out, since most hold one item. */
-    Value *first_value;
-    const Type *first_type;
+    /* Where the lists start out, since most are short. */
+    Value *first_values[SHORT_GROUP];
+    const Type *first_types[SHORT_GROUP];
 } Group;
 
 struct Draft {
@@ -34,8 +36,7 @@ Draft *draft_copy(Module *module, const Op *op);
 
 INLINE Group *draft_field(const Draft *draft, const Field *field)
 {
-    uint32_t skipped = field->kind == FIELD_RESULT ? draft->info->signature->operands.count : 0;
-    return &draft->groups[skipped + field->number];
+    return &draft->groups[field->group];
 }
 
 /* To read or edit a group of operands or results directly. */
@@ -75,6 +76,10 @@ INLINE const Type *draft_field_type(const Draft *draft, const Field *field, size
     const TypeList *given = &draft_field(draft, field)->types;
     if (n < given->count)
         return given->items[n];
+    const Field *source = field->source;
+    if (field->derivation == SAME_TYPE && source->is_fixed &&
+        draft_field(draft, source)->types.count > 0)
+        return draft_field(draft, source)->types.items[0];
     return field->constraint.only ? field->constraint.only : draft_implied_type(draft, field, n);
 }
 

@@ -67,6 +67,9 @@ Fact listed_extent(const Eval *eval, const Value *list, size_t n)
 
 Fact broadcast_extent(const Eval *eval, Fact a, Fact b, Fact *fits)
 {
+    if (a.kind == FACT_WORD && b.kind == FACT_WORD &&
+        (a.word == b.word || a.word == 1 || b.word == 1))
+        return a.word == 1 ? b : a;
     Fact one = fact_word(1);
     Fact a_is_one = extent_compute(eval, MEANS_equal, a, one);
     Fact b_is_one = extent_compute(eval, MEANS_equal, b, one);

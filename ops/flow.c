@@ -8,7 +8,7 @@ Context *flow_context(const Flow *flow)
 
 Slots flow_slots(Flow *flow, Values values)
 {
-    Slot *slots = SCRATCH(flow->context, Slot, values.count);
+    Slot *slots = SCRATCH_ROOM(flow->context, Slot, values.count);
     for (size_t i = 0; i < values.count; i++)
         slots[i] = values.items[i]->slot;
     return (Slots){slots, values.count};

@@ -16,7 +16,8 @@ static String read_until(const char **cursor, const char *stops)
 /* name (`?` | `?0` | `*`)? (`:` demand)? */
 static Field read_field(Context *context, const char **cursor)
 {
-    Field field = {.name = arena_string(&context->arena, read_until(cursor, "?*:,")).bytes};
+    String name = arena_string(&context->arena, read_until(cursor, "?*:,"));
+    Field field = {name.bytes, name.length};
     String suffix = read_until(cursor, ":,");
     if (suffix.length > 0)
         field.arity = suffix.bytes[0] == '*' ? MANY : OPTIONAL;
@@ -38,7 +39,7 @@ static Fields read_fields(Context *context, FieldKind kind, const char *text)
         Field *field = &fields.items[fields.count];
         *field = read_field(context, &text);
         field->kind = kind;
-        field->number = fields.count++;
+        field->group = field->number = fields.count++;
         field->is_single_block = string_is(field->demand, "block");
         /* An optional region is always there, though it may be empty. */
         fields.varying += kind == FIELD_REGION ? field->arity == MANY : field->arity != ONE;
@@ -49,11 +50,12 @@ static Fields read_fields(Context *context, FieldKind kind, const char *text)
 
 const Field *signature_field(const Signature *signature, const char *name)
 {
-    const Fields kinds[] = {signature->operands, signature->results, signature->attributes,
-                            signature->regions, signature->successors};
+    const Fields *kinds[] = {&signature->operands, &signature->results, &signature->attributes,
+                             &signature->regions, &signature->successors};
+    String wanted = string_of(name);
     const Field *field = NULL;
     for (size_t i = 0; !field && i < COUNT_OF(kinds); i++)
-        field = find_field(kinds[i], name);
+        field = field_named(*kinds[i], wanted);
     return field;
 }
 
@@ -126,6 +128,8 @@ const Signature *signature_compile(Context *context, const OpDef *row)
     signature->attributes = read_fields(context, FIELD_ATTRIBUTE, form->attributes);
     signature->regions = read_fields(context, FIELD_REGION, form->regions);
     signature->successors = read_fields(context, FIELD_SUCCESSOR, form->successors);
+    for (uint32_t i = 0; i < signature->results.count; i++)
+        signature->results.items[i].group += signature->operands.count;
     if (signature->results.varying > 1)
         fail_row(context, row->name, "two varying groups of results", string_of(form->results));
     compile_demands(context, row, signature, signature->operands);

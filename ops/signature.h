@@ -26,10 +26,13 @@ typedef enum Derivation {
 
 typedef struct Field {
     const char *name;
+    size_t name_length;
     FieldKind kind;
     Arity arity;
     /* Its place among the fields of its kind. */
     uint32_t number;
+    /* Its place among the operand fields and then the result fields. */
+    uint32_t group;
     /* It is always one item, and that number is also its place among the op's items. */
     bool is_fixed;
     /* What follows the colon, for messages. */
@@ -37,8 +40,6 @@ typedef struct Field {
 
     /* Of an operand or result. */
     TypeConstraint constraint;
-    /* The type that last met it, which the next most likely is too. */
-    const Type *last_passed;
     Derivation derivation;
     const struct Field *source;
 
@@ -75,12 +76,22 @@ const Signature *signature_compile(Context *context, const OpDef *row);
 /* For a mistake in the table itself. The tests compile every row. */
 _Noreturn void fail_row(Context *context, const char *op_name, const char *problem, String where);
 
-INLINE const Field *find_field(Fields fields, const char *name)
+INLINE String field_name(const Field *field)
+{
+    return (String){field->name, field->name_length};
+}
+
+INLINE const Field *field_named(Fields fields, String name)
 {
     for (uint32_t i = 0; i < fields.count; i++)
-        if (fields.items[i].name[0] == name[0] && strcmp(fields.items[i].name, name) == 0)
+        if (string_equal(field_name(&fields.items[i]), name))
             return &fields.items[i];
     return NULL;
+}
+
+INLINE const Field *find_field(Fields fields, const char *name)
+{
+    return field_named(fields, string_of(name));
 }
 
 /* Of any kind. */

@@ -1,6 +1,7 @@
 /* Finds rows by name. A row is compiled when a module first uses it, which keeps start-up short. */
 #include "ops/table.h"
 
+#include "attrs/crew.h"
 #include "ops/signature.h"
 #include "ops/syntax/format.h"
 #include "ops/syntax/spellings.h"
@@ -59,9 +60,8 @@ void visit_op_table(void (*visit)(const OpDef *def, void *data), void *data)
                 visit(row, data);
 }
 
-static const OpInfo *add_info(Module *module, const OpDef *row, String name)
+static const OpInfo *compile_row(Context *context, const OpDef *row, String name)
 {
-    Context *context = module->context;
     OpInfo *info = NEW(&context->arena, OpInfo);
     info->def = *row;
     info->name = name;
@@ -69,9 +69,35 @@ static const OpInfo *add_info(Module *module, const OpDef *row, String name)
     if (row->form->format)
         info->directives = format_compile(context, info, row->form->format);
     info->older_spelling = spelling_named(name);
-    module->has_stablehlo |= is_of_stablehlo(name);
-    table_insert(&context->arena, &module->infos, name)->value = info;
+    info->is_of_stablehlo = is_of_stablehlo(name);
     return info;
+}
+
+typedef struct Request {
+    Module *module;
+    const OpDef *row;
+    String name;
+    const OpInfo *info;
+} Request;
+
+static void find_or_compile(void *data)
+{
+    Request *request = data;
+    Module *module = request->module;
+    Arena *arena = &module->context->arena;
+    Table *shared = module->lender ? &module->lender->infos : &module->infos;
+    request->info = table_find(shared, request->name);
+    if (!request->info)
+        request->info = compile_row(module->context, request->row, request->name);
+    table_insert(arena, shared, request->name)->value = (void *)request->info;
+    table_insert(arena, &module->infos, request->name)->value = (void *)request->info;
+}
+
+static const OpInfo *add_info(Module *module, const OpDef *row, String name)
+{
+    Request request = {module, row, name};
+    in_turn(module->context, find_or_compile, &request);
+    return request.info;
 }
 
 const OpInfo *op_info(Module *module, String name)
@@ -97,28 +123,21 @@ const OpInfo *op_info_foreign(Module *module, String name)
     return add_info(module, &(OpDef){name.bytes, &anything, .traits = FOREIGN}, name);
 }
 
-Values op_group(const Op *op, const char *name)
+Values op_group_named(const Op *op, String name)
 {
-    const Signature *signature = op->info->signature;
-    const Field *field = find_field(signature->operands, name);
+    const Field *field = field_named(op->info->signature->operands, name);
     return field ? field_operands(op, field) : (Values){op->operands, 0};
 }
 
-Value *op_operand(const Op *op, const char *name)
+const Attr *op_attr_named(const Op *op, String name)
 {
-    Values group = op_group(op, name);
-    return group.count > 0 ? group.items[0] : NULL;
-}
-
-const Attr *op_attr(const Op *op, const char *name)
-{
-    const Field *field = find_field(op->info->signature->attributes, name);
+    const Field *field = field_named(op->info->signature->attributes, name);
     if (field)
         return op->attributes[field->number];
     const Attr *properties = op->extras->properties;
     const Attr *property =
-        properties && properties->kind == ATTR_DICTIONARY ? attr_find(properties, name) : NULL;
-    return property ? property : attr_find(op->extras->discardable, name);
+        properties && properties->kind == ATTR_DICTIONARY ? attr_entry(properties, name) : NULL;
+    return property ? property : attr_entry(op->extras->discardable, name);
 }
 
 void op_set_attr(Op *op, const char *name, const Attr *attr)

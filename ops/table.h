@@ -168,6 +168,7 @@ struct OpInfo {
     const Signature *signature;
     /* The compiled format, if the form has one. */
     const Directive *directives;
+    bool is_of_stablehlo;
     /* An older way to write the op. */
     const struct Spelling *older_spelling;
 };
@@ -218,14 +219,30 @@ INLINE bool region_is_graph(const Region *region)
     return op_has(region->op, GRAPH | FOREIGN) && region->first == region->last;
 }
 
-/* Fields by their names in the signature. */
+/* Fields by their names in the signature. The length of a literal is known when compiling. */
+
+Values op_group_named(const Op *op, String name);
+const Attr *op_attr_named(const Op *op, String name);
 
 /* Empty if the op has no such group. */
-Values op_group(const Op *op, const char *name);
+INLINE Values op_group(const Op *op, const char *name)
+{
+    return op_group_named(op, string_of(name));
+}
+
 /* The first of a group; NULL if it is empty. */
-Value *op_operand(const Op *op, const char *name);
+INLINE Value *op_operand(const Op *op, const char *name)
+{
+    Values group = op_group(op, name);
+    return group.count > 0 ? group.items[0] : NULL;
+}
+
 /* Declared or not; NULL if it is absent. */
-const Attr *op_attr(const Op *op, const char *name);
+INLINE const Attr *op_attr(const Op *op, const char *name)
+{
+    return op_attr_named(op, string_of(name));
+}
+
 /* Replaces an attribute that the form declares. NULL removes it. */
 void op_set_attr(Op *op, const char *name, const Attr *attr);
 

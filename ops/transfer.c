@@ -1,5 +1,6 @@
 #include "ops/transfer.h"
 
+#include "attrs/memo.h"
 #include "ops/elementwise.h"
 #include "ops/scalar/ranges.h"
 #include "ops/scalar/symbols.h"
@@ -171,12 +172,25 @@ bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const
     return true;
 }
 
+static Fact range_of_result(Context *context, const Scalar *scalar, const Fact *operands)
+{
+    if (!scalar_has_ranges(scalar) || scalar->to->kind == TYPE_SIZE)
+        return scalar_range(context, scalar, operands);
+    Question question = {memo_subject(TOPIC_RESULT, scalar->from->width, scalar->to->width,
+                                      scalar->meaning << 8 | scalar->flags),
+                         {operands[0], operands[meaning_laws[scalar->meaning].arity - 1]}};
+    Fact range = memo_recall(context, &question);
+    return range.kind != FACT_UNREACHED
+               ? range
+               : memo_keep(context, &question, scalar_range(context, scalar, operands));
+}
+
 static Consequence reason(Context *context, const Scalar *scalar, const Fact *operands,
                           bool are_same, bool wants_range)
 {
     Consequence consequence = scalar_laws(context, scalar, operands, are_same);
     if (wants_range && consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
-        consequence.fact = scalar_range(context, scalar, operands);
+        consequence.fact = range_of_result(context, scalar, operands);
     return consequence;
 }
 

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "attrs/crew.h"
 #include "ops/ir/cfg.h"
+#include "ops/ir/stretches.h"
 #include "ops/ir/symbols.h"
 #include "ops/shape/libraries.h"
 #include "ops/signature.h"
@@ -91,15 +93,18 @@ static void check_derived(const Verify *verify, const Op *op, const Field *field
 INLINE bool is_plainly_right(const Op *op, const Field *field)
 {
     const Field *source = field->source;
-    bool is_mirror = field->derivation == SAME_TYPE && source->is_fixed;
-    return field->is_fixed &&
-           field_type_at(op, field, field->number) ==
-               (is_mirror ? field_type_at(op, source, source->number) : field->last_passed);
+    if (!field->is_fixed)
+        return false;
+    const Type *type = field_type_at(op, field, field->number);
+    if (!source)
+        return type_meets(type, &field->constraint);
+    return field->derivation == SAME_TYPE && source->is_fixed &&
+           type == field_type_at(op, source, source->number);
 }
 
 INLINE void check_types(const Verify *verify, const Op *op, Fields fields)
 {
-    for (Field *field = fields.items; field < fields.items + fields.count; field++) {
+    for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
         if (is_plainly_right(op, field))
             continue;
         Span span = field_in(op, field);
@@ -109,10 +114,9 @@ INLINE void check_types(const Verify *verify, const Op *op, Fields fields)
         }
         for (uint32_t n = 0; n < span.count; n++) {
             const Type *type = field_type_at(op, field, span.first + n);
-            REQUIRE(verify, type == field->last_passed || type_meets(type, &field->constraint),
+            REQUIRE(verify, type_meets(type, &field->constraint),
                     "expects '%s' to be %.*s, not '%s'", field->name, SPREAD(field->demand),
                     type_text(type));
-            field->last_passed = type;
         }
     }
 }
@@ -251,7 +255,22 @@ bool op_is_valid(Module *module, const Op *op)
            STATUS_OK;
 }
 
+typedef struct Verifying {
+    const Module *module;
+    Stretches stretches;
+} Verifying;
+
+static void verify_stretch(Context *context, size_t index, void *data)
+{
+    const Verifying *verifying = data;
+    Module loan = module_lend(verifying->module, context);
+    EACH_IN_STRETCH (op, verifying->stretches.items[index])
+        verify_op(&loan, op);
+}
+
 void verify_module(Module *module)
 {
-    verify_op(module, module->top);
+    check_op(module->top, &(Verify){module->context, module});
+    Verifying verifying = {module, module_stretches(module)};
+    share_jobs(module->context, verifying.stretches.count, verify_stretch, &verifying);
 }

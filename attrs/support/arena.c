@@ -19,16 +19,27 @@ enum { SHARES_CHUNKS = false };
 enum { SHARES_CHUNKS = true };
 #endif
 
-static Chunk *take_chunk(Arena *arena, size_t least)
+static size_t list_for(size_t size)
 {
-    for (Chunk **link = &arena->spare; *link; link = &(*link)->previous) {
-        Chunk *spare = *link;
-        if (spare->size > least) {
-            *link = spare->previous;
-            arena->spare_size -= spare->size;
-            return spare;
+    return (size_t)smaller((63 - __builtin_clzll(size | 1)) / 2, SPARE_LISTS - 1);
+}
+
+/* One that is far larger than the usual size is left for an arena that needs it. */
+static Chunk *take_spare(SpareChunks *spares, size_t least, size_t usual)
+{
+    for (size_t list = list_for(least); list <= list_for(16 * usual); list++) {
+        Chunk *chunk = spares->lists[list];
+        if (chunk && chunk->size > least) {
+            spares->lists[list] = chunk->previous;
+            spares->size -= chunk->size;
+            return chunk;
         }
     }
+    return NULL;
+}
+
+static Chunk *take_chunk(Arena *arena, size_t least)
+{
     size_t size = arena->chunk ? (arena->chunk->size + HEADERS) * 4 : FIRST_CHUNK;
     size = (size < LARGEST_CHUNK ? size : LARGEST_CHUNK) - HEADERS;
     /* With no room after a huge item, each small one would take and drop a chunk of its own. */
@@ -36,7 +47,10 @@ static Chunk *take_chunk(Arena *arena, size_t least)
         size = least + least / 16;
     if (!SHARES_CHUNKS)
         size = least;
-    Chunk *chunk = block_allocate(arena->context, sizeof(Chunk) + size);
+    Chunk *chunk = take_spare(&arena->context->spare_chunks, least, size);
+    if (chunk)
+        return chunk;
+    chunk = block_allocate(arena->context, sizeof(Chunk) + size);
     chunk->size = size;
     return chunk;
 }
@@ -53,13 +67,15 @@ void *arena_allocate_chunk(Arena *arena, size_t size)
 
 static void keep_spare(Arena *arena, Chunk *chunk)
 {
-    if (!SHARES_CHUNKS || arena->spare_size + chunk->size > MOST_SPARE) {
+    SpareChunks *spares = &arena->context->spare_chunks;
+    if (!SHARES_CHUNKS || spares->size + chunk->size > MOST_SPARE) {
         block_free(arena->context, chunk);
         return;
     }
-    chunk->previous = arena->spare;
-    arena->spare = chunk;
-    arena->spare_size += chunk->size;
+    Chunk **list = &spares->lists[list_for(chunk->size)];
+    chunk->previous = *list;
+    *list = chunk;
+    spares->size += chunk->size;
 }
 
 void arena_drop_chunks(Arena *arena, ArenaMark mark)
@@ -75,12 +91,6 @@ void arena_drop_chunks(Arena *arena, ArenaMark mark)
 void arena_free(Arena *arena)
 {
     arena_rewind(arena, (ArenaMark){0});
-    while (arena->spare) {
-        Chunk *chunk = arena->spare;
-        arena->spare = chunk->previous;
-        block_free(arena->context, chunk);
-    }
-    arena->spare_size = 0;
 }
 
 String arena_string(Arena *arena, String string)

@@ -6,11 +6,18 @@
 typedef struct Arena {
     Context *context;
     struct Chunk *chunk;
-    /* Some chunks are kept when rewinding, since fresh pages are slow to fault in. */
-    struct Chunk *spare;
-    size_t spare_size;
     char *next, *end;
 } Arena;
+
+enum { SPARE_LISTS = 16 };
+
+/* A context keeps some chunks that its arenas are done with, since fresh pages are slow to fault
+ * in. */
+typedef struct SpareChunks {
+    /* Those of each list are up to four times as large as those of the one before. */
+    struct Chunk *lists[SPARE_LISTS];
+    size_t size;
+} SpareChunks;
 
 typedef struct ArenaMark {
     struct Chunk *chunk;
@@ -33,7 +40,8 @@ INLINE void *arena_allocate(Arena *arena, size_t size)
 
 INLINE void *arena_zeroed(Arena *arena, size_t size)
 {
-    return memset(arena_allocate(arena, size), 0, size);
+    void *bytes = arena_allocate(arena, size);
+    return size ? memset(bytes, 0, size) : bytes;
 }
 
 INLINE void *arena_copy(Arena *arena, const void *source, size_t size)

@@ -97,6 +97,12 @@ INLINE int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+/* Adds a word to a hash for a small cache, which is to be indexed by the highest bits. */
+INLINE uint64_t mix_word(uint64_t hash, uint64_t word)
+{
+    return ((hash >> 32 | hash << 32) ^ word) * 0x9E3779B97F4A7C15;
+}
+
 /* The classes of <ctype.h> follow the locale, and MLIR's grammar does not. */
 INLINE bool is_digit(char c)
 {

@@ -31,22 +31,55 @@ static void *map_pages(size_t size)
     return pages;
 }
 
+static void give_back(BlockHeader *header)
+{
+    if (header->size >= SMALLEST_MAPPED)
+        munmap(header, mapped_size(header->size));
+    else
+        free(header);
+}
+
+/* False if that would pass the limit. */
+static bool link_block(Blocks *blocks, BlockHeader *header)
+{
+    pthread_mutex_lock(&blocks->lock);
+    bool fits = blocks->bytes + header->size <= blocks->limit;
+    if (fits) {
+        header->older = blocks->newest;
+        if (blocks->newest)
+            blocks->newest->newer = header;
+        blocks->newest = header;
+        blocks->bytes += header->size;
+    }
+    pthread_mutex_unlock(&blocks->lock);
+    return fits;
+}
+
+static void unlink_block(Blocks *blocks, const BlockHeader *header)
+{
+    pthread_mutex_lock(&blocks->lock);
+    if (header->older)
+        header->older->newer = header->newer;
+    *(header->newer ? &header->newer->older : &blocks->newest) = header->older;
+    blocks->bytes -= header->size;
+    pthread_mutex_unlock(&blocks->lock);
+}
+
 void *block_allocate(Context *context, size_t size)
 {
-    Blocks *blocks = &context->blocks;
-    if (size > blocks->limit || blocks->bytes > blocks->limit - size)
-        fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
-             blocks->limit >> 20);
-    size += sizeof(BlockHeader);
-    BlockHeader *header = size >= SMALLEST_MAPPED ? map_pages(size) : calloc(1, size);
-    if (!header)
-        fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
-    *header = (BlockHeader){.older = blocks->newest, .size = size};
-    if (blocks->newest)
-        blocks->newest->newer = header;
-    blocks->newest = header;
-    blocks->bytes += size;
-    return header + 1;
+    Blocks *blocks = &context->principal->blocks;
+    if (size <= blocks->limit && size <= PTRDIFF_MAX) {
+        size += sizeof(BlockHeader);
+        BlockHeader *header = size >= SMALLEST_MAPPED ? map_pages(size) : calloc(1, size);
+        if (!header)
+            fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
+        header->size = size;
+        if (link_block(blocks, header))
+            return header + 1;
+        give_back(header);
+    }
+    fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
+         blocks->limit >> 20);
 }
 
 static void repeat_bytes(char *bytes, size_t period, size_t length)
@@ -81,26 +114,12 @@ void block_repeat(Context *context, void *block, size_t period)
         fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", header->size);
 }
 
-static void give_back(BlockHeader *header)
-{
-    if (header->size >= SMALLEST_MAPPED)
-        munmap(header, mapped_size(header->size));
-    else
-        free(header);
-}
-
 void block_free(Context *context, void *block)
 {
     if (!block)
         return;
     BlockHeader *header = (BlockHeader *)block - 1;
-    if (header->older)
-        header->older->newer = header->newer;
-    if (header->newer)
-        header->newer->older = header->older;
-    else
-        context->blocks.newest = header->older;
-    context->blocks.bytes -= header->size;
+    unlink_block(&context->principal->blocks, header);
     give_back(header);
 }
 

@@ -1,9 +1,13 @@
 /* The one source of memory. A context owns every block, so a failure can unwind without leaks. */
 #pragma once
 
+#include <pthread.h>
+
 #include "attrs/support/basics.h"
 
 typedef struct Blocks {
+    /* A context's assistants all take their blocks from it. */
+    pthread_mutex_t lock;
     struct BlockHeader *newest;
     size_t bytes, limit;
 } Blocks;

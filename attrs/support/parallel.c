@@ -1,11 +1,13 @@
 #include "attrs/support/parallel.h"
 
 #include <pthread.h>
-#include <unistd.h>
+#include <sched.h>
 
 #include "attrs/context.h"
 
 enum { MOST_THREADS = 16 };
+/* What a main thread usually has, and the limits on nesting allow for. */
+enum { STACK_SIZE = 8 << 20 };
 
 typedef struct Share {
     void (*work)(void *data, size_t first, size_t end);
@@ -22,13 +24,30 @@ static void *do_share(void *data)
     return NULL;
 }
 
+size_t thread_count(const Context *context)
+{
+    cpu_set_t processors;
+    if (context->threads)
+        return (size_t)smaller(context->threads, MOST_THREADS);
+    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return 1;
+    return (size_t)smaller(CPU_COUNT(&processors), MOST_THREADS);
+}
+
 static size_t share_count(const Context *context, size_t count, size_t grain)
 {
     int64_t most = (int64_t)(count / (grain ? grain : 1));
-    if (most < 2)
-        return 1;
-    int64_t threads = context->threads ? context->threads : sysconf(_SC_NPROCESSORS_ONLN);
-    return (size_t)larger(1, smaller(smaller(most, threads), MOST_THREADS));
+    return most < 2 ? 1 : (size_t)smaller(most, (int64_t)thread_count(context));
+}
+
+static bool start_thread(Share *share)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool has_started = pthread_create(&share->thread, &attributes, do_share, share) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
 }
 
 void parallel_for(const Context *context, size_t count, size_t grain,
@@ -39,8 +58,7 @@ void parallel_for(const Context *context, size_t count, size_t grain,
     for (size_t i = 0; i < total; i++) {
         size_t end = i + 1 == total ? count : count / total * (i + 1);
         shares[i] = (Share){.work = work, .data = data, .first = count / total * i, .end = end};
-        shares[i].has_thread =
-            i > 0 && !pthread_create(&shares[i].thread, NULL, do_share, &shares[i]);
+        shares[i].has_thread = i > 0 && start_thread(&shares[i]);
     }
     for (size_t i = 0; i < total; i++) {
         if (shares[i].has_thread)

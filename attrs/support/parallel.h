@@ -3,6 +3,9 @@
 
 #include "attrs/support/basics.h"
 
+/* The most that may be used. */
+size_t thread_count(const Context *context);
+
 /* Calls `work` on ranges that together cover [0, count), each of at least `grain` items, so that a
  * small loop starts no thread. `work` must not use the context: it cannot allocate or fail. */
 void parallel_for(const Context *context, size_t count, size_t grain,

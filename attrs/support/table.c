@@ -1,59 +1,104 @@
 #include "attrs/support/table.h"
 
+#include <endian.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-INLINE uint32_t hash_of(String key)
+/* Most keys are names this short. Such a key is its own tag, and is never looked at again. */
+enum { LONGEST_PACKED = 7 };
+
+INLINE uint64_t four_bytes(const char *at)
 {
-    return (uint32_t)XXH3_64bits(key.bytes, key.length);
+    uint32_t word;
+    memcpy(&word, at, sizeof word);
+    return le32toh(word);
 }
 
-INLINE TableEntry *probe(const Table *table, String key, uint32_t hash)
+INLINE uint64_t packed_bytes(String key)
 {
-    for (uint32_t i = hash;; i++) {
-        TableEntry *entry = &table->entries[i & (table->capacity - 1)];
-        if (!entry->key)
+    const uint8_t *bytes = (const uint8_t *)key.bytes;
+    size_t last = key.length - 1;
+    if (key.length >= 4)
+        return four_bytes(key.bytes) | four_bytes(key.bytes + last - 3) << 8 * (last - 3);
+    return key.length > 0 ? (uint64_t)bytes[0] | bytes[last / 2] << 8 | bytes[last] << 16 : 0;
+}
+
+/* Equal tags mean equal lengths. No tag is zero. */
+INLINE uint64_t tag_of(String key)
+{
+    if (key.length <= LONGEST_PACKED)
+        return packed_bytes(key) << 8 | (key.length + 1) << 1;
+    return XXH3_64bits(key.bytes, key.length) << 33 | key.length << 1 | 1;
+}
+
+INLINE size_t home_of(const Table *table, uint64_t tag)
+{
+    return mix_word(mix_word(0, tag), 0) >> 32 & (table->capacity - 1);
+}
+
+INLINE TableEntry *probe(const Table *table, String key, uint64_t tag)
+{
+    for (size_t i = home_of(table, tag);; i = (i + 1) & (table->capacity - 1)) {
+        TableEntry *entry = &table->entries[i];
+        if (entry->tag == tag &&
+            (key.length <= LONGEST_PACKED || string_equal((String){entry->key, key.length}, key)))
             return entry;
-        if (entry->hash == hash && string_equal((String){entry->key, entry->length}, key))
+        if (!entry->tag)
             return entry;
     }
 }
 
-static void grow(Arena *arena, Table *table)
+__attribute__((noinline)) static void grow(Arena *arena, Table *table)
 {
     uint32_t growth = table->capacity < 1 << 16 ? 4 : 2;
     Table grown = {.count = table->count,
                    .capacity = table->capacity ? table->capacity * growth : 16};
     grown.entries = NEW_ARRAY(arena, TableEntry, grown.capacity);
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        TableEntry entry = table->entries[i];
-        if (entry.key)
-            *probe(&grown, (String){entry.key, entry.length}, entry.hash) = entry;
+    for (uint32_t k = 0; k < table->capacity; k++) {
+        const TableEntry *old = &table->entries[k];
+        if (!old->tag)
+            continue;
+        size_t i = home_of(&grown, old->tag);
+        while (grown.entries[i].tag)
+            i = (i + 1) & (grown.capacity - 1);
+        grown.entries[i] = *old;
     }
     *table = grown;
 }
 
-void *table_find(const Table *table, String key)
+__attribute__((flatten)) void *table_find(const Table *table, String key)
 {
-    return table->count ? probe(table, key, hash_of(key))->value : NULL;
+    return table->count ? probe(table, key, tag_of(key))->value : NULL;
 }
 
 void table_prefetch(const Table *table, String key)
 {
     enum { CACHED_ENTRIES = 1 << 13 };
     if (table->capacity > CACHED_ENTRIES)
-        __builtin_prefetch(&table->entries[hash_of(key) & (table->capacity - 1)]);
+        __builtin_prefetch(&table->entries[home_of(table, tag_of(key))]);
+}
+
+INLINE TableEntry *insert(Arena *arena, Table *table, String key)
+{
+    if (UNLIKELY(table->count >= table->capacity / 8 * 5))
+        grow(arena, table);
+    uint64_t tag = tag_of(key);
+    TableEntry *entry = probe(table, key, tag);
+    if (!entry->tag) {
+        *entry = (TableEntry){tag, key.bytes, NULL};
+        table->count++;
+    }
+    return entry;
+}
+
+__attribute__((flatten, noinline)) static TableEntry *insert_long(Arena *arena, Table *table,
+                                                                  String key)
+{
+    return insert(arena, table, key);
 }
 
 TableEntry *table_insert(Arena *arena, Table *table, String key)
 {
-    if (table->count >= table->capacity / 8 * 5)
-        grow(arena, table);
-    uint32_t hash = hash_of(key);
-    TableEntry *entry = probe(table, key, hash);
-    if (!entry->key) {
-        *entry = (TableEntry){key.bytes ? key.bytes : "", (uint32_t)key.length, hash, NULL};
-        table->count++;
-    }
-    return entry;
+    return key.length <= LONGEST_PACKED ? insert(arena, table, key)
+                                        : insert_long(arena, table, key);
 }

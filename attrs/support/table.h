@@ -4,8 +4,9 @@
 #include "attrs/support/arena.h"
 
 typedef struct TableEntry {
+    /* Stands for the key, and is zero in an empty entry. */
+    uint64_t tag;
     const char *key;
-    uint32_t length, hash;
     void *value;
 } TableEntry;
 

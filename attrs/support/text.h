@@ -40,12 +40,28 @@ INLINE void put_char(Text *text, char c)
     text->length++;
 }
 
+INLINE void copy_ends(char *target, String source, size_t end_size)
+{
+    size_t last = source.length - end_size;
+    memcpy(target, source.bytes, end_size);
+    memcpy(target + last, source.bytes + last, end_size);
+}
+
+/* As in string_equal, the two ends of a short string cover it. */
 INLINE void put_string(Text *text, String string)
 {
-    if (string.length == 0)
-        return;
-    memcpy(text_reserve(text, string.length), string.bytes, string.length);
+    char *room = text_reserve(text, string.length);
     text->length += string.length;
+    if (string.length > 16)
+        memcpy(room, string.bytes, string.length);
+    else if (string.length >= 8)
+        copy_ends(room, string, 8);
+    else if (string.length >= 4)
+        copy_ends(room, string, 4);
+    else if (string.length >= 2)
+        copy_ends(room, string, 2);
+    else if (string.length == 1)
+        *room = *string.bytes;
 }
 
 INLINE void put(Text *text, const char *literal)

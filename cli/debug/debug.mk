@@ -1,7 +1,7 @@
-# The debugger's front ends. Their libraries are linked statically: loading them would add more to
-# the start of every command than a small fold takes in all.
-PROMPT_LDLIBS ?= -Wl,-Bstatic -ledit -ltinfo -lbsd -ljansson -Wl,-Bdynamic
-$(BUILD)/pleat: LDLIBS += $(PROMPT_LDLIBS)
+# The debugger's front ends need libraries. They are linked statically, and GMP and MPFR with them:
+# loading them would add more to the start of every command than a small fold takes in all.
+PROMPT_LDLIBS ?= -Wl,-Bstatic -ledit -ltinfo -lbsd -ljansson -lmpfr -lgmp -Wl,-Bdynamic,--as-needed
+$(BUILD)/pleat: LDLIBS := $(PROMPT_LDLIBS) $(LDLIBS)
 
 .PHONY: test-dap bench-debugger
 

@@ -14,21 +14,13 @@ typedef struct Observation {
     Text output;
 } Observation;
 
-/* Hands a retained fact over to the temporaries. */
-static Fact as_temporary(Context *context, Fact fact)
-{
-    if (fact_has_object(fact))
-        LIST_PUSH(&context->heap.arena, &context->heap.temporaries, fact.object);
-    return fact;
-}
-
 static void collect_globals(Host *host, Behaviour *behaviour)
 {
     EACH_OP (op, op_body(host->module->top, 0))
         if (!op_has(op, FUNCTION) && symbol_name(op).length > 0 && !symbol_is_private(op))
             LIST_PUSH(
                 &host->context->scratch, &behaviour->globals,
-                (Global){op, as_temporary(host->context, fact_retain(*host_state(host, op)))});
+                (Global){op, fact_temporary(host->context, fact_retain(*host_state(host, op)))});
 }
 
 static void call_subject(void *data)
@@ -46,7 +38,7 @@ static void call_subject(void *data)
     }
     machine_call(&observation->machine, function, behaviour->arguments, behaviour->results);
     for (uint32_t i = 0; i < function->result_count; i++)
-        as_temporary(context, behaviour->results[i]);
+        fact_temporary(context, behaviour->results[i]);
     collect_globals(&observation->machine.host, behaviour);
 }
 

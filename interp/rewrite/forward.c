@@ -82,7 +82,7 @@ static bool prepare(Rewrite *rewrite, Op *op, Eval *eval)
 {
     Context *context = rewrite->host.context;
     size_t count = (size_t)op->operand_count + op->result_count + 1;
-    Fact *facts = arena_allocate(&context->scratch, count * sizeof(Fact));
+    Fact *facts = SCRATCH_ROOM(context, Fact, count);
     *eval = (Eval){context, &rewrite->host, op, facts, facts + op->operand_count, 0};
     bool is_better = !op->step;
     for (size_t i = 0; i < op->operand_count; i++) {
@@ -276,28 +276,4 @@ void rewrite_function(Solver *solver, Function *function)
     function->was_rewritten = true;
     function->may_fold_further =
         (has_learned && rewrite.has_control_flow) || rewrite.has_unsolved_loop;
-}
-
-/* What its callers had taught about its arguments is in its text by now. */
-static void fold_afresh(Solver *solver, Function *function)
-{
-    function_forget_code(solver->context, function);
-    answer_clear(solver->context, function, &function->general);
-    answer_clear(solver->context, function, &function->latest);
-    function->was_opened = false;
-    solve_open(solver, function);
-    rewrite_function(solver, function);
-}
-
-void fold_further(Solver *solver)
-{
-    enum { MOST_REPEATS = 2 };
-    for (uint32_t i = 0; i < solver->functions.count; i++)
-        solver->functions.items[i]->is_open = true;
-    for (uint32_t i = 0; i < solver->functions.count; i++) {
-        Function *function = solver->functions.items[i];
-        for (int repeat = 0; repeat < MOST_REPEATS && function->may_fold_further; repeat++)
-            if (op_has(function->op, FUNCTION) && solver->join_fuel > 0)
-                fold_afresh(solver, function);
-    }
 }

@@ -10,8 +10,8 @@
 
 /* The function's summary must be final. */
 void rewrite_function(Solver *solver, Function *function);
-/* Once every function has been rewritten: solves and rewrites those that may fold further. */
-void fold_further(Solver *solver);
+/* Solves and rewrites every function. */
+void fold_module(Solver *solver);
 
 /* The rest is shared by the two passes. */
 

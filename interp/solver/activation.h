@@ -110,10 +110,11 @@ void keep_assumptions(Activation *activation, uint32_t count);
 void leave_assumptions(Activation *activation, uint32_t node);
 
 /* steps.c */
-void solve_step(Activation *activation, const Step *step);
+void solve_steps(Activation *activation, const Node *node);
 void define_slot(Activation *activation, Slot slot, Fact fact);
 void mark_op(const Activation *activation, const Op *op, StepMark mark);
-void note_lack_of_fuel(const Activation *activation, const Op *op);
+/* `wanted` is the least path fuel that might have helped. */
+void note_lack_of_fuel(const Activation *activation, const Op *op, int64_t wanted);
 void use_solver_as_host(Solver *solver);
 
 /* calls.c */

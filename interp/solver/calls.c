@@ -2,14 +2,8 @@
  * arguments. So the summary of a private function joins just the calls that reach it. */
 #include "interp/shapes/study.h"
 #include "interp/solver/activation.h"
-#include "ops/ir/symbols.h"
-#include "ops/signature.h"
 
 enum { DEEPEST_CALL = 1000 };
-
-/* Fuel, in steps: a fixed part, so that small modules fold their loops, and a part for each byte.
- */
-enum { PATH_FUEL = 400000, BYTES_PER_PATH_STEP = 8, JOIN_FUEL = 1000000, KERNEL_FUEL = 1000000 };
 
 static void open_function(Solver *solver, Function *function)
 {
@@ -126,7 +120,7 @@ const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
     if (!is_informative(arguments, callee->argument_count))
         return answer_in_general(solver, callee, arguments);
     if (solver->depth >= DEEPEST_CALL || (solver->path_fuel <= 0 && !is_free)) {
-        note_lack_of_fuel(caller, call);
+        note_lack_of_fuel(caller, call, 1);
         return answer_in_general(solver, callee, arguments);
     }
     solver->path_fuel -= is_free ? 0 : function_code(solver->module, callee)->step_count;
@@ -152,71 +146,8 @@ bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact
     for (uint32_t i = 0; answer && i < step->result_count; i++)
         results[i] = answer->results[i];
     if (answer && answer->lacked_fuel)
-        note_lack_of_fuel(caller, step->op);
+        note_lack_of_fuel(caller, step->op, INT64_MAX);
     return !answer || answer->has_effect;
-}
-
-/* A function that is named other than by a direct call may be called from anywhere. */
-static void open_named(Solver *solver, const Op *user, const Attr *attr)
-{
-    if (!attr)
-        return;
-    if (attr->kind == ATTR_SYMBOL) {
-        const Op *symbol = symbol_resolve(solver->context, user, attr);
-        if (symbol && has_body(symbol))
-            function_of(solver->context, symbol)->is_named = true;
-    }
-    for (size_t i = 0; attr->kind == ATTR_LIST && i < attr->count; i++)
-        open_named(solver, user, attr->items[i]);
-    for (size_t i = 0; attr->kind == ATTR_DICTIONARY && i < attr->count; i++)
-        open_named(solver, user, attr->entries[i].value);
-    if (attr->kind == ATTR_OPAQUE && string_contains(attr->text, '@'))
-        solver->names_are_hidden = true;
-}
-
-static void survey(Op *op, void *data)
-{
-    Solver *solver = data;
-    if (op->extras != &no_extras) {
-        if (has_body(op))
-            LIST_PUSH(&solver->context->arena, &solver->functions,
-                      function_of(solver->context, op));
-        open_named(solver, op, op->extras->discardable);
-        open_named(solver, op, op->extras->properties);
-        /* A module's own attributes may name the symbols inside it. */
-        if (op_has(op, SYMBOL_TABLE) && op_body(op, 0) && op_body(op, 0)->first)
-            open_named(solver, op_body(op, 0)->first, op->extras->discardable);
-    }
-    const Signature *signature = op->info->signature;
-    if (signature->may_name_symbols && !op_has(op, CALLS))
-        for (uint32_t i = 0; i < signature->attributes.count; i++)
-            open_named(solver, op, op->attributes[i]);
-}
-
-void solver_start(Solver *solver, Module *module, bool demands_portability)
-{
-    *solver = (Solver){.context = module->context,
-                       .module = module,
-                       .path_fuel = PATH_FUEL + module->size / BYTES_PER_PATH_STEP,
-                       .join_fuel = JOIN_FUEL + module->size,
-                       .oldest_change = UINT64_MAX};
-    machine_start(&solver->machine, module);
-    use_solver_as_host(solver);
-    Host *host = &solver->machine.host;
-    host->is_folding = true;
-    host->demands_portability = demands_portability;
-    host->vscale = 1;
-    host->fuel = KERNEL_FUEL + module->size;
-
-    op_walk(module->top, survey, solver);
-    for (uint32_t i = 0; i < solver->functions.count; i++) {
-        Function *function = solver->functions.items[i];
-        const Op *op = function->op;
-        /* Any op but a module may use the functions inside it as it likes. */
-        function->is_open = function->is_named || !op_has(op, FUNCTION) || !symbol_is_private(op) ||
-                            !op_has(op_parent(op), GRAPH) || solver->names_are_hidden;
-        function->is_exposed = function->is_open;
-    }
 }
 
 static void solve_in_general(Solver *solver, bool includes_uncalled)
@@ -239,12 +170,4 @@ void solve_remaining(Solver *solver)
 {
     solve_in_general(solver, false);
     solve_in_general(solver, true);
-}
-
-void solver_finish(Solver *solver)
-{
-    if (!solver->module)
-        return;
-    machine_finish(&solver->machine);
-    forget_functions(solver->context, solver->module->top);
 }

@@ -1,4 +1,5 @@
 /* What a branch or an assertion teaches about the values that it tests. */
+#include "attrs/memo.h"
 #include "attrs/symbolic_facts.h"
 #include "interp/solver/activation.h"
 #include "ops/scalar/ranges.h"
@@ -33,6 +34,40 @@ static void sharpen(Activation *activation, Slot slot, Fact fact)
     *place = fact_retain(fact);
 }
 
+/* A comparison of integers, with its outcome. */
+typedef struct Verdict {
+    Meaning meaning;
+    bool holds;
+    unsigned width;
+    Fact sides[2];
+} Verdict;
+
+static Fact narrow_side(Context *context, const Verdict *verdict, size_t side)
+{
+    Range ranges[2];
+    for (size_t i = 0; i < 2; i++)
+        ranges[i] = range_of(context, verdict->width, verdict->sides[i]);
+    Range before = ranges[side];
+    range_assume(context, verdict->meaning, verdict->holds, &ranges[0], &ranges[1]);
+    if (ranges_equal(&ranges[side], &before))
+        return UNKNOWN;
+    return range_fact_with(context, ranges[side], fact_symbolic(verdict->sides[side]));
+}
+
+/* Unknown if that side is no better known than before. */
+static Fact narrowed_side(Context *context, const Verdict *verdict, size_t side)
+{
+    if (fact_is_constant(verdict->sides[side]))
+        return UNKNOWN;
+    Question question = {memo_subject(TOPIC_ASSUMPTION, verdict->width, verdict->meaning,
+                                      side << 1 | verdict->holds),
+                         {verdict->sides[0], verdict->sides[1]}};
+    Fact fact = memo_recall(context, &question);
+    return fact.kind != FACT_UNREACHED
+               ? fact
+               : memo_keep(context, &question, narrow_side(context, verdict, side));
+}
+
 static void assume_comparison(Activation *activation, const Step *step, bool holds)
 {
     Context *context = activation->context;
@@ -43,17 +78,14 @@ static void assume_comparison(Activation *activation, const Step *step, bool hol
         op_has(step->op, PORTABLE) && activation->solver->machine.host.demands_portability;
     if (!type_has_ranges(type) || slots[0] == slots[1])
         return;
-    Range sides[2];
-    for (size_t i = 0; i < 2; i++)
-        sides[i] = range_of(context, type->width, activation->facts[slots[i]]);
-    const Range before[] = {sides[0], sides[1]};
-    range_assume(context, step->meaning, holds, &sides[0], &sides[1]);
-    for (size_t i = 0; i < 2; i++) {
-        if (fact_is_constant(activation->facts[slots[i]]) || ranges_equal(&sides[i], &before[i]))
-            continue;
-        Fact fact = range_fact_with(context, sides[i], fact_symbolic(activation->facts[slots[i]]));
-        if (!is_doubtful || !fact_is_constant(fact))
-            sharpen(activation, slots[i], fact);
+    Verdict verdict = {step->meaning,
+                       holds,
+                       type->width,
+                       {activation->facts[slots[0]], activation->facts[slots[1]]}};
+    for (size_t side = 0; side < 2; side++) {
+        Fact fact = narrowed_side(context, &verdict, side);
+        if (fact.kind != FACT_UNKNOWN && (!is_doubtful || !fact_is_constant(fact)))
+            sharpen(activation, slots[side], fact);
     }
 }
 

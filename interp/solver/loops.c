@@ -60,10 +60,10 @@ static bool is_worth_following(const Activation *activation, const OpenLoop *loo
         return true;
     if (trips <= 0 || !carries_knowledge(activation, head, trips))
         return false;
-    bool is_affordable = trips * steps_in(activation->code, loop) <= 2 * fuel;
-    if (!is_affordable)
-        note_lack_of_fuel(activation, loop_op(activation->code, head));
-    return is_affordable;
+    int64_t cost = trips * steps_in(activation->code, loop);
+    if (cost > 2 * fuel)
+        note_lack_of_fuel(activation, loop_op(activation->code, head), cost);
+    return cost <= 2 * fuel;
 }
 
 static void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact)

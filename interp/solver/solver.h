@@ -12,6 +12,7 @@
 #include "interp/executor/machine.h"
 
 typedef struct Activation Activation;
+typedef LIST(Function *) FunctionList;
 
 typedef struct Solver {
     /* Its host is the solver's. The machine itself runs the regions of kernels. */
@@ -19,11 +20,13 @@ typedef struct Solver {
     Context *context;
     Module *module;
     /* Every isolated op with a body, in the order of the text. */
-    LIST(Function *) functions;
+    FunctionList functions;
     /* Those that must still be solved for any arguments. */
-    LIST(Function *) to_open;
+    FunctionList to_open;
     /* An attribute of another dialect may name a function in a way that cannot be read. */
     bool names_are_hidden;
+    /* The module itself holds more than the definitions of symbols. */
+    bool has_loose_code;
 
     /* NULL unless the entry's shapes are being studied: see interp/shapes/study.h. */
     struct Study *study;
@@ -32,6 +35,8 @@ typedef struct Solver {
     unsigned depth;
     /* Steps left for following loops and calls, and for going round loops until facts hold. */
     int64_t path_fuel, join_fuel;
+    /* The bytes of text that its fuel is for, and the least path fuel that was wanted in vain. */
+    int64_t bytes, least_wanted;
     /* How many bytes of large constants may still be kept past their last use. */
     int64_t spare_bytes;
     /* Counts whatever would keep a call from being removed. */
@@ -49,6 +54,17 @@ typedef struct Solver {
 /* `demands_portability` is as in Host. */
 void solver_start(Solver *solver, Module *module, bool demands_portability);
 void solver_finish(Solver *solver);
+
+/* Starts a solver without functions, for some bytes of the module. Only its machine needs
+ * finishing. */
+void solver_start_share(Solver *part, Module *loan, const Solver *whole, int64_t bytes);
+/* Takes the fuel that a part has used from the whole. */
+void solver_charge(Solver *whole, const Solver *part);
+
+/* Lists the functions, and says which are open. The first is the module itself. */
+void survey_module(Solver *solver);
+/* The same for any two functions of which one holds, calls or names the other. */
+Function *first_relative(Function *function);
 
 /* Solves a function for any arguments, unless that has been done. */
 void solve_open(Solver *solver, Function *function);

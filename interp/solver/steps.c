@@ -11,12 +11,12 @@ INLINE void record(const Activation *activation, Fact *place, Slot slot, Fact fa
         fact = without_contents(context, fact);
     if (place->kind == FACT_UNREACHED)
         *place = fact_retain(fact);
-    else if (place->kind != FACT_UNKNOWN)
+    else if (place->kind != FACT_UNKNOWN && (place->kind != fact.kind || place->word != fact.word))
         fact_assign(context, place,
                     fact_join_as(context, activation->code->types[slot], *place, fact));
 }
 
-inline void define_slot(Activation *activation, Slot slot, Fact fact)
+void define_slot(Activation *activation, Slot slot, Fact fact)
 {
     fact_assign(activation->context, &activation->facts[slot], fact);
     if (activation->summary)
@@ -31,9 +31,11 @@ inline void mark_op(const Activation *activation, const Op *op, StepMark mark)
         activation->solver->effect_count++;
 }
 
-void note_lack_of_fuel(const Activation *activation, const Op *op)
+void note_lack_of_fuel(const Activation *activation, const Op *op, int64_t wanted)
 {
-    activation->solver->shortage_count++;
+    Solver *solver = activation->solver;
+    solver->shortage_count++;
+    solver->least_wanted = smaller(solver->least_wanted, wanted);
     if (op != activation->function->op)
         mark_op(activation, op, LACKED_FUEL);
 }
@@ -221,7 +223,7 @@ static bool run_kernel(Activation *activation, const Step *step, Eval *eval)
     if (status == STATUS_FAILED)
         mark_op(activation, step->op, HAS_FAILED);
     if (status == STATUS_LIMIT)
-        note_lack_of_fuel(activation, step->op);
+        note_lack_of_fuel(activation, step->op, 1);
     if (status == STATUS_OK)
         after_kernel(activation, step, eval->operands, eval->results);
     return status == STATUS_OK;
@@ -290,13 +292,14 @@ static void transfer(Activation *activation, const Step *step, Eval *eval)
     }
 }
 
-void solve_step(Activation *activation, const Step *step)
+static void solve_step(Activation *activation, const Step *step)
 {
+    enum { USUAL_COUNT = 8 };
     Context *context = activation->context;
     Solver *solver = activation->solver;
-    Temporaries mark = temporaries_mark(context);
     size_t count = (size_t)step->operand_count + step->result_count + 1;
-    Fact *facts = arena_allocate(&context->scratch, count * sizeof(Fact));
+    Fact room[USUAL_COUNT];
+    Fact *facts = count <= USUAL_COUNT ? room : SCRATCH_ROOM(context, Fact, count);
     Eval eval = {context, &solver->machine.host, step->op, facts, facts + step->operand_count, 0};
     gather(activation, step, facts);
     for (uint32_t i = 0; i <= step->result_count; i++)
@@ -309,5 +312,16 @@ void solve_step(Activation *activation, const Step *step)
         release_large_operands(activation, step, &eval);
         close_bodies(solver);
     }
-    temporaries_drop(context, mark);
+}
+
+void solve_steps(Activation *activation, const Node *node)
+{
+    Temporaries mark = temporaries_mark(activation->context);
+    const Step *steps = activation->code->steps;
+    for (const Step *step = steps + node->first_step; step < steps + node->end_step; step++) {
+        if (step->kind == STEP_NOTE && !activation->summary)
+            continue;
+        solve_step(activation, step);
+        temporaries_drop(activation->context, mark);
+    }
 }

@@ -7,7 +7,7 @@ void set_pending(Activation *activation, uint32_t node, bool is_pending)
     activation->is_pending[node] = is_pending;
 }
 
-static void join_into(Activation *activation, const Type *type, Fact *place, Fact fact)
+INLINE void join_into(Activation *activation, const Type *type, Fact *place, Fact fact)
 {
     if (place->kind != FACT_UNREACHED)
         fact = merge_losing(activation->solver, fact_join_as, type, *place, fact);
@@ -125,8 +125,7 @@ static void solve_node(Activation *activation, uint32_t index)
     }
     if (node->guard)
         assume_from_here(activation, node->guard, node->guard_holds);
-    for (uint32_t i = node->first_step; i < node->end_step; i++)
-        solve_step(activation, &activation->code->steps[i]);
+    solve_steps(activation, node);
     take_exit(activation, node);
     temporaries_drop(activation->context, mark);
 }
@@ -185,7 +184,7 @@ static Activation new_activation(Solver *solver, Function *function, const Fact 
         .loop_starts = facts + code->slot_count + code->parameter_count,
         .results = facts + code->slot_count + 2 * code->parameter_count,
         .is_pending = SCRATCH(context, bool, code->node_count),
-        .loops = arena_allocate(&context->scratch, code->node_count * sizeof(OpenLoop)),
+        .loops = SCRATCH_ROOM(context, OpenLoop, code->node_count),
         .entered_at = solver->clock + 1,
         .certain_since = caller && is_certain(caller) ? caller->certain_since : solver->clock + 1,
     };
@@ -253,7 +252,5 @@ Fact solve_body(const Eval *eval, const Fact *arguments)
     block_free(solver->context, inner.assumptions);
     Fact yielded = fact_in(outer, block_yields(op_body(eval->op, 0)).items[0]->slot);
     /* The next call overwrites its slot. */
-    if (fact_has_object(fact_retain(yielded)))
-        LIST_PUSH(&solver->context->heap.arena, &solver->context->heap.temporaries, yielded.object);
-    return yielded;
+    return fact_temporary(solver->context, fact_retain(yielded));
 }

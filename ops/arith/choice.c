@@ -49,13 +49,15 @@ static Value *underlying_bool(Value *value, Scalar *extension)
 static Folded fold_comparison(Eval *eval, UNUSED size_t result)
 {
     Context *context = eval->context;
-    Scalar comparison = op_scalar(eval->op);
     for (size_t side = 0; side < 2; side++) {
         Scalar extension;
         Value *truth = underlying_bool(eval->op->operands[side], &extension);
+        if (!truth)
+            continue;
+        Scalar comparison = op_scalar(eval->op);
         Fact pair[2];
         pair[1 - side] = fact_every_element(context, eval->operands[1 - side]);
-        bool is_same = truth && fact_is_number(pair[1 - side]);
+        bool is_same = fact_is_number(pair[1 - side]);
         for (uint64_t bit = 0; is_same && bit < 2; bit++) {
             Fact verdict;
             scalar_apply(context, &extension, (Fact[]){fact_word(bit)}, &pair[side]);

@@ -1,14 +1,20 @@
 /* Tidies a region of several blocks. */
 #include "ops/cf/cf.h"
 
+/* A value that an argument is given, apart from itself, and whether it is given others too. */
+typedef struct Feed {
+    Value *value;
+    bool is_varied;
+} Feed;
+
 /* What is gathered about a block from the branches that lead to it. */
 typedef struct Entrance {
     size_t edge_count;
     /* Some op of another dialect branches here, so that its arguments must stay as they are. */
     bool is_pinned;
-    /* For each argument: the one value that it is given, apart from itself, or NULL. */
-    Value **sources;
-    bool *is_varied, *keep;
+    /* These two are by argument. */
+    Feed *sources;
+    bool *keep;
     bool loses_arguments;
 } Entrance;
 
@@ -46,20 +52,20 @@ static void note_edge(const Tidy *tidy, const Op *branch, size_t successor)
         Value *value = current_value(tidy->rewriter, passed.items[i]);
         if (value == target->arguments.items[i])
             continue;
-        entrance->is_varied[i] |= entrance->sources[i] && entrance->sources[i] != value;
-        entrance->sources[i] = value;
+        Feed *feed = &entrance->sources[i];
+        feed->is_varied |= feed->value && feed->value != value;
+        feed->value = value;
     }
 }
 
 static void gather_entrances(Tidy *tidy)
 {
     tidy->entrances = SCRATCH(tidy->context, Entrance, tidy->order.count);
+    tidy->entrances[0].is_pinned = true;
     for (size_t i = 0; i < tidy->order.count; i++) {
         size_t count = tidy->order.blocks[i]->arguments.count;
-        tidy->entrances[i] = (Entrance){.is_pinned = i == 0,
-                                        .sources = SCRATCH(tidy->context, Value *, count),
-                                        .is_varied = SCRATCH(tidy->context, bool, count),
-                                        .keep = SCRATCH(tidy->context, bool, count)};
+        tidy->entrances[i].sources = SCRATCH(tidy->context, Feed, count);
+        tidy->entrances[i].keep = SCRATCH_ROOM(tidy->context, bool, count);
     }
     for (size_t i = 0; i < tidy->order.count; i++) {
         const Op *branch = tidy->order.blocks[i]->last;
@@ -74,8 +80,9 @@ static void choose_arguments(Tidy *tidy, Block *block, Entrance *entrance)
     Host *host = tidy->rewriter->host;
     for (uint32_t i = 0; i < block->arguments.count; i++) {
         Value *argument = block->arguments.items[i];
-        if (!entrance->is_pinned && entrance->sources[i] && !entrance->is_varied[i])
-            replace_value(tidy->rewriter, argument, entrance->sources[i]);
+        Feed feed = entrance->sources[i];
+        if (!entrance->is_pinned && feed.value && !feed.is_varied)
+            replace_value(tidy->rewriter, argument, feed.value);
         /* A constant takes the place of an argument wherever that is used. */
         bool is_constant = can_build_constant(argument->type, host->known(host, argument));
         entrance->keep[i] =
@@ -87,23 +94,11 @@ static void choose_arguments(Tidy *tidy, Block *block, Entrance *entrance)
 
 static void update_branch(Tidy *tidy, Op *branch)
 {
-    size_t count = is_branch(branch) ? branch->extras->successor_count : 0;
-    Values *passed = SCRATCH(tidy->context, Values, count);
-    bool is_stale = false;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; is_branch(branch) && k < branch->extras->successor_count; k++) {
         const Entrance *entrance = &tidy->entrances[branch->extras->successors[k]->index];
-        Values old = passed_to(branch, k);
-        Value **kept = SCRATCH(tidy->context, Value *, old.count);
-        passed[k].items = kept;
-        for (size_t i = 0; i < old.count; i++)
-            if (entrance->keep[i])
-                kept[passed[k].count++] = old.items[i];
-        is_stale |= entrance->loses_arguments;
+        if (entrance->loses_arguments)
+            keep_passed(tidy->context, branch, k, entrance->keep);
     }
-    if (!is_stale)
-        return;
-    tidy->rewriter->before = branch;
-    replace_op_with(tidy->rewriter, branch, draft_branch_with(tidy->rewriter, branch, passed));
 }
 
 /* Appends each block that only this one jumps to. Such a block has lost its arguments by now. */

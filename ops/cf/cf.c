@@ -23,21 +23,22 @@ static void draft_segments(Draft *draft, Integers sizes)
                attr_dense_array(context, type_integer(context, 32), sizes));
 }
 
-Draft *draft_branch_with(Rewriter *rewriter, const Op *branch, const Values *passed)
+void keep_passed(Context *context, Op *branch, size_t successor, const bool *keep)
 {
-    Draft *draft = draft_copy(rewriter->module, branch);
-    size_t count = branch->extras->successor_count;
-    int64_t *sizes = SCRATCH(rewriter->context, int64_t, count);
-    *draft_group(draft, "first") = (Group){0};
-    if (!op_is(branch, "cf.br"))
-        *draft_group(draft, "rest") = (Group){0};
-    for (size_t i = 0; i < count; i++) {
-        draft_operands(draft, i == 0 ? "first" : "rest", passed[i]);
-        sizes[i] = (int64_t)passed[i].count;
-    }
-    if (op_is(branch, "cf.switch"))
-        draft_segments(draft, (Integers){sizes + 1, count - 1});
-    return draft;
+    Values old = passed_to(branch, successor);
+    ValueList kept = {SCRATCH_ROOM(context, Value *, old.count)};
+    for (size_t i = 0; i < old.count; i++)
+        if (keep[i])
+            kept.items[kept.count++] = old.items[i];
+    splice_operands(context, branch, old, LIST_AS(Values, kept));
+    if (successor == 0 || !op_is(branch, "cf.switch"))
+        return;
+    Integers segments = op_integers(branch, "case_operand_segments");
+    int64_t *sizes = COPY_ARRAY(&context->scratch, segments.items, segments.count);
+    sizes[successor - 1] = kept.count;
+    op_set_attr(
+        branch, "case_operand_segments",
+        attr_dense_array(context, type_integer(context, 32), (Integers){sizes, segments.count}));
 }
 
 static void verify_branch(Verify *verify, const Op *op)

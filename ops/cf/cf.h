@@ -10,5 +10,5 @@ INLINE bool is_branch(const Op *op)
 
 Values passed_to(const Op *branch, size_t successor);
 
-/* A branch like this one, in which successor i gets `passed[i]`. */
-Draft *draft_branch_with(Rewriter *rewriter, const Op *branch, const Values *passed);
+/* Stops passing a successor the values for which `keep` is false. It is passed at least one. */
+void keep_passed(Context *context, Op *branch, size_t successor, const bool *keep);

@@ -2,7 +2,7 @@
 
 Values op_results(Context *context, const Op *op)
 {
-    Value **results = SCRATCH(context, Value *, op->result_count);
+    Value **results = SCRATCH_ROOM(context, Value *, op->result_count);
     for (size_t i = 0; i < op->result_count; i++)
         results[i] = op_result(op, i);
     return (Values){results, op->result_count};
@@ -10,7 +10,7 @@ Values op_results(Context *context, const Op *op)
 
 Types types_of(Context *context, Values values)
 {
-    const Type **types = SCRATCH(context, const Type *, values.count);
+    const Type **types = SCRATCH_ROOM(context, const Type *, values.count);
     for (size_t i = 0; i < values.count; i++)
         types[i] = values.items[i]->type;
     return (Types){types, values.count};

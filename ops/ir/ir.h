@@ -109,6 +109,8 @@ struct Region {
 /* One unit of input. */
 typedef struct Module {
     Context *context;
+    /* NULL unless this is a loan of that one: see module_lend. */
+    struct Module *lender;
     Op *top;
     /* The bytes of its text. The work that folding may do is in proportion to it. */
     int64_t size;
@@ -119,6 +121,16 @@ typedef struct Module {
     /* The `{-# ... #-}` sections, as written. */
     LIST(String) metadata;
 } Module;
+
+/* The same module, for a job to use in the context that it was given: see attrs/crew.h. */
+INLINE Module module_lend(const Module *module, Context *context)
+{
+    Module loan = *module;
+    loan.context = context;
+    loan.lender = (Module *)module;
+    loan.infos = (Table){0};
+    return loan;
+}
 
 /* The body may remove the current op. */
 #define EACH_OP(op, block)                                                            \

@@ -2,7 +2,7 @@
 
 #include "ops/table.h"
 
-static String string_attribute(const Op *op, const char *name)
+INLINE String string_attribute(const Op *op, const char *name)
 {
     const Attr *attr = op_attr(op, name);
     return attr && attr->kind == ATTR_STRING ? attr->text : (String){0};
@@ -39,13 +39,27 @@ static bool may_hold_symbols(const Op *op)
     return op_has(op, SYMBOL_TABLE | FOREIGN) && op_region_count(op) == 1;
 }
 
+static const Table *symbols_of(Context *context, const Op *table)
+{
+    if (!table->extras->symbols)
+        op_own_extras(context, (Op *)table)->symbols = index_symbols(context, table);
+    return table->extras->symbols;
+}
+
+void symbols_prepare(Context *context, const Op *table)
+{
+    symbols_of(context, table);
+    EACH_BLOCK (block, op_region(table, 0))
+        EACH_OP (op, block)
+            if (may_hold_symbols(op))
+                symbols_prepare(context, op);
+}
+
 Op *symbol_in(Context *context, const Op *table, String name)
 {
     if (!may_hold_symbols(table))
         return NULL;
-    if (!table->extras->symbols)
-        op_own_extras(context, (Op *)table)->symbols = index_symbols(context, table);
-    Op *symbol = table_find(table->extras->symbols, name);
+    Op *symbol = table_find(symbols_of(context, table), name);
     return symbol && symbol->block ? symbol : NULL;
 }
 

@@ -8,6 +8,8 @@ String symbol_name(const Op *op);
 /* Whether nothing outside the input can name it. */
 bool symbol_is_private(const Op *op);
 
+/* Indexes a table and those inside it now, so that looking symbols up changes nothing. */
+void symbols_prepare(Context *context, const Op *table);
 /* A symbol directly inside `table`; the first, if several share the name. */
 Op *symbol_in(Context *context, const Op *table, String name);
 /* What a symbol attribute means where `user` stands. NULL if it means nothing. */

@@ -122,7 +122,7 @@ static void parse_while(Parser *parser, Draft *draft)
     draft_operands(draft, "initial", initial);
     expect(parser, ":");
     Types results;
-    Types inputs = parse_function_parts(parser, &results);
+    Types inputs = parse_function_parts(parser, (Values){0}, &results);
     expect_types(parser, initial, inputs);
     draft_all_results(draft, results);
     for (size_t i = 0; i < inputs.count; i++)

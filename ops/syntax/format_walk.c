@@ -177,7 +177,6 @@ static void parse_field(Parser *parser, Draft *draft, const Directive *directive
 static void print_field(Printer *printer, const Op *op, const Directive *directive)
 {
     const Field *field = directive->field;
-    RegionStyle style = op->info->def.form->terminator ? WITHOUT_BARE_TERMINATOR : REGION_IN_FULL;
     Span span = field_in(op, field);
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         put_separator(printer->text, i - span.first);
@@ -186,9 +185,10 @@ static void print_field(Printer *printer, const Op *op, const Directive *directi
         else if (field->kind == FIELD_ATTRIBUTE)
             print_attribute(printer, directive, op->attributes[i]);
         else if (field->kind == FIELD_REGION)
-            print_region(printer, op_region(op, i), style);
+            print_region(printer, op_region(op, i),
+                         op->info->def.form->terminator ? WITHOUT_BARE_TERMINATOR : REGION_IN_FULL);
         else
-            print(printer, "%b", op->extras->successors[i]);
+            print_block_name(printer, op->extras->successors[i]);
     }
 }
 
@@ -203,7 +203,8 @@ static void parse_field_types(Parser *parser, Draft *draft, const Field *field)
     else if (field->arity != ONE && !peek_type(parser))
         return;
     while (group->types.count < most && (group->types.count == 0 || take(parser, ",")))
-        LIST_PUSH(&parser->context->scratch, &group->types, parse_type(parser));
+        LIST_PUSH(&parser->context->scratch, &group->types,
+                  parse_type_of(parser, LIST_AS(Values, group->values), group->types.count));
 }
 
 static void print_field_types(Printer *printer, const Op *op, const Field *field)
@@ -222,7 +223,8 @@ static void parse_functional_type(Parser *parser, Draft *draft)
         for (uint32_t n = 0; n < draft->groups[i].values.count; n++)
             LIST_PUSH(&parser->context->scratch, &operands, draft->groups[i].values.items[n]);
     Types results;
-    expect_types(parser, LIST_AS(Values, operands), parse_function_parts(parser, &results));
+    Values given = LIST_AS(Values, operands);
+    expect_types(parser, given, parse_function_parts(parser, given, &results));
     draft_all_results(draft, results);
 }
 
@@ -289,7 +291,8 @@ void format_parse(Parser *parser, Draft *draft, const Directive *directives)
 
 static bool hugs_what_precedes(const Directive *directive)
 {
-    return directive->kind == DIRECTIVE_LITERAL && strchr(",([)]", directive->literal.bytes[0]);
+    char first = directive->kind == DIRECTIVE_LITERAL ? directive->literal.bytes[0] : ' ';
+    return first == ',' || first == '(' || first == '[' || first == ')' || first == ']';
 }
 
 void format_print(Printer *printer, const Op *op)
@@ -320,7 +323,8 @@ void format_print(Printer *printer, const Op *op)
             print(printer, "(%Y) -> %R", op_operands(op), op_result_types(printer->context, op));
             break;
         case DIRECTIVE_ATTRS:
-            print_dictionary(printer, op, " {", directive->elided);
+            if (op->info->signature->attributes.count > 0 || op->extras->discardable)
+                print_dictionary(printer, op, " {", directive->elided);
             break;
         case DIRECTIVE_KEYWORD_ATTRS:
             print_dictionary(printer, op, " attributes {", directive->elided);

@@ -8,12 +8,13 @@
 #include "ops/draft.h"
 
 typedef struct Scope Scope;
+typedef struct Parts Parts;
 
 struct Parser {
     Context *context;
     Module *module;
     const Source *source;
-    const char *at;
+    const char *at, *end;
     /* Where the last piece ended, which is where something missing belongs. */
     const char *last_end;
     /* For values on the command line: `5` may be a float, and `poison` is a number. */
@@ -30,9 +31,17 @@ struct Parser {
     Block *block;
     /* Values that were used before their definitions, and whether each has been defined since. */
     LIST(struct Placeholder *) placeholders;
-    /* `dense_resource` attributes, and the blobs that they name. */
+    size_t undefined_count;
+    /* In the context's arena: `dense_resource` attributes, and location aliases as first named. */
     LIST(struct ResourceUse *) resource_uses;
+    LIST(struct LocationAlias *) named_locations;
     Table resources;
+
+    /* What other threads have read ahead: see read_parts.c. */
+    Parts *parts;
+    /* For the reader of a part: the reader of the whole, and the start of the next part. */
+    const Parser *whole;
+    const char *fence;
 };
 
 /* Reads and verifies a whole source. */
@@ -134,14 +143,28 @@ Integers parse_integer_list(Parser *parser);
 
 /* Types. Lists are in scratch memory. */
 
-const Type *parse_type(Parser *parser);
+/* It is quicker if the guess is right. With NULL, the guess is the type that was read last. */
+const Type *parse_likely_type(Parser *parser, const Type *likely);
+
+INLINE const Type *parse_type(Parser *parser)
+{
+    return parse_likely_type(parser, NULL);
+}
+
+/* A type that is probably that of the nth value. This does not check that it is. */
+INLINE const Type *parse_type_of(Parser *parser, Values values, size_t n)
+{
+    return parse_likely_type(parser, n < values.count ? values.items[n]->type : NULL);
+}
+
 /* One or more, with commas. */
 Types parse_types(Parser *parser);
 /* What follows `->`: one type, or any number in parentheses. */
 Types parse_result_types(Parser *parser);
 const Type *parse_function_type(Parser *parser);
-/* The inputs and results of a function type, without interning it. */
-Types parse_function_parts(Parser *parser, Types *results);
+/* The inputs and results of a function type, without interning it. The inputs are probably the
+ * types of the operands. */
+Types parse_function_parts(Parser *parser, Values operands, Types *results);
 
 /* Attributes. */
 

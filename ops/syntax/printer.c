@@ -2,29 +2,15 @@
 
 #include "ops/syntax/format.h"
 
-static char last_char(const Printer *printer)
-{
-    return printer->text->bytes[printer->text->length - 1];
-}
-
-void print_space(Printer *printer)
-{
-    if (last_char(printer) != ' ')
-        put_char(printer->text, ' ');
-}
-
-void print_no_space(Printer *printer)
-{
-    printer->text->length -= last_char(printer) == ' ';
-}
-
 void print_newline(Printer *printer)
 {
+    enum { RUN = 16 };
     print_no_space(printer);
     size_t width = 2 * (size_t)printer->indent;
-    char *room = text_reserve(printer->text, width + 1);
+    char *room = text_reserve(printer->text, width + 1 + RUN);
     room[0] = '\n';
-    memset(room + 1, ' ', width);
+    for (size_t done = 0; done < width; done += RUN)
+        memset(room + 1 + done, ' ', RUN);
     printer->text->length += width + 1;
 }
 
@@ -44,6 +30,12 @@ void print_values(Printer *printer, Values values)
         put_separator(printer->text, i);
         print_value(printer, values.items[i]);
     }
+}
+
+void print_block_name(Printer *printer, const Block *block)
+{
+    put(printer->text, "^bb");
+    put_unsigned(printer->text, block->index);
 }
 
 static void print_types_of(Printer *printer, Values values)
@@ -113,8 +105,7 @@ static void print_directive(Printer *printer, char directive, va_list *arguments
         put_integers(text, va_arg(*arguments, Integers));
         break;
     default:
-        put(text, "^bb");
-        put_unsigned(text, va_arg(*arguments, const Block *)->index);
+        print_block_name(printer, va_arg(*arguments, const Block *));
     }
 }
 
@@ -163,7 +154,7 @@ static void print_declared(Printer *printer, const Op *op, const char **opening,
     for (uint32_t i = 0; i < fields.count; i++)
         if (op->attributes[i] && !(elided >> i & 1))
             print_entry(printer, opening,
-                        (NamedAttr){string_of(fields.items[i].name), op->attributes[i]});
+                        (NamedAttr){field_name(&fields.items[i]), op->attributes[i]});
 }
 
 void print_dictionary(Printer *printer, const Op *op, const char *opening, uint64_t elided)
@@ -176,17 +167,21 @@ void print_dictionary(Printer *printer, const Op *op, const char *opening, uint6
         put_char(printer->text, '}');
 }
 
+static bool lists_word(const char *words, String word)
+{
+    for (const char *at = words; (at = strstr(at, word.bytes)); at++)
+        if ((at == words || at[-1] == ' ') && (at[word.length] == ' ' || at[word.length] == '\0'))
+            return true;
+    return false;
+}
+
 static uint64_t named_attributes(const Op *op, const char *names)
 {
     Fields fields = op->info->signature->attributes;
     uint64_t named = 0;
-    for (const char *at = names; *at; at += strspn(at, " ")) {
-        String name = {at, strcspn(at, " ")};
-        for (uint32_t i = 0; i < fields.count; i++)
-            if (op->attributes[i] && fields.items[i].name[0] == *at)
-                named |= (uint64_t)string_is(name, fields.items[i].name) << i;
-        at += name.length;
-    }
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (op->attributes[i] && lists_word(names, field_name(&fields.items[i])))
+            named |= 1ULL << i;
     return named;
 }
 
@@ -280,7 +275,7 @@ void print_unnamed_op(Printer *printer, const Op *op)
     print_location(printer, op->extras->location, op->position);
 }
 
-static void print_op(Printer *printer, const Op *op)
+void print_op(Printer *printer, const Op *op)
 {
     Temporaries mark = temporaries_mark(printer->context);
     uint32_t label_count = printer->labels.count;
@@ -296,13 +291,16 @@ static void print_op(Printer *printer, const Op *op)
 static void print_block_header(Printer *printer, const Block *block)
 {
     print_newline(printer);
-    print(printer, "%b", block);
+    print_block_name(printer, block);
     for (uint32_t i = 0; i < block->arguments.count; i++) {
         const Value *argument = block->arguments.items[i];
-        print(printer, "%s%v: %t", i == 0 ? "(" : ", ", argument, argument->type);
+        put(printer->text, i == 0 ? "(" : ", ");
+        print_value(printer, argument);
+        put(printer->text, ": ");
+        put_type(printer->text, argument->type);
         print_argument_location(printer, argument);
     }
-    print(printer, block->arguments.count > 0 ? "):" : ":");
+    put(printer->text, block->arguments.count > 0 ? "):" : ":");
 }
 
 static bool is_bare_terminator(const Op *op)
@@ -320,6 +318,22 @@ static bool needs_header(const Block *block, RegionStyle style)
     return block->arguments.count > 0 || !block->first;
 }
 
+static void print_block_ops(Printer *printer, const Block *block, RegionStyle style)
+{
+    /* A job would not know the labels that have been given already. */
+    if (printer->shared && block->region->op == printer->shared->top &&
+        printer->labels.count == 0) {
+        print_members(printer);
+        return;
+    }
+    EACH_OP (op, block) {
+        if (style & WITHOUT_BARE_TERMINATOR && is_bare_terminator(op))
+            continue;
+        print_newline(printer);
+        print_op(printer, op);
+    }
+}
+
 void print_region(Printer *printer, const Region *region, RegionStyle style)
 {
     put_char(printer->text, '{');
@@ -327,39 +341,9 @@ void print_region(Printer *printer, const Region *region, RegionStyle style)
         if (needs_header(block, style))
             print_block_header(printer, block);
         printer->indent++;
-        EACH_OP (op, block) {
-            if (style & WITHOUT_BARE_TERMINATOR && is_bare_terminator(op))
-                continue;
-            print_newline(printer);
-            print_op(printer, op);
-        }
+        print_block_ops(printer, block, style);
         printer->indent--;
     }
     print_newline(printer);
     put_char(printer->text, '}');
-}
-
-static void print_metadata(Text *text, String metadata)
-{
-    put_char(text, '\n');
-    for (const char *at = metadata.bytes, *end = at + metadata.length; at < end; at++) {
-        const char *line_end = memchr(at, '\r', (size_t)(end - at));
-        put_string(text, string_between(at, line_end ? line_end : end));
-        at = line_end ? line_end : end;
-    }
-    put_char(text, '\n');
-}
-
-void print_module(const Module *module, PrintOptions options, Sink sink)
-{
-    Printer printer = {.context = module->context, .options = options};
-    printer.arena.context = module->context;
-    Text text = text_to(&printer.arena, sink);
-    printer.text = &text;
-    print_op(&printer, module->top);
-    put_char(&text, '\n');
-    for (uint32_t i = 0; i < module->metadata.count; i++)
-        print_metadata(&text, module->metadata.items[i]);
-    text_flush(&text);
-    arena_free(&printer.arena);
 }

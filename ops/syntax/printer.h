@@ -23,6 +23,8 @@ struct Printer {
     /* For each name, the last value that was given it. */
     Table names;
     LIST(Label) labels;
+    /* The module, if its top-level ops are to be printed by print_members. */
+    const Module *shared;
 };
 
 void print_module(const Module *module, PrintOptions options, Sink sink);
@@ -37,12 +39,27 @@ void print_module(const Module *module, PrintOptions options, Sink sink);
  * A space is dropped if the output already ends in one. */
 void print(Printer *printer, const char *format, ...);
 
+INLINE bool ends_in_space(const Text *text)
+{
+    return text->bytes[text->length - 1] == ' ';
+}
+
 /* Unless the output already ends in one. */
-void print_space(Printer *printer);
+INLINE void print_space(Printer *printer)
+{
+    if (!ends_in_space(printer->text))
+        put_char(printer->text, ' ');
+}
+
 /* Takes back a space that nothing followed. */
-void print_no_space(Printer *printer);
+INLINE void print_no_space(Printer *printer)
+{
+    printer->text->length -= ends_in_space(printer->text);
+}
+
 void print_newline(Printer *printer);
 void print_value(Printer *printer, const Value *value);
+void print_block_name(Printer *printer, const Block *block);
 void print_values(Printer *printer, Values values);
 /* `%a, %b : i32, f32`, or nothing. */
 void print_typed_values(Printer *printer, Values values);
@@ -67,6 +84,8 @@ typedef enum RegionStyle {
 } RegionStyle;
 
 void print_region(Printer *printer, const Region *region, RegionStyle style);
+void print_members(Printer *printer);
+void print_op(Printer *printer, const Op *op);
 /* An op from its name on, without the names of its results. */
 void print_unnamed_op(Printer *printer, const Op *op);
 

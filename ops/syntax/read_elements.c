@@ -166,8 +166,7 @@ Array *parse_elements(Parser *parser, const Type *type)
         return array_splat(context, type->element, type_extents(type),
                            parse_number(parser, type->element));
 
-    const Source *source = parser->source;
-    if (type_element_count(type) > source->text.bytes + source->text.length - parser->at)
+    if (type_element_count(type) > parser->end - parser->at)
         parse_fail_at(parser, parser->at, "this literal is too short for '%s'", type_text(type));
     Nest nest = {parser, type, array_new(context, type->element, type_extents(type)), 0};
     parse_level(&nest, 0);
@@ -220,7 +219,7 @@ static const Attr *parse_dense(Parser *parser, const char *start, const Type *gi
     parser_move_to(parser, open + 1);
     attr->kind = ATTR_DENSE;
     attr->text = (String){0};
-    attr->value = fact_retain(fact_array(parse_elements(parser, attr->type)));
+    attr_hold(attr, fact_array(parse_elements(parser, attr->type)));
     expect(parser, ">");
     parser_move_to(parser, end);
     return attr;
@@ -279,7 +278,7 @@ static const Attr *parse_sparse(Parser *parser, const char *start, const Type *g
     expect(parser, ">");
     parser_move_to(parser, end);
     if (is_expanded)
-        attr->value = fact_retain(fact_array(array));
+        attr_hold(attr, fact_array(array));
     return attr;
 }
 
@@ -312,7 +311,7 @@ typedef struct ResourceUse {
 static const Attr *parse_resource(Parser *parser, const char *start, const Type *given)
 {
     expect(parser, "<");
-    ResourceUse *use = NEW(&parser->arena, ResourceUse);
+    ResourceUse *use = NEW(&parser->context->arena, ResourceUse);
     use->name = parse_name(parser, "the name of a resource");
     expect(parser, ">");
     use->attr = attr_as_written(parser, ATTR_ELEMENTS, start);
@@ -322,7 +321,7 @@ static const Attr *parse_resource(Parser *parser, const char *start, const Type 
     use->attr->type = given ? given : parse_type(parser);
     if (!type_is_shaped(use->attr->type))
         parse_fail_at(parser, type_start, "a resource needs a shaped type");
-    LIST_PUSH(&parser->arena, &parser->resource_uses, use);
+    LIST_PUSH(&parser->context->arena, &parser->resource_uses, use);
     return use->attr;
 }
 
@@ -395,6 +394,6 @@ void bind_resources(Parser *parser)
             continue;
         Array *array = array_new(parser->context, type->element, type_extents(type));
         decode_elements(parser, array, digits->bytes);
-        use->attr->value = fact_retain(fact_array(array));
+        attr_hold(use->attr, fact_array(array));
     }
 }

@@ -8,6 +8,8 @@ typedef struct LocationAlias {
     uint32_t depth;
     uint64_t size;
     bool is_being_measured;
+    /* A part made it, and its child is the alias of the same name. */
+    bool is_duplicate;
 } LocationAlias;
 
 static LocationAlias *alias_named(Parser *parser, String name)
@@ -18,6 +20,7 @@ static LocationAlias *alias_named(Parser *parser, String name)
         alias->location = (Location){.kind = LOCATION_ALIAS, .text = name};
         alias->first_use = name.bytes;
         entry->value = alias;
+        LIST_PUSH(&parser->context->arena, &parser->named_locations, alias);
     }
     return entry->value;
 }
@@ -25,6 +28,22 @@ static LocationAlias *alias_named(Parser *parser, String name)
 void define_location_alias(Parser *parser, String name, const Location *location)
 {
     LIST_PUSH(&parser->context->arena, &alias_named(parser, name)->location.children, location);
+}
+
+void adopt_location_aliases(Parser *parser, const Parser *part)
+{
+    for (uint32_t i = 0; i < part->named_locations.count; i++) {
+        LocationAlias *alias = part->named_locations.items[i];
+        TableEntry *entry =
+            table_insert(&parser->arena, &parser->location_aliases, alias->location.text);
+        if (entry->value) {
+            alias->is_duplicate = true;
+            LIST_PUSH(&parser->context->arena, &alias->location.children, entry->value);
+        } else {
+            entry->value = alias;
+            LIST_PUSH(&parser->context->arena, &parser->named_locations, alias);
+        }
+    }
 }
 
 typedef struct Measure {
@@ -52,6 +71,8 @@ static Measure measure(Parser *parser, const Location *location)
     if (location->kind != LOCATION_ALIAS)
         return measure_children(parser, location);
     LocationAlias *alias = (LocationAlias *)location;
+    if (alias->is_duplicate)
+        return measure(parser, location->children.items[0]);
     if (location->children.count == 0 || alias->is_being_measured)
         parse_fail_at(parser, alias->first_use, "'%.*s' is not defined as a location",
                       SPREAD(location->text));
@@ -71,15 +92,15 @@ static Measure measure(Parser *parser, const Location *location)
 
 void check_location(Parser *parser, const Location *location)
 {
+    if (parser->whole)
+        parse_fail_at(parser, parser->at, "a part cannot measure what other threads can see");
     measure(parser, location);
 }
 
 void check_location_aliases(Parser *parser)
 {
-    const Table *aliases = &parser->location_aliases;
-    for (uint32_t i = 0; i < aliases->capacity; i++)
-        if (aliases->entries[i].value)
-            measure(parser, aliases->entries[i].value);
+    for (uint32_t i = 0; i < parser->named_locations.count; i++)
+        measure(parser, &parser->named_locations.items[i]->location);
 }
 
 static const Location *parse_location(Parser *parser);

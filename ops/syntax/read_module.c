@@ -32,8 +32,7 @@ static void parse_attribute_alias(Parser *parser)
 
 static void parse_top_level(Parser *parser)
 {
-    const char *end = parser->source->text.bytes + parser->source->text.length;
-    while (parser->at < end) {
+    while (parser->at < parser->end) {
         Temporaries mark = temporaries_mark(parser->context);
         if (peek(parser) == '#')
             parse_attribute_alias(parser);
@@ -68,13 +67,13 @@ static void parse_file(Parser *parser, UNUSED void *data)
     scope_close(parser);
     check_location_aliases(parser);
     bind_resources(parser);
+    resolve_placeholders(parser, block->first);
 
     Op *top = block->first;
     if (top == block->last && op_is(top, "builtin.module"))
         op_remove(top);
     else
         top = draft_finish(draft);
-    resolve_placeholders(parser, top);
     parser->module->top = top;
 }
 
@@ -98,6 +97,7 @@ void with_parser(Module *module, const Source *source, void (*job)(Parser *, voi
     Context *context = module->context;
     ParserJob run = {{.context = context, .module = module, .source = source}, job, data};
     run.parser.arena.context = context;
+    run.parser.end = source->text.bytes + source->text.length;
     run.parser.last_type = type_index(context);
     Status status = attempt(context, run_parser_job, &run);
     arena_free(&run.parser.arena);

@@ -28,6 +28,7 @@ void scope_open(Parser *parser)
 {
     Scope *scope = NEW(&parser->arena, Scope);
     scope->outer = parser->scope;
+    scope->sees_values = scope->outer && scope->outer->sees_values;
     parser->scope = scope;
 }
 
@@ -79,9 +80,11 @@ void define_values(Parser *parser, String name, Value *first, size_t count)
         parse_fail_at(parser, name.bytes, "'%.*s' is already defined", SPREAD(name));
     Placeholder *waiting = binding->placeholders;
     *binding = (Binding){parser->scope, first, count, NULL};
+    parser->scope->sees_values = true;
     for (size_t i = 0; i < count; i++)
         first[i].name = parser_position_of(parser, name.bytes);
     for (; waiting; waiting = waiting->next_of_name) {
+        parser->undefined_count--;
         waiting->real = bound_value(parser, binding, waiting->value.number, waiting->first_use);
         if (waiting->value.type && waiting->value.type != waiting->real->type)
             fail_type(parser, waiting->first_use, waiting->real->type, waiting->value.type);
@@ -98,6 +101,7 @@ static Value *placeholder_for(Parser *parser, Binding *binding, String name, uin
     placeholder->first_use = name.bytes;
     placeholder->next_of_name = binding->placeholders;
     binding->placeholders = placeholder;
+    parser->undefined_count++;
     LIST_PUSH(&parser->arena, &parser->placeholders, placeholder);
     return &placeholder->value;
 }
@@ -142,7 +146,7 @@ static void replace_placeholders(Op *op, UNUSED void *data)
             op->operands[i] = ((Placeholder *)op->operands[i])->real;
 }
 
-void resolve_placeholders(Parser *parser, Op *top)
+void resolve_placeholders(Parser *parser, Op *first)
 {
     for (uint32_t i = 0; i < parser->placeholders.count; i++) {
         const Placeholder *placeholder = parser->placeholders.items[i];
@@ -150,8 +154,8 @@ void resolve_placeholders(Parser *parser, Op *top)
             parse_fail_at(parser, placeholder->first_use, "'%.*s' is not defined",
                           SPREAD(value_name(parser->context, &placeholder->value)));
     }
-    if (parser->placeholders.count > 0)
-        op_walk(top, replace_placeholders, NULL);
+    for (Op *op = first; op && parser->placeholders.count > 0; op = op->next)
+        op_walk(op, replace_placeholders, NULL);
 }
 
 static TableEntry *block_entry(Parser *parser, String name)

@@ -98,9 +98,26 @@ static Fact wrap(Context *context, Magnitude magnitude, bool is_negative, const 
     return number_from_big(context, type, magnitude.big);
 }
 
+/* Most integers are a few decimal digits, and far inside their type. */
+INLINE bool take_small_integer(Parser *parser, const Type *type, uint64_t *word)
+{
+    enum { MOST_DIGITS = 18 };
+    const char *at = parser->at;
+    for (*word = 0; is_digit(*at); at++)
+        *word = *word * 10 + (uint64_t)(*at - '0');
+    if (at == parser->at || at - parser->at > MOST_DIGITS || *at == '.' || *at == 'x' ||
+        !type->is_word || *word >= word_mask(type->width) / 2)
+        return false;
+    parser_move_to(parser, at);
+    return true;
+}
+
 static Fact parse_bits(Parser *parser, const Type *type)
 {
     const char *start = parser->at;
+    uint64_t word;
+    if (take_small_integer(parser, type, &word))
+        return fact_word(word);
     bool is_negative = take(parser, "-");
     if (is_negative && (type->signedness == UNSIGNED || type->kind == TYPE_FLOAT))
         parse_fail_at(parser, start, "this literal of type '%s' cannot be negative",

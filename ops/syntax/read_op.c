@@ -61,8 +61,7 @@ static const Attr *add_attrs(Draft *draft, const Attr *dictionary, bool are_prop
     const Attr *sizes = NULL;
     for (size_t i = 0; i < dictionary->count; i++) {
         NamedAttr entry = dictionary->entries[i];
-        const Field *field = find_field(draft->info->signature->attributes,
-                                        arena_string(&context->scratch, entry.name).bytes);
+        const Field *field = field_named(draft->info->signature->attributes, entry.name);
         if (field && draft->attributes[field->number])
             draft_fail(draft, "has the attribute '%s' twice", field->name);
         if (field)
@@ -147,6 +146,8 @@ Region *parse_region(Parser *parser, Draft *draft, const ParameterList *paramete
     Position position = parser_position(parser);
     size_t parameter_count = parameters ? parameters->count : 0;
     Region *region = draft_region(draft);
+    if (parser->whole && parser->at > parser->fence)
+        parse_fail_at(parser, parser->at, "the next part starts inside an op");
     expect(parser, "{");
     nesting_enter(parser->context, position);
     scope_open(parser);
@@ -226,7 +227,7 @@ static Draft *parse_generic(Parser *parser)
     }
     expect(parser, ":");
     Types results;
-    expect_types(parser, operands, parse_function_parts(parser, &results));
+    expect_types(parser, operands, parse_function_parts(parser, operands, &results));
     draft_all_operands(draft, operands, sizes);
     draft_all_results(draft, results);
     return draft;
@@ -351,10 +352,14 @@ static void name_results(Parser *parser, Op *op, ResultNames names)
 void parse_op(Parser *parser)
 {
     Temporaries mark = temporaries_mark(parser->context);
+    const char *start = parser->at;
     ResultName first_name;
     ResultNames names = parse_result_names(parser, &first_name);
     Draft *draft = peek(parser) == '"' ? parse_generic(parser) : parse_named(parser);
     draft->location = peek(parser) == 'l' ? take_location(parser) : NULL;
-    name_results(parser, parser_emit(parser, draft), names);
+    Op *op = parser_emit(parser, draft);
+    name_results(parser, op, names);
     temporaries_drop(parser->context, mark);
+    if (UNLIKELY(op_has(op, ISOLATED)) && !parser->whole)
+        take_parts(parser, start);
 }

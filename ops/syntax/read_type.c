@@ -145,12 +145,12 @@ static const Type *parse_container(Parser *parser, TypeKind kind)
     return type_intern(parser->context, &type);
 }
 
-static Types parse_types_in(Parser *parser, const char *open, const char *close)
+static Types parse_types_in(Parser *parser, const char *open, const char *close, Values of)
 {
     TypeList types = {0};
     expect(parser, open);
     while (list_continues(parser, types.count, close))
-        LIST_PUSH(&parser->context->scratch, &types, parse_type(parser));
+        LIST_PUSH(&parser->context->scratch, &types, parse_type_of(parser, of, types.count));
     return LIST_AS(Types, types);
 }
 
@@ -166,12 +166,12 @@ Types parse_types(Parser *parser)
 Types parse_result_types(Parser *parser)
 {
     if (peek(parser) == '(')
-        return parse_types_in(parser, "(", ")");
+        return parse_types_in(parser, "(", ")", (Values){0});
     const Type *type = parse_type(parser);
     return (Types){COPY_ARRAY(&parser->context->scratch, &type, 1), 1};
 }
 
-Types parse_function_parts(Parser *parser, Types *results)
+Types parse_function_parts(Parser *parser, Values operands, Types *results)
 {
     if (peek(parser) != '(') {
         const char *start = parser->at;
@@ -181,7 +181,7 @@ Types parse_function_parts(Parser *parser, Types *results)
         *results = type->results;
         return type->inputs;
     }
-    Types inputs = parse_types_in(parser, "(", ")");
+    Types inputs = parse_types_in(parser, "(", ")", operands);
     expect(parser, "->");
     *results = parse_result_types(parser);
     return inputs;
@@ -190,7 +190,7 @@ Types parse_function_parts(Parser *parser, Types *results)
 const Type *parse_function_type(Parser *parser)
 {
     Types results;
-    Types inputs = parse_function_parts(parser, &results);
+    Types inputs = parse_function_parts(parser, (Values){0}, &results);
     return type_function(parser->context, inputs, results);
 }
 
@@ -227,8 +227,9 @@ static const Type *parse_named_type(Parser *parser)
     if (string_is(word, "none"))
         return type_simple(context, TYPE_NONE);
     if (string_is(word, "tuple"))
-        return type_intern(context,
-                           &(Type){.kind = TYPE_TUPLE, .inputs = parse_types_in(parser, "<", ">")});
+        return type_intern(
+            context,
+            &(Type){.kind = TYPE_TUPLE, .inputs = parse_types_in(parser, "<", ">", (Values){0})});
     const FloatFormat *format = float_format_named(word);
     const Type *type =
         format ? type_float(context, format->name) : parse_integer_type(parser, word);
@@ -252,18 +253,13 @@ static const Type *take_known_type(Parser *parser)
             return NULL;
         depth += (*end == '<') - (*end == '>' && end[-1] != '-');
     }
-    String text = string_between(parser->at, end);
-    if (!string_equal(text, parser->last_type->text)) {
-        const Type *type = type_spelled(parser->context, text);
-        if (!type)
-            return NULL;
-        parser->last_type = type;
-    }
-    parser_move_to(parser, end);
-    return parser->last_type;
+    const Type *type = type_spelled(parser->context, string_between(parser->at, end));
+    if (type)
+        parser_move_to(parser, end);
+    return type;
 }
 
-const Type *parse_type(Parser *parser)
+__attribute__((noinline)) static const Type *parse_any_type(Parser *parser)
 {
     const Type *type = take_known_type(parser);
     if (type)
@@ -277,4 +273,27 @@ const Type *parse_type(Parser *parser)
         type = parse_named_type(parser);
     nesting_leave(parser->context);
     return type;
+}
+
+/* A function type, or another dialect's, may go on after what looks like its end. */
+static bool take_type(Parser *parser, const Type *type)
+{
+    String text = type->text;
+    if (text.length > (size_t)(parser->end - parser->at) ||
+        !string_equal((String){parser->at, text.length}, text))
+        return false;
+    const char *end = parser->at + text.length;
+    if (type->kind == TYPE_FUNCTION || type->kind == TYPE_OPAQUE || continues_identifier(*end) ||
+        *end == '<')
+        return false;
+    parser_move_to(parser, end);
+    return true;
+}
+
+const Type *parse_likely_type(Parser *parser, const Type *likely)
+{
+    likely = likely ? likely : parser->last_type;
+    if (!take_type(parser, likely))
+        likely = parse_any_type(parser);
+    return parser->last_type = likely;
 }

@@ -6,7 +6,6 @@
 /* As in MLIR, a NUL before the end of the text is space. */
 const char *skip_space(const Parser *parser, const char *at)
 {
-    const char *end = parser->source->text.bytes + parser->source->text.length;
     for (;;) {
         at += *at == '\n';
         while (*at == ' ')
@@ -18,8 +17,8 @@ const char *skip_space(const Parser *parser, const char *at)
         if (at[0] == '/' && at[1] == '/') {
             do
                 at += 1 + strcspn(at + 1, "\n\r");
-            while (*at == '\0' && at < end);
-        } else if (*at == '\0' && at < end) {
+            while (*at == '\0' && at < parser->end);
+        } else if (*at == '\0' && at < parser->end) {
             at++;
         } else {
             return at;

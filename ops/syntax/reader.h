@@ -25,11 +25,15 @@ void define_location_alias(Parser *parser, String name, const Location *location
 /* Fails unless its aliases are all defined by now, and it can be printed. */
 void check_location(Parser *parser, const Location *location);
 void check_location_aliases(Parser *parser);
+/* Makes the aliases that a part has named stand for the reader's own. */
+void adopt_location_aliases(Parser *parser, const Parser *part);
 
 /* The names of the values and blocks of one region. */
 struct Scope {
     Scope *outer;
     bool is_closed;
+    /* Whether it, or one around it, has defined a value. */
+    bool sees_values;
     Table blocks;
     LIST(Block *) named_blocks;
 };
@@ -40,8 +44,11 @@ void scope_close(Parser *parser);
 void define_values(Parser *parser, String name, Value *first, size_t count);
 /* Reads a label, and appends its block to the region. */
 Block *define_block(Parser *parser, Region *region);
-/* Points every use of a placeholder at the real value. */
-void resolve_placeholders(Parser *parser, Op *top);
+/* Points every use of a placeholder, from `first` to the end of its block, at the real value. */
+void resolve_placeholders(Parser *parser, Op *first);
+
+/* Skips the ops that other threads have read. `model` is the start of the function just read. */
+void take_parts(Parser *parser, const char *model);
 
 /* Reads one op, and appends it to the current block. */
 void parse_op(Parser *parser);

@@ -1,0 +1,143 @@
+/* Folds a whole module. A large one is cut into batches of functions that never call another
+ * batch's, and each gets a solver and a share of the fuel. The cuts and the shares depend on the
+ * module alone, so the result is the same on any number of threads. */
+#include "attrs/crew.h"
+#include "interp/rewrite/rewrite.h"
+#include "ops/ir/stretches.h"
+#include "ops/ir/symbols.h"
+
+/* What its callers had taught about its arguments is in its text by now. */
+static void fold_afresh(Solver *solver, Function *function)
+{
+    function_forget_code(solver->context, function);
+    answer_clear(solver->context, function, &function->general);
+    answer_clear(solver->context, function, &function->latest);
+    function->was_opened = false;
+    solve_open(solver, function);
+    rewrite_function(solver, function);
+}
+
+static void fold_further(Solver *solver, Function *function)
+{
+    enum { MOST_REPEATS = 2 };
+    for (int repeat = 0; repeat < MOST_REPEATS && function->may_fold_further; repeat++)
+        if (op_has(function->op, FUNCTION) && solver->join_fuel > 0)
+            fold_afresh(solver, function);
+}
+
+/* The summary of an open function is final at once, so it is rewritten while it is in the cache.
+ * Any other waits until all of its callers have been solved. */
+static void fold_functions(Solver *solver)
+{
+    Function **functions = solver->functions.items;
+    uint32_t count = solver->functions.count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (functions[i]->is_open && op_has(functions[i]->op, FUNCTION)) {
+            solve_open(solver, functions[i]);
+            rewrite_function(solver, functions[i]);
+        }
+    }
+    solve_remaining(solver);
+    for (uint32_t i = count; i-- > 0;)
+        if (!functions[i]->was_rewritten)
+            rewrite_function(solver, functions[i]);
+    for (uint32_t i = 0; i < count; i++)
+        functions[i]->is_open = true;
+    for (uint32_t i = 0; i < count; i++)
+        fold_further(solver, functions[i]);
+}
+
+typedef struct Batch {
+    Solver solver;
+    Module module;
+    FunctionList functions;
+    int64_t bytes;
+} Batch;
+
+typedef struct Batches {
+    Solver *whole;
+    Function *top;
+    LIST(Batch *) list;
+    /* Those that are related to the module's own code. */
+    FunctionList rest;
+} Batches;
+
+static Batch *open_batch(Batches *batches)
+{
+    Arena *arena = &batches->whole->context->arena;
+    if (batches->list.count == 0 || LIST_LAST(batches->list)->bytes >= JOB_BYTES)
+        LIST_PUSH(arena, &batches->list, NEW(arena, Batch));
+    return LIST_LAST(batches->list);
+}
+
+static void assign_batch(Batches *batches, Function *function)
+{
+    const Solver *whole = batches->whole;
+    Function *family = first_relative(function);
+    if (family == first_relative(batches->top)) {
+        LIST_PUSH(&whole->context->arena, &batches->rest, function);
+        return;
+    }
+    Batch *batch = family->batch = family->batch ? family->batch : open_batch(batches);
+    LIST_PUSH(&whole->context->arena, &batch->functions, function);
+    if (op_parent(function->op) == whole->module->top)
+        batch->bytes += member_bytes(whole->module, function->op);
+}
+
+static void fold_batch_functions(void *solver)
+{
+    fold_functions(solver);
+}
+
+static void fold_batch(Context *context, size_t index, void *data)
+{
+    const Batches *batches = data;
+    Batch *batch = batches->list.items[index];
+    batch->module = module_lend(batches->whole->module, context);
+    solver_start_share(&batch->solver, &batch->module, batches->whole, batch->bytes);
+    batch->solver.functions = batch->functions;
+    Status status = attempt(context, fold_batch_functions, &batch->solver);
+    machine_finish(&batch->solver.machine);
+    if (status != STATUS_OK)
+        fail_again(context);
+}
+
+/* Where a batch's share was too little, what the others have left over may be enough. */
+static void fold_with_spare_fuel(Solver *whole, const Solver *part)
+{
+    for (uint32_t i = 0; i < part->functions.count; i++) {
+        Function *function = part->functions.items[i];
+        bool lacked_fuel = function->general.lacked_fuel || function->latest.lacked_fuel;
+        function->may_fold_further =
+            part->join_fuel <= 0 || (lacked_fuel && part->least_wanted <= whole->path_fuel);
+        fold_further(whole, function);
+    }
+}
+
+static void fold_in_batches(Solver *solver, Batches *batches)
+{
+    share_jobs(solver->context, batches->list.count, fold_batch, batches);
+    for (uint32_t i = 0; i < batches->list.count; i++)
+        solver_charge(solver, &batches->list.items[i]->solver);
+    solver->functions = batches->rest;
+    fold_functions(solver);
+    for (uint32_t i = 0; i < batches->list.count; i++)
+        fold_with_spare_fuel(solver, &batches->list.items[i]->solver);
+}
+
+void fold_module(Solver *solver)
+{
+    Batches batches = {solver, solver->functions.items[0]};
+    /* Definitions alone have nothing to fold. */
+    if (!solver->has_loose_code)
+        solver->functions =
+            (FunctionList){solver->functions.items + 1, solver->functions.count - 1};
+    for (uint32_t i = 0; solver->module->size > JOB_BYTES && i < solver->functions.count; i++)
+        assign_batch(&batches, solver->functions.items[i]);
+    if (batches.list.count < 2) {
+        fold_functions(solver);
+        return;
+    }
+    symbols_prepare(solver->context, solver->module->top);
+    fold_in_batches(solver, &batches);
+}

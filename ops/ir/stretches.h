@@ -1,0 +1,25 @@
+/* Cuts a large module into runs of its top-level ops, for threads to take one each. */
+#pragma once
+
+#include "ops/ir/ir.h"
+
+/* The bytes of text that are worth a job: enough to hide its cost, and few enough to share. */
+enum { JOB_BYTES = 64 << 10 };
+
+typedef struct Stretch {
+    Op *first, *end;
+    /* Of the text that it was read from. */
+    int64_t bytes;
+} Stretch;
+
+typedef LIST(Stretch) Stretches;
+
+#define EACH_IN_STRETCH(op, stretch) \
+    for (Op *op = (stretch).first; (op) != (stretch).end; (op) = (op)->next)
+
+/* In scratch memory. Ops of different stretches share no value, and may look up any symbol. The
+ * cuts depend on the module alone. */
+Stretches module_stretches(const Module *module);
+
+/* About how much text a top-level op was read from. */
+int64_t member_bytes(const Module *module, const Op *member);

@@ -1,0 +1,101 @@
+/* Prints a whole module. The functions of a large one are printed on several threads. */
+#include "attrs/crew.h"
+#include "attrs/support/parallel.h"
+#include "ops/ir/stretches.h"
+#include "ops/syntax/printer.h"
+
+/* What jobs print must wait in memory, so only a few are done at a time, and none that is large. */
+enum { JOBS_PER_THREAD = 8, LARGEST_JOB = 16 * JOB_BYTES };
+
+typedef struct Sheet {
+    Arena arena;
+    String text;
+} Sheet;
+
+typedef struct Round {
+    const Printer *whole;
+    const Stretch *stretches;
+    Sheet *sheets;
+} Round;
+
+static void print_stretch(Printer *printer, Stretch stretch)
+{
+    EACH_IN_STRETCH (op, stretch) {
+        print_newline(printer);
+        print_op(printer, op);
+    }
+}
+
+static void print_sheet(Context *context, size_t index, void *data)
+{
+    const Round *round = data;
+    Sheet *sheet = &round->sheets[index];
+    sheet->arena.context = context;
+    Text text = text_in(&sheet->arena);
+    Printer printer = {context, &text, round->whole->options, round->whole->indent, {context}};
+    /* A printer looks at the last character before it writes. */
+    put_char(&text, '{');
+    print_stretch(&printer, round->stretches[index]);
+    arena_free(&printer.arena);
+    sheet->text = (String){text.bytes + 1, text.length - 1};
+}
+
+static void print_round(Printer *printer, const Stretch *stretches, size_t count)
+{
+    Round round = {printer, stretches, SCRATCH(printer->context, Sheet, count)};
+    share_jobs(printer->context, count, print_sheet, &round);
+    for (size_t i = 0; i < count; i++) {
+        print_no_space(printer);
+        put_string(printer->text, round.sheets[i].text);
+        arena_free(&round.sheets[i].arena);
+    }
+}
+
+void print_members(Printer *printer)
+{
+    Context *context = printer->context;
+    Stretches stretches = module_stretches(printer->shared);
+    size_t most = JOBS_PER_THREAD * thread_count(context);
+    /* The first place that is looked up indexes the lines of its source. */
+    if (printer->options.has_locations)
+        source_place(context, printer->shared->top->position);
+    for (size_t first = 0, count; first < stretches.count; first += count) {
+        const Stretch *next = stretches.items + first;
+        for (count = 0; count < most && first + count < stretches.count; count++)
+            if (next[count].bytes > LARGEST_JOB)
+                break;
+        if (count > 1) {
+            print_round(printer, next, count);
+        } else {
+            print_stretch(printer, *next);
+            count = 1;
+        }
+    }
+}
+
+static void print_metadata(Text *text, String metadata)
+{
+    put_char(text, '\n');
+    for (const char *at = metadata.bytes, *end = at + metadata.length; at < end; at++) {
+        const char *line_end = memchr(at, '\r', (size_t)(end - at));
+        put_string(text, string_between(at, line_end ? line_end : end));
+        at = line_end ? line_end : end;
+    }
+    put_char(text, '\n');
+}
+
+void print_module(const Module *module, PrintOptions options, Sink sink)
+{
+    Printer printer = {.context = module->context, .options = options};
+    printer.arena.context = module->context;
+    Text text = text_to(&printer.arena, sink);
+    printer.text = &text;
+    if (module->size > JOB_BYTES && can_share_jobs(module->context))
+        printer.shared = module;
+    print_op(&printer, module->top);
+    put_char(&text, '\n');
+    for (uint32_t i = 0; i < module->metadata.count; i++)
+        print_metadata(&text, module->metadata.items[i]);
+    text_flush(&text);
+    arena_free(&printer.arena);
+}
