@@ -190,7 +190,7 @@ static void put_sum(Text *text, const AffineExpr *sum, const AffineNamer *namer)
 {
     const AffineExpr *right = sum->right;
     put_affine_expr(text, sum->left, namer);
-    if (right->kind == AFFINE_CONSTANT && right->value < 0) {
+    if (right->kind == AFFINE_CONSTANT && right->value < 0 && right->value != INT64_MIN) {
         put(text, " - ");
         put_unsigned(text, -(uint64_t)right->value);
     } else {
@@ -205,7 +205,10 @@ void put_affine_expr(Text *text, const AffineExpr *expr, const AffineNamer *name
                                             [AFFINE_MOD] = " mod ",
                                             [AFFINE_FLOOR_DIVIDE] = " floordiv ",
                                             [AFFINE_CEIL_DIVIDE] = " ceildiv "};
-    if (expr->kind == AFFINE_CONSTANT) {
+    if (is_constant(expr, INT64_MIN)) {
+        /* A minus sign is an operator here, and the number after it has to fit. */
+        put_format(text, "(%lld - 1)", (long long)-INT64_MAX);
+    } else if (expr->kind == AFFINE_CONSTANT) {
         put_signed(text, expr->value);
     } else if (!expr->left && namer) {
         namer->put_leaf(namer->data, expr);

@@ -75,8 +75,9 @@ void return_from_frame(Debugger *debugger, const Fact *results)
     machine_pop(machine);
 }
 
-/* The frame stays, so that it can still be looked at. */
-static void return_from_outermost(Debugger *debugger, const Frame *frame)
+/* An op of another dialect may end a function, and then what that returns is unknown. The outermost
+ * frame stays, so that it can still be looked at. */
+static void return_what_is_known(Debugger *debugger, const Frame *frame)
 {
     const Code *code = frame->routine->code;
     Slots slots = edge_arguments(code, &code->nodes[frame->at->origin].edges[0]);
@@ -85,7 +86,7 @@ static void return_from_outermost(Debugger *debugger, const Frame *frame)
     for (size_t i = 0; i < count; i++)
         results[i] =
             i < slots.count ? machine_read(&debugger->machine, frame, slots.items[i]) : UNKNOWN;
-    finish(debugger, results);
+    return_from_frame(debugger, results);
 }
 
 /* The calls that a kernel makes are part of its one step. */
@@ -113,8 +114,9 @@ void advance_on_constants(Debugger *debugger)
     const Frame *frame = top_frame(machine);
     if (frame->at->kind == DO_STEP && is_kernel(step_at(frame, frame->at)))
         run_kernel(debugger, step_at(frame, frame->at));
-    else if (!machine_advance(machine, outermost_depth(debugger)))
-        return_from_outermost(debugger, frame);
+    else if ((frame->at->kind == DO_RETURN && debugger->now.has_unknowns) ||
+             !machine_advance(machine, outermost_depth(debugger)))
+        return_what_is_known(debugger, frame);
 }
 
 static bool is_between_ops(const Debugger *debugger)

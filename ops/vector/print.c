@@ -56,10 +56,12 @@ static void eval_print(Eval *eval)
         put_string(text, op->attributes[STRING_LITERAL]->text);
         return;
     }
-    if (op->operand_count > 0 && eval->operands[0].kind == FACT_ARRAY)
+    if (op->operand_count > 0 && eval->operands[0].kind == FACT_ARRAY) {
+        eval_spend(eval, array_count(eval->operands[0].array));
         put_lanes(eval, eval->operands[0].array, 0, eval->operands[0].array->offset);
-    else if (op->operand_count > 0)
+    } else if (op->operand_count > 0) {
         put_lane(text, op->operands[0]->type, eval->operands[0]);
+    }
     put(text, punctuation_texts[attr_number(op->attributes[PUNCTUATION])]);
 }
 

@@ -2,6 +2,7 @@
  * the same, and it can be analysed and stepped through. */
 #include <stdio.h>
 
+#include "interp/debugger/debugger.h"
 #include "tests/fuzz/fuzz.h"
 
 static void write_to_stream(void *stream, const char *bytes, size_t length)
@@ -9,7 +10,7 @@ static void write_to_stream(void *stream, const char *bytes, size_t length)
     fwrite(bytes, 1, length, stream);
 }
 
-static void refuse(pleat_status status, pleat_status wrong, const pleat_context *context)
+static void forbid(pleat_status status, pleat_status wrong, const pleat_context *context)
 {
     size_t count;
     if (status != wrong)
@@ -29,7 +30,7 @@ static pleat_module *print_and_read(pleat_module *module, unsigned flags, char *
     fclose(stream);
     if (status == PLEAT_OK)
         status = pleat_read(context, &(pleat_source){"printed", *text, length}, &copy);
-    refuse(status, PLEAT_INVALID, context);
+    forbid(status, PLEAT_INVALID, context);
     return copy;
 }
 
@@ -48,10 +49,13 @@ static void describe_results(const pleat_op *op, void *analysis)
 
 static void step_through(pleat_module *module)
 {
-    enum { STEP_COUNT = 24 };
+    enum { STEP_COUNT = 24, FUEL = 100000 };
     pleat_debugger *debugger;
     if (pleat_debug_open(module, &(pleat_call){0}, &IMPATIENT, &debugger) != PLEAT_OK)
         return;
+    /* A kernel cannot be paused, and may take years. */
+    debugger->machine.host.is_metered = true;
+    debugger->machine.host.fuel = FUEL;
     pleat_stop stop = {PLEAT_STOP_STEPPED};
     pleat_variables produced = {0};
     for (int i = 0; i < STEP_COUNT && stop.reason <= PLEAT_STOP_UNDECIDED; i++) {
@@ -85,7 +89,7 @@ static void fold_and_check(pleat_module *original, char *texts[2])
     folded = print_and_read(folded, 0, &texts[1]);
     pleat_check_options few = {.inputs = 3, .steps = 1000};
     if (folded)
-        refuse(pleat_check(original, folded, &few, NOWHERE_SINK), PLEAT_FAILED,
+        forbid(pleat_check(original, folded, &few, NOWHERE_SINK), PLEAT_FAILED,
                pleat_context_of(original));
 }
 

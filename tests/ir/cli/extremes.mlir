@@ -9,3 +9,21 @@ func.func @far(%m: memref<1xi8, strided<[1], offset: 9223372036854775807>>) {
 func.func @scaled(%v: vector<[4611686018427387904]xi8>) {
   return
 }
+
+// RUN: pleat fmt --generic %s | pleat run --entry lowest | FileCheck %s --check-prefix=LOWEST
+// LOWEST: -9223372036854775808 : index
+func.func @lowest() -> index {
+  %zero = arith.constant 0 : index
+  %last = affine.for %i = -9223372036854775808 to -9223372036854775807 iter_args(%x = %zero) -> index {
+    affine.yield %i : index
+  }
+  return %last : index
+}
+
+// RUN: exits 4 pleat check %s %s --entry wordy | FileCheck %s --check-prefix=WORDY
+// WORDY: 'vector.print' op reaches the step limit
+func.func @wordy() {
+  %ones = arith.constant dense<1> : vector<4611686018427387904xi8>
+  vector.print %ones : vector<4611686018427387904xi8>
+  return
+}
