@@ -55,6 +55,7 @@ $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)
 
 include tests/generator/generator.mk
 include tests/fuzz/fuzz.mk
+include tests/tools/tools.mk
 
 test: test-unit test-ir ## every test that needs only Debian's usual packages
 

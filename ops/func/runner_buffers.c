@@ -62,6 +62,7 @@ static void print_buffer(Eval *eval)
 {
     Text *text = eval->host->output;
     const Array *buffer = eval_buffer(eval, 0);
+    eval_spend(eval, array_count(buffer));
     put_description(eval, buffer);
     put(text, buffer->rank == 0 ? " data = \n[" : " data = \n");
     if (array_count(buffer) > 0)
@@ -123,6 +124,7 @@ static int64_t count_mismatches(Context *context, const Array *a, const Array *b
 static void compare_buffers(Eval *eval)
 {
     const Array *actual = eval_buffer(eval, 0);
+    eval_spend(eval, array_count(actual));
     int64_t count = count_mismatches(eval->context, actual, eval_buffer(eval, 1));
     eval->results[0] = fact_word((uint64_t)count);
 }

@@ -12,6 +12,8 @@
 #include <sys/mman.h>
 
 static atomic_long call_count;
+/* What runs after the command, such as the writer of a profile, is left alone. */
+static bool has_ended;
 
 static long chosen_call(void)
 {
@@ -23,7 +25,7 @@ static bool must_fail(void)
 {
     long number = ++call_count;
     long chosen = chosen_call();
-    if (chosen < 0 ? number < -chosen : number != chosen)
+    if (has_ended || (chosen < 0 ? number < -chosen : number != chosen))
         return false;
     errno = ENOMEM;
     return true;
@@ -37,6 +39,7 @@ __attribute__((constructor)) static void take_the_users_locale(void)
 
 __attribute__((destructor)) static void print_count(void)
 {
+    has_ended = true;
     if (getenv("STARVE") && chosen_call() == 0)
         fprintf(stderr, "%ld\n", call_count);
 }

@@ -27,3 +27,17 @@ func.func @wordy() {
   vector.print %ones : vector<4611686018427387904xi8>
   return
 }
+
+// RUN: exits 4 pleat check %s %s --entry repeated | FileCheck %s --check-prefix=REPEATED
+// REPEATED: reaches the step limit
+func.func private @printMemrefF32(memref<*xf32>)
+func.func @repeated() {
+  %cell = memref.alloc() : memref<f32>
+  %one = arith.constant 1.0 : f32
+  memref.store %one, %cell[] : memref<f32>
+  %all = memref.reinterpret_cast %cell to offset: [0], sizes: [1000000000000], strides: [0]
+      : memref<f32> to memref<1000000000000xf32, strided<[0]>>
+  %any = memref.cast %all : memref<1000000000000xf32, strided<[0]>> to memref<*xf32>
+  call @printMemrefF32(%any) : (memref<*xf32>) -> ()
+  return
+}
