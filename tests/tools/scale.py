@@ -37,7 +37,8 @@ def functions(size: int) -> str:
         return (f"func.func {head}(%x: i64) -> i64 {{\n%one = arith.constant 1 : i64\n"
                 f"%r = call @f{callee}(%x) : (i64) -> i64\n%s = arith.addi %r, %one : i64\n"
                 "return %s : i64\n}\n")
-    return (function("@main", 1) + "".join(function(f"private @f{i}", i + 1) for i in range(1, size))
+    return (function("@main", 1)
+            + "".join(function(f"private @f{i}", i + 1) for i in range(1, size))
             + f"func.func private @f{size}(%x: i64) -> i64 {{ return %x : i64 }}\n")
 
 
@@ -51,7 +52,8 @@ def regions(size: int) -> str:
 
     def closing(i: int) -> str:
         inner = f"%r{i + 1}" if i + 1 < size else f"%x{size}"
-        return f"scf.yield {inner} : i64\n}}" + (" else { scf.yield %x0 : i64 }\n" if i % 2 else "\n")
+        rest = " else { scf.yield %x0 : i64 }" if i % 2 else ""
+        return f"scf.yield {inner} : i64\n}}{rest}\n"
 
     return ("func.func @main(%x0: i64) -> i64 {\n%one = arith.constant 1 : i64\n"
             "%stays = arith.cmpi slt, %x0, %one : i64\n" + "".join(map(opening, range(size)))
@@ -136,7 +138,8 @@ def main() -> int:
             for command in COMMANDS:
                 tenth, full = (try_command(options.pleat, command, paths[n], n) for n in paths)
                 memory = full.mebibytes / tenth.mebibytes
-                is_steep = max(full.seconds / max(tenth.seconds, FLOOR_SECONDS), memory) > MOST_GROWTH
+                time = full.seconds / max(tenth.seconds, FLOOR_SECONDS)
+                is_steep = max(time, memory) > MOST_GROWTH
                 steep_count += is_steep
                 print(f"{make.__name__:10}{size:9,}  {command:16}{full.seconds:9.3f}"
                       f"{full.seconds / tenth.seconds:7.1f}x{full.mebibytes:7.0f}{memory:7.1f}x"

@@ -3,10 +3,9 @@ test-scale: $(BUILD)/pleat ## how time and memory grow on huge modules; needs GN
 	python3 tests/tools/scale.py $< $(MODULES)
 
 COVERAGE_BUILD ?= build-coverage
-coverage: ## the share of lines in each folder that `make test` runs; needs gcovr
-	$(MAKE) BUILD=$(COVERAGE_BUILD) CFLAGS='-Og --coverage' $(COVERAGE_BUILD)/pleat
-	find $(COVERAGE_BUILD) -name '*.gcda' -delete
-	$(MAKE) BUILD=$(COVERAGE_BUILD) CFLAGS='-Og --coverage' test
+coverage: ## the share of lines in each folder that the CUnit and lit tests run; needs gcovr
+	mkdir -p $(COVERAGE_BUILD) && find $(COVERAGE_BUILD) -name '*.gcda' -delete
+	$(MAKE) BUILD=$(COVERAGE_BUILD) CFLAGS='-Og -w --coverage' test-unit test-ir
 	gcovr --csv $(COVERAGE_BUILD)/lines.csv --exclude tests/ $(COVERAGE_BUILD)/objects
 	@awk -F '[/,]' 'NR > 1 { for (i = split($$1 " all", keys, " "); i; i--) { \
 	        lines[keys[i]] += $$(NF - 5); run[keys[i]] += $$(NF - 4) } } \

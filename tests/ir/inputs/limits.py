@@ -24,10 +24,11 @@ def main(body, result="i64", parameters=""):
 
 def aliases(sigil, first, pattern):
     """Each is made of the one before."""
-    return lambda count: (
-        f"{sigil}a0 = {first}\n"
-        + "".join(f"{sigil}a{i + 1} = {pattern.replace('@', f'{sigil}a{i}')}\n" for i in range(count))
-        + f'"my.op"() {{a = {sigil}a{count}}} : () -> ()')
+    def make(count):
+        rest = "".join(f"{sigil}a{i + 1} = {pattern}\n".replace("@", f"{sigil}a{i}")
+                       for i in range(count))
+        return f'{sigil}a0 = {first}\n{rest}"my.op"() {{a = {sigil}a{count}}} : () -> ()'
+    return make
 
 
 def affine_map(make):

@@ -72,10 +72,10 @@ def check_round_trips():
 def check_spellings():
     """A header may name its dtype in any way that NumPy takes, and come from Python 2."""
     elements = {np.dtype(code): element for code, element in ELEMENTS}
-    names = [*"?bBhHiIlLqQpPefdgFDG", ">h", "=f", "bool", "bool_", "byte", "ubyte", "short", "ushort",
-             "intc", "uintc", "int", "int_", "uint", "long", "longlong", "ulonglong", "intp", "uintp",
-             "half", "single", "float", "double", "longdouble", "complex", "csingle", "cdouble",
-             "clongdouble", *(dtype.name for dtype in elements)]
+    names = [*"?bBhHiIlLqQpPefdgFDG", ">h", "=f", *(dtype.name for dtype in elements),
+             *"bool_ byte ubyte short ushort intc uintc int int_ uint long longlong".split(),
+             *"ulonglong intp uintp half single float double longdouble complex csingle".split(),
+             "cdouble", "clongdouble"]
     files = []
     for name in names:
         header = f"{{u'shape': (3L,), \"descr\": u'{name}', 'fortran_order': False}}\n".encode()

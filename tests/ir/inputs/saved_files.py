@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 NAME = "\u043f\u0440\u043e \u65e5\u672c.mlir"
-GOOD = "// \u65e5\u672c\u8a9e \u0639\u0631\u0628\u064a \U0001F600\n" + Path(sys.argv[1]).read_text() + """\
+COMMENT = "// \u65e5\u672c\u8a9e \u0639\u0631\u0628\u064a \U0001F600\n"
+GOOD = COMMENT + Path(sys.argv[1]).read_text() + """\
 func.func @floats() -> (f64, f64) attributes {note = "\u00e9\U0001F600"} {
   %long = arith.constant 1.2345678901234567e+300 : f64
   %root = math.sqrt %long : f64
