@@ -123,8 +123,8 @@ static int64_t result_bits(const Op *op)
 static void verify_split(Verify *verify, const Type *wide, const Type *narrow)
 {
     int64_t bits = element_bits(narrow->element);
-    REQUIRE(verify, bits > 0 && element_bits(wide->element) % bits == 0,
-            "cannot split '%s' into '%s'", type_text(wide->element), type_text(narrow->element));
+    REQUIRE(verify, element_bits(wide->element) % bits == 0, "cannot split '%s' into '%s'",
+            type_text(wide->element), type_text(narrow->element));
     if (wide->rank == UNRANKED || narrow->rank == UNRANKED)
         return;
     int64_t pieces = element_bits(wide->element) / bits;
@@ -145,6 +145,7 @@ static void verify_bitcast(Verify *verify, const Op *op)
         return;
     REQUIRE(verify, (domain_of(source) == COMPLEXES) == (domain_of(result) == COMPLEXES),
             "cannot convert between real and complex types");
+    REQUIRE(verify, source_bits(op) > 0 && result_bits(op) > 0, "expects elements that have bits");
     if (source_bits(op) > result_bits(op))
         verify_split(verify, source, result);
     else if (source_bits(op) < result_bits(op))
@@ -220,7 +221,7 @@ static void print_float_format(Printer *printer, const Op *op, const char *const
     print(printer, "e%dm%d", op_number(op, fields[0]), op_number(op, fields[1]));
 }
 
-static void verify_precision(Verify *verify, const Op *op)
+static void verify_format(Verify *verify, const Op *op)
 {
     REQUIRE(verify, op_number(op, "exponent_bits") >= 1 && op_number(op, "mantissa_bits") >= 0,
             "needs at least one exponent bit, and no fewer than zero mantissa bits");
@@ -233,7 +234,7 @@ static const Form precision_form = {
     .format = "$operand, format = @format($exponent_bits, $mantissa_bits)" SAME_TYPES,
     .hooks =
         HOOKS(&same_type_hook, &(const Hook){"format", parse_float_format, print_float_format}),
-    .verify = verify_precision,
+    .verify = verify_format,
 };
 
 /* To nearest, and to even on a tie. A carry out of the fraction raises the exponent. */

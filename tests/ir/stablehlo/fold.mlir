@@ -95,3 +95,13 @@ func.func @large() -> tensor<40000x70000xf32> {
   %count = stablehlo.iota dim = 1 : tensor<40000x70000xf32>
   return %count : tensor<40000x70000xf32>
 }
+
+// CHECK-LABEL: @static_form_keeps_attributes
+// CHECK-NEXT: "stablehlo.gather"{{.*}}mhlo.sharding = "{replicated}"
+func.func @static_form_keeps_attributes(%x: tensor<4xf32>, %at: tensor<1xi32>) -> tensor<2xf32> {
+  %sizes = stablehlo.constant dense<2> : tensor<1xi32>
+  %part = "stablehlo.dynamic_gather"(%x, %at, %sizes) {mhlo.sharding = "{replicated}",
+      dimension_numbers = #stablehlo.gather<offset_dims = [0], start_index_map = [0]>}
+      : (tensor<4xf32>, tensor<1xi32>, tensor<1xi32>) -> tensor<2xf32>
+  return %part : tensor<2xf32>
+}

@@ -286,3 +286,11 @@ func.func @f(%x: tensor<2xi8>) {
       : (tensor<2xi8>) -> tensor<2xi8>
   return
 }
+
+// -----
+
+// CHECK: expects elements that have bits
+func.func @f(%x: tensor<2xi0>) {
+  %result = stablehlo.bitcast_convert %x : (tensor<2xi0>) -> tensor<2xi0>
+  return
+}
