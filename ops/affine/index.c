@@ -92,18 +92,14 @@ static MixedList radices_of(Context *context, const Op *op)
     return (MixedList){basis.items + skipped, basis.count - skipped};
 }
 
-/* Folds rely on the promise of `disjoint`, so a run checks it. It is given a digit and its radix.
- */
+/* Folds rely on the promise of `disjoint`, so a run checks each digit against its radix. */
 static void demand_disjoint(Eval *eval)
 {
-    const Type *index = type_index(eval->context);
-    int64_t digit;
-    int64_t radix;
-    if (number_to_integer(index, eval->operands[0], &digit) &&
-        number_to_integer(index, eval->operands[1], &radix))
-        DEMAND(eval, digit >= 0 && digit < radix,
-               "is marked disjoint, but the index %lld is outside its basis element %lld",
-               (long long)digit, (long long)radix);
+    int64_t digit = eval_integer_at(eval, 0);
+    int64_t radix = eval_integer_at(eval, 1);
+    DEMAND(eval, digit >= 0 && digit < radix,
+           "is marked disjoint, but the index %lld is outside its basis element %lld",
+           (long long)digit, (long long)radix);
 }
 
 static void flow_linearize(Flow *flow, const Op *op)

@@ -26,18 +26,18 @@ const Laws meaning_laws[MEANING_COUNT] = {
     [MEANS_select] = {"select", SELECTION, 3, .failure = NEVER},
 };
 
-static bool is_zero(Context *context, const Type *type, Fact fact)
-{
-    return fact_is_number(fact) && fact_equal(fact, number_from_integer(context, type, 0));
-}
-
-/* A poison or error operand is the result, unless the divisor is zero or might have been. */
+/* A poison or error operand is the result, unless some number in its place would be undefined. A
+ * division that fails on any dividend fails on the least. */
 static bool spread(Context *context, const Scalar *scalar, const Fact *operands, size_t culprit,
                    Fact *result)
 {
     *result = operands[culprit];
-    return meaning_laws[scalar->meaning].failure != IS_UNDEFINED || result->kind == FACT_ERROR ||
-           (operands[1].kind != FACT_POISON && !is_zero(context, scalar->from, operands[1]));
+    if (meaning_laws[scalar->meaning].failure != IS_UNDEFINED || result->kind == FACT_ERROR)
+        return true;
+    if (!fact_is_number(operands[1]))
+        return operands[1].kind != FACT_POISON;
+    Fact worst[] = {special_value(context, scalar->from, SIGNED_MIN), operands[1]};
+    return apply_integer(context, scalar, worst, &(Fact){0}) != IS_UNDEFINED;
 }
 
 bool scalar_apply(Context *context, const Scalar *scalar, const Fact *operands, Fact *result)
