@@ -65,8 +65,8 @@ const char *const affine_control[] = {
     "~e = affine.load %($U)[~i, `~j|(~i + ~j) mod $B`] : $U\n"
     "affine.yield ~e : $E\n"
     "}",
-    "~v:(vector<2x$E>) = affine.vector_load %(memref<4x$E>)[`0|1|%depth mod 3`] : "
+    "~w:(vector<2x$E>) = affine.vector_load %(memref<4x$E>)[`0|1|%depth mod 3`] : "
     "memref<4x$E>, vector<2x$E>\n"
-    "affine.vector_store ~v, %(memref<4x$E>)[`0|2|%depth mod 2`] : memref<4x$E>, vector<2x$E>",
+    "affine.vector_store ~w, %(memref<4x$E>)[`0|2|%depth mod 2`] : memref<4x$E>, vector<2x$E>",
     NULL,
 };

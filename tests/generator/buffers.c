@@ -13,9 +13,9 @@ const char *const buffers[] = {
     "~m:(memref<4x$E>) = memref.alloc() : memref<4x$E>\n"
     "memref.copy %(memref<4x$E>), ~m : memref<4x$E> to memref<4x$E>",
     "linalg.fill ins(%($E) : $E) outs(%(memref<4x$E>) : memref<4x$E>)",
-    "~v = memref.subview %(memref<4x$E>)[%[3]] [2] [1] : memref<4x$E> to "
+    "~w = memref.subview %(memref<4x$E>)[%[3]] [2] [1] : memref<4x$E> to "
     "memref<2x$E, strided<[1], offset: ?>>\n"
-    "`memref.store %($E),|%=($E) = memref.load` ~v[%[2]] : memref<2x$E, strided<[1], offset: ?>>",
+    "`memref.store %($E),|%=($E) = memref.load` ~w[%[2]] : memref<2x$E, strided<[1], offset: ?>>",
     "%=($E) = memref.atomic_rmw `addi|maxs|assign` %($E), %(memref<4x$E>)[%[4]] : "
     "($E, memref<4x$E>) -> $E",
     "%=(vector<4x$E>) = vector.load %(memref<4x$E>)[%[1]] : memref<4x$E>, vector<4x$E>",

@@ -4,6 +4,12 @@
 
 enum { MOST_BLOCKS = 7, MOST_EDGES = 3 };
 
+/* MLIR's bufferization crashes or hangs on tensors that are passed to functions and blocks. */
+static char passed_class(const Writer *writer)
+{
+    return writer->for_runner ? 'K' : 'X';
+}
+
 static Tuple any_tuple(Writer *writer, char class, size_t count)
 {
     Tuple tuple = {.count = count};
@@ -69,13 +75,14 @@ static const char *call_of(Writer *writer, const Callee *callee, const char *dep
     return formatted(writer, "%s = func.call %s%s : %s", results, callee->name, arguments, type);
 }
 
-/* A call that could close a cycle is made only while `%depth` counts down. */
+/* A call that could close a cycle is made only while `%depth` counts down. The entry may
+ * start the count afresh, so no other function calls it. */
 void write_call(Writer *writer)
 {
-    size_t chosen = below(writer, writer->callee_count);
+    bool is_entry = writer->current == writer->callee_count - 1;
+    size_t chosen = below(writer, writer->callee_count - !is_entry);
     const Callee *callee = &writer->callees[chosen];
     if (chosen < writer->current) {
-        bool is_entry = writer->current == writer->callee_count - 1;
         write_template(writer, call_of(writer, callee, is_entry ? "`%[4]|%depth`" : "%depth"));
         return;
     }
@@ -209,7 +216,8 @@ static void write_blocks(Writer *writer, const char *terminator, const Tuple *re
 {
     Graph graph = {writer->name_count++, .count = 2 + below(writer, MOST_BLOCKS - 1)};
     for (size_t n = 0; n < graph.count; n++)
-        graph.vertices[n].parameters = any_tuple(writer, 'X', 1 + below(writer, 2));
+        graph.vertices[n].parameters =
+            any_tuple(writer, passed_class(writer), 1 + below(writer, 2));
     choose_edges(writer, &graph);
     find_dominators(&graph);
     uint32_t outer = writer->scope.count;
@@ -223,7 +231,7 @@ static void write_blocks(Writer *writer, const char *terminator, const Tuple *re
 
 void write_region_of_blocks(Writer *writer)
 {
-    Tuple results = any_tuple(writer, 'X', 1 + below(writer, 2));
+    Tuple results = any_tuple(writer, passed_class(writer), 1 + below(writer, 2));
     const char *names[2];
     for (size_t i = 0; i < results.count; i++) {
         names[i] = formatted(writer, "%%r%u", writer->name_count++);
@@ -249,7 +257,7 @@ static void write_function(Writer *writer, bool is_public, int size)
                                      is_public ? "" : "private ", function->name,
                                      parameters_of(writer, &function->parameters),
                                      types_of(writer, &function->results)));
-    bool has_blocks = !writer->for_runner && one_in(&writer->random, 4);
+    bool has_blocks = one_in(&writer->random, 4);
     while (writer->budget > (has_blocks ? size * 2 / 3 : 0))
         write_statements(writer, 4);
     if (has_blocks)
@@ -294,8 +302,8 @@ String generate_program(Context *context, uint64_t seed, bool for_runner)
     for (size_t i = 0; i <= entry; i++)
         writer.callees[i] = (Callee){
             formatted(&writer, "@%c_%llu", 'f' + (int)(entry - i), (unsigned long long)seed),
-            any_tuple(&writer, 'X', 1 + below(&writer, MOST_PARAMETERS)),
-            any_tuple(&writer, i == entry && for_runner ? 'S' : 'X',
+            any_tuple(&writer, passed_class(&writer), 1 + below(&writer, MOST_PARAMETERS)),
+            any_tuple(&writer, i == entry && for_runner ? 'S' : passed_class(&writer),
                       1 + below(&writer, i == entry ? 8 : 2))};
     write_globals(&writer);
     for (; writer.current <= entry; writer.current++)

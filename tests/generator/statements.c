@@ -86,6 +86,11 @@ static const char *const effects[] = {
 static const char *const failures[] = {
     "~c = arith.cmpi `ne|ne|sle|uge`, %($I), %($I) : $I\ncf.assert ~c, \"generated\"",
     "%=($S) = ub.poison : $S",
+    /* Poison that `fold` turns into a number, which must not make its users fail. */
+    "~k = arith.constant `4611686018427387904|9223372036854775807` : index\n"
+    "~a = arith.addi %(index), ~k overflow<nsw> : index\n"
+    "%=(index) = arith.subi ~a, ~k : index",
+    "~p = ub.poison : $I\n%=($I) = arith.select %(i1), ~p, %($I) : $I",
     NULL,
 };
 
@@ -95,7 +100,10 @@ static const char *const conditionals[] = {
     "} else {\n...\nscf.yield %($X), %($Y) : $X, $Y\n}",
     "~c:(i1) = arith.cmpi " PREDICATE ", %($I), %($I) : $I\n"
     "%=($I) = scf.if ~c -> $I {\n...\nscf.yield %($I) : $I\n} else {\n...\nscf.yield %($I) : $I\n}",
-    "%=($X) = scf.index_switch `%[4]|%(index)` -> $X case `0|2` {\n...\nscf.yield %($X) : $X\n"
+    /* MLIR's lowering looks at only 32 bits of the index. */
+    "!%=($I) = scf.index_switch %(index) -> $I case `0|-1|4294967296` {\nscf.yield %($I) : $I\n"
+    "} default {\n...\nscf.yield %($I) : $I\n}",
+    "%=($X) = scf.index_switch `%[4]|%[9]` -> $X case `0|2` {\n...\nscf.yield %($X) : $X\n"
     "} case 1 {\nscf.yield %($X) : $X\n} default {\n...\nscf.yield %($X) : $X\n}",
     "%=($S) = scf.execute_region -> $S {\n"
     "~m:(memref<4x$E>) = memref.alloc() : memref<4x$E>\n"
@@ -154,7 +162,7 @@ static const Family families[] = {
     {inverses, .weight = 2},
     {floats, .weight = 2},
     {effects, .weight = 3},
-    {failures, .weight = 1, .stops_runner = true},
+    {failures, .weight = 2, .stops_runner = true},
     {buffers, .weight = 10},
     {tensors, .weight = 5},
     {vectors, .weight = 3},
@@ -172,7 +180,7 @@ static const Family families[] = {
     {known_buffers, .weight = 2, .nests = true},
     {affine_control, .weight = 2, .nests = true},
     {.write = write_call, .weight = 3},
-    {.write = write_region_of_blocks, .weight = 2, .nests = true, .stops_runner = true},
+    {.write = write_region_of_blocks, .weight = 2, .nests = true},
     {.write = write_stablehlo, .weight = 12, .nests = true, .stops_runner = true},
 };
 

@@ -200,9 +200,9 @@ const char *const shapes[] = {
     "!shape.size, !shape.size -> !shape.size",
     "!%=(index) = shape.size_to_index %(!shape.size) : !shape.size",
     "!%=(tensor<?xindex>) = shape.to_extent_tensor %($Q) : $Q -> tensor<?xindex>",
-    "!~v = shape.with_shape %($G), %($Q) : $G, $Q\n"
-    "%=(!shape.shape) = shape.shape_of ~v : !shape.value_shape -> !shape.shape\n"
-    "%=($G) = shape.value_of ~v : $G",
+    "!~w = shape.with_shape %($G), %($Q) : $G, $Q\n"
+    "%=(!shape.shape) = shape.shape_of ~w : !shape.value_shape -> !shape.shape\n"
+    "%=($G) = shape.value_of ~w : $G",
     "!~a = shape.`cstr_broadcastable|cstr_broadcastable|cstr_eq` %($Q), %($Q) : $Q, $Q\n"
     "~b = `shape.const_witness true|shape.cstr_require %(i1), \"generated\"`\n"
     "~w = shape.assuming_all ~a, `~a|~b`\n"

@@ -37,9 +37,9 @@ const char *const vectors[] = {
     "%=(vector<4xi16>) = vector.bitcast %(vector<2xi32>) : vector<2xi32> to vector<4xi16>",
     "%=(vector<4x$F>) = vector.fma %(vector<4x$F>), %(vector<4x$F>), %(vector<4x$F>) : "
     "vector<4x$F>",
-    "~v = arith.addi %(vector<4x$E>), %(vector<4x$E>) : vector<4x$E>\n"
+    "~w = arith.addi %(vector<4x$E>), %(vector<4x$E>) : vector<4x$E>\n"
     "~a = arith.addi %($E), %($E) : $E\n"
-    "%=($E) = vector.mask %(vector<4xi1>) { vector.reduction " KIND ", ~v`|, ~a` : vector<4x$E> "
+    "%=($E) = vector.mask %(vector<4xi1>) { vector.reduction " KIND ", ~w`|, ~a` : vector<4x$E> "
     "into $E } : vector<4xi1> -> $E",
     NULL,
 };

@@ -38,6 +38,7 @@ static const char *const classes[LETTERS] = {
     ['Q' - 'A'] = "`!shape.shape|tensor<?xindex>`",
     ['J' - 'A'] = "`memref<4x$E>|memref<?x$E>|tensor<4x$E>|tensor<?x$E>|vector<4x$E>|$G|$V|$U`",
     ['X' - 'A'] = "`$S|$J`",
+    ['K' - 'A'] = "`$S|$S|$S|$S|$S|memref<4x$E>|memref<?x$E>|vector<4x$E>|$V|$U`",
     ['T' - 'A'] = "$J",
     ['Y' - 'A'] = "`$I|$N|$W|index|memref<4x$E>|tensor<?x$E>`",
 };
@@ -244,7 +245,7 @@ static const char *index_below(Writer *writer, const char *bound)
     if (is_constant && !one_in(&writer->random, writer->favours_constants ? 10 : 2))
         write_template(writer, formatted(writer, "%%=(index) = arith.constant %zu : index",
                                          below(writer, strtoul(bound, NULL, 10))));
-    else if (one_in(&writer->random, 60))
+    else if (!writer->for_runner && one_in(&writer->random, 60))
         return value_of(writer, "index");
     else if (is_constant)
         write_template(writer, formatted(writer,

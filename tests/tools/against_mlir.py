@@ -20,8 +20,7 @@ LOWERING = [
     "-shape-to-shape-lowering", "-convert-shape-to-std", "-convert-elementwise-to-linalg",
     "-affine-expand-index-ops", "-lower-affine", "-lower-vector-mask",
     "-lower-vector-multi-reduction",
-    "-one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
-    " copy-before-write",
+    "-one-shot-bufferize=allow-return-allocs-from-loops copy-before-write",
     "-convert-bufferization-to-memref", "-scf-forall-to-for", "-expand-realloc",
     "-convert-linalg-to-loops", "-convert-vector-to-scf", "-memref-expand",
     "-expand-strided-metadata", "-lower-affine", "-convert-scf-to-cf", "-arith-expand",
@@ -107,7 +106,8 @@ def run_both(build: Path, seeds: range) -> Iterator[str]:
         if ours.returncode == 0:
             programs.append(Program(seed, text, ours.stdout))
         else:
-            yield "undefined" if ours.returncode == UNDEFINED else f"FAULT in {seed}: {ours.stderr}"
+            fault = f"FAULT in seed {seed}: {ours.stderr[:200]}"
+            yield "undefined" if ours.returncode == UNDEFINED else fault
     yield from compare(programs)
 
 
@@ -117,6 +117,8 @@ def main() -> int:
     parser.add_argument("count", type=int)
     parser.add_argument("--build", type=Path, default=Path("build"))
     options = parser.parse_args()
+    # A crash would otherwise take seconds to report.
+    os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     seeds = range(options.first, options.first + options.count)
     verdicts: Counter[str] = Counter()
     for test, size in (verify, 10 * BATCH), (run_both, BATCH):

@@ -21,8 +21,10 @@ MANY_SHORT_RUNS = ["--steps", "10000"]
 FEW_LONG_RUNS = ["--steps", "4000000", "--inputs", "3"]
 REASONS = {
     "no value can be made": "no value of a parameter's type can be made",
-    "limit|out of memory": "every run reaches a limit",
-    "cannot be run|cannot run|has no body|no semantics": "it has an op or a callee without semantics",
+    "limit|too large": "every run reaches a limit",
+    "fastmath": "the results differ as fastmath flags allow",
+    "undecided": "an op, a callee or a constant has no semantics",
+    "defined": "every input that was tried is undefined",
 }
 
 
@@ -65,10 +67,8 @@ def verdicts_of(command: list[str], folded: bytes) -> list[str]:
 def kind_of(verdict: str) -> str:
     if not verdict.startswith("not compared"):
         return "proved" if verdict.startswith("proved") else "with no difference"
-    if "undecided" not in verdict and "defined" in verdict:
-        return "not run: every input that was tried is undefined"
     reasons = (reason for pattern, reason in REASONS.items() if re.search(pattern, verdict))
-    return f"not run: {next(reasons, verdict[verdict.find('('):])}"
+    return f"not compared: {next(reasons)}"
 
 
 def check(pleat: str, text: bytes) -> list[str]:
