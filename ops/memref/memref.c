@@ -228,6 +228,7 @@ Dialect memref_dialect = {
     memref_atomic_rows,
     memref_dma_rows,
     memref_view_rows,
-    memref_strided_view_rows,
+    memref_subview_rows,
+    memref_metadata_rows,
     NULL,
 };

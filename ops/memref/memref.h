@@ -4,7 +4,7 @@
 #include "ops/shaped/storage.h"
 
 extern const OpDef memref_allocation_rows[], memref_global_rows[], memref_atomic_rows[],
-    memref_dma_rows[], memref_view_rows[], memref_strided_view_rows[];
+    memref_dma_rows[], memref_view_rows[], memref_subview_rows[], memref_metadata_rows[];
 
 /* Buffers. */
 

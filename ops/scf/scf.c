@@ -231,4 +231,4 @@ static const OpDef rows[] = {
     {0},
 };
 
-Dialect scf_dialect = {rows, scf_loop_rows, scf_parallel_rows, NULL};
+Dialect scf_dialect = {rows, scf_loop_rows, scf_parallel_rows, scf_forall_rows, NULL};

@@ -66,6 +66,11 @@ Integers static_extents(Context *context, const Type *type, Fact fact)
     return (Integers){extents, rank};
 }
 
+Integers known_extents(const Eval *eval, const Value *value)
+{
+    return static_extents(eval->context, value->type, known(eval, value));
+}
+
 void verify_dim(Verify *verify, const Op *op)
 {
     REQUIRE(verify, op->operands[SOURCE]->type->rank != 0, "needs an operand that has an axis");

@@ -8,6 +8,9 @@ Value *build_dim_at(Rewriter *rewriter, Value *shaped, Value *axis);
 Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis);
 /* DYNAMIC where they are unknown, and none if the rank is. In scratch memory. */
 Integers static_extents(Context *context, const Type *type, Fact fact);
+/* The same for what is known of a value. */
+Integers known_extents(const Eval *eval, const Value *value);
+
 /* Whether two traces are known to name equal extents. */
 bool traces_agree(const Eval *eval, Trace a, Trace b);
 /* Whether the number is known to be that extent of the value. */

@@ -62,3 +62,23 @@ bool trace_reshaped_element(Eval *eval, Trace *trace);
 bool simplify_reshape(Rewriter *rewriter, Op *op);
 bool simplify_expand(Rewriter *rewriter, Op *op);
 bool simplify_collapse(Rewriter *rewriter, Op *op);
+
+INLINE bool is_expand(const Op *op)
+{
+    return op && op->info->def.eval == eval_expand;
+}
+
+INLINE bool is_collapse(const Op *op)
+{
+    return op && op->info->def.eval == eval_collapse;
+}
+
+INLINE bool is_regrouping(const Op *op)
+{
+    return is_expand(op) || is_collapse(op);
+}
+
+INLINE MixedList output_shape(Context *context, const Op *op)
+{
+    return op_mixed(context, op, "output_shape", "static_output_shape");
+}

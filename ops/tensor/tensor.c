@@ -276,6 +276,7 @@ static const OpDef rows[] = {
 Dialect tensor_dialect = {
     rows,
     tensor_generate_rows,
+    tensor_pad_rows,
     tensor_concat_rows,
     tensor_gather_rows,
     tensor_view_rows,

@@ -3,8 +3,8 @@
 #include "ops/shaped/elements.h"
 #include "ops/shaped/storage.h"
 
-extern const OpDef tensor_generate_rows[], tensor_concat_rows[], tensor_gather_rows[],
-    tensor_view_rows[], tensor_slice_rows[];
+extern const OpDef tensor_generate_rows[], tensor_pad_rows[], tensor_concat_rows[],
+    tensor_gather_rows[], tensor_view_rows[], tensor_slice_rows[];
 
 /* Whether both are splats of one value, so that joining them needs no storage. */
 bool are_like_splats(Context *context, const Array *a, const Array *b);

@@ -41,4 +41,4 @@ const Type *mask_type_for(Context *context, const Type *vector);
 /* A `mask_type` for an op with one lane of mask for each of its result. */
 const Type *result_mask_type(Context *context, const Op *op);
 
-extern const OpDef vector_mask_rows[];
+extern const OpDef vector_mask_maker_rows[], vector_masking_rows[];

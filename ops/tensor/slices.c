@@ -1,9 +1,9 @@
 /* Taking a slice out of a tensor, and putting one in. */
+#include "ops/shaped/slices.h"
 #include "ops/shaped/casts.h"
 #include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/elements.h"
-#include "ops/shaped/slices.h"
 
 enum { SOURCE, DESTINATION };
 

@@ -1,0 +1,88 @@
+/* What ranges say of a comparison, and what its outcome says of them. Each is `a < b` or `a == b`,
+ * perhaps swapped or negated. */
+#include "ops/scalar/range_rules.h"
+
+typedef struct Relation {
+    bool is_order, is_signed, is_swapped, is_negated;
+} Relation;
+
+static Relation relation_of(Meaning comparison)
+{
+    if (comparison <= MEANS_not_equal)
+        return (Relation){.is_negated = comparison == MEANS_not_equal};
+    /* Each view has four, in the order <, <=, >, >=. */
+    unsigned which = (comparison - MEANS_less_signed) % 4;
+    return (Relation){true, comparison < MEANS_less_unsigned, which == 1 || which == 2, which % 2};
+}
+
+static void give_truth(Transfer *t, bool may_be_false, bool may_be_true)
+{
+    range_wrap_into(t->context, &t->result, (Interval){exact(!may_be_false), exact(may_be_true)});
+}
+
+static void compare(Transfer *t, Relation relation)
+{
+    Interval a = view(relation.is_swapped ? t->b : t->a, relation.is_signed);
+    Interval b = view(relation.is_swapped ? t->a : t->b, relation.is_signed);
+    bool may_hold = exact_less(a.min, b.max);
+    bool may_fail = !exact_less(a.max, b.min);
+    if (!relation.is_order) {
+        Range both = range_meet(t->context, t->a, t->b);
+        range_reduce(t->context, &both);
+        may_hold = !both.is_empty;
+        may_fail = !(is_constant(a) && is_constant(b) && may_hold);
+    }
+    give_truth(t, relation.is_negated ? may_hold : may_fail,
+               relation.is_negated ? may_fail : may_hold);
+}
+
+static void carry(Transfer *t)
+{
+    Context *context = t->context;
+    Exact most = exact_mask(context, t->a->width);
+    give_truth(t,
+               !exact_less(most, exact_add(context, t->a->as_unsigned.min, t->b->as_unsigned.min)),
+               exact_less(most, exact_add(context, t->a->as_unsigned.max, t->b->as_unsigned.max)));
+}
+
+bool apply_comparison_rule(Transfer *t, Meaning meaning)
+{
+    if (meaning == MEANS_carry)
+        carry(t);
+    else if (is_integer_predicate(meaning))
+        compare(t, relation_of(meaning));
+    else
+        return false;
+    return true;
+}
+
+static void exclude_constant(Context *context, Range *range, const Range *constant)
+{
+    for (int is_signed = 0; is_signed < 2 && is_constant(constant->as_signed); is_signed++) {
+        Interval *bounds = range_view(range, is_signed);
+        Exact excluded = view(constant, is_signed).min;
+        if (exact_equal(bounds->min, excluded))
+            bounds->min = exact_add(context, excluded, exact(1));
+        if (exact_equal(bounds->max, excluded))
+            bounds->max = exact_subtract(context, excluded, exact(1));
+    }
+}
+
+void range_assume(Context *context, Meaning comparison, bool holds, Range *a, Range *b)
+{
+    Relation relation = relation_of(comparison);
+    holds ^= relation.is_negated;
+    if (relation.is_order) {
+        /* Either low < high, or low <= high. */
+        Interval *low = range_view(relation.is_swapped == holds ? b : a, relation.is_signed);
+        Interval *high = range_view(relation.is_swapped == holds ? a : b, relation.is_signed);
+        low->max = exact_min(low->max, exact_subtract(context, high->max, exact(holds)));
+        high->min = exact_max(high->min, exact_add(context, low->min, exact(holds)));
+    } else if (holds) {
+        *a = *b = range_meet(context, a, b);
+    } else {
+        Range before = *a;
+        exclude_constant(context, a, b);
+        exclude_constant(context, b, &before);
+    }
+}
