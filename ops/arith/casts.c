@@ -97,17 +97,11 @@ static const Form scaling_truncate_form = {
               "type($out)",
 };
 
-static Fact compute(const Eval *eval, Scalar scalar, Fact a, Fact b)
-{
-    Fact result;
-    scalar_apply(eval->context, &scalar, (Fact[]){a, b}, &result);
-    return result;
-}
-
 static Fact resize(const Eval *eval, Fact number, const Type *from, const Type *to,
                    Rounding rounding)
 {
-    return compute(eval, (Scalar){MEANS_resize_float, 0, rounding, from, to}, number, number);
+    return scalar_result(eval->context, &(Scalar){MEANS_resize_float, 0, rounding, from, to},
+                         number, number);
 }
 
 /* Only the exponent of a scale counts. */
@@ -123,15 +117,16 @@ static void extend_and_scale(Eval *eval, const Fact *operands, Fact *results)
 {
     const Type *to = target_of(eval->op);
     Fact number = resize(eval, operands[0], source_of(eval->op), to, ROUND_NEAREST_EVEN);
-    results[0] = compute(eval, (Scalar){MEANS_float_multiply, .from = to, .to = to}, number,
-                         scale_as(eval, operands[1], to));
+    results[0] = scalar_result(eval->context, &(Scalar){MEANS_float_multiply, .from = to, .to = to},
+                               number, scale_as(eval, operands[1], to));
 }
 
 static void scale_and_truncate(Eval *eval, const Fact *operands, Fact *results)
 {
     const Type *from = source_of(eval->op);
-    Fact scaled = compute(eval, (Scalar){MEANS_float_divide, .from = from, .to = from}, operands[0],
-                          scale_as(eval, operands[1], from));
+    Fact scaled =
+        scalar_result(eval->context, &(Scalar){MEANS_float_divide, .from = from, .to = from},
+                      operands[0], scale_as(eval, operands[1], from));
     results[0] = resize(eval, scaled, from, target_of(eval->op),
                         (Rounding)op_number(eval->op, "roundingmode"));
 }

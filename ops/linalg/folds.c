@@ -3,6 +3,7 @@
 #include "ops/linalg/kernel.h"
 #include "ops/linalg/unstructured.h"
 #include "ops/regions.h"
+#include "ops/shaped/casts.h"
 #include "ops/transfer.h"
 
 /* The first axis along a loop whose extent is known. False if there is none. */
@@ -258,22 +259,6 @@ static bool does_nothing(const Eval *eval, const Structure *structure)
             is_left_as_it_is(structure, 0));
 }
 
-/* The operand of a cast that only forgets something of the shape; else the value itself. */
-static Value *before_cast(Value *value)
-{
-    const Op *cast = value_definition(value);
-    if (!cast || !op_has(cast, CASTS) || !is_indexed(value->type))
-        return value;
-    const Type *source = cast->operands[0]->type;
-    if (source->kind != value->type->kind || source->rank != value->type->rank ||
-        source->encoding != value->type->encoding)
-        return value;
-    for (int axis = 0; axis < source->rank; axis++)
-        if (source->extents[axis] == DYNAMIC && value->type->extents[axis] != DYNAMIC)
-            return value;
-    return cast->operands[0];
-}
-
 static void run_verifier(void *data)
 {
     Verify *verify = data;
@@ -297,7 +282,7 @@ static bool absorb_casts(Rewriter *rewriter, Op *op)
     Value **operands = SCRATCH(rewriter->context, Value *, op->operand_count);
     bool is_changed = false;
     for (size_t i = 0; i < op->operand_count; i++) {
-        operands[i] = current_value(rewriter, before_cast(op->operands[i]));
+        operands[i] = current_value(rewriter, uncast(op->operands[i]));
         is_changed |= operands[i] != op->operands[i];
     }
     if (!is_changed || !would_verify(rewriter, op, operands))

@@ -108,7 +108,8 @@ Array *term_over(Context *context, const Term *term, Integers extents)
     return array_splat(context, term->source->type, extents, term->value);
 }
 
-void detach_term(Context *context, Term *term)
+/* Copies the term's value if it lies in a buffer, which may change and which scalar ops refuse. */
+static void detach_term(Context *context, Term *term)
 {
     if (term->value.kind == FACT_ARRAY && term->value.array->storage->is_buffer)
         term->value.array = array_clone(context, term->value.array);

@@ -37,5 +37,3 @@ void compute_steps(const Formula *formula, const int64_t *origin, Integers exten
 
 /* A term's value at every position of a box. */
 Array *term_over(Context *context, const Term *term, Integers extents);
-/* Copies the term's value if it lies in a buffer, which may change and which scalar ops refuse. */
-void detach_term(Context *context, Term *term);

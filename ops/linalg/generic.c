@@ -3,6 +3,7 @@
 #include "ops/linalg/bodies.h"
 #include "ops/linalg/structure.h"
 #include "ops/regions.h"
+#include "ops/shaped/iterators.h"
 
 /* linalg.yield and linalg.index */
 
@@ -48,41 +49,11 @@ static Folded fold_index(Eval *eval, UNUSED size_t result)
 
 /* linalg.generic */
 
-static const Enum iterator_enum = {"iterator", "#linalg.iterator_type",
-                                   .keywords = "parallel reduction"};
-
-/* Custom syntax spells the iterators as strings. */
-static const Attr *iterators_of_strings(Draft *draft, const Attr *list)
-{
-    const Attr **items = COPY_ARRAY(&draft->context->scratch, list->items, list->count);
-    for (size_t i = 0; i < list->count; i++) {
-        uint64_t choice;
-        if (items[i]->kind != ATTR_STRING)
-            continue;
-        if (!enum_find(&iterator_enum, items[i]->text, &choice))
-            draft_fail(draft, "has the unknown iterator type '%.*s'", SPREAD(items[i]->text));
-        items[i] = attr_enum(draft->context, &iterator_enum, choice);
-    }
-    return attr_list(draft->context, items, list->count);
-}
-
-static void parse_traits(Parser *parser, Draft *draft)
-{
-    const Attr *traits = parse_attr(parser);
-    if (traits->kind != ATTR_DICTIONARY)
-        draft_fail(draft, "expects a dictionary with its maps and iterator types");
-    for (size_t i = 0; i < traits->count; i++) {
-        NamedAttr entry = traits->entries[i];
-        if (string_is(entry.name, "iterator_types") && entry.value->kind == ATTR_LIST)
-            entry.value = iterators_of_strings(draft, entry.value);
-        if (!string_is(entry.name, SEGMENT_SIZES))
-            draft_attr(draft, arena_string(&draft->context->arena, entry.name).bytes, entry.value);
-    }
-}
+static const Enum iterator_enum = {"iterator", "#linalg.iterator_type", .keywords = ITERATOR_TYPES};
 
 static void parse_generic(Parser *parser, Draft *draft)
 {
-    parse_traits(parser, draft);
+    parse_iteration(parser, draft, &iterator_enum);
     if (peek(parser) != '{')
         parse_operand_groups(parser, draft);
     if (take(parser, "attrs")) {
@@ -95,18 +66,10 @@ static void parse_generic(Parser *parser, Draft *draft)
 
 static void print_traits(Printer *printer, const Op *op)
 {
-    const Attr *iterators = op_attr(op, "iterator_types");
     print(printer, " {");
     if (op_attr(op, "doc"))
         print(printer, "doc = %a, ", op_attr(op, "doc"));
-    print(printer, "indexing_maps = %a, iterator_types = [", op_attr(op, "indexing_maps"));
-    for (size_t i = 0; i < iterators->count; i++) {
-        put_separator(printer->text, i);
-        put_char(printer->text, '"');
-        put_enum(printer->text, &iterator_enum, iterators->items[i]->choice);
-        put_char(printer->text, '"');
-    }
-    print(printer, "]");
+    print_iteration(printer, op);
     if (op_attr(op, "library_call"))
         print(printer, ", library_call = %a", op_attr(op, "library_call"));
     print(printer, "}");

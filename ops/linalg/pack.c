@@ -253,8 +253,8 @@ static Tiling known_tiling(const Eval *eval, const Op *op)
 {
     Tiling tiling = declared_tiling(op);
     MixedList given = tiles_of(eval->context, op);
-    int64_t *plain = known_sizes(eval, op->operands[plain_operand(op)]);
-    int64_t *packed = known_sizes(eval, op->operands[packed_operand(op)]);
+    int64_t *plain = (int64_t *)known_extents(eval, op->operands[plain_operand(op)]).items;
+    int64_t *packed = (int64_t *)known_extents(eval, op->operands[packed_operand(op)]).items;
     int64_t *tiles = SCRATCH(eval->context, int64_t, given.count);
     for (size_t i = 0; i < given.count; i++)
         if (!mixed_known(eval, given.items[i], &tiles[i]))

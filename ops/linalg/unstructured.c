@@ -3,19 +3,11 @@
 #include "ops/shaped/layout.h"
 #include "ops/transfer.h"
 
-int64_t *known_sizes(const Eval *eval, const Value *value)
-{
-    int64_t *sizes = SCRATCH(eval->context, int64_t, value->type->rank);
-    for (size_t axis = 0; axis < (size_t)value->type->rank; axis++)
-        sizes[axis] = known_static_extent(eval, value, axis);
-    return sizes;
-}
-
 Fact blank_tensor(const Eval *eval, const Value *value)
 {
     if (value->type->kind != TYPE_TENSOR || value->type->element->size == 0)
         return UNKNOWN;
-    Integers extents = {known_sizes(eval, value), (size_t)value->type->rank};
+    Integers extents = known_extents(eval, value);
     if (count_dynamic(extents) > 0)
         return UNKNOWN;
     return fact_array(array_splat(eval->context, value->type->element, extents, POISON));

@@ -2,7 +2,7 @@
  * destination. */
 #pragma once
 
-#include "ops/dialect.h"
+#include "ops/shaped/dims.h"
 
 extern const OpDef linalg_pack_rows[], linalg_softmax_rows[], linalg_winograd_rows[];
 
@@ -11,8 +11,6 @@ enum { INPUT, DESTINATION };
 /* `infer`, for an op that overwrites all of its destination: only the extents of that matter. */
 void infer_overwritten(Eval *eval);
 
-/* A ranked value's extents, DYNAMIC where they are unknown, in scratch memory. */
-int64_t *known_sizes(const Eval *eval, const Value *value);
 /* Poison of the same extents, to stand for a ranked tensor whose elements do not matter. Unknown if
  * the extents are, or if it is no tensor. */
 Fact blank_tensor(const Eval *eval, const Value *value);

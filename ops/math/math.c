@@ -2,6 +2,7 @@
 #include "ops/math/math.h"
 
 #include "ops/arith/arith.h"
+#include "ops/scalar/algebra.h"
 #include "ops/scalar/precise.h"
 #include "ops/scalar/words.h"
 
@@ -186,13 +187,11 @@ static bool is_one(const Eval *eval, size_t operand)
 /* These hold of NaN too. */
 static Folded fold_power(Eval *eval, UNUSED size_t result)
 {
-    const Type *type = op_type(eval->op);
     if (is_one(eval, 0) || is_one(eval, 1))
         return forward(eval->op->operands[0]);
     if (!every_element_is(eval, 1, ZERO) && !every_element_is(eval, 1, NEGATIVE_ZERO))
         return unchanged();
-    Fact one = special_value(eval->context, type_scalar(type), ONE_VALUE);
-    return folded_to(type_is_shaped(type) ? fact_with_elements(eval->context, type, 1, &one) : one);
+    return fold_to_special(eval, ONE_VALUE);
 }
 
 /* Ops that change nothing the second time. */

@@ -1,6 +1,7 @@
 /* Loads, stores, copies and hints. */
 #include "ops/memref/memref.h"
 #include "ops/shaped/demands.h"
+#include "ops/shaped/dims.h"
 
 void verify_alignment(Verify *verify, const Op *op)
 {
@@ -85,10 +86,7 @@ void eval_copy(Eval *eval)
 
 static bool is_empty(const Eval *eval, const Value *buffer)
 {
-    for (int axis = 0; axis < known_rank(eval, buffer); axis++)
-        if (known_static_extent(eval, buffer, (size_t)axis) == 0)
-            return true;
-    return false;
+    return extents_product(known_extents(eval, buffer)) == 0;
 }
 
 static bool drop_idle_copy(Rewriter *rewriter, Op *op)

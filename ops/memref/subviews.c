@@ -158,22 +158,12 @@ static void eval_view(Eval *eval)
     eval_return(eval, view);
 }
 
-static MixedList view_sizes(Context *context, const Op *op)
-{
-    return mixed_list(context, op_group(op, "sizes"), type_extents(op_type(op)));
-}
-
-static bool trace_view_extent(Eval *eval, Trace *trace)
-{
-    return trace_found(trace, view_sizes(eval->context, eval->op).items[trace->axis]);
-}
-
 static Folded fold_view(Eval *eval, UNUSED size_t result)
 {
     const Op *op = eval->op;
     bool is_whole = source_of(op)->type == op_type(op) &&
                     known_to_be(eval, op->operands[BYTE_SHIFT], 0) &&
-                    is_extent_of(eval, view_sizes(eval->context, op).items[0], source_of(op), 0);
+                    is_extent_of(eval, op_sizes(eval->context, op).items[0], source_of(op), 0);
     return forward(is_whole ? source_of(op) : NULL);
 }
 
@@ -205,6 +195,6 @@ const OpDef memref_subview_rows[] = {
     {"memref.subview", &subview_form, PURE, .eval = eval_subview, .fold = fold_whole_slice,
      .trace_extent = trace_slice_extent, .rewrite = simplify_subview, .demand = demand_slice_taken},
     {"memref.view", &view_form, PURE, .eval = eval_view, .fold = fold_view,
-     .trace_extent = trace_view_extent, .rewrite = simplify_view},
+     .trace_extent = trace_to_sizes, .rewrite = simplify_view},
     {0},
 };

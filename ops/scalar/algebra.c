@@ -27,12 +27,19 @@ static bool is_complement(const Eval *eval, const Value *candidate, const Value 
     return mask && known_to_be(eval, mask, -1);
 }
 
-static Folded fold_to_special(const Eval *eval, Special special)
+Folded fold_to_uniform(const Eval *eval, Fact element)
 {
     const Type *type = op_type(eval->op);
-    Fact element = special_value(eval->context, type_scalar(type), special);
+    if (!fact_is_constant(element))
+        return unchanged();
     return folded_to(type_is_shaped(type) ? fact_with_elements(eval->context, type, 1, &element)
                                           : element);
+}
+
+Folded fold_to_special(const Eval *eval, Special special)
+{
+    const Type *type = type_scalar(op_type(eval->op));
+    return fold_to_uniform(eval, special_value(eval->context, type, special));
 }
 
 /* a op (a op b) is a op b, and a op (a dual b) is a. */
@@ -55,20 +62,18 @@ static Value *unscaled(const Eval *eval, const Value *product, const Value *fact
                                                         : NULL;
 }
 
+/* On the scalars of the op's result. */
+static Fact combine(const Eval *eval, Meaning meaning, Fact a, Fact b)
+{
+    const Type *type = type_scalar(op_type(eval->op));
+    return scalar_result(eval->context, &(Scalar){meaning, .from = type, .to = type}, a, b);
+}
+
 /* A value that differs from another by a constant. */
 typedef struct Offset {
     const Value *base;
     Fact amount;
 } Offset;
-
-static Fact add_or_subtract(const Eval *eval, Meaning meaning, Fact a, Fact b)
-{
-    const Type *type = op_type(eval->op);
-    Fact result;
-    scalar_apply(eval->context, &(Scalar){meaning, .from = type, .to = type}, (Fact[]){a, b},
-                 &result);
-    return result;
-}
 
 static Offset offset_of(const Eval *eval, const Value *value)
 {
@@ -82,7 +87,7 @@ static Offset offset_of(const Eval *eval, const Value *value)
         if (!fact_is_number(term))
             break;
         offset = (Offset){op->operands[1 - side],
-                          add_or_subtract(eval, op->info->def.meaning, offset.amount, term)};
+                          combine(eval, op->info->def.meaning, offset.amount, term)};
     }
     return offset;
 }
@@ -97,7 +102,7 @@ static Folded fold_distance(const Eval *eval, const Value *a, const Value *b)
     Offset right = offset_of(eval, b);
     if (left.base != right.base)
         return unchanged();
-    return folded_to(add_or_subtract(eval, MEANS_subtract, left.amount, right.amount));
+    return folded_to(combine(eval, MEANS_subtract, left.amount, right.amount));
 }
 
 static Folded fold_difference(const Eval *eval, const Value *a, const Value *b)
@@ -231,14 +236,6 @@ typedef struct Term {
     bool is_negated;
 } Term;
 
-static Fact combine(const Eval *eval, Meaning meaning, const Type *type, Fact a, Fact b)
-{
-    Scalar scalar = {meaning, .from = type_scalar(type), .to = type_scalar(type)};
-    Fact result;
-    scalar_apply(eval->context, &scalar, (Fact[]){a, b}, &result);
-    return result;
-}
-
 static Meaning family_of(const Op *op)
 {
     return op->info->def.meaning == MEANS_subtract ? MEANS_add : op->info->def.meaning;
@@ -253,20 +250,12 @@ static bool as_term(const Eval *eval, const Op *op, Term *term)
             continue;
         bool is_difference = op->info->def.meaning == MEANS_subtract;
         if (is_difference && side == 1)
-            constant = combine(eval, MEANS_subtract, type,
+            constant = combine(eval, MEANS_subtract,
                                special_value(eval->context, type_scalar(type), ZERO), constant);
         *term = (Term){op->operands[1 - side], constant, is_difference && side == 0};
         return true;
     }
     return false;
-}
-
-static Value *build_splat(Rewriter *rewriter, const Type *type, Fact element)
-{
-    bool is_scalar = !type_is_shaped(type);
-    return build_constant(rewriter, type,
-                          is_scalar ? element
-                                    : fact_with_elements(rewriter->context, type, 1, &element));
 }
 
 /* The overflow flags are dropped: they spoke of sums that are no longer computed. */
@@ -285,8 +274,8 @@ bool merge_constants(Rewriter *rewriter, Op *op)
         inner.variable == op_result(op, 0))
         return false;
     Meaning meaning = outer.is_negated ? MEANS_subtract : family_of(op);
-    Value *constant =
-        build_splat(rewriter, type, combine(eval, meaning, type, outer.constant, inner.constant));
+    Fact merged = combine(eval, meaning, outer.constant, inner.constant);
+    Value *constant = build_constant(rewriter, type, fold_to_uniform(eval, merged).fact);
     bool is_negated = outer.is_negated != inner.is_negated;
     const char *name = op_name(op);
     if (family_of(op) == MEANS_add && op_has(op, PORTABLE))

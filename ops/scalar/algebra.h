@@ -6,6 +6,11 @@
 /* The op that defines a value, if it has that meaning. */
 Op *defined_as(const Value *value, Meaning meaning);
 
+/* The op's result, a scalar or not, with this in every element. Unchanged unless it is a constant.
+ */
+Folded fold_to_uniform(const Eval *eval, Fact element);
+Folded fold_to_special(const Eval *eval, Special special);
+
 /* `fold`: (a + b) - b, (a ^ b) ^ b, a & ~a, (a * b) / b and their kin. */
 Folded fold_inverse(Eval *eval, size_t result);
 /* `fold`: a conversion that undoes one which lost nothing. */

@@ -296,9 +296,7 @@ typedef struct Parts {
 static Fact step(const Parts *parts, Meaning meaning, Fact left, Fact right)
 {
     Scalar scalar = {meaning, .from = parts->type->element, .to = parts->type->element};
-    Fact result;
-    scalar_apply(parts->context, &scalar, (Fact[]){left, right}, &result);
-    return result;
+    return scalar_result(parts->context, &scalar, left, right);
 }
 
 static Fact join(const Parts *parts, Fact real, Fact imaginary)

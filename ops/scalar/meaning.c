@@ -144,13 +144,6 @@ static Consequence one_sided(Context *context, const Scalar *scalar, Fact consta
     return is_fact(UNKNOWN);
 }
 
-static Fact compare(Context *context, const Scalar *scalar, Fact a, Fact b)
-{
-    Fact result;
-    scalar_apply(context, scalar, (Fact[]){a, b}, &result);
-    return result;
-}
-
 /* A comparison with one constant side is decided if it is the same for the most extreme values of
  * the other side, and for the constant itself. */
 static Fact compare_with_anything(Context *context, const Scalar *scalar, Fact constant, int side)
@@ -158,12 +151,12 @@ static Fact compare_with_anything(Context *context, const Scalar *scalar, Fact c
     static const Special integers[] = {ZERO, ALL_ONES, SIGNED_MIN, SIGNED_MAX};
     static const Special floats[] = {NOT_A_NUMBER, POSITIVE_INFINITY, NEGATIVE_INFINITY, ZERO};
     const Special *extremes = scalar->from->kind == TYPE_FLOAT ? floats : integers;
-    Fact verdict = compare(context, scalar, constant, constant);
+    Fact verdict = scalar_result(context, scalar, constant, constant);
     for (size_t i = 0; i < COUNT_OF(integers); i++) {
         Fact other = special_value(context, scalar->from, extremes[i]);
         if (!fact_is_number(other) ||
-            !fact_equal(verdict, side == 0 ? compare(context, scalar, constant, other)
-                                           : compare(context, scalar, other, constant)))
+            !fact_equal(verdict, side == 0 ? scalar_result(context, scalar, constant, other)
+                                           : scalar_result(context, scalar, other, constant)))
             return UNKNOWN;
     }
     return verdict;
@@ -182,10 +175,10 @@ static Fact comparison_laws(Context *context, const Scalar *scalar, const Fact *
     bool is_float = scalar->from->kind == TYPE_FLOAT;
     Fact usual = special_value(context, scalar->from, is_float ? ONE_VALUE : ZERO);
     Fact extreme = special_value(context, scalar->from, is_float ? NOT_A_NUMBER : ALL_ONES);
-    Fact verdict = compare(context, scalar, usual, usual);
+    Fact verdict = scalar_result(context, scalar, usual, usual);
     if (!fact_is_number(extreme))
         return verdict;
-    return fact_join(context, verdict, compare(context, scalar, extreme, extreme));
+    return fact_join(context, verdict, scalar_result(context, scalar, extreme, extreme));
 }
 
 static Consequence selection_laws(Context *context, const Type *type, const Fact *operands,

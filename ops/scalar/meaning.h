@@ -102,6 +102,14 @@ typedef struct Scalar {
 /* The result for constant scalar operands, which may be poison. False on undefined behaviour. */
 bool scalar_apply(Context *context, const Scalar *scalar, const Fact *operands, Fact *result);
 
+/* The same for one or two operands, of a meaning that is never undefined. */
+INLINE Fact scalar_result(Context *context, const Scalar *scalar, Fact a, Fact b)
+{
+    Fact result;
+    scalar_apply(context, scalar, (Fact[]){a, b}, &result);
+    return result;
+}
+
 /* What the laws say when some operands are unknown: a fact, or an operand that the result equals.
  */
 typedef struct Consequence {

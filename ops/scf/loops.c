@@ -67,11 +67,9 @@ static Fact compare(const Eval *eval, Fact a, Fact b, bool are_same)
     const Type *type = eval->op->operands[0]->type;
     Scalar less = {op_attr(eval->op, "unsignedCmp") ? MEANS_less_unsigned : MEANS_less_signed,
                    .from = type, .to = type_bool(eval->context)};
-    Fact verdict;
     if (!fact_is_constant(a) || !fact_is_constant(b))
         return infer_scalar(eval->host, eval->op, &less, (Fact[]){a, b}, are_same);
-    scalar_apply(eval->context, &less, (Fact[]){a, b}, &verdict);
-    return verdict;
+    return scalar_result(eval->context, &less, a, b);
 }
 
 /* The bounds, moved so that the lower one is zero if the upper is it plus a constant. */

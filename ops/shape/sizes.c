@@ -166,9 +166,8 @@ static bool read_extent_at_source(Rewriter *rewriter, Op *op)
     Value *extent = traced_extent(eval);
     Value *shaped = measured_value(op->operands[0]);
     if (shaped && !extent)
-        extent =
-            build_dim_at(rewriter, shaped,
-                         build_size_cast(rewriter, op->operands[1], type_index(eval->context)));
+        extent = build_dim(rewriter, shaped,
+                           build_size_cast(rewriter, op->operands[1], type_index(eval->context)));
     else if (!extent || !(shaped || may_become_result(eval, extent)))
         return false;
     return replace_op(rewriter, op, VALUES(build_size_cast(rewriter, extent, op_type(op))));

@@ -124,15 +124,10 @@ Folded fold_dim(Eval *eval, UNUSED size_t result)
     return fact_symbolic(extent) ? (Folded){extent, traced.value} : traced;
 }
 
-Value *build_dim_at(Rewriter *rewriter, Value *shaped, Value *axis)
+Value *build_dim(Rewriter *rewriter, Value *shaped, Value *axis)
 {
     return build(rewriter, shaped->type->kind == TYPE_TENSOR ? "tensor.dim" : "memref.dim",
                  VALUES(shaped, axis), NULL);
-}
-
-Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis)
-{
-    return build_dim_at(rewriter, shaped, build_index(rewriter, (int64_t)axis));
 }
 
 static Op *defining_reshape(const Value *value)
@@ -209,7 +204,8 @@ bool simplify_dim(Rewriter *rewriter, Op *op)
     TypeKind kind = trace.value->type->kind;
     if (trace.value == op->operands[SOURCE] || (kind != TYPE_TENSOR && kind != TYPE_MEMREF))
         return false;
-    return replace_op(rewriter, op, VALUES(build_dim(rewriter, trace.value, trace.axis)));
+    Value *number = build_index(rewriter, (int64_t)trace.axis);
+    return replace_op(rewriter, op, VALUES(build_dim(rewriter, trace.value, number)));
 }
 
 Folded fold_rank(Eval *eval, UNUSED size_t result)

@@ -4,8 +4,7 @@
 #include "ops/dialect.h"
 
 /* A `tensor.dim` or `memref.dim`, whichever the value calls for. */
-Value *build_dim_at(Rewriter *rewriter, Value *shaped, Value *axis);
-Value *build_dim(Rewriter *rewriter, Value *shaped, size_t axis);
+Value *build_dim(Rewriter *rewriter, Value *shaped, Value *axis);
 /* DYNAMIC where they are unknown, and none if the rank is. In scratch memory. */
 Integers static_extents(Context *context, const Type *type, Fact fact);
 /* The same for what is known of a value. */

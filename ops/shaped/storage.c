@@ -69,6 +69,18 @@ bool known_position(const Eval *eval, MixedList position, int64_t *numbers)
     return true;
 }
 
+bool are_known_apart(const Eval *eval, MixedList a, MixedList b)
+{
+    for (size_t axis = 0; axis < a.count && axis < b.count; axis++) {
+        int64_t left;
+        int64_t right;
+        if (mixed_known(eval, a.items[axis], &left) && mixed_known(eval, b.items[axis], &right) &&
+            left != right)
+            return true;
+    }
+    return false;
+}
+
 void verify_sizes(Verify *verify, const Op *op)
 {
     require_count(verify, "dynamic sizes", op_group(op, "sizes").count,
@@ -80,12 +92,21 @@ Integers eval_sizes(const Eval *eval)
     return eval_extents(eval, op_type(eval->op), eval_integers(eval, "sizes"));
 }
 
+MixedList op_sizes(Context *context, const Op *op)
+{
+    return mixed_list(context, op_group(op, "sizes"), type_extents(op_type(op)));
+}
+
+bool trace_to_sizes(Eval *eval, Trace *trace)
+{
+    return trace_found(trace, op_sizes(eval->context, eval->op).items[trace->axis]);
+}
+
 bool move_sizes_into_type(Rewriter *rewriter, Op *op)
 {
     Context *context = rewriter->context;
     bool is_changed = false;
-    MixedList sizes = mixed_list(context, op_group(op, "sizes"), type_extents(op_type(op)));
-    sizes = mixed_with_constants(rewriter->eval, sizes, 0, &is_changed);
+    MixedList sizes = mixed_with_constants(rewriter->eval, op_sizes(context, op), 0, &is_changed);
     if (!is_changed)
         return false;
     const Type *type = type_with_extents(context, op_type(op), mixed_numbers(context, sizes));

@@ -21,9 +21,16 @@ MixedList op_indices(Context *context, const Op *op);
 /* False unless every entry is known. */
 bool known_position(const Eval *eval, MixedList position, int64_t *numbers);
 
+/* Whether they are known to differ along an axis that both have. */
+bool are_known_apart(const Eval *eval, MixedList a, MixedList b);
+
 /* New arrays. The op's group `sizes` holds the dynamic extents of its result. */
 
 void verify_sizes(Verify *verify, const Op *op);
 Integers eval_sizes(const Eval *eval);
+/* Every extent, whether an operand or the type gives it. */
+MixedList op_sizes(Context *context, const Op *op);
+/* `trace_extent` */
+bool trace_to_sizes(Eval *eval, Trace *trace);
 /* `rewrite` */
 bool move_sizes_into_type(Rewriter *rewriter, Op *op);

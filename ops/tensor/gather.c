@@ -182,15 +182,10 @@ static void eval_scatter(Eval *eval)
     eval_return(eval, whole);
 }
 
-static bool trace_scatter_extent(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, op_operand(eval->op, "dest"), trace->axis);
-}
-
 const OpDef tensor_gather_rows[] = {
     {"tensor.gather", &gather_form, PURE, .eval = eval_gather, .infer = infer_gather,
      .trace_extent = trace_gather_extent},
     {"tensor.scatter", &scatter_form, PURE, .eval = eval_scatter,
-     .trace_extent = trace_scatter_extent},
+     .trace_extent = trace_to_second_operand},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/elements.h"
+#include "ops/tensor/tensor.h"
 
 enum { SOURCE, DESTINATION };
 
@@ -60,12 +61,6 @@ static void demand_no_overlap(const Eval *eval, SliceNumbers slice)
                (long long)slice.sizes.items[axis]);
 }
 
-static bool are_equal_splats(Context *context, const Array *a, const Array *b)
-{
-    return array_is_splat(a) && array_is_splat(b) &&
-           fact_equal(array_nth(context, a, 0), array_nth(context, b, 0));
-}
-
 static bool are_all_ones(Integers numbers)
 {
     for (size_t i = 0; i < numbers.count; i++)
@@ -82,7 +77,7 @@ static Array *inserted(Eval *eval, Array *part, Array *whole)
     Axes dropped = dropped_axes(eval->op, eval->op->operands[SOURCE]->type);
     bool is_whole =
         integers_equal(array_extents(part), array_extents(whole)) && are_all_ones(slice.strides);
-    bool is_idle = array_count(part) == 0 || are_equal_splats(context, part, whole);
+    bool is_idle = array_count(part) == 0 || are_like_splats(context, part, whole);
     /* This comes first, since a view would count as a second owner and force a copy. */
     if (!is_whole && !is_idle)
         whole = eval_writable_at(eval, DESTINATION);

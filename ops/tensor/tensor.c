@@ -1,6 +1,8 @@
 /* Tensors from scalars, and scalars from tensors. */
 #include "ops/tensor/tensor.h"
 
+#include "ops/shaped/casts.h"
+#include "ops/shaped/dims.h"
 #include "ops/shaped/layout.h"
 
 /* tensor.empty and tensor.splat */
@@ -44,14 +46,6 @@ static void eval_splat(Eval *eval)
 static void infer_splat(Eval *eval)
 {
     infer_elements(eval, 1, eval->operands);
-}
-
-/* The input may be an index too, so trace_to_dynamic_sizes would miscount. */
-static bool trace_splat_extent(Eval *eval, Trace *trace)
-{
-    MixedList sizes =
-        mixed_list(eval->context, op_group(eval->op, "sizes"), type_extents(op_type(eval->op)));
-    return trace_found(trace, sizes.items[trace->axis]);
 }
 
 static bool trace_to_input(Eval *eval, Trace *trace)
@@ -165,23 +159,14 @@ static void eval_insert(Eval *eval)
     eval_store(&store);
 }
 
-/* DYNAMIC if it is not known. */
-static int64_t known_element_count(const Eval *eval, const Value *tensor)
-{
-    int64_t count = 1;
-    for (int axis = 0; axis < tensor->type->rank; axis++)
-        count = size_multiply(count, known_static_extent(eval, tensor, (size_t)axis));
-    return count;
-}
-
 static void infer_insert(Eval *eval)
 {
     Context *context = eval->context;
     const Value *tensor = eval->op->operands[DESTINATION];
     Fact old = eval->operands[DESTINATION];
     Fact scalar = eval->operands[SCALAR];
-    int64_t count = known_element_count(eval, tensor);
-    if (count <= 0 || count > MAX_TRACKED_ELEMENTS) {
+    int64_t count = extents_product(known_extents(eval, tensor));
+    if (count == 0 || count > MAX_TRACKED_ELEMENTS) {
         Fact common = fact_join(context, fact_every_element(context, old), scalar);
         infer_elements(eval, 1, &common);
         return;
@@ -206,24 +191,13 @@ static Folded fold_insert(Eval *eval, UNUSED size_t result)
     return forward(puts_back ? tensor : NULL);
 }
 
-static bool trace_insert_extent(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, eval->op->operands[DESTINATION], trace->axis);
-}
-
 static bool trace_insert_element(Eval *eval, Trace *trace)
 {
     MixedList written = op_indices(eval->context, eval->op);
     if (mixed_lists_equal(eval, written, trace->position))
         return trace_to_input(eval, trace);
-    for (size_t axis = 0; axis < trace->position.count && axis < written.count; axis++) {
-        int64_t here;
-        int64_t there;
-        if (mixed_known(eval, written.items[axis], &here) &&
-            mixed_known(eval, trace->position.items[axis], &there) && here != there)
-            return trace_to_position(trace, eval->op->operands[DESTINATION], trace->position);
-    }
-    return false;
+    return are_known_apart(eval, written, trace->position) &&
+           trace_to_position(trace, eval->op->operands[DESTINATION], trace->position);
 }
 
 /* tensor.bitcast */
@@ -248,28 +222,21 @@ static void eval_bitcast(Eval *eval)
     return_as_typed(eval, map_operands(eval, &scalar).array);
 }
 
-static Folded fold_bitcast(Eval *eval, UNUSED size_t result)
-{
-    Value *source = eval->op->operands[0];
-    const Op *inner = defined_by(source, "tensor.bitcast");
-    return forward(inner && source->type != op_type(eval->op) ? inner->operands[0] : source);
-}
-
 static const OpDef rows[] = {
     {"tensor.empty", &empty_form, PURE, .eval = eval_empty, .trace_extent = trace_to_dynamic_sizes,
      .rewrite = move_sizes_into_type},
     {"tensor.splat", &splat_form, PURE, .eval = eval_splat, .infer = infer_splat,
-     .trace_extent = trace_splat_extent, .trace_element = trace_to_input,
+     .trace_extent = trace_to_sizes, .trace_element = trace_to_input,
      .rewrite = move_sizes_into_type},
     {"tensor.from_elements", &from_elements_form, PURE, .eval = eval_from_elements,
      .infer = infer_from_elements, .trace_element = trace_from_elements},
     {"tensor.extract", &extract_form, PURE | LOADS, .eval = eval_load, .fold = fold_extract,
      .rewrite = extract_from_generate},
     {"tensor.insert", &insert_form, PURE, .eval = eval_insert, .infer = infer_insert,
-     .fold = fold_insert, .trace_extent = trace_insert_extent,
+     .fold = fold_insert, .trace_extent = trace_to_second_operand,
      .trace_element = trace_insert_element},
     {"tensor.bitcast", &bitcast_form, PURE | ELEMENTWISE, MEANS_reinterpret, .eval = eval_bitcast,
-     .fold = fold_bitcast},
+     .fold = fold_chain},
     {0},
 };
 

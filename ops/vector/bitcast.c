@@ -1,5 +1,6 @@
 /* `vector.bitcast`. The first lane of a row holds its lowest bits. */
 #include "ops/shaped/bits.h"
+#include "ops/shaped/casts.h"
 #include "ops/vector/lanes.h"
 
 static int64_t row_bits(const Type *type)
@@ -77,13 +78,6 @@ static void infer_bitcast(Eval *eval)
         eval->results[0] = fact_with_elements(eval->context, op_type(eval->op), 1, &lane);
 }
 
-static Folded fold_bitcast(Eval *eval, UNUSED size_t result)
-{
-    Value *source = eval->op->operands[0];
-    const Op *inner = defined_by(source, "vector.bitcast");
-    return forward(inner && source->type != op_type(eval->op) ? inner->operands[0] : source);
-}
-
 static bool skip_inner_bitcast(UNUSED Rewriter *rewriter, Op *op)
 {
     const Op *inner = defined_by(op->operands[0], "vector.bitcast");
@@ -95,6 +89,6 @@ static bool skip_inner_bitcast(UNUSED Rewriter *rewriter, Op *op)
 
 const OpDef vector_bitcast_rows[] = {
     {"vector.bitcast", &bitcast_form, PURE, .eval = eval_bitcast, .infer = infer_bitcast,
-     .fold = fold_bitcast, .rewrite = skip_inner_bitcast},
+     .fold = fold_chain, .rewrite = skip_inner_bitcast},
     {0},
 };

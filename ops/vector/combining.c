@@ -264,5 +264,5 @@ Folded fold_uniform_terms(const Eval *eval, Fact term, Value *accumulator)
         total = term;
     else if (!fact_is_constant(total))
         total = scalar_laws(context, &combiner, (Fact[]){start, UNKNOWN}, false).fact;
-    return fold_to_every_lane(eval, total);
+    return fold_to_uniform(eval, total);
 }

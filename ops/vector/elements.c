@@ -1,5 +1,6 @@
 /* Taking vectors apart and putting them together: `extract`, `insert`, `from_elements` and
  * `to_elements`. A position outside the vector, -1 among them, gives poison. */
+#include "ops/shaped/storage.h"
 #include "ops/vector/lanes.h"
 #include "ops/vector/masks.h"
 
@@ -58,7 +59,7 @@ static _Noreturn void reject_part(const Verify *verify, const Op *op, const Type
 }
 
 /* False if the position is poison or outside the array. */
-static bool eval_position(const Eval *eval, const Array *array, int64_t *indices)
+static bool eval_indices(const Eval *eval, const Array *array, int64_t *indices)
 {
     Integers position = static_position(eval->op);
     const Fact *dynamic = eval->operands + vector_operand(eval->op) + 1;
@@ -144,7 +145,7 @@ static void eval_extract(Eval *eval)
     Context *context = eval->context;
     const Array *source = eval_array_at(eval, 0);
     int64_t indices[MAX_RANK];
-    if (!eval_position(eval, source, indices)) {
+    if (!eval_indices(eval, source, indices)) {
         eval->results[0] = eval_poison(eval, op_type(eval->op));
     } else if (op_type(eval->op)->kind != TYPE_VECTOR) {
         eval->results[0] = array_at(context, source, indices);
@@ -179,7 +180,7 @@ static Folded fold_extract(Eval *eval, size_t result)
         return folded_to(eval_poison(eval, op_type(op)));
     Fact bit = known_mask_part(eval, op->operands[0], position);
     if (bit.kind == FACT_WORD)
-        return fold_to_every_lane(eval, bit);
+        return fold_to_uniform(eval, bit);
     Trace trace = trace_lanes(eval, op->operands[0], position);
     if (op_type(op)->kind == TYPE_VECTOR)
         return trace.position.count == 0 ? forward(trace.value) : fold_lanes(eval, result);
@@ -222,7 +223,7 @@ static void eval_insert(Eval *eval)
     Context *context = eval->context;
     int64_t indices[MAX_RANK];
     Integers position = {indices, static_position(eval->op).count};
-    if (!eval_position(eval, eval_array_at(eval, 1), indices)) {
+    if (!eval_indices(eval, eval_array_at(eval, 1), indices)) {
         eval->results[0] = eval_poison(eval, op_type(eval->op));
         return;
     }
@@ -236,22 +237,14 @@ static void eval_insert(Eval *eval)
     eval_return(eval, target);
 }
 
-static bool are_known_apart(const Eval *eval, Mixed a, Mixed b)
-{
-    int64_t left;
-    int64_t right;
-    return mixed_known(eval, a, &left) && mixed_known(eval, b, &right) && left != right;
-}
-
 static bool trace_insert(Eval *eval, Trace *trace)
 {
     MixedList written = position_of(eval->context, eval->op);
     MixedList read = trace->position;
     if (is_known_outside(eval, written))
         return false;
-    for (size_t axis = 0; axis < written.count && axis < read.count; axis++)
-        if (are_known_apart(eval, written.items[axis], read.items[axis]))
-            return trace_to_position(trace, eval->op->operands[1], read);
+    if (are_known_apart(eval, written, read))
+        return trace_to_position(trace, eval->op->operands[1], read);
     if (read.count < written.count ||
         !mixed_lists_equal(eval, written, (MixedList){read.items, written.count}))
         return false;

@@ -60,21 +60,12 @@ bool mask_known_to_be(const Eval *eval, const Value *mask, bool bit)
     return known_to_be(eval, mask, bit);
 }
 
-Folded fold_to_every_lane(const Eval *eval, Fact lane)
-{
-    const Type *type = op_type(eval->op);
-    if (!fact_is_constant(lane))
-        return unchanged();
-    return folded_to(type_is_shaped(type) ? fact_with_elements(eval->context, type, 1, &lane)
-                                          : lane);
-}
-
 Folded fold_to_fallback(const Eval *eval, Value *fallback)
 {
     if (!fallback || fallback->type == op_type(eval->op))
         return forward(fallback);
     bool is_lane = fallback->type == op_type(eval->op)->element;
-    return is_lane ? fold_to_every_lane(eval, known(eval, fallback)) : unchanged();
+    return is_lane ? fold_to_uniform(eval, known(eval, fallback)) : unchanged();
 }
 
 const Type *vector_of_axes(Context *context, const Type *vector, Integers axes, const Type *element)

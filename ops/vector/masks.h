@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/dialect.h"
+#include "ops/scalar/algebra.h"
 
 /* The `data` of such an op's row. */
 typedef struct Maskable {
@@ -27,9 +28,6 @@ Array *select_lanes(const Eval *eval, Array *mask, Array *on, Array *off);
 bool mask_known_to_be(const Eval *eval, const Value *mask, bool bit);
 /* What holds of every lane of a mask at some leading indices, going by the op that made it. */
 Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position);
-/* The op's result, a scalar or a vector, with this in every lane. Unchanged unless it is a
- * constant. */
-Folded fold_to_every_lane(const Eval *eval, Fact lane);
 /* What `fallback` stands for as the op's result. It may be NULL. */
 Folded fold_to_fallback(const Eval *eval, Value *fallback);
 

@@ -1,6 +1,7 @@
 /* Loads and stores of vectors: plain, masked, indexed and compressed. Also `type_cast`. */
 #include <stdlib.h>
 
+#include "ops/memref/memref.h"
 #include "ops/shaped/casts.h"
 #include "ops/vector/access.h"
 #include "ops/vector/masks.h"
@@ -17,13 +18,11 @@ static const Type *base_type(const Op *op)
     return op_operand(op, "base")->type;
 }
 
-static void require_access(const Verify *verify, const Op *op, const char *indices)
+static void require_access(Verify *verify, const Op *op, const char *indices)
 {
     REQUIRE(verify, type_is_ranked(base_type(op)), "expects a base of known rank");
     require_count(verify, "indices", op_group(op, indices).count, (size_t)base_type(op)->rank);
-    int64_t alignment = op_number(op, "alignment");
-    REQUIRE(verify, !op_attr(op, "alignment") || (alignment > 0 && !(alignment & (alignment - 1))),
-            "expects its alignment to be a power of two");
+    verify_alignment(verify, op);
 }
 
 /* vector.load and vector.store */
@@ -66,13 +65,13 @@ static const Form store_form = {
     .verify = verify_plain,
 };
 
-static void eval_load(Eval *eval)
+static void eval_plain_load(Eval *eval)
 {
     eval_return(eval, vector_load(eval, eval_readable_at(eval, 0), eval_integers(eval, "indices"),
                                   op_type(eval->op)));
 }
 
-static void eval_store(Eval *eval)
+static void eval_plain_store(Eval *eval)
 {
     vector_store(eval, eval_writable_at(eval, 1), eval_integers(eval, "indices"),
                  eval_array_at(eval, 0));
@@ -92,7 +91,7 @@ static void require_lanes(const Verify *verify, const Op *op, const char *operan
             "expects '%s' to have the shape of '%s'", operand, type_text(moved_type(op)));
 }
 
-static void require_masked_access(const Verify *verify, const Op *op, const char *indices)
+static void require_masked_access(Verify *verify, const Op *op, const char *indices)
 {
     require_access(verify, op, indices);
     REQUIRE(verify, moved_type(op)->rank > 0, "cannot move a vector of rank 0");
@@ -397,8 +396,8 @@ static void eval_type_cast(Eval *eval)
 }
 
 const OpDef vector_memory_rows[] = {
-    {"vector.load", &load_form, READS, .eval = eval_load, .rewrite = simplify_plain},
-    {"vector.store", &store_form, WRITES, .eval = eval_store, .rewrite = simplify_plain},
+    {"vector.load", &load_form, READS, .eval = eval_plain_load, .rewrite = simplify_plain},
+    {"vector.store", &store_form, WRITES, .eval = eval_plain_store, .rewrite = simplify_plain},
     {"vector.maskedload", &masked_load_form, READS, .eval = eval_masked_load,
      .fold = fold_masked_off, .rewrite = simplify_masked},
     {"vector.maskedstore", &masked_store_form, WRITES, .eval = eval_masked_store,

@@ -1,4 +1,5 @@
 /* `contract` and `outerproduct`. */
+#include "ops/shaped/iterators.h"
 #include "ops/vector/combining.h"
 
 /* An integer product with zero is zero, which may leave the accumulator as it is. */
@@ -11,7 +12,7 @@ static Folded fold_product(Eval *eval, UNUSED size_t result)
     Fact term = is_zero ? number_from_integer(eval->context, element, 0) : UNKNOWN;
     if (op_operand(op, "acc"))
         return fold_uniform_terms(eval, term, op_operand(op, "acc"));
-    return fold_to_every_lane(eval, term);
+    return fold_to_uniform(eval, term);
 }
 
 /* vector.contract. Its maps and its operands are both in the order lhs, rhs, acc. */
@@ -19,8 +20,7 @@ static Folded fold_product(Eval *eval, UNUSED size_t result)
 enum { LEFT, RIGHT, ACCUMULATOR, MAP_COUNT };
 enum { PARALLEL, REDUCTION };
 
-static const Enum iterator_enum = {"iterator", "#vector.iterator_type",
-                                   .keywords = "parallel reduction"};
+static const Enum iterator_enum = {"iterator", "#vector.iterator_type", .keywords = ITERATOR_TYPES};
 
 static const AffineMap *indexing_map(const Op *op, size_t operand)
 {
@@ -42,43 +42,16 @@ static uint64_t iterators_of(const Op *op, size_t operand)
     return iterators;
 }
 
-/* Custom syntax writes the iterators as strings. */
-static const Attr *iterators_from_strings(Context *context, const Attr *list)
-{
-    if (list->kind != ATTR_LIST)
-        return list;
-    const Attr **items = COPY_ARRAY(&context->scratch, list->items, list->count);
-    for (size_t i = 0; i < list->count; i++) {
-        uint64_t choice;
-        if (items[i]->kind == ATTR_STRING && enum_find(&iterator_enum, items[i]->text, &choice))
-            items[i] = attr_enum(context, &iterator_enum, choice);
-    }
-    return attr_list(context, items, list->count);
-}
-
 static void parse_traits(Parser *parser, Draft *draft, UNUSED const char *const *fields)
 {
-    Context *context = parser->context;
-    const Attr *traits = parse_attr(parser);
-    if (traits->kind != ATTR_DICTIONARY)
-        draft_fail(draft, "expects a dictionary with its indexing maps and iterator types");
-    for (const NamedAttr *entry = traits->entries; entry < traits->entries + traits->count; entry++)
-        draft_attr(draft, arena_string(&context->arena, entry->name).bytes,
-                   string_is(entry->name, "iterator_types")
-                       ? iterators_from_strings(context, entry->value)
-                       : entry->value);
+    parse_iteration(parser, draft, &iterator_enum);
 }
 
 static void print_traits(Printer *printer, const Op *op, UNUSED const char *const *fields)
 {
-    print(printer, "{indexing_maps = %a, iterator_types = [", op_attr(op, "indexing_maps"));
-    for (size_t i = 0; i < iterator_count(op); i++) {
-        put_separator(printer->text, i);
-        put_char(printer->text, '"');
-        put_enum(printer->text, &iterator_enum, op_attr(op, "iterator_types")->items[i]->choice);
-        put_char(printer->text, '"');
-    }
-    print(printer, "], kind = %s<", combining_kind_enum.prefix);
+    print(printer, "{");
+    print_iteration(printer, op);
+    print(printer, ", kind = %s<", combining_kind_enum.prefix);
     put_enum(printer->text, &combining_kind_enum, (uint64_t)op_number(op, "kind"));
     print(printer, ">}");
 }

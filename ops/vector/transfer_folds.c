@@ -94,7 +94,7 @@ static Folded fold_uniform_read(const Eval *eval, const Transfer *read, const Va
         return unchanged();
     Fact lane = fact_every_element(eval->context, known(eval, base));
     bool is_uniform = moves_every_lane(eval, read) || fact_equal(lane, eval_fact(eval, "padding"));
-    return is_uniform ? fold_to_every_lane(eval, lane) : unchanged();
+    return is_uniform ? fold_to_uniform(eval, lane) : unchanged();
 }
 
 Folded fold_transfer_read(Eval *eval, UNUSED size_t result)
@@ -154,11 +154,6 @@ Folded fold_transfer_write(Eval *eval, UNUSED size_t result)
         return unchanged();
     bool is_copy = covers_base(eval, &read) && covers_base(eval, &write);
     return forward(read.base == write.base || is_copy ? read.base : NULL);
-}
-
-bool trace_written_extent(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, op_operand(eval->op, "base"), trace->axis);
 }
 
 /* Rewrites. */

@@ -339,7 +339,7 @@ const OpDef vector_transfer_rows[] = {
      .rewrite = simplify_transfer, .data = &(const Maskable){transfer_mask_type, "padding", true}},
     {"vector.transfer_write", &write_form, WRITES, .eval = eval_write,
      .infer = infer_transfer_write, .fold = fold_transfer_write,
-     .trace_extent = trace_written_extent, .rewrite = simplify_transfer_write,
+     .trace_extent = trace_to_second_operand, .rewrite = simplify_transfer_write,
      .data = &(const Maskable){transfer_mask_type, "base", false}},
     {0},
 };

@@ -39,6 +39,5 @@ Array *in_window_order(Context *context, const Transfer *transfer, const Array *
 Folded fold_transfer_read(Eval *eval, size_t result);
 void infer_transfer_write(Eval *eval);
 Folded fold_transfer_write(Eval *eval, size_t result);
-bool trace_written_extent(Eval *eval, Trace *trace);
 bool simplify_transfer(Rewriter *rewriter, Op *op);
 bool simplify_transfer_write(Rewriter *rewriter, Op *op);

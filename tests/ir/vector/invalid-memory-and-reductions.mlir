@@ -34,7 +34,7 @@ func.func @f(%m: memref<4xi8, strided<[2]>>, %i: index) {
 
 // -----
 
-// CHECK: expects its alignment to be a power of two
+// CHECK: expects an alignment that is a power of two
 func.func @f(%m: memref<4xi8>, %i: index) {
   %v = vector.load %m[%i] {alignment = 3 : i64} : memref<4xi8>, vector<2xi8>
   return
