@@ -1,4 +1,8 @@
+/* Compiled with -O3. */
 #include "attrs/float_format.h"
+
+#include "attrs/number.h"
+#include "attrs/support/parallel.h"
 
 const FloatFormat float_formats[] = {
     {"f32", 8, 23, 127, .specials = SPECIALS_IEEE},
@@ -195,7 +199,7 @@ enum { DOUBLE_FRACTION = 52, DOUBLE_BIAS = 1023, DOUBLE_SIGN = 63 };
 static bool is_ordinary(const FloatFormat *format, uint64_t magnitude)
 {
     uint64_t field = magnitude >> format->fraction_bits;
-    return field > 0 && field < (1U << format->exponent_bits) - 1;
+    return field - 1 < (1U << format->exponent_bits) - 2;
 }
 
 static bool is_narrow(const FloatFormat *format)
@@ -208,7 +212,7 @@ static uint64_t bias_difference(const FloatFormat *format)
     return (uint64_t)(DOUBLE_BIAS - format->bias) << format->fraction_bits;
 }
 
-static bool widen_ordinary(const FloatFormat *format, uint64_t bits, uint64_t *wide)
+INLINE bool widen_ordinary(const FloatFormat *format, uint64_t bits, uint64_t *wide)
 {
     unsigned sign = format->exponent_bits + format->fraction_bits;
     uint64_t magnitude = bits & ((1ULL << sign) - 1);
@@ -217,7 +221,7 @@ static bool widen_ordinary(const FloatFormat *format, uint64_t bits, uint64_t *w
     return is_ordinary(format, magnitude);
 }
 
-static bool narrow_ordinary(const FloatFormat *format, uint64_t wide, uint64_t *bits)
+INLINE bool narrow_ordinary(const FloatFormat *format, uint64_t wide, uint64_t *bits)
 {
     unsigned dropped = DOUBLE_FRACTION - format->fraction_bits;
     uint64_t exact = wide & ~(1ULL << DOUBLE_SIGN);
@@ -250,4 +254,57 @@ FloatBits float_from_double(const FloatFormat *format, double value)
         return bits;
     return float_pack(format, float_unpack(double_format, double_to_bits(value)),
                       ROUND_NEAREST_EVEN);
+}
+
+/* A view of bytes may start at any of them. */
+typedef uint16_t Half __attribute__((aligned(1)));
+
+/* The first loop of each of these has no branches, and the second mends what it got wrong. */
+
+VECTORISED static void widen_halves(FloatFormat format, size_t count, const Half *restrict halves,
+                                    double *restrict doubles)
+{
+    uint64_t wide;
+    uint64_t ordinary = 0;
+    for (size_t i = 0; i < count; i++) {
+        ordinary += widen_ordinary(&format, halves[i], &wide);
+        doubles[i] = double_from_bits(wide);
+    }
+    for (size_t i = 0; ordinary < count && i < count; i++)
+        if (!widen_ordinary(&format, halves[i], &wide))
+            doubles[i] = float_to_double(&format, halves[i]);
+}
+
+VECTORISED static void narrow_to_halves(FloatFormat format, size_t count,
+                                        const double *restrict doubles, Half *restrict halves)
+{
+    uint64_t bits;
+    uint64_t ordinary = 0;
+    for (size_t i = 0; i < count; i++) {
+        ordinary += narrow_ordinary(&format, double_to_bits(doubles[i]), &bits);
+        halves[i] = (Half)bits;
+    }
+    for (size_t i = 0; ordinary < count && i < count; i++)
+        if (!narrow_ordinary(&format, double_to_bits(doubles[i]), &bits))
+            halves[i] = (Half)float_from_double(&format, doubles[i]);
+}
+
+void floats_to_doubles(const FloatFormat *format, size_t size, size_t count, const uint8_t *floats,
+                       double *doubles)
+{
+    if (size == sizeof(Half))
+        widen_halves(*format, count, (const Half *)floats, doubles);
+    else
+        for (size_t i = 0; i < count; i++)
+            doubles[i] = float_to_double(format, word_load(floats + i * size, size));
+}
+
+void floats_from_doubles(const FloatFormat *format, size_t size, size_t count,
+                         const double *doubles, uint8_t *floats)
+{
+    if (size == sizeof(Half))
+        narrow_to_halves(*format, count, doubles, (Half *)floats);
+    else
+        for (size_t i = 0; i < count; i++)
+            word_store(floats + i * size, size, (uint64_t)float_from_double(format, doubles[i]));
 }

@@ -60,6 +60,11 @@ FloatBits float_pack(const FloatFormat *format, Unpacked number, Rounding roundi
 /* Exact for formats of up to 64 bits. */
 double float_to_double(const FloatFormat *format, FloatBits bits);
 FloatBits float_from_double(const FloatFormat *format, double value);
+/* The same for packed numbers of `size` bytes each. */
+void floats_to_doubles(const FloatFormat *format, size_t size, size_t count, const uint8_t *floats,
+                       double *doubles);
+void floats_from_doubles(const FloatFormat *format, size_t size, size_t count,
+                         const double *doubles, uint8_t *floats);
 
 INLINE double double_from_bits(uint64_t bits)
 {

@@ -166,16 +166,12 @@ static bool widened_chunk(const Packed *packed, size_t count, const void *const 
     const Type *type = packed->scalar->from;
     double wide[3][CHUNK];
     for (size_t k = 0; k < packed->operand_count; k++)
-        for (size_t i = 0; i < count; i++)
-            wide[k][i] = float_to_double(
-                type->format, word_load((const uint8_t *)operands[k] + i * type->size, type->size));
+        floats_to_doubles(type->format, type->size, count, operands[k], wide[k]);
     const void *widened[] = {wide[0], wide[1]};
     if (packed->scalar->to != type)
         return packed->loop(count, widened, to);
     packed->loop(count, widened, wide[2]);
-    for (size_t i = 0; i < count; i++)
-        word_store(to + i * type->size, type->size,
-                   (uint64_t)float_from_double(type->format, wide[2][i]));
+    floats_from_doubles(type->format, type->size, count, wide[2], to);
     return true;
 }
 
