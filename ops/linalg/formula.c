@@ -79,7 +79,7 @@ static bool read_step(Formula *formula, const Op *op)
     step->op = op;
     step->inputs = inputs;
     if (op_is(op, "linalg.index"))
-        step->loops = loop_bit((size_t)op_number(op, "dim"));
+        step->loops = loop_bit(formula->axes[op_number(op, "dim")]);
     for (size_t i = 0; i < op->operand_count; i++)
         step->loops |= inputs[i]->loops;
     LIST_PUSH(&context->scratch, &formula->steps, step);
@@ -154,12 +154,14 @@ static Fact compute_affine(const Eval *eval, const AffineMap *map, const AffineE
                       operands);
 }
 
-static Fact compute_step(const Eval *eval, const Term *step, const int64_t *origin, Integers box)
+static Fact compute_step(const Formula *formula, const Term *step, const int64_t *origin,
+                         Integers box)
 {
+    const Eval *eval = formula->eval;
     Context *context = eval->context;
     const Op *op = step->op;
     if (op_is(op, "linalg.index")) {
-        size_t loop = (size_t)op_number(op, "dim");
+        size_t loop = formula->axes[op_number(op, "dim")];
         return count_along(context, loop, origin[loop], box);
     }
     Fact *operands = SCRATCH(context, Fact, op->operand_count);
@@ -180,6 +182,6 @@ void compute_steps(const Formula *formula, const int64_t *origin, Integers exten
     for (size_t i = 0; i < formula->steps.count; i++) {
         Term *step = formula->steps.items[i];
         if (!step->is_deferred)
-            step->value = compute_step(formula->eval, step, origin, extents);
+            step->value = compute_step(formula, step, origin, extents);
     }
 }

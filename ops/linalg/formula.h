@@ -23,6 +23,8 @@ typedef struct Formula {
     const Eval *eval;
     /* One for each operand. The caller gives them their values, and their loops before reading. */
     Term *arguments;
+    /* The axis of the box for each loop that `linalg.index` may name. */
+    const size_t *axes;
     /* The ops of the body, in order. */
     LIST(Term *) steps;
     Term **yields;

@@ -59,6 +59,42 @@ Array *view_over_loops(const Job *job, size_t operand, const Array *array)
     return view;
 }
 
+static Access renumbered(const Structure *structure, Access access, const size_t *numbers)
+{
+    Subscript *items = COPY_ARRAY(&structure->context->scratch, access.items, access.count);
+    for (size_t axis = 0; axis < access.count; axis++) {
+        items[axis].steps = SCRATCH(structure->context, int64_t, structure->loop_count);
+        for (size_t loop = 0; loop < structure->loop_count; loop++)
+            items[axis].steps[numbers[loop]] = access.items[axis].steps[loop];
+        if (items[axis].loop != NO_LOOP)
+            items[axis].loop = (int)numbers[items[axis].loop];
+    }
+    return (Access){items, access.count};
+}
+
+Job in_output_order(const Job *job, size_t *numbers)
+{
+    const Structure *structure = &job->structure;
+    for (size_t loop = 0; loop < job->loops.count; loop++)
+        numbers[loop] = loop;
+    if (structure->output_count != 1 || !access_is_projection(output_access(structure, 0)))
+        return *job;
+    Access written = output_access(structure, 0);
+    uint64_t places = access_loops(written);
+    for (size_t axis = 0; axis < written.count; axis++, places &= places - 1)
+        numbers[written.items[axis].loop] = (size_t)__builtin_ctzll(places);
+
+    Job ordered = *job;
+    int64_t *extents = SCRATCH(structure->context, int64_t, job->loops.count);
+    for (size_t loop = 0; loop < job->loops.count; loop++)
+        extents[numbers[loop]] = job->loops.items[loop];
+    ordered.loops.items = extents;
+    ordered.structure.accesses = SCRATCH(structure->context, Access, structure->op->operand_count);
+    for (size_t i = 0; i < structure->op->operand_count; i++)
+        ordered.structure.accesses[i] = renumbered(structure, structure->accesses[i], numbers);
+    return ordered;
+}
+
 /* The general way: the executor runs the body once for each iteration. */
 
 typedef struct Stream {

@@ -23,6 +23,10 @@ int64_t *loop_strides(const Job *job, size_t operand, const Array *array);
 /* The array with one axis for each loop: an iteration finds its element at its own position. */
 Array *view_over_loops(const Job *job, size_t operand, const Array *array);
 
+/* The same job, but with the loops that index its one output in the order of that output's axes.
+ * Each other loop keeps its place. `numbers` gets the new number of each loop. */
+Job in_output_order(const Job *job, size_t *numbers);
+
 /* Runs the body on many iterations at once. False, with nothing done, if it does not apply. It
  * needs no executor, and the values that the body captures need not be known. */
 bool run_in_tiles(const Job *job);

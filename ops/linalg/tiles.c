@@ -9,6 +9,9 @@ enum {
     TILE = 8192,
     /* Below this, the executor is quicker. */
     SMALLEST_TILE = 16,
+    /* With this many totals, one step of a reduction is worth a tile of its own. */
+    MANY_TOTALS = 256,
+    LONG_SUM = 64,
     /* For eval_spend: how many elements of each kind of work make a step. */
     TILED_PER_STEP = 16,
     PRODUCTS_PER_STEP = 64,
@@ -311,11 +314,11 @@ static Term *find_product(const Plan *plan)
                : NULL;
 }
 
-static int64_t count_values(const Job *job, const Term *term)
+static int64_t count_iterations(const Job *job, uint64_t loops)
 {
     int64_t extents[MAX_RANK];
     for (size_t loop = 0; loop < job->loops.count; loop++)
-        extents[loop] = term->loops & loop_bit(loop) ? job->loops.items[loop] : 1;
+        extents[loop] = loops & loop_bit(loop) ? job->loops.items[loop] : 1;
     return extents_product((Integers){extents, job->loops.count});
 }
 
@@ -330,7 +333,7 @@ static bool are_factors_small(const Plan *plan)
             largest = larger(largest, array_count(job->arrays[i]));
     for (size_t i = 0; i < plan->formula.steps.count; i++) {
         const Term *step = plan->formula.steps.items[i];
-        if (!step->is_deferred && count_values(job, step) / LARGEST_WINDOW > largest)
+        if (!step->is_deferred && count_iterations(job, step->loops) / LARGEST_WINDOW > largest)
             return false;
     }
     return true;
@@ -356,6 +359,33 @@ static bool run_as_contraction(const Plan *plan)
     return is_done;
 }
 
+/* Whether the sums are short, and come in batches that lack either rows or columns, as in a
+ * depthwise convolution. The matrix kernel would fill only one lane of each vector. */
+static bool is_batch_of_small_products(const Plan *plan, const Term *product)
+{
+    uint64_t left = product->inputs[0]->loops & ~plan->reduced;
+    uint64_t right = product->inputs[1]->loops & ~plan->reduced;
+    bool has_rows_and_columns = (left & ~right) != 0 && (right & ~left) != 0;
+    return (left & right) != 0 && !has_rows_and_columns &&
+           count_iterations(plan->job, plan->reduced) < LONG_SUM;
+}
+
+/* Where the kernels for reductions are slow, all totals advance by one term in each tile instead.
+ */
+static void choose_stepwise(const Plan *plan)
+{
+    Output *output = plan->outputs;
+    if (plan->output_count != 1 || !output->combiner ||
+        count_iterations(plan->job, ~plan->reduced) < MANY_TOTALS)
+        return;
+    Scalar scalar = op_scalar(output->combiner->op);
+    const Term *product = find_product(plan);
+    if (!scalar_dense_loop(&scalar) || (product && is_batch_of_small_products(plan, product))) {
+        output->combiner->is_deferred = false;
+        output->combiner = NULL;
+    }
+}
+
 /* Tensors that are only moved become views. */
 static void return_views(const Plan *plan)
 {
@@ -367,14 +397,14 @@ static void return_views(const Plan *plan)
             as_output(plan, i, term_over(plan->context, plan->formula.yields[i], job->loops)));
 }
 
-static Plan start_plan(Job *job)
+static Plan start_plan(Job *job, const size_t *axes)
 {
     Context *context = job->eval->context;
     size_t count = job->eval->op->operand_count;
     size_t output_count = job->structure.output_count;
     return (Plan){job,
                   context,
-                  {job->eval, SCRATCH(context, Term, count)},
+                  {job->eval, SCRATCH(context, Term, count), axes},
                   job->structure.input_count,
                   output_count,
                   SCRATCH(context, Output, output_count),
@@ -384,8 +414,11 @@ static Plan start_plan(Job *job)
 
 bool run_in_tiles(const Job *whole)
 {
-    Job job = *whole;
-    Plan plan = start_plan(&job);
+    /* A tile is then a run of the output's elements. */
+    size_t axes[MAX_RANK];
+    Job job = in_output_order(whole, axes);
+    Integers all_loops = job.loops;
+    Plan plan = start_plan(&job, axes);
     if (!plan_arguments(&plan) || !read_formula(&plan.formula) || !plan_outputs(&plan))
         return false;
     for (size_t i = 0; i < plan.output_count; i++)
@@ -395,8 +428,9 @@ bool run_in_tiles(const Job *whole)
         return_views(&plan);
         return true;
     }
+    choose_stepwise(&plan);
     Integers tile = choose_tile(&plan);
-    bool is_collapsed = !integers_equal(job.loops, whole->loops);
+    bool is_collapsed = !integers_equal(job.loops, all_loops);
     if (!is_collapsed && extents_product(tile) < smaller(SMALLEST_TILE, extents_product(job.loops)))
         return false;
     open_operands(&plan);

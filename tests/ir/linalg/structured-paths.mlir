@@ -65,3 +65,57 @@ func.func @main() -> (tensor<?x?xf32>, tensor<101xf32>, tensor<101xf32>, tensor<
   return %product, %alternating, %best#0, %best#1
       : tensor<?x?xf32>, tensor<101xf32>, tensor<101xf32>, tensor<101xindex>
 }
+
+// The loops are not in the order of the output's axes, and each total has few terms.
+// RUN: pleat run %s --entry depthwise > %t.quick
+// RUN: sed 's|// MARKER|scf.execute_region { scf.yield }|' %s | pleat run - --entry depthwise > %t.general
+// RUN: cmp %t.quick %t.general
+func.func @depthwise() -> tensor<?x?xf32> {
+  %channels = arith.constant 7 : index
+  %wide = arith.constant 1303 : index
+  %narrow = arith.constant 1299 : index
+  %taps = arith.constant 3 : index
+  %image = call @noise(%channels, %wide) : (index, index) -> tensor<?x?xf32>
+  %filter = call @noise(%channels, %taps) : (index, index) -> tensor<?x?xf32>
+  %start = call @noise(%channels, %narrow) : (index, index) -> tensor<?x?xf32>
+  %r = linalg.generic {iterator_types = ["parallel", "reduction", "parallel"],
+      indexing_maps = [affine_map<(w, x, c) -> (c, w + 2 * x)>, affine_map<(w, x, c) -> (c, x)>, affine_map<(w, x, c) -> (c, w)>]}
+      ins(%image, %filter : tensor<?x?xf32>, tensor<?x?xf32>) outs(%start : tensor<?x?xf32>) {
+  ^bb0(%x: f32, %weight: f32, %total: f32):
+    // MARKER
+    %c = linalg.index 2 : index
+    %integer = arith.index_cast %c : index to i32
+    %bias = arith.sitofp %integer : i32 to f32
+    %biased = arith.addf %weight, %bias : f32
+    %term = arith.mulf %x, %biased : f32
+    %sum = arith.addf %total, %term : f32
+    linalg.yield %sum : f32
+  } -> tensor<?x?xf32>
+  return %r : tensor<?x?xf32>
+}
+
+// Every pattern of bits is widened, and some sums are subnormal or overflow.
+// RUN: pleat run %s --entry halves > %t.quick
+// RUN: sed 's|// MARKER|scf.execute_region { scf.yield }|' %s | pleat run - --entry halves > %t.general
+// RUN: cmp %t.quick %t.general
+// RUN: sed 's|f16|bf16|g' %s | pleat run - --entry halves > %t.quick
+// RUN: sed 's|f16|bf16|g; s|// MARKER|scf.execute_region { scf.yield }|' %s | pleat run - --entry halves > %t.general
+// RUN: cmp %t.quick %t.general
+func.func @halves() -> tensor<65536xf16> {
+  %factors = arith.constant dense<[0.3, -0.7, 1.9]> : tensor<3xf16>
+  %zeros = arith.constant dense<0.0> : tensor<65536xf16>
+  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (j)>, #row], iterator_types = ["parallel", "reduction"]}
+      ins(%factors : tensor<3xf16>) outs(%zeros : tensor<65536xf16>) {
+  ^bb0(%factor: f16, %total: f16):
+    // MARKER
+    %i = linalg.index 0 : index
+    %bits = arith.index_cast %i : index to i16
+    %x = arith.bitcast %bits : i16 to f16
+    %term = arith.mulf %x, %factor : f16
+    %sum = arith.addf %total, %term : f16
+    linalg.yield %sum : f16
+  } -> tensor<65536xf16>
+  %is_nan = arith.cmpf uno, %r, %r : tensor<65536xf16>
+  %numbers = arith.select %is_nan, %zeros, %r : tensor<65536xi1>, tensor<65536xf16>
+  return %numbers : tensor<65536xf16>
+}
