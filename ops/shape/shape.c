@@ -2,7 +2,6 @@
 #include "ops/shape/shape.h"
 
 #include "ops/arith/arith.h"
-#include "ops/transfer.h"
 
 static void require_length(const Verify *verify, int64_t length)
 {
@@ -206,16 +205,6 @@ static const char *merge_any(Eval *eval)
     return give_extents(eval, 0, merged);
 }
 
-/* Folding may choose any value for the result that is not defined. */
-static void eval_any(Eval *eval)
-{
-    if (!spread_errors(eval, eval->op->operand_count, 1))
-        eval_rule(eval);
-    for (size_t i = 1; !eval->host->is_folding && i < eval->op->operand_count; i++)
-        if (!fact_equal(eval->operands[i], eval->operands[0]))
-            eval->results[0] = eval_poison(eval, op_type(eval->op));
-}
-
 static void infer_any(Eval *eval)
 {
     merge_any(eval);
@@ -340,7 +329,7 @@ static const OpDef rows[] = {
      .fold = fold_to_tensor},
     {"shape.broadcast", &broadcast_form, ON_SHAPES, RULE_DEMANDING(broadcast, demand_broadcast),
      .fold = fold_broadcast, .rewrite = drop_redundant_shapes},
-    {"shape.any", &any_form, PURE, .eval = eval_any, .infer = infer_any,
+    {"shape.any", &any_form, ON_SHAPES, .eval = eval_rule, .infer = infer_any,
      .data = &(const Rule){merge_any}},
     {"shape.concat", &concat_form, ON_SHAPES, RULE(concat)},
     {"shape.split_at", &split_form, ON_SHAPES, RULE(split)},

@@ -21,19 +21,19 @@ static const Form to_size_form = {
 static const Form to_index_form = {
     .operands = "arg: " SIZE, .results = "result: index", .format = "$arg attrs : type($arg)"};
 
-static const char *same_size(Eval *eval)
+/* Why a number cannot be the op's result; or NULL. */
+static const char *negative_size(const Eval *eval, Fact number)
 {
     int64_t size;
-    bool is_negative =
-        number_to_integer(type_index(eval->context), eval->operands[0], &size) && size < 0;
-    eval->results[0] = eval->operands[0];
+    bool is_negative = number_to_integer(type_index(eval->context), number, &size) && size < 0;
     return is_negative && holds_errors(op_type(eval->op)) ? "is given a negative index" : NULL;
 }
 
 static void eval_size_cast(Eval *eval)
 {
-    const char *problem = same_size(eval);
+    const char *problem = negative_size(eval, eval->operands[0]);
     DEMAND(eval, !problem, "%s", problem);
+    eval->results[0] = eval->operands[0];
 }
 
 static void infer_size_cast(Eval *eval)
@@ -109,21 +109,28 @@ static const char *dim(Eval *eval)
     return pick_extent(eval, extents_of(eval, 0));
 }
 
+/* A list of indices may hold a negative one, which no size can stand for. */
+static const char *get_extent(Eval *eval)
+{
+    const char *problem = pick_extent(eval, extents_in(eval, 0));
+    return problem ? problem : negative_size(eval, eval->results[0]);
+}
+
 /* Unlike that of `dim`, an axis outside the rank is undefined here, whatever the result's type.
- * So is poison, which might be such an axis. */
+ * So are poison and an error, which might be such an axis. */
 static void eval_get_extent(Eval *eval)
 {
-    DEMAND(eval, eval->operands[1].kind != FACT_POISON, "is given poison as its axis");
+    eval_integer(eval, "dim");
     if (spread_errors(eval, 2, 1))
         return;
-    const char *problem = pick_extent(eval, extents_in(eval, 0));
+    const char *problem = get_extent(eval);
     DEMAND(eval, !problem, "%s", problem);
 }
 
 static void infer_get_extent(Eval *eval)
 {
-    if (!may_be_error(eval, 0))
-        pick_extent(eval, extents_in(eval, 0));
+    if (!may_be_error(eval, 0) && get_extent(eval))
+        eval->results[0] = UNKNOWN;
 }
 
 /* A size or an index that the extent is a copy of; or NULL. */
@@ -136,7 +143,7 @@ static Value *traced_extent(const Eval *eval)
 
 static Folded fold_get_extent(Eval *eval, UNUSED size_t result)
 {
-    return forward(may_be_error(eval, 1) ? NULL : traced_extent(eval));
+    return forward(traced_extent(eval));
 }
 
 /* What a shape was taken of, if `dim` applies to it; or NULL. */
@@ -148,29 +155,26 @@ static Value *measured_value(const Value *shape)
     return has_dim ? shape_of->operands[0] : NULL;
 }
 
-/* A list of indices may hold a negative one, of which `index_to_size` is undefined. */
-static bool may_become_result(const Eval *eval, const Value *extent)
+static Value *build_extent(Rewriter *rewriter, const Op *op)
 {
-    if (extent->type == op_type(eval->op) || extent->type->kind == TYPE_SIZE)
-        return true;
-    return fact_is_word(
-        extent_compute(eval, MEANS_greater_equal_signed, known(eval, extent), fact_word(0)), true);
+    const Type *index = type_index(rewriter->context);
+    Value *traced = traced_extent(rewriter->eval);
+    Value *shaped = measured_value(op->operands[0]);
+    const Op *list = defined_by(op->operands[0], "shape.from_extent_tensor");
+    if (traced || !(shaped || list))
+        return traced;
+    Value *axis = build_size_cast(rewriter, op->operands[1], index);
+    return shaped ? build_dim(rewriter, shaped, axis)
+                  : build(rewriter, "tensor.extract", VALUES(list->operands[0], axis), index);
 }
 
 /* An extent is read from where the shape came from, so that the shape need never be built. */
 static bool read_extent_at_source(Rewriter *rewriter, Op *op)
 {
-    const Eval *eval = rewriter->eval;
-    if (eval->results[0].kind == FACT_ERROR || may_be_error(eval, 1))
-        return false;
-    Value *extent = traced_extent(eval);
-    Value *shaped = measured_value(op->operands[0]);
-    if (shaped && !extent)
-        extent = build_dim(rewriter, shaped,
-                           build_size_cast(rewriter, op->operands[1], type_index(eval->context)));
-    else if (!extent || !(shaped || may_become_result(eval, extent)))
-        return false;
-    return replace_op(rewriter, op, VALUES(build_size_cast(rewriter, extent, op_type(op))));
+    Value *extent =
+        rewriter->eval->results[0].kind == FACT_ERROR ? NULL : build_extent(rewriter, op);
+    return extent &&
+           replace_op(rewriter, op, VALUES(build_size_cast(rewriter, extent, op_type(op))));
 }
 
 /* shape.max, shape.min and shape.meet */

@@ -2,12 +2,13 @@
 // RUN: pleat fold %s -o %t
 // RUN: FileCheck %s < %t
 // RUN: pleat check %s %t --poison
-// RUN: pleat run %s --entry any --arg '[2, 3]' | FileCheck %s --check-prefix=AGREE
-// RUN: pleat run %s --entry any --arg '[2, 4]' | FileCheck %s --check-prefix=DIFFER
 // RUN: pleat run %s --entry of_poison | FileCheck %s --check-prefix=POISON
 
+// RUN: exits 3 pleat run %s --entry may_be_negative --arg -1 --arg '[2]' | FileCheck %s --check-prefix=NEGATIVE
+// NEGATIVE: 'shape.get_extent' op is given a negative index
 // CHECK-LABEL: @may_be_negative
-// CHECK: shape.get_extent
+// CHECK: shape.index_to_size %i
+// CHECK: tensor.extract %list
 func.func @may_be_negative(%i: index, %list: tensor<1xindex>) -> (!shape.size, !shape.size) {
   %first = shape.const_size 0
   %a = shape.from_extents %i : index
@@ -17,19 +18,10 @@ func.func @may_be_negative(%i: index, %list: tensor<1xindex>) -> (!shape.size, !
   return %x, %y : !shape.size, !shape.size
 }
 
-// CHECK-LABEL: @never_negative
-// CHECK-NOT: shape.get_extent
-// CHECK: shape.index_to_size
-func.func @never_negative(%byte: i8) -> !shape.size {
-  %first = shape.const_size 0
-  %i = arith.index_castui %byte : i8 to index
-  %shape = shape.from_extents %i : index
-  %x = shape.get_extent %shape, %first : !shape.shape, !shape.size -> !shape.size
-  return %x : !shape.size
-}
-
+// RUN: exits 3 pleat run %s --entry may_be_error --arg '0 : tensor<1x2xi8>' --arg 1 | FileCheck %s --check-prefix=AXIS
+// AXIS: 'shape.get_extent' op needs a value as operand #1, but is given an error
 // CHECK-LABEL: @may_be_error
-// CHECK: shape.get_extent
+// CHECK: tensor.dim
 // CHECK: shape.add
 func.func @may_be_error(%t: tensor<?x?xi8>, %i: index) -> (!shape.size, !shape.size) {
   %zero = shape.const_size 0
@@ -50,16 +42,6 @@ func.func @from_rank_zero(%t: tensor<index>) -> index {
   %list = tensor.expand_shape %t [] output_shape [1] : tensor<index> into tensor<1xindex>
   %x = shape.get_extent %list, %first : tensor<1xindex>, index -> index
   return %x : index
-}
-
-// AGREE: dense<[2, 3]>
-// DIFFER: dense<poison>
-// CHECK-LABEL: @any
-// CHECK-NEXT: dense<[2, 3]>
-func.func @any(%t: tensor<2xindex>) -> tensor<2xindex> {
-  %known = shape.const_shape [2, 3] : tensor<2xindex>
-  %any = shape.any %t, %known : tensor<2xindex>, tensor<2xindex> -> tensor<2xindex>
-  return %any : tensor<2xindex>
 }
 
 // POISON: poison : !shape.shape
