@@ -7,7 +7,7 @@ coverage: ## the share of lines in each folder that the CUnit and lit tests run;
 	mkdir -p $(COVERAGE_BUILD) && find $(COVERAGE_BUILD) -name '*.gcda' -delete
 	$(MAKE) BUILD=$(COVERAGE_BUILD) CFLAGS='-Og -w --coverage' test-unit test-ir
 	gcovr --csv $(COVERAGE_BUILD)/lines.csv --exclude tests/ $(COVERAGE_BUILD)/objects
-	@awk -F '[/,]' 'NR > 1 { for (i = split($$1 " all", keys, " "); i; i--) { \
-	        lines[keys[i]] += $$(NF - 5); run[keys[i]] += $$(NF - 4) } } \
+	@awk -F , 'NR > 1 { sub("/.*", "", $$1); \
+	        lines[$$1] += $$2; run[$$1] += $$3; lines["all"] += $$2; run["all"] += $$3 } \
 	    END { for (key in lines) printf "%-7s %5.1f%% of %d lines\n", key, \
 	        100 * run[key] / lines[key], lines[key] }' $(COVERAGE_BUILD)/lines.csv | sort
