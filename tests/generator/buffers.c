@@ -30,13 +30,13 @@ const char *const buffers[] = {
     "%=(memref<4x$N>) = memref.get_global @variable_$Z : memref<4x$N>",
     "~n = arith.constant `2|4` : index\n"
     "~s = arith.addi ~n, %[2] : index\n"
-    "~m:(memref<?x$E>) = memref.`alloc|alloca`(`~n|~s`) : memref<?x$E>\n"
+    "~m:(memref<?x$E>) = memref.`alloc|!alloca`(`~n|~s`) : memref<?x$E>\n"
     "linalg.fill ins(%($E) : $E) outs(~m : memref<?x$E>)",
     "~m = memref.alloc() : memref<4x$E>\n"
     "memref.copy %(memref<4x$E>), ~m : memref<4x$E> to memref<4x$E>\n"
     "~n = arith.constant `2|4|6` : index\n"
     "%=(memref<?x$E>) = memref.realloc ~m(~n) : memref<4x$E> to memref<?x$E>",
-    "%=($E) = memref.generic_atomic_rmw %(memref<4x$E>)[%[4]] : memref<4x$E> {\n"
+    "!%=($E) = memref.generic_atomic_rmw %(memref<4x$E>)[%[4]] : memref<4x$E> {\n"
     "^entry(~a: $E):\n"
     "~r = " COMBINER " ~a, %($E) : $E\n"
     "memref.atomic_yield ~r : $E\n"
@@ -56,10 +56,10 @@ const char *const buffers[] = {
 
 /* The solver tracks a buffer only while all that goes into it is known, which seldom lasts by
  * chance. */
-#define KNOWN_BUFFER                                            \
-    STEP "~z = arith.constant `0|1` : index\n"                  \
-         "~k:($E) = arith.constant 1 : $E\n"                    \
-         "~m:(memref<4x$E>) = memref.alloca() : memref<4x$E>\n" \
+#define KNOWN_BUFFER                                                     \
+    STEP "~z = arith.constant `0|1` : index\n"                           \
+         "~k:($E) = arith.constant 1 : $E\n"                             \
+         "~m:(memref<4x$E>) = memref.`alloc|!alloca`() : memref<4x$E>\n" \
          "linalg.fill ins(~k : $E) outs(~m : memref<4x$E>)\n"
 #define UPDATE                                           \
     "~a:($E) = memref.load ~m[~z] : memref<4x$E>\n...\n" \

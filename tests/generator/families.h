@@ -1,5 +1,4 @@
-/* Lists of templates for statements, each ending in NULL. writer.h explains the notation. One that
- * starts with `!` is kept from mlir-runner, since MLIR cannot lower it or lowers it wrongly. */
+/* Lists of templates for statements, each ending in NULL. writer.h explains the notation. */
 #pragma once
 
 #include <stddef.h>

@@ -51,15 +51,15 @@ static String printed(const Examiner *examiner, pleat_module *module, unsigned f
     return text_string(&text);
 }
 
-/* The generic form hides nothing. It numbers the values that the custom form does not show, such as
- * those in the body of `linalg.map { arith.addi }`, and those numbers are left out. */
+/* The generic form hides nothing. Its names are left out, since the custom form does not keep those
+ * in a body such as that of `linalg.map { arith.addi }`. */
 static String whole_form(const Examiner *examiner, pleat_module *module)
 {
     const char *rest = printed(examiner, module, PLEAT_PRINT_GENERIC).bytes;
     Text text = text_in(&examiner->context->arena);
-    for (const char *name; (name = strstr(rest, "%v"));) {
-        put_string(&text, string_between(rest, name + 2));
-        rest = name + 2 + (name[2] == '_' ? strspn(name + 2, "_0123456789") : 0);
+    for (const char *name; (name = strchr(rest, '%'));) {
+        put_string(&text, string_between(rest, name + 1));
+        rest = name + strcspn(name, " ,:)#");
     }
     put(&text, rest);
     return text_string(&text);
@@ -68,9 +68,10 @@ static String whole_form(const Examiner *examiner, pleat_module *module)
 /* Prints and reads a module, which must not change. */
 static pleat_module *reread(const Examiner *examiner, pleat_module *module, unsigned flags)
 {
-    pleat_module *copy =
-        read_text(examiner, printed(examiner, module, flags), "reading the output");
-    if (!string_equal(whole_form(examiner, module), whole_form(examiner, copy)))
+    String text = printed(examiner, module, flags);
+    pleat_module *copy = read_text(examiner, text, "reading the output");
+    if (!string_equal(text, printed(examiner, copy, flags)) ||
+        !string_equal(whole_form(examiner, module), whole_form(examiner, copy)))
         FAULT(examiner, "printing and reading gives another module");
     return copy;
 }

@@ -128,7 +128,8 @@ static const char *const loops[] = {
     "%=($X), %=($X), %=($Y) = scf.for %:(index) = %[2] to %[6] step ~s iter_args(%:($X) = %($X), "
     "%:($X) = %($X), %:($Y) = %($Y)) -> ($X, $X, $Y) {\n"
     "...\nscf.yield %($X), %($X), %($Y) : $X, $X, $Y\n}",
-    "~s = arith.constant `1|2|3` : i4\n"
+    /* MLIR's lowering lets the index wrap, and may then never end. */
+    "~s = arith.constant `1|!2|!3` : i4\n"
     "~l = arith.index_cast %(index) : index to i4\n"
     "~u = arith.index_cast %(index) : index to i4\n"
     "%=($Y) = scf.for `|unsigned` ~i = ~l to ~u step ~s iter_args(%:($Y) = %($Y)) -> $Y : i4 {\n"
@@ -215,11 +216,10 @@ static const char *choose_template(Writer *writer, const char *const *templates)
     size_t count = 0;
     while (templates[count])
         count++;
-    for (;;) {
-        const char *template = templates[below(writer, count)];
-        if (template[0] != '!' || !writer->for_runner)
-            return template + (template[0] == '!');
-    }
+    const char *template = NULL;
+    while (!template)
+        template = if_allowed(writer, templates[below(writer, count)]);
+    return template;
 }
 
 void write_statements(Writer *writer, size_t most)

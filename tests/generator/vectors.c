@@ -45,7 +45,7 @@ const char *const vectors[] = {
 };
 
 const char *const vector_grids[] = {
-    "%=($E) = vector.extract %($V)[`0|%[$A]`, `0|%[$B]`] : $E from $V",
+    "%=($E) = vector.extract %($V)[`0|!%[$A]`, `0|%[$B]`] : $E from $V",
     "%=(vector<$Bx$E>) = vector.extract %($V)[0] : vector<$Bx$E> from $V",
     "%=($V) = vector.insert %($E), %($V)[0, `0|%[$B]`] : $E into $V",
     "%=($V) = vector.insert %(vector<$Bx$E>), %($V)[0] : vector<$Bx$E> into $V",

@@ -35,7 +35,7 @@ static const char *const classes[LETTERS] = {
     ['V' - 'A'] = "vector<$Ax$Bx$E>",
     ['U' - 'A'] = "memref<$Ax$Bx$E>",
     ['D' - 'A'] = "memref<?x$E, strided<[?], offset: ?>>",
-    ['Q' - 'A'] = "`!shape.shape|tensor<?xindex>`",
+    ['Q' - 'A'] = "`!!shape.shape|tensor<?xindex>`",
     ['J' - 'A'] = "`memref<4x$E>|memref<?x$E>|tensor<4x$E>|tensor<?x$E>|vector<4x$E>|$G|$V|$U`",
     ['X' - 'A'] = "`$S|$J`",
     ['K' - 'A'] = "`$S|$S|$S|$S|$S|memref<4x$E>|memref<?x$E>|vector<4x$E>|$V|$U`",
@@ -152,7 +152,7 @@ typedef struct Recipe {
 static const Recipe makers[] = {
     {"*strided*", "%=($T) = memref.cast %(memref<4x$S>) : memref<4x$S> to $T"},
     {"memref<[?]x*", "%=($T) = memref.cast %(memref<4x$S>) : memref<4x$S> to $T"},
-    {"memref<*", "~m:($T) = memref.`alloc|alloca`() : $T\n"
+    {"memref<*", "~m:($T) = memref.`alloc|!alloca`() : $T\n"
                  "`|||||// `linalg.fill ins(%($S) : $S) outs(~m : $T)"},
     {"tensor<[?]xindex>",
      "~c = shape.const_shape [`1|$A`, `1|$B`] : tensor<2xindex>\n"
@@ -297,10 +297,14 @@ static const char *take_choice(Expansion *expansion, const char **at)
     size_t count = 1;
     for (const char *byte = start; byte < end; byte++)
         count += *byte == '|';
-    for (size_t skipped = below(expansion->writer, count); skipped > 0; skipped--)
-        start = strchr(start, '|') + 1;
+    const char *chosen;
+    do {
+        chosen = start;
+        for (size_t skipped = below(expansion->writer, count); skipped > 0; skipped--)
+            chosen = strchr(chosen, '|') + 1;
+    } while (!(chosen = if_allowed(expansion->writer, chosen)));
     *at = end + 1;
-    return expand(expansion, (String){start, strcspn(start, "|`")});
+    return expand(expansion, (String){chosen, strcspn(chosen, "|`")});
 }
 
 /* A literal for each element in nested lists, or else a value for each in one list. */

@@ -14,6 +14,9 @@
  *     ~a        a name that is local to the template; `~a:(type)` also brings it into scope
  *     ...       a line of any statements
  *
+ * A template or a choice that starts with `!` is kept from mlir-runner: MLIR cannot lower it, or
+ * lowers it wrongly, or it is an `alloca`, which might outlive its function.
+ *
  * A line that ends in `{` opens a scope, and one that starts with `}` closes it. */
 #pragma once
 
@@ -59,6 +62,14 @@ typedef struct Writer {
 INLINE size_t below(Writer *writer, size_t bound)
 {
     return random_below(&writer->random, bound);
+}
+
+/* A template or a choice without its `!`. NULL if this program may not have it. */
+INLINE const char *if_allowed(const Writer *writer, const char *text)
+{
+    if (text[0] != '!')
+        return text;
+    return writer->for_runner ? NULL : text + 1;
 }
 
 /* writer.c */
