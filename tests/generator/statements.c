@@ -87,9 +87,9 @@ static const char *const failures[] = {
     "~c = arith.cmpi `ne|ne|sle|uge`, %($I), %($I) : $I\ncf.assert ~c, \"generated\"",
     "%=($S) = ub.poison : $S",
     /* Poison that `fold` turns into a number, which must not make its users fail. */
-    "~k = arith.constant `4611686018427387904|9223372036854775807` : index\n"
-    "~a = arith.addi %(index), ~k overflow<nsw> : index\n"
-    "%=(index) = arith.subi ~a, ~k : index",
+    ("~k = arith.constant `4611686018427387904|9223372036854775807` : index\n"
+     "~a = arith.addi %(index), ~k overflow<nsw> : index\n"
+     "%=(index) = arith.subi ~a, ~k : index"),
     "~p = ub.poison : $I\n%=($I) = arith.select %(i1), ~p, %($I) : $I",
     NULL,
 };

@@ -80,15 +80,23 @@ void choose_types(Writer *writer);
 const char *expanded(Writer *writer, const char *template);
 /* A type of the class that a letter names in a template. */
 const char *any_type(Writer *writer, char class);
-/* The type itself, or that of its elements. */
-const char *scalar_of(Writer *writer, const char *type);
 /* A new name, which is in scope from now on. */
 const char *declare(Writer *writer, const char *type);
+void write_template(Writer *writer, const char *template);
+/* In this template $O is the subject, $T its type, and $S the type of its scalars. */
+void write_about(Writer *writer, const char *template, Variable subject);
+
+/* values.c */
+
+/* The type itself, or that of its elements. */
+const char *scalar_of(Writer *writer, const char *type);
+const char *literal(Writer *writer, const char *type);
 /* A value of the type. Any ops that it needs are written first. */
 const char *value_of(Writer *writer, const char *type);
 /* Prints some of it: a wrong value shows only if it is used, and most are not. */
 void show_value(Writer *writer, Variable value);
-void write_template(Writer *writer, const char *template);
+/* The bound is a number, or the name of a value. */
+const char *index_below(Writer *writer, const char *bound);
 
 /* statements.c */
 

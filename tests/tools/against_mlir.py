@@ -74,7 +74,8 @@ def agree(ours: str, theirs: str) -> bool:
 def run_by_mlir(programs: list[Program]) -> tuple[str, str]:
     """What they print, one after another, or else why there is nothing to compare."""
     calls = "".join(f"call @main_{program.seed}() : () -> ()\n" for program in programs)
-    module = "".join(program.text for program in programs) + f"func.func @main() {{\n{calls}return}}"
+    module = "".join(program.text for program in programs)
+    module += f"func.func @main() {{\n{calls}return\n}}"
     lowered = run([*OPT, *LOWERING], module, seconds=20)
     if lowered.returncode != 0:
         return "", f"mlir-opt fails: {lowered.stderr}"
