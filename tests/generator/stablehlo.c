@@ -113,12 +113,13 @@ static const char *const movements[] = {
     "%=(!open) = stablehlo.optimization_barrier %(!open) : !open",
 };
 
-/* These follow the operands of an op in generic form. A body may capture values. */
+/* These follow the operands of an op in generic form. A body may capture values. Its attribute
+ * keeps it from being printed in short, without its names. */
 #define BODY_START " ({\n^entry(~x:(!one): !one, ~y:(!one): !one):\n"
 #define BODY                                                                    \
     BODY_START "~z = stablehlo." BINARY " `~x, ~y|~y, ~x|~x, %(!one)` : !one\n" \
                "~w = stablehlo." BITWISE " ~z, %(!one) : !one\n"                \
-               "stablehlo.return `~z|~w|~w|~x|~y` : !one\n}) "
+               "stablehlo.return `~z|~w|~w|~x|~y` {long} : !one\n}) "
 
 static const char *const reductions[] = {
     "%=(!one) = stablehlo.reduce(%(!open) init: %(!one)) applies stablehlo." BITWISE
@@ -192,32 +193,39 @@ static const char *choose_statement(Writer *writer)
 }
 
 /* A wrong tensor shows only if something reads it. */
-static void print_part_of(Writer *writer, Variable tensor)
+static void print_elements(Writer *writer, Variable tensor)
 {
-    bool is_row = strstr(tensor.type, "<4xi") || strstr(tensor.type, "<?xi");
-    if (!is_row && !strstr(tensor.type, "<i"))
-        return;
-    const char *position = "";
-    if (is_row) {
-        write_template(writer, formatted(writer,
-                                         "~d:(index) = tensor.dim %s, %%[1] : %s\n"
-                                         "vector.print ~d : index",
-                                         tensor.name, tensor.type));
-        position = formatted(writer, "%%[%s]", LIST_LAST(writer->scope).name);
-    }
     const char *scalar = scalar_of(writer, tensor.type);
+    bool is_square = strstr(tensor.type, "<2x2x");
+    if (strncmp(tensor.type, "tensor<", strlen("tensor<")) != 0 || scalar[0] != 'i')
+        return;
+    const char *before = "";
+    const char *position = "";
+    if (strchr(tensor.type, 'x')) {
+        before = formatted(writer,
+                           "~z = arith.constant 0 : index\n~o = arith.constant 1 : index\n"
+                           "~d = tensor.dim %s, ~z : %s\nscf.for ~i = ~z to ~d step ~o {\n",
+                           tensor.name, tensor.type);
+        position = is_square ? "~i, `~z|~o`" : "~i";
+    }
     write_template(writer,
-                   formatted(writer, "~e:(%s) = tensor.extract %s[%s] : %s\nvector.print ~e : %s",
-                             scalar, tensor.name, position, tensor.type, scalar));
+                   formatted(writer, "%s~e = tensor.extract %s[%s] : %s\nvector.print ~e : %s%s",
+                             before, tensor.name, position, tensor.type, scalar,
+                             before[0] ? "\n}" : ""));
+}
+
+bool has_stablehlo(const Writer *writer)
+{
+    return !writer->for_runner && writer->seed % ONE_SEED_IN == 0;
 }
 
 void write_stablehlo(Writer *writer)
 {
-    if (writer->seed % ONE_SEED_IN != 0)
-        return;
     for (size_t count = 1 + below(writer, MOST_IN_A_ROW); count > 0; count--) {
+        uint32_t first = writer->scope.count;
         write_template(writer, without_aliases(writer, choose_statement(writer)));
-        if (one_in(&writer->random, 2))
-            print_part_of(writer, LIST_LAST(writer->scope));
+        for (uint32_t i = first; i < writer->scope.count; i++)
+            if (one_in(&writer->random, 2))
+                print_elements(writer, writer->scope.items[i]);
     }
 }

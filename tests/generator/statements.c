@@ -182,7 +182,7 @@ static const Family families[] = {
     {affine_control, .weight = 2, .nests = true},
     {.write = write_call, .weight = 3},
     {.write = write_region_of_blocks, .weight = 2, .nests = true},
-    {.write = write_stablehlo, .weight = 12, .nests = true, .stops_runner = true},
+    {.write = write_stablehlo, .weight = 12, .nests = true},
 };
 
 /* Each program leaves some families out and dwells on others, which reaches rare combinations
@@ -192,6 +192,8 @@ void choose_weights(Writer *writer)
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         bool is_barred = writer->for_runner && families[i].stops_runner;
         bool is_left_out = is_barred || one_in(&writer->random, 2);
+        if (families[i].write == write_stablehlo)
+            is_left_out = !has_stablehlo(writer);
         writer->weights[i] =
             is_left_out ? 0 : families[i].weight * (1 + (unsigned)below(writer, 2));
     }

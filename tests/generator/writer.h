@@ -116,5 +116,5 @@ void write_region_of_blocks(Writer *writer);
 
 /* stablehlo.c */
 
-/* Writes nothing, for most seeds. */
+bool has_stablehlo(const Writer *writer);
 void write_stablehlo(Writer *writer);
