@@ -97,12 +97,22 @@ static bool shaped_fact_holds(Context *context, const Type *type, Fact fact, con
     return true;
 }
 
+static bool members_hold(Context *context, Types types, const Fact *facts, const Fact *values)
+{
+    for (size_t i = 0; i < types.count; i++)
+        if (!fact_holds(context, types.items[i], facts[i], values[i]))
+            return false;
+    return true;
+}
+
 static bool fact_holds(Context *context, const Type *type, Fact fact, Fact value)
 {
     if (fact.kind == FACT_UNREACHED || fact.kind == FACT_UNKNOWN)
         return fact.kind == FACT_UNKNOWN;
     if (fact_is_shaped(fact) && value.kind == FACT_ARRAY)
         return shaped_fact_holds(context, type, fact, value.array);
+    if (fact.kind == FACT_TUPLE && value.kind == FACT_TUPLE)
+        return members_hold(context, type->inputs, fact.partial->facts, value.partial->facts);
     if (fact.kind != FACT_RANGE || !fact_is_number(value))
         return scalar_refines(context, type, value, fact);
     Range seen = range_of(context, type->width, value);
