@@ -11,14 +11,14 @@ void set_trap(Debugger *debugger, const Op *op)
     if (!at)
         return;
     LIST_PUSH(&debugger->arena, &debugger->traps, (Trap){at, at->handler});
-    at->handler = run_fast(NULL)[HANDLE_CAREFULLY];
+    at->handler = handler_address(HANDLE_CAREFULLY);
 }
 
 /* The fast loop searches the guards, so there are few, and one at most for an instruction. */
 void set_guarded_trap(Debugger *debugger, const Op *op, Guard guard)
 {
     enum { MOST_GUARDS = 16 };
-    const void *guarding = run_fast(NULL)[HANDLE_GUARD];
+    const void *guarding = handler_address(HANDLE_GUARD);
     Instruction *at = start_of(debugger, op);
     guard.at = at;
     guard.handler = at->handler;

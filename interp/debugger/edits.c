@@ -33,7 +33,7 @@ static void distrust_constant(const Routine *routine, Slot slot)
         const Step *step = at->kind == DO_STEP ? &routine->code->steps[at->origin] : NULL;
         if (step && step->kind == STEP_SCALAR && step->operand_count == 2 &&
             step_operands(routine->code, step).items[1] == slot)
-            at->handler = run_fast(NULL)[HANDLE_CAREFULLY];
+            at->handler = handler_address(HANDLE_CAREFULLY);
     }
 }
 

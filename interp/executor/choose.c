@@ -1,9 +1,11 @@
 /* Gives each instruction the quickest handler that fits it. */
-#include "interp/executor/handlers.h"
 #include "interp/executor/machine.h"
 
 typedef struct Chooser {
     Routine *routine;
+    const HandlerTable *table;
+    /* The slot of the float that is in a register at the instruction, or 0. */
+    Slot carried;
     /* By slot: the value of a constant, where it is a power of two. */
     uint64_t *powers_of_two;
 } Chooser;
@@ -40,6 +42,50 @@ static Handler choose_conversion(const Scalar *scalar)
     return scalar->meaning == MEANS_resize_signed ? HANDLE_EXTEND_SIGN : HANDLE_KEEP_LOW_BITS;
 }
 
+/* `a > b` is `b < a`, so only half of the orderings need be common. */
+static Meaning face_one_way(Instruction *at, Meaning meaning)
+{
+    static const Meaning mirrors[MEANING_COUNT] = {
+        [MEANS_greater_signed] = MEANS_less_signed,
+        [MEANS_greater_equal_signed] = MEANS_less_equal_signed,
+        [MEANS_greater_unsigned] = MEANS_less_unsigned,
+        [MEANS_greater_equal_unsigned] = MEANS_less_equal_unsigned,
+        [MEANS_ordered_greater] = MEANS_ordered_less,
+        [MEANS_ordered_greater_equal] = MEANS_ordered_less_equal,
+    };
+    if (!mirrors[meaning])
+        return meaning;
+    Slot first = at->a;
+    at->a = at->b;
+    at->b = first;
+    return mirrors[meaning];
+}
+
+/* These give the same on a wider word, since the bits above a width are zero. */
+static bool ignores_width(Meaning meaning)
+{
+    return meaning == MEANS_and || meaning == MEANS_or || meaning == MEANS_xor ||
+           meaning == MEANS_equal || meaning == MEANS_not_equal || meaning == MEANS_less_unsigned ||
+           meaning == MEANS_less_equal_unsigned;
+}
+
+static Handler choose_variant(const Chooser *chooser, const Instruction *at, Meaning meaning)
+{
+    unsigned width = ignores_width(meaning) ? 64 : at->width;
+    bool is_native = width == 64 || width == 32;
+    Variant plain = !is_native || at->flags ? AT_ANY : width == 64 ? AT_64 : AT_32;
+    Variant special = plain;
+    if (at[1].kind == DO_BRANCH && at[1].a == at->result)
+        special = (at[1].otherwise == 1 ? IF_AT_64 : UNLESS_AT_64) + plain;
+    else if (is_native && at->flags == NO_SIGNED_WRAP)
+        special = width == 64 ? SIGNED_AT_64 : SIGNED_AT_32;
+    else if (plain != AT_ANY && chooser->carried &&
+             (at->a == chooser->carried || at->b == chooser->carried))
+        special = (at->a == chooser->carried ? CARRY_A_AT_64 : CARRY_B_AT_64) + plain;
+    bool exists = chooser->table->distances[SCALAR_HANDLER(meaning, special)][0];
+    return SCALAR_HANDLER(meaning, exists ? special : plain);
+}
+
 static Handler choose_scalar(const Chooser *chooser, Instruction *at, const Step *step)
 {
     Scalar scalar = step_scalar(chooser->routine->code, step);
@@ -55,18 +101,10 @@ static Handler choose_scalar(const Chooser *chooser, Instruction *at, const Step
     at->flags = scalar.flags & (NO_SIGNED_WRAP | NO_UNSIGNED_WRAP);
     if (family >= CONVERSION)
         return family == SELECTION ? HANDLE_SELECT : choose_conversion(&scalar);
-
-    bool is_native = (at->width == 64 || at->width == 32) && !at->flags;
-    if (!is_native && family > INTEGER_COMPARISON)
+    if (family > INTEGER_COMPARISON && at->width != 64 && at->width != 32)
         return HANDLE_CAREFULLY;
-    Variant variant = at->width == 64 ? AT_64 : AT_32;
-    if (!is_native)
-        variant = AT_ANY;
-    bool is_comparison = family == INTEGER_COMPARISON || family == FLOAT_COMPARISON;
-    if (is_comparison && at[1].kind == DO_BRANCH && at[1].a == at->result)
-        variant += BRANCH_AT_64;
-    Meaning meaning = is_native ? avoid_division(chooser, at, scalar.meaning) : scalar.meaning;
-    return SCALAR_HANDLER(meaning, variant);
+    Meaning meaning = at->flags ? scalar.meaning : avoid_division(chooser, at, scalar.meaning);
+    return choose_variant(chooser, at, face_one_way(at, meaning));
 }
 
 static Handler choose_access(const Routine *routine, Instruction *at, const Step *step)
@@ -80,6 +118,7 @@ static Handler choose_access(const Routine *routine, Instruction *at, const Step
     if (!element->is_word || element != routine->code->types[operands[0]]->element)
         return HANDLE_CAREFULLY;
     bool is_short = rank == 1 || rank == 2;
+    at->flags = is_store;
     at->a = operands[0];
     at->b = is_short ? operands[1] : (Slot)(operands + 1 - routine->operands);
     at->c = is_short ? operands[rank] : (Slot)rank;
@@ -92,7 +131,7 @@ static bool passes_only_words(const Code *code, const Step *step)
     for (uint32_t i = 0; i < step->operand_count; i++)
         if (holds_object(code, step_operands(code, step).items[i]))
             return false;
-    return true;
+    return step->operand_count <= UINT8_MAX;
 }
 
 static Handler choose_for_step(const Chooser *chooser, Instruction *at)
@@ -110,8 +149,10 @@ static Handler choose_for_step(const Chooser *chooser, Instruction *at)
         if (!step->callee || !has_body(step->callee) || !passes_only_words(code, step))
             return HANDLE_CAREFULLY;
         at->callee = function_of(chooser->routine->arena.context, step->callee);
-        at->c = step->first_operand;
-        return HANDLE_CALL;
+        at->width = (uint8_t)step->operand_count;
+        at->c =
+            at->width == 1 ? chooser->routine->operands[step->first_operand] : step->first_operand;
+        return at->width == 1 ? HANDLE_CALL_WITH_ONE : HANDLE_CALL;
     default:
         return step->def->traits & (LOADS | STORES) ? choose_access(chooser->routine, at, step)
                                                     : HANDLE_CAREFULLY;
@@ -141,7 +182,7 @@ static Handler choose(const Chooser *chooser, Instruction *at)
     case DO_JUMP:
         return HANDLE_JUMP;
     case DO_BRANCH:
-        return HANDLE_BRANCH;
+        return at->otherwise == 1 ? HANDLE_IF : HANDLE_UNLESS;
     case DO_NEXT:
         if (holds_object(chooser->routine->code, at->result))
             return HANDLE_CAREFULLY;
@@ -166,30 +207,56 @@ static bool *find_jump_targets(const Routine *routine)
     return is_target;
 }
 
-/* For an instruction that can only be reached from the arithmetic before it. */
-static Carry choose_carry(const Instruction *at)
+static Slot carried_from(const Instruction *at, Handler handler)
 {
-    if (at->a == at[-1].result)
-        return CARRIES_A;
-    return at->b == at[-1].result ? CARRIES_B : CARRIES_NEITHER;
+    if (handler < FIRST_SCALAR)
+        return 0;
+    Family family = meaning_laws[(handler - FIRST_SCALAR) / VARIANT_COUNT].family;
+    return family > INTEGER_COMPARISON && family != FLOAT_COMPARISON ? at->result : 0;
 }
 
-void choose_handlers(Routine *routine)
+/* For each instruction, whether it lies in a loop. */
+static bool *find_repeated(const Routine *routine)
 {
-    const void *const *handlers = run_fast(NULL);
-    Chooser chooser = {routine, SCRATCH(routine->arena.context, uint64_t, routine->slot_count)};
+    bool *is_repeated = SCRATCH(routine->arena.context, bool, routine->instructions.count);
+    int64_t start = INT64_MAX;
+    for (int64_t i = routine->instructions.count; i-- > 0;) {
+        const Instruction *at = &routine->instructions.items[i];
+        if (at->kind == DO_BRANCH)
+            start = smaller(start, at->otherwise <= 0 ? i + at->otherwise : start);
+        if (at->kind >= DO_JUMP && at->kind <= DO_NEXT)
+            start = smaller(start, at->target <= 0 ? i + at->target : start);
+        is_repeated[i] = start <= i;
+    }
+    return is_repeated;
+}
+
+/* The copies after the first are handed out in turn. */
+static unsigned next_copy(Dispatch *dispatch, Handler handler)
+{
+    return dispatch->turns[handler] = dispatch->turns[handler] % (COPY_COUNT - 1) + 1;
+}
+
+void choose_handlers(Module *module, Routine *routine)
+{
     const Code *code = routine->code;
+    if (!module->dispatch)
+        module->dispatch = NEW(&module->context->arena, Dispatch);
+    Chooser chooser = {routine, run_fast(NULL),
+                       .powers_of_two = SCRATCH(module->context, uint64_t, routine->slot_count)};
     for (const Step *step = code->steps; step < code->steps + code->step_count; step++)
         if (step->kind == STEP_CONSTANT && __builtin_popcountll(step->word) == 1)
             chooser.powers_of_two[step->first_result] = step->word;
     const bool *is_target = find_jump_targets(routine);
-    bool follows_arithmetic = false;
+    const bool *is_repeated = find_repeated(routine);
+    /* Without a loop of its own, it can only be busy by being called often. */
+    bool has_loop = memchr(is_repeated, true, routine->instructions.count);
     for (uint32_t i = 0; i < routine->instructions.count; i++) {
         Instruction *at = &routine->instructions.items[i];
+        chooser.carried = is_target[i] ? 0 : chooser.carried;
         Handler handler = choose(&chooser, at);
-        bool is_arithmetic = handler >= FIRST_SCALAR;
-        bool may_carry = is_arithmetic && follows_arithmetic && !is_target[i];
-        at->handler = handlers[handler + (may_carry ? choose_carry(at) : CARRIES_NEITHER)];
-        follows_arithmetic = is_arithmetic;
+        unsigned copy = is_repeated[i] || !has_loop ? next_copy(module->dispatch, handler) : 0;
+        at->handler = handler_in(chooser.table, handler, copy);
+        chooser.carried = carried_from(at, handler);
     }
 }

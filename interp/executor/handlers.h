@@ -1,24 +1,39 @@
-/* The handlers of the fast loop, by number. */
+/* The handlers of the fast loop, by number.
+ *
+ * A processor predicts a jump that has only ever had one target in half the time, and passes values
+ * through memory faster between instructions that always meet. So the common handlers exist in
+ * several *copies*, and the instructions of a loop each get one of their own. */
 #pragma once
 
 #include "ops/scalar/meaning.h"
 
-/* Each scalar meaning has a handler for each of these. A float is 32 or 64 bits wide. */
+/* Copy 0 has every handler, and serves the code that runs once. */
+enum { COPY_COUNT = 8 };
+
+/* The handlers that a scalar meaning may have. Each for 32 bits follows the one for 64. */
 typedef enum Variant {
     AT_64,
     AT_32,
     /* Any width of a word, with any flags. */
     AT_ANY,
-    /* A comparison, and the branch on it that follows. */
-    BRANCH_AT_64,
-    BRANCH_AT_32,
-    BRANCH_AT_ANY,
+    /* With the branch on its result that follows, which leaves the line if that holds. */
+    IF_AT_64,
+    IF_AT_32,
+    IF_AT_ANY,
+    /* The same, if it does not. */
+    UNLESS_AT_64,
+    UNLESS_AT_32,
+    UNLESS_AT_ANY,
+    /* With `nsw`. */
+    SIGNED_AT_64,
+    SIGNED_AT_32,
+    /* A float is also left in a register, from which the next op may take an operand. */
+    CARRY_A_AT_64,
+    CARRY_A_AT_32,
+    CARRY_B_AT_64,
+    CARRY_B_AT_32,
     VARIANT_COUNT,
 } Variant;
-
-/* Arithmetic leaves its result in a register as well as in its slot. So each of those handlers has
- * three ways in: it takes neither operand from that register, or the first, or the second. */
-typedef enum Carry { CARRIES_NEITHER, CARRIES_A, CARRIES_B, CARRY_COUNT } Carry;
 
 /* An access has a handler for each of these ranks, and for elements of 1, 2, 4 and 8 bytes. */
 typedef enum AccessRank { RANK_ANY, RANK_1, RANK_2, ACCESS_RANKS } AccessRank;
@@ -32,10 +47,12 @@ typedef enum Handler {
     HANDLE_MOVE_TWICE,
     HANDLE_MOVE_AND_JUMP,
     HANDLE_JUMP,
-    HANDLE_BRANCH,
+    HANDLE_IF,
+    HANDLE_UNLESS,
     HANDLE_NEXT,
     HANDLE_NEXT_64,
     HANDLE_CALL,
+    HANDLE_CALL_WITH_ONE,
     HANDLE_RETURN,
     HANDLE_SELECT,
     HANDLE_EXTEND_SIGN,
@@ -44,9 +61,27 @@ typedef enum Handler {
     FIRST_LOAD,
     FIRST_STORE = FIRST_LOAD + 4 * ACCESS_RANKS,
     FIRST_SCALAR = FIRST_STORE + 4 * ACCESS_RANKS,
-    HANDLER_COUNT = FIRST_SCALAR + MEANING_COUNT * VARIANT_COUNT * CARRY_COUNT,
+    HANDLER_COUNT = FIRST_SCALAR + MEANING_COUNT * VARIANT_COUNT,
 } Handler;
 
-#define SCALAR_HANDLER(meaning, variant) \
-    (FIRST_SCALAR + ((meaning)*VARIANT_COUNT + (variant)) * CARRY_COUNT)
+#define SCALAR_HANDLER(meaning, variant) (FIRST_SCALAR + (meaning)*VARIANT_COUNT + (variant))
 #define ACCESS_HANDLER(first, rank, size_log) ((first) + 4 * (rank) + (size_log))
+
+typedef struct Dispatch {
+    /* How many times the fast loop has been started. */
+    uint64_t runs;
+    /* The copy of each handler that was last given out. */
+    uint8_t turns[HANDLER_COUNT];
+} Dispatch;
+
+/* Distances need no relocating when the program starts. One that is 0 stands for no handler. */
+typedef struct HandlerTable {
+    const char *careful;
+    const int32_t (*distances)[COPY_COUNT];
+} HandlerTable;
+
+INLINE const void *handler_in(const HandlerTable *table, Handler handler, unsigned copy)
+{
+    const int32_t *distances = table->distances[handler];
+    return table->careful + distances[distances[copy] ? copy : 0];
+}

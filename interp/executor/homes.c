@@ -6,7 +6,7 @@ typedef struct Life {
     uint32_t use_count;
     uint32_t node, last_node;
     uint32_t birth, last_read;
-    bool is_from_step;
+    bool is_from_step, is_parameter;
 } Life;
 
 static uint32_t step_time(uint32_t step, uint32_t node)
@@ -76,8 +76,11 @@ static void note_node(const Routine *routine, Life *lives, uint32_t n)
 {
     const Code *code = routine->code;
     const Node *node = &code->nodes[n];
-    for (uint32_t i = 0; i < node->parameter_count; i++)
-        lives[node_parameters(code, node).items[i]].node = n;
+    for (uint32_t i = 0; i < node->parameter_count; i++) {
+        Life *life = &lives[node_parameters(code, node).items[i]];
+        life->node = n;
+        life->is_parameter = true;
+    }
     for (uint32_t i = node->first_step; i < node->end_step; i++) {
         const Step *step = &code->steps[i];
         if (step->kind != STEP_NOTE)
@@ -99,21 +102,68 @@ static void note_node(const Routine *routine, Life *lives, uint32_t n)
         note_reads(routine, lives, (Slots){&node->condition, 1}, n, exit_time(code, n));
 }
 
-/* A word that is computed only to be passed on is computed where it is going, provided that what
- * is there now has been read for the last time. */
-static void coalesce_edge(const Routine *routine, const Life *totals, const Life *so_far,
-                          uint32_t n, Slot *moves)
+typedef struct Coalescing {
+    Routine *routine;
+    const Life *totals;
+    /* As far as the node in hand. */
+    Life *so_far;
+    /* By slot: the home that it is moved to, and one more than the last node whose exit writes it.
+     */
+    Slot *moves;
+    uint32_t *written_at;
+} Coalescing;
+
+/* Whether doing a step after the rest of its node changes nothing that can be seen. */
+static bool may_wait(const Coalescing *state, const Step *step, Slot to, uint32_t n)
 {
-    const Code *code = routine->code;
+    if (step->kind != STEP_SCALAR || meaning_laws[step->meaning].failure == IS_UNDEFINED)
+        return false;
+    Slots operands = step_operands(state->routine->code, step);
+    for (size_t i = 0; i < operands.count; i++) {
+        Slot home = state->routine->homes[operands.items[i]];
+        if ((home != to && state->written_at[home] == n + 1) ||
+            holds_object(state->routine->code, home))
+            return false;
+    }
+    return true;
+}
+
+/* Puts off a step, with the chain of steps just before it that serve it alone. */
+static bool put_off(const Coalescing *state, Slot from, Slot to, uint32_t n)
+{
+    const Code *code = state->routine->code;
+    uint32_t index = code->writers[from] - 1;
+    if (state->so_far[to].last_read == exit_time(code, n) ||
+        !may_wait(state, &code->steps[index], to, n))
+        return false;
+    for (bool is_chained = true; is_chained; index--) {
+        state->routine->is_late[index] = true;
+        const Step *before = index > code->nodes[n].first_step ? &code->steps[index - 1] : NULL;
+        is_chained = before && may_wait(state, before, to, n) &&
+                     state->totals[before->first_result].use_count == 1 &&
+                     state->totals[before->first_result].last_read == step_time(index, n);
+    }
+    return true;
+}
+
+/* A word that is computed only to be passed on is computed where it is going, once what is there
+ * now has been read for the last time. */
+static void coalesce_edge(const Coalescing *state, uint32_t n)
+{
+    const Code *code = state->routine->code;
+    const Slot *homes = state->routine->homes;
     const Edge *edge = &code->nodes[n].edges[0];
+    Slots parameters = node_parameters(code, &code->nodes[edge->target]);
+    for (uint32_t i = 0; i < edge->argument_count; i++)
+        state->written_at[homes[parameters.items[i]]] = n + 1;
     for (uint32_t i = 0; i < edge->argument_count; i++) {
-        Slot from = routine->homes[edge_arguments(code, edge).items[i]];
-        Slot to = node_parameters(code, &code->nodes[edge->target]).items[i];
-        const Life *life = &totals[from];
-        if (life->is_from_step && life->use_count == 1 && life->node == n &&
-            routine->homes[to] == to && so_far[to].last_read <= life->birth &&
-            !holds_object(code, to))
-            moves[from] = to;
+        Slot from = homes[edge_arguments(code, edge).items[i]];
+        Slot to = homes[parameters.items[i]];
+        const Life *life = &state->totals[from];
+        if (life->is_from_step && life->use_count == 1 && life->node == n && from != to &&
+            !holds_object(code, to) &&
+            (state->so_far[to].last_read <= life->birth || put_off(state, from, to, n)))
+            state->moves[from] = to;
     }
 }
 
@@ -125,23 +175,77 @@ static Life *measure_lives(Context *context, const Routine *routine)
     return lives;
 }
 
+static bool has_one_way_on(const Node *node)
+{
+    return node->exit == EXIT_JUMP || node->exit == EXIT_NEXT;
+}
+
+/* Frames, kernels and counted loops write to the parameters of other nodes by their own slots. */
+static bool is_plain_merge(const Code *code, uint32_t n)
+{
+    const Node *node = &code->nodes[n];
+    return n > 0 && node[-1].exit != EXIT_PAST_REGION && !node->loop_end && !node->is_tangled &&
+           has_one_way_on(node);
+}
+
+static void note_busy(const Slot *homes, Slots slots, uint32_t *busy_in, uint32_t n)
+{
+    for (size_t i = 0; i < slots.count; i++)
+        busy_in[homes[homes[slots.items[i]]]] = n + 1;
+}
+
+/* A parameter that is only passed on lives where it is going, unless its node reads from there. */
+static void merge_parameters(const Routine *routine, const Life *lives, uint32_t *busy_in,
+                             uint32_t n)
+{
+    const Code *code = routine->code;
+    const Node *node = &code->nodes[n];
+    const Node *next = &code->nodes[node->edges[0].target];
+    Slot *homes = routine->homes;
+    Slots arguments = edge_arguments(code, &node->edges[0]);
+    for (uint32_t i = node->first_step; i < node->end_step; i++)
+        if (code->steps[i].kind != STEP_NOTE)
+            note_busy(homes, step_operands(code, &code->steps[i]), busy_in, n);
+    note_busy(homes, arguments, busy_in, n);
+    for (size_t i = 0; i < arguments.count; i++) {
+        Slot from = homes[arguments.items[i]];
+        Slot to = homes[homes[node_parameters(code, next).items[i]]];
+        if (lives[from].is_parameter && lives[from].node == n && lives[from].use_count == 1 &&
+            busy_in[to] != n + 1 && !holds_object(code, to))
+            homes[from] = to;
+    }
+}
+
+static void merge_all_parameters(Context *context, const Routine *routine)
+{
+    const Code *code = routine->code;
+    const Life *lives = measure_lives(context, routine);
+    uint32_t *busy_in = SCRATCH(context, uint32_t, code->slot_count);
+    for (uint32_t n = code->node_count; n-- > 0;)
+        if (is_plain_merge(code, n))
+            merge_parameters(routine, lives, busy_in, n);
+    for (Slot slot = 0; slot < code->slot_count; slot++)
+        routine->homes[slot] = routine->homes[routine->homes[slot]];
+}
+
 static void share_homes(Context *context, Routine *routine)
 {
     const Code *code = routine->code;
     Slot *homes = routine->homes;
     alias_copies(context, routine);
+    merge_all_parameters(context, routine);
 
-    const Life *totals = measure_lives(context, routine);
-    Life *so_far = SCRATCH(context, Life, code->slot_count);
-    Slot *moves = SCRATCH(context, Slot, code->slot_count);
+    Coalescing state = {
+        routine, measure_lives(context, routine), SCRATCH(context, Life, code->slot_count),
+        SCRATCH(context, Slot, code->slot_count), SCRATCH(context, uint32_t, code->slot_count)};
     for (uint32_t n = 0; n < code->node_count; n++) {
-        note_node(routine, so_far, n);
-        if (code->nodes[n].exit == EXIT_JUMP || code->nodes[n].exit == EXIT_NEXT)
-            coalesce_edge(routine, totals, so_far, n, moves);
+        note_node(routine, state.so_far, n);
+        if (has_one_way_on(&code->nodes[n]))
+            coalesce_edge(&state, n);
     }
     for (Slot slot = 0; slot < code->slot_count; slot++)
-        if (moves[homes[slot]])
-            homes[slot] = moves[homes[slot]];
+        if (state.moves[homes[slot]])
+            homes[slot] = state.moves[homes[slot]];
 }
 
 void assign_homes(Context *context, Routine *routine)
@@ -150,6 +254,7 @@ void assign_homes(Context *context, Routine *routine)
     Slot *homes = routine->homes = NEW_ARRAY(&routine->arena, Slot, code->slot_count);
     for (Slot slot = 0; slot < code->slot_count; slot++)
         homes[slot] = slot;
+    routine->is_late = NEW_ARRAY(&routine->arena, bool, code->step_count);
     if (!routine->is_plain)
         share_homes(context, routine);
     routine->operands = NEW_ARRAY(&routine->arena, Slot, code->operand_count);

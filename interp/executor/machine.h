@@ -5,6 +5,7 @@
  * interpreter runs it. */
 #pragma once
 
+#include "interp/executor/handlers.h"
 #include "interp/executor/routine.h"
 #include "ops/eval.h"
 
@@ -40,6 +41,7 @@ typedef struct Machine {
     /* For each slot, the kind of its fact if it is marked, and else 0. */
     uint8_t *marks;
     size_t stack_capacity;
+    /* There is room for one more than the capacity, which the fast loop may look at. */
     Frame *frames;
     size_t depth, frame_capacity;
     unsigned kernel_depth;
@@ -85,4 +87,9 @@ INLINE Frame *top_frame(const Machine *machine)
 
 /* Runs handlers until one leaves its instruction to the careful interpreter. With NULL, it returns
  * the table of handlers instead. */
-const void *const *run_fast(Machine *machine);
+const HandlerTable *run_fast(Machine *machine);
+
+INLINE const void *handler_address(Handler handler)
+{
+    return handler_in(run_fast(NULL), handler, 0);
+}

@@ -2,7 +2,9 @@
 #include "interp/executor/routine.h"
 
 /* Beyond these, a constant outside any loop costs less as an instruction than as a preset. */
-enum { USUAL_PRESETS = 16, LONGEST_COPIED_TEST = 3 };
+enum { USUAL_PRESETS = 16 };
+/* A jump to a few scalar steps is replaced by a copy of them, and of the exit after them. */
+enum { MOST_COPIED_STEPS = 8, MOST_COPIED_NODES = 3 };
 
 typedef struct Builder {
     Context *context;
@@ -13,7 +15,12 @@ typedef struct Builder {
     /* By slot: the parallel move, counted from 1, that has written it. */
     uint32_t *written_by;
     uint32_t move_count;
-    uint32_t node, loops_end;
+    /* By step: a constant that is written when the frame is made. */
+    bool *is_preset;
+    /* The node whose steps are being emitted, and the one that will be laid out next. */
+    uint32_t node, next_node;
+    /* What may still be copied for the node that is being laid out. */
+    uint32_t spare_steps, spare_nodes;
     /* The ops since the last DO_COUNT, and whether the next instruction starts one. */
     uint8_t uncounted;
     bool starts_op;
@@ -93,29 +100,41 @@ static void emit_edge_moves(Builder *builder, const Edge *edge)
                        routine->is_last_use + edge->first_argument);
 }
 
-/* A jump back to a short test repeats the test instead. */
-static bool copy_test(Builder *builder, uint32_t target)
+static void emit_node(Builder *builder, uint32_t node);
+
+static bool may_copy(Builder *builder, const Node *node)
 {
-    const Routine *routine = builder->routine;
-    uint32_t first = builder->labels.items[target];
-    uint32_t end = (uint32_t)smaller(first + LONGEST_COPIED_TEST, routine->instructions.count);
-    for (uint32_t last = first; last < end; last++) {
-        InstructionKind kind = routine->instructions.items[last].kind;
-        if (kind == DO_STEP)
-            continue;
-        for (uint32_t i = first; kind == DO_BRANCH && i <= last; i++)
-            emit(builder, routine->instructions.items[i]);
-        return kind == DO_BRANCH;
+    uint32_t count = 0;
+    if (builder->routine->is_plain || builder->spare_nodes == 0 ||
+        node->end_step - node->first_step > 4 * MOST_COPIED_STEPS)
+        return false;
+    for (uint32_t i = node->first_step; i < node->end_step; i++) {
+        StepKind kind = builder->code->steps[i].kind;
+        if (kind == STEP_EVALUATE || kind == STEP_CALL)
+            return false;
+        count += kind == STEP_SCALAR;
     }
-    return false;
+    if (count > builder->spare_steps)
+        return false;
+    builder->spare_steps -= count;
+    builder->spare_nodes--;
+    return true;
 }
 
-static void emit_jump(Builder *builder, uint32_t target, bool may_fall_through)
+static void emit_jump(Builder *builder, uint32_t target)
 {
-    if (may_fall_through && target == builder->node + 1)
+    if (target == builder->next_node)
         return;
-    if (target > builder->node || builder->routine->is_plain || !copy_test(builder, target))
+    if (may_copy(builder, &builder->code->nodes[target]))
+        emit_node(builder, target);
+    else
         emit_exit(builder, DO_JUMP, (Instruction){.target = (int32_t)target});
+}
+
+static void emit_edge(Builder *builder, const Edge *edge)
+{
+    emit_edge_moves(builder, edge);
+    emit_jump(builder, edge->target);
 }
 
 static int32_t new_label(Builder *builder)
@@ -124,17 +143,50 @@ static int32_t new_label(Builder *builder)
     return (int32_t)builder->labels.count - 1;
 }
 
-static void emit_branch(Builder *builder, const Node *node)
+static bool has_moves(const Builder *builder, const Edge *edge)
 {
-    int32_t labels[] = {new_label(builder), new_label(builder)};
+    const Routine *routine = builder->routine;
+    Slots parameters = node_parameters(builder->code, &builder->code->nodes[edge->target]);
+    for (uint32_t i = 0; i < edge->argument_count; i++)
+        if (routine->homes[parameters.items[i]] != routine->operands[edge->first_argument + i])
+            return true;
+    return false;
+}
+
+/* The edge that is better taken in line: one that needs code here, or else one that goes on. */
+static size_t edge_in_line(const Builder *builder, const Edge *edges)
+{
+    bool first_has_moves = has_moves(builder, &edges[0]);
+    if (first_has_moves != has_moves(builder, &edges[1]))
+        return !first_has_moves;
+    if (edges[0].target == builder->next_node || edges[1].target == builder->next_node)
+        return edges[0].target != builder->next_node;
+    return edges[1].target > edges[0].target;
+}
+
+static void emit_branch(Builder *builder, uint32_t index)
+{
+    const Node *node = &builder->code->nodes[index];
+    size_t near = edge_in_line(builder, node->edges);
+    const Edge *far = &node->edges[1 - near];
+    bool has_detour = has_moves(builder, far);
+    int32_t labels[2];
+    labels[near] = new_label(builder);
+    labels[1 - near] = has_detour ? new_label(builder) : (int32_t)far->target;
     emit_exit(builder, DO_BRANCH,
               (Instruction){.a = builder->routine->homes[node->condition],
                             .target = labels[0],
-                            .otherwise = labels[1]});
-    for (size_t k = 0; k < 2; k++) {
-        place_label(builder, labels[k]);
-        emit_edge_moves(builder, &node->edges[k]);
-        emit_exit(builder, DO_JUMP, (Instruction){.target = (int32_t)node->edges[k].target});
+                            .otherwise = labels[1],
+                            .flags = (uint8_t)near});
+    uint32_t next_node = builder->next_node;
+    builder->next_node = has_detour ? UINT32_MAX : next_node;
+    place_label(builder, labels[near]);
+    emit_edge(builder, &node->edges[near]);
+    builder->next_node = next_node;
+    builder->node = index;
+    if (has_detour) {
+        place_label(builder, labels[1 - near]);
+        emit_edge(builder, far);
     }
 }
 
@@ -154,24 +206,23 @@ static void emit_next(Builder *builder, const Node *node)
                       .width = (uint8_t)smaller(code->types[head->counter.index]->width, 64)});
     emit_parallel_move(builder, node_parameters(code, &code->nodes[node->edges[1].target]),
                        node_parameters(code, head).items + 1, NULL);
-    emit_jump(builder, node->edges[1].target, true);
+    emit_jump(builder, node->edges[1].target);
 }
 
 static void emit_node_exit(Builder *builder, const Node *node)
 {
     switch (node->exit) {
     case EXIT_JUMP:
-        emit_edge_moves(builder, &node->edges[0]);
-        emit_jump(builder, node->edges[0].target, true);
+        emit_edge(builder, &node->edges[0]);
         break;
     case EXIT_BRANCH:
-        emit_branch(builder, node);
+        emit_branch(builder, builder->node);
         break;
     case EXIT_NEXT:
         emit_next(builder, node);
         break;
     case EXIT_PAST_REGION:
-        emit_jump(builder, node->edges[1].target, true);
+        emit_jump(builder, node->edges[1].target);
         break;
     case EXIT_RETURN:
     case EXIT_YIELD:
@@ -187,15 +238,11 @@ static void emit_step(Builder *builder, uint32_t index)
     Routine *routine = builder->routine;
     const Step *step = &builder->code->steps[index];
     Slot result = routine->homes[step->first_result];
-    bool is_repeated = builder->node < builder->loops_end || step->is_detached;
-    if (step->kind == STEP_NOTE || step->kind == STEP_CAPTURE)
+    if (step->kind == STEP_NOTE || step->kind == STEP_CAPTURE || builder->is_preset[index])
         return;
     if (step->kind == STEP_COPY)
         emit_move(builder, result, routine->operands[step->first_operand],
                   holds_object(builder->code, result), routine->is_last_use[step->first_operand]);
-    else if (step->kind == STEP_CONSTANT && !holds_object(builder->code, result) &&
-             (is_repeated || routine->presets.count < USUAL_PRESETS))
-        LIST_PUSH(&routine->arena, &routine->presets, (Preset){result, step->word});
     else
         emit(builder, (Instruction){.kind = DO_STEP, .origin = index, .result = result});
 }
@@ -207,13 +254,18 @@ static void emit_count(Builder *builder, uint32_t step)
     builder->uncounted = 0;
 }
 
-/* Every loop and call passes a note, so counting there costs no further instruction. A region that
- * a kernel runs is part of that op, and is not counted. */
+/* A region that a kernel runs is part of that op. */
+static bool is_counted(const Step *step)
+{
+    bool is_op = step->kind == STEP_NOTE || !step->op->info->def.flow;
+    return is_op && !step->is_detached && step->kind != STEP_CAPTURE && step->kind != STEP_COPY;
+}
+
+/* Every loop and call passes a note, so counting there costs no further instruction. */
 static void emit_plain_step(Builder *builder, uint32_t index)
 {
     const Step *step = &builder->code->steps[index];
-    bool is_op = step->kind == STEP_NOTE || !step->op->info->def.flow;
-    if (!is_op || step->is_detached || step->kind == STEP_CAPTURE || step->kind == STEP_COPY) {
+    if (!is_counted(step)) {
         emit_step(builder, index);
         return;
     }
@@ -228,6 +280,39 @@ static void emit_plain_step(Builder *builder, uint32_t index)
              (Instruction){.kind = DO_STEP, .origin = index, .result = step->first_result});
 }
 
+static void emit_node(Builder *builder, uint32_t index)
+{
+    const Routine *routine = builder->routine;
+    const Node *node = &builder->code->nodes[index];
+    builder->node = index;
+    for (int is_late = 0; is_late < 2; is_late++)
+        for (uint32_t i = node->first_step; i < node->end_step; i++)
+            if (routine->is_late[i] == is_late)
+                (routine->is_plain ? emit_plain_step : emit_step)(builder, i);
+    emit_count(builder, node->end_step - 1);
+    emit_node_exit(builder, node);
+}
+
+static void choose_presets(Builder *builder)
+{
+    Routine *routine = builder->routine;
+    const Code *code = builder->code;
+    uint32_t loops_end = 0;
+    for (uint32_t n = 0; n < code->node_count; n++) {
+        loops_end = (uint32_t)larger(loops_end, code->nodes[n].loop_end);
+        for (uint32_t i = code->nodes[n].first_step; i < code->nodes[n].end_step; i++) {
+            const Step *step = &code->steps[i];
+            builder->is_preset[i] =
+                step->kind == STEP_CONSTANT && !holds_object(code, step->first_result) &&
+                !(routine->is_plain && is_counted(step)) &&
+                (n < loops_end || step->is_detached || routine->presets.count < USUAL_PRESETS);
+            if (builder->is_preset[i])
+                LIST_PUSH(&routine->arena, &routine->presets,
+                          (Preset){step->first_result, step->word});
+        }
+    }
+}
+
 /* The distance to a label, and on through any jumps that stand there. */
 static int32_t distance_to(const Builder *builder, uint32_t from, int32_t label)
 {
@@ -240,14 +325,19 @@ static int32_t distance_to(const Builder *builder, uint32_t from, int32_t label)
     return (int32_t)(at - from);
 }
 
+/* A branch's flags say which of its edges is in line, and that one must stay so. */
 static void resolve_labels(const Builder *builder)
 {
     for (uint32_t i = 0; i < builder->routine->instructions.count; i++) {
-        Instruction *instruction = &builder->routine->instructions.items[i];
-        if (instruction->kind == DO_BRANCH)
-            instruction->otherwise = distance_to(builder, i, instruction->otherwise);
-        if (instruction->kind >= DO_JUMP && instruction->kind <= DO_NEXT)
-            instruction->target = distance_to(builder, i, instruction->target);
+        Instruction *at = &builder->routine->instructions.items[i];
+        if (at->kind < DO_JUMP || at->kind > DO_NEXT)
+            continue;
+        bool is_inverted = at->kind == DO_BRANCH && at->flags == 0;
+        int32_t distance = distance_to(builder, i, is_inverted ? at->otherwise : at->target);
+        at->taken = at + distance;
+        at->target = is_inverted ? 1 : distance;
+        if (at->kind == DO_BRANCH)
+            at->otherwise = is_inverted ? distance : 1;
     }
 }
 
@@ -255,17 +345,18 @@ static void lay_out(Context *context, Routine *routine)
 {
     const Code *code = routine->code;
     Builder builder = {context, routine, code,
-                       .written_by = SCRATCH(context, uint32_t, code->slot_count)};
+                       .written_by = SCRATCH(context, uint32_t, code->slot_count),
+                       .is_preset = SCRATCH(context, bool, code->step_count)};
+    choose_presets(&builder);
+    LIST_RESERVE(&routine->arena, &routine->instructions, code->step_count + code->node_count);
     for (uint32_t n = 0; n < code->node_count; n++)
         new_label(&builder);
-    for (; builder.node < code->node_count; builder.node++) {
-        const Node *node = &code->nodes[builder.node];
-        builder.loops_end = (uint32_t)larger(builder.loops_end, node->loop_end);
-        place_label(&builder, (int32_t)builder.node);
-        for (uint32_t i = node->first_step; i < node->end_step; i++)
-            (routine->is_plain ? emit_plain_step : emit_step)(&builder, i);
-        emit_count(&builder, node->end_step - 1);
-        emit_node_exit(&builder, node);
+    for (uint32_t n = 0; n < code->node_count; n++) {
+        builder.next_node = n + 1;
+        builder.spare_steps = MOST_COPIED_STEPS;
+        builder.spare_nodes = MOST_COPIED_NODES;
+        place_label(&builder, (int32_t)n);
+        emit_node(&builder, n);
     }
     resolve_labels(&builder);
     routine->entries = COPY_ARRAY(&routine->arena, builder.labels.items, code->node_count);
@@ -288,7 +379,7 @@ const Routine *function_routine(Module *module, Function *function)
     assign_homes(context, routine);
     find_last_uses(context, routine);
     lay_out(context, routine);
-    choose_handlers(routine);
+    choose_handlers(module, routine);
     temporaries_drop(context, mark);
     function->routine = routine;
     return routine;

@@ -22,7 +22,7 @@ typedef enum InstructionKind {
     DO_TAKE,
     /* For the rest, `origin` is the index of the node whose exit it is. */
     DO_JUMP,
-    /* On `a`: to `target` if it is true, else to `otherwise`. */
+    /* On `a`: to `target` if it is true, else to `otherwise`. One of them is the next. */
     DO_BRANCH,
     /* Advances `result` by `b` and goes to `target`, unless that would reach `a`. */
     DO_NEXT,
@@ -30,6 +30,15 @@ typedef enum InstructionKind {
     DO_YIELD,
     DO_STOP,
 } InstructionKind;
+
+/* What a load or store knows of its array: see access.h. */
+typedef struct ArrayWindow {
+    /* The run of the fast loop for which it holds. */
+    uint64_t run;
+    uint8_t *first;
+    uint32_t extents[2];
+    int32_t strides[2];
+} ArrayWindow;
 
 typedef struct Instruction {
     const void *handler;
@@ -50,6 +59,11 @@ typedef struct Instruction {
     };
     uint32_t origin;
     uint8_t kind, width, result_width, flags;
+    union {
+        /* Where a handler goes if it does not go on to the next. */
+        struct Instruction *taken;
+        ArrayWindow window;
+    };
 } Instruction;
 
 typedef struct Preset {
@@ -73,6 +87,8 @@ struct Routine {
     Slot *operands;
     /* For each of those, whether nothing reads that object afterwards. */
     bool *is_last_use;
+    /* By step: it is done after the others of its node, so that it can write where it is going. */
+    bool *is_late;
     /* Where each node starts. */
     uint32_t *entries;
 
@@ -92,7 +108,7 @@ void routine_free(Context *context, Routine *routine);
 /* The stages of making one, in order. */
 void assign_homes(Context *context, Routine *routine);
 void find_last_uses(Context *context, Routine *routine);
-void choose_handlers(Routine *routine);
+void choose_handlers(Module *module, Routine *routine);
 
 INLINE bool holds_object(const Code *code, Slot slot)
 {

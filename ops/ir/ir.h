@@ -118,6 +118,8 @@ typedef struct Module {
     Table infos;
     /* Whether it has StableHLO ops, whose consumers expect that dialect's constants and casts. */
     bool has_stablehlo;
+    /* What the executor's fast loop keeps for all of the functions together. */
+    struct Dispatch *dispatch;
     /* The `{-# ... #-}` sections, as written. */
     LIST(String) metadata;
 } Module;
@@ -129,6 +131,7 @@ INLINE Module module_lend(const Module *module, Context *context)
     loan.context = context;
     loan.lender = (Module *)module;
     loan.infos = (Table){0};
+    loan.dispatch = NULL;
     return loan;
 }
 

@@ -35,7 +35,6 @@ INLINE unsigned_word unsigned_word_of(uint64_t bits, UNUSED unsigned width)
     INLINE Word Word##_bit_or(Word a, Word b) { return a | b; }                               \
     INLINE Word Word##_bit_xor(Word a, Word b) { return a ^ b; }                              \
     INLINE Word Word##_shift_left(Word a, Word b) { return a * (Word)(1ULL << (unsigned)b); } \
-    INLINE Word Word##_shift_right(Word a, Word b) { return a >> (unsigned)b; }               \
     INLINE bool Word##_equal(Word a, Word b) { return a == b; }                               \
     INLINE bool Word##_nonzero(Word a) { return a != 0; }                                     \
     INLINE bool Word##_below(Word a, unsigned n) { return (uint64_t)a < n; }
@@ -43,6 +42,18 @@ INLINE unsigned_word unsigned_word_of(uint64_t bits, UNUSED unsigned width)
 
 WORD_FUNCTIONS(signed_word)
 WORD_FUNCTIONS(unsigned_word)
+
+/* The compiler can tell which half is needed, wherever the operand has just been extended. */
+
+INLINE signed_word signed_word_shift_right(signed_word a, signed_word b)
+{
+    return a == (int64_t)a && (unsigned)b < 64 ? (int64_t)a >> (unsigned)b : a >> (unsigned)b;
+}
+
+INLINE unsigned_word unsigned_word_shift_right(unsigned_word a, unsigned_word b)
+{
+    return a == (uint64_t)a && (unsigned)b < 64 ? (uint64_t)a >> (unsigned)b : a >> (unsigned)b;
+}
 
 /* The operands of these fit 64 bits, where the machine has an instruction for them. */
 
