@@ -237,6 +237,41 @@ static unsigned next_copy(Dispatch *dispatch, Handler handler)
     return dispatch->turns[handler] = dispatch->turns[handler] % (COPY_COUNT - 1) + 1;
 }
 
+/* HANDLE_CAREFULLY if there is none. */
+static Handler pair_of(Handler first, Handler second)
+{
+    switch (first * HANDLER_COUNT + second) {
+#define PAIR(label, first, second, ...)    \
+    case (first)*HANDLER_COUNT + (second): \
+        return HANDLE_##label;
+#include "interp/executor/pairs.def"
+    default:
+        return HANDLE_CAREFULLY;
+    }
+}
+
+/* A pair has no copies, so it is given out once in a routine. The debugger stops between ops. */
+static void link_handlers(const Chooser *chooser, Dispatch *dispatch, const Handler *handlers,
+                          const bool *is_target)
+{
+    const Routine *routine = chooser->routine;
+    const bool *is_repeated = find_repeated(routine);
+    /* Without a loop of its own, it can only be busy by being called often. */
+    bool has_loop = memchr(is_repeated, true, routine->instructions.count);
+    bool *is_given = SCRATCH(routine->arena.context, bool, HANDLER_COUNT);
+    bool is_second = false;
+    for (uint32_t i = 0; i < routine->instructions.count; i++) {
+        bool is_busy = (is_repeated[i] || !has_loop) && (!is_second || is_target[i]);
+        Handler pair = is_busy && !routine->is_plain ? pair_of(handlers[i], handlers[i + 1])
+                                                     : HANDLE_CAREFULLY;
+        is_second = pair != HANDLE_CAREFULLY && !is_given[pair];
+        is_given[pair] = true;
+        Handler handler = is_second ? pair : handlers[i];
+        routine->instructions.items[i].handler =
+            handler_in(chooser->table, handler, is_busy ? next_copy(dispatch, handler) : 0);
+    }
+}
+
 void choose_handlers(Module *module, Routine *routine)
 {
     const Code *code = routine->code;
@@ -248,15 +283,12 @@ void choose_handlers(Module *module, Routine *routine)
         if (step->kind == STEP_CONSTANT && __builtin_popcountll(step->word) == 1)
             chooser.powers_of_two[step->first_result] = step->word;
     const bool *is_target = find_jump_targets(routine);
-    const bool *is_repeated = find_repeated(routine);
-    /* Without a loop of its own, it can only be busy by being called often. */
-    bool has_loop = memchr(is_repeated, true, routine->instructions.count);
+    Handler *handlers = SCRATCH(module->context, Handler, routine->instructions.count + 1);
     for (uint32_t i = 0; i < routine->instructions.count; i++) {
         Instruction *at = &routine->instructions.items[i];
         chooser.carried = is_target[i] ? 0 : chooser.carried;
-        Handler handler = choose(&chooser, at);
-        unsigned copy = is_repeated[i] || !has_loop ? next_copy(module->dispatch, handler) : 0;
-        at->handler = handler_in(chooser.table, handler, copy);
-        chooser.carried = carried_from(at, handler);
+        handlers[i] = choose(&chooser, at);
+        chooser.carried = carried_from(at, handlers[i]);
     }
+    link_handlers(&chooser, module->dispatch, handlers, is_target);
 }

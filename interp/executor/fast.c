@@ -86,24 +86,37 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
 #define B slots[at->b]
 #define C slots[at->c]
 #define RESULT slots[at->result]
-#define DOUBLE double_from_bits
-#define SINGLE single_from_bits
+#define FLOAT_64 double_from_bits
+#define FLOAT_32 single_from_bits
+#define CARRIED_64 real
+#define CARRIED_32 single
 
 /* For a condition that leaves the result in `word`. */
 #define GIVE_IF(is_done) \
     ONLY_IF(is_done);    \
     RESULT = word
-#define GIVE_DOUBLE(value) (RESULT = double_to_bits(real = (value)))
-#define GIVE_SINGLE(value) (RESULT = single_to_bits(single = (value)))
+#define DO_WORDS(name, W) GIVE_IF(on_words_##name(W, A, B, &word))
+#define DO_FLOATS(name, W, a, b) DO_FLOATS_##W(name, a, b)
+#define DO_FLOATS_64(name, a, b) \
+    (RESULT = double_to_bits(real = on_doubles_##name(a, b, FLOAT_64(C))))
+#define DO_FLOATS_32(name, a, b) \
+    (RESULT = single_to_bits(single = on_singles_##name(a, b, FLOAT_32(C))))
 
 /* No float register survives a call. Saying so keeps the carried floats out of memory. */
 #define DROP_FLOATS (real = 0, single = 0)
 
 /* Two jumps, so that the processor predicts the guest's branch instead of waiting for it. */
 #define LEAVE_IF(condition, branch) \
-    if (condition)                  \
+    if (UNLIKELY(condition))        \
         GO_TO(at[branch].taken);    \
     GO((branch) + 1)
+
+#define DO_IF(holds)       \
+    RESULT = word = holds; \
+    LEAVE_IF(word, 1)
+#define DO_UNLESS(holds)   \
+    RESULT = word = holds; \
+    LEAVE_IF(!word, 1)
 
 #define NEED_WINDOW(rank)                                      \
     if ((rank) != RANK_ANY && UNLIKELY(at->window.run != run)) \

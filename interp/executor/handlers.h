@@ -8,7 +8,7 @@
 #include "ops/scalar/meaning.h"
 
 /* Copy 0 has every handler, and serves the code that runs once. */
-enum { COPY_COUNT = 8 };
+enum { COPY_COUNT = 6 };
 
 /* The handlers that a scalar meaning may have. Each for 32 bits follows the one for 64. */
 typedef enum Variant {
@@ -61,7 +61,10 @@ typedef enum Handler {
     FIRST_LOAD,
     FIRST_STORE = FIRST_LOAD + 4 * ACCESS_RANKS,
     FIRST_SCALAR = FIRST_STORE + 4 * ACCESS_RANKS,
-    HANDLER_COUNT = FIRST_SCALAR + MEANING_COUNT * VARIANT_COUNT,
+    LAST_SCALAR = FIRST_SCALAR + MEANING_COUNT * VARIANT_COUNT - 1,
+#define PAIR(label, ...) HANDLE_##label,
+#include "interp/executor/pairs.def"
+    HANDLER_COUNT,
 } Handler;
 
 #define SCALAR_HANDLER(meaning, variant) (FIRST_SCALAR + (meaning)*VARIANT_COUNT + (variant))
