@@ -41,6 +41,13 @@ static bool lay_frame(Machine *machine, Frame *caller, const Routine *routine)
     return true;
 }
 
+/* Hides the answer from the compiler, which would go on to use the one that is slower to load. */
+INLINE bool is_entry(const Instruction *instruction, const Routine *routine)
+{
+    __asm__("" : "+r"(instruction));
+    return instruction == routine->instructions.items;
+}
+
 INLINE void pass_arguments(const Frame *caller, const Instruction *at, const uint64_t *slots,
                            uint64_t *inner)
 {
@@ -128,17 +135,16 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     RESULT = (RESULT + B) & (mask);                       \
     GO_TO(at->taken)
 
-#define CALL(passing)                                      \
-    callee = at->callee->routine;                          \
-    if (UNLIKELY(!callee || frame[1].routine != callee)) { \
-        ONLY_IF(lay_frame(machine, frame, callee));        \
-        DROP_FLOATS;                                       \
-    }                                                      \
-    inner = stack + frame[1].base;                         \
-    passing;                                               \
-    slots = inner;                                         \
-    frame++->at = at;                                      \
-    GO_TO(callee->instructions.items)
+/* The entry is kept in the instruction, since all that follows would wait for three loads. */
+#define CALL(passing)                                                                    \
+    callee = at->callee->routine;                                                        \
+    if (UNLIKELY(!callee || frame[1].routine != callee || !is_entry(at->taken, callee))) \
+        goto frame_needed;                                                               \
+    inner = stack + frame[1].base;                                                       \
+    passing;                                                                             \
+    slots = inner;                                                                       \
+    frame++->at = at;                                                                    \
+    GO_TO(at->taken)
 
 #define RETURN(value)                                                 \
     ONLY_IF(frame != machine->frames && frame[-1].marked_count == 0); \
@@ -169,9 +175,15 @@ const HandlerTable *run_fast(Machine *machine)
     uint64_t word = follows_step ? slots[at[-1].result] : 0;
     double real = double_from_bits(word);
     float single = single_from_bits(word);
-    const Routine *callee;
+    const Routine *callee = NULL;
     uint64_t *inner;
     forget_frame(frame + 1);
+    GO(0);
+
+frame_needed:
+    ONLY_IF(lay_frame(machine, frame, callee));
+    at->taken = callee->instructions.items;
+    DROP_FLOATS;
     GO(0);
 
 window_needed:

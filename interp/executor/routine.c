@@ -102,33 +102,36 @@ static void emit_edge_moves(Builder *builder, const Edge *edge)
 
 static void emit_node(Builder *builder, uint32_t node);
 
-static bool may_copy(Builder *builder, const Node *node)
+/* The steps that a copy of the node would take from what is spare. */
+static uint32_t copy_cost(const Builder *builder, uint32_t index)
 {
-    uint32_t count = 0;
+    enum { MOST_IDLE_STEPS = 4 * MOST_COPIED_STEPS };
+    const Node *node = &builder->code->nodes[index];
     if (builder->routine->is_plain || builder->spare_nodes == 0 ||
-        node->end_step - node->first_step > 4 * MOST_COPIED_STEPS)
-        return false;
+        node->end_step - node->first_step > MOST_IDLE_STEPS)
+        return UINT32_MAX;
+    uint32_t count = 0;
     for (uint32_t i = node->first_step; i < node->end_step; i++) {
         StepKind kind = builder->code->steps[i].kind;
         if (kind == STEP_EVALUATE || kind == STEP_CALL)
-            return false;
+            return UINT32_MAX;
         count += kind == STEP_SCALAR;
     }
-    if (count > builder->spare_steps)
-        return false;
-    builder->spare_steps -= count;
-    builder->spare_nodes--;
-    return true;
+    return count;
 }
 
 static void emit_jump(Builder *builder, uint32_t target)
 {
     if (target == builder->next_node)
         return;
-    if (may_copy(builder, &builder->code->nodes[target]))
-        emit_node(builder, target);
-    else
+    uint32_t cost = copy_cost(builder, target);
+    if (cost > builder->spare_steps) {
         emit_exit(builder, DO_JUMP, (Instruction){.target = (int32_t)target});
+        return;
+    }
+    builder->spare_steps -= cost;
+    builder->spare_nodes--;
+    emit_node(builder, target);
 }
 
 static void emit_edge(Builder *builder, const Edge *edge)
@@ -153,15 +156,20 @@ static bool has_moves(const Builder *builder, const Edge *edge)
     return false;
 }
 
-/* The edge that is better taken in line: one that needs code here, or else one that goes on. */
+/* The edge that is better taken in line: one that needs code here, or one whose target can
+ * follow. Else the other stays in the loop, if there is one, and so should take just one jump. */
 static size_t edge_in_line(const Builder *builder, const Edge *edges)
 {
     bool first_has_moves = has_moves(builder, &edges[0]);
     if (first_has_moves != has_moves(builder, &edges[1]))
         return !first_has_moves;
-    if (edges[0].target == builder->next_node || edges[1].target == builder->next_node)
-        return edges[0].target != builder->next_node;
-    return edges[1].target > edges[0].target;
+    size_t earlier = edges[1].target < edges[0].target;
+    uint32_t target = edges[earlier].target;
+    bool goes_on =
+        target == builder->next_node ||
+        (builder->code->nodes[target].exit == EXIT_BRANCH && target + 1 < builder->next_node &&
+         copy_cost(builder, target) <= builder->spare_steps);
+    return goes_on ? earlier : 1 - earlier;
 }
 
 static void emit_branch(Builder *builder, uint32_t index)
