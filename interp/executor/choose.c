@@ -79,6 +79,9 @@ static Handler choose_variant(const Chooser *chooser, const Instruction *at, Mea
         special = (at[1].otherwise == 1 ? IF_AT_64 : UNLESS_AT_64) + plain;
     else if (is_native && at->flags == NO_SIGNED_WRAP)
         special = width == 64 ? SIGNED_AT_64 : SIGNED_AT_32;
+    else if (plain != AT_ANY && meaning == MEANS_float_multiply && at->a == chooser->carried &&
+             at->a == at->b)
+        special = CARRY_BOTH_AT_64 + plain;
     else if (plain != AT_ANY && chooser->carried &&
              (at->a == chooser->carried || at->b == chooser->carried))
         special = (at->a == chooser->carried ? CARRY_A_AT_64 : CARRY_B_AT_64) + plain;
@@ -150,8 +153,8 @@ static Handler choose_for_step(const Chooser *chooser, Instruction *at)
             return HANDLE_CAREFULLY;
         at->callee = function_of(chooser->routine->arena.context, step->callee);
         at->width = (uint8_t)step->operand_count;
-        at->c =
-            at->width == 1 ? chooser->routine->operands[step->first_operand] : step->first_operand;
+        at->arguments = chooser->routine->operands + step->first_operand;
+        at->c = at->width > 0 ? at->arguments[0] : 0;
         return at->width == 1 ? HANDLE_CALL_WITH_ONE : HANDLE_CALL;
     default:
         return step->def->traits & (LOADS | STORES) ? choose_access(chooser->routine, at, step)

@@ -48,12 +48,10 @@ INLINE bool is_entry(const Instruction *instruction, const Routine *routine)
     return instruction == routine->instructions.items;
 }
 
-INLINE void pass_arguments(const Frame *caller, const Instruction *at, const uint64_t *slots,
-                           uint64_t *inner)
+INLINE void pass_arguments(const Instruction *at, const uint64_t *slots, uint64_t *inner)
 {
-    const Slot *arguments = caller->routine->operands + at->c;
     for (uint32_t i = 0; i < at->width; i++)
-        inner[FIRST_ARGUMENT + i] = slots[arguments[i]];
+        inner[FIRST_ARGUMENT + i] = slots[at->arguments[i]];
 }
 
 /* Without a branch, which would have to be predicted. */

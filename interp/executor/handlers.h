@@ -32,6 +32,8 @@ typedef enum Variant {
     CARRY_A_AT_32,
     CARRY_B_AT_64,
     CARRY_B_AT_32,
+    CARRY_BOTH_AT_64,
+    CARRY_BOTH_AT_32,
     VARIANT_COUNT,
 } Variant;
 

@@ -60,8 +60,11 @@ typedef struct Instruction {
     uint32_t origin;
     uint8_t kind, width, result_width, flags;
     union {
-        /* Where a handler goes if it does not go on to the next. */
-        struct Instruction *taken;
+        struct {
+            /* Where a handler goes if it does not go on to the next. */
+            struct Instruction *taken;
+            const Slot *arguments;
+        };
         ArrayWindow window;
     };
 } Instruction;
