@@ -11,7 +11,7 @@ $(BUILD)/generate: $(BUILD)/objects/tests/tools/generate.o $(GENERATOR_OBJECTS) 
 test-generated: $(BUILD)/generate ## check the properties of PROGRAMS generated programs
 	$< examine $(FIRST_SEED) $(PROGRAMS)
 
-test-against-mlir: PROGRAMS = 200
+test-against-mlir: PROGRAMS = 500
 test-against-mlir: $(BUILD)/generate $(BUILD)/pleat ## send generated programs to mlir-opt and mlir-runner
 	python3 tests/tools/against_mlir.py --build $(BUILD) $(FIRST_SEED) $(PROGRAMS)
 

@@ -39,8 +39,9 @@ static const char *const integers[] = {
     "%=($E) = index.`casts|castu` %(index) : index to $E",
     "%=(index) = `index.sizeof|index.constant 4294967297|index.constant -3`",
     "%=(index) = index.`casts|castu` %($E) : $E to index",
+    /* MLIR's lowering of `ceildivs` has the wrong sign on the least index. */
     "~d = index.constant `2|3|-4|4294967296`\n"
-    "%=(index) = index.`divs|divu|rems|remu|ceildivs|ceildivu|floordivs` %(index), ~d",
+    "%=(index) = index.`divs|divu|rems|remu|!ceildivs|ceildivu|floordivs` %(index), ~d",
     "%=(index) = index.`shl|shrs|shru` %(index), %[40]",
     "!~c = builtin.unrealized_conversion_cast %($E) : $E to u$E\n"
     "%=($E) = builtin.unrealized_conversion_cast ~c : u$E to $E",

@@ -152,8 +152,9 @@ const char *const structured[] = {
     "outs(%(tensor<1x2x1x$E>) : tensor<1x2x1x$E>) -> tensor<1x2x1x$E>\n"
     "%=(tensor<2x$E>) = tensor.collapse_shape ~p [[0, 1, 2]] : tensor<1x2x1x$E> into "
     "tensor<2x$E>",
+    /* MLIR's bufferization loses the elements of an output that the loops never reach. */
     "%=($G) = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) "
-    "-> (`i, j|i, j|0, j`)>], iterator_types = [\"reduction\", \"parallel\"]} ins(%($H) : $H) "
+    "-> (`i, j|i, j|!0, j`)>], iterator_types = [\"reduction\", \"parallel\"]} ins(%($H) : $H) "
     "outs(%($G) : $G) {\n"
     "^entry(~a:($E): $E, ~b:($E): $E):\n"
     "~i = linalg.index `0|1` : index\n"

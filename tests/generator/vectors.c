@@ -82,7 +82,8 @@ const char *const vector_grids[] = {
 const char *const transfers[] = {
     "%=(vector<4x$E>) = vector.transfer_read %($R)[`%[1]|%[4]`], %($E)`|, %(vector<4xi1>)` : "
     "$R, vector<4x$E>",
-    "%=($R) = vector.transfer_write %(vector<4x$E>), %($R)[`%[1]|%[4]`]`|, %(vector<4xi1>)` : "
+    /* MLIR's bufferization loses the elements that a mask leaves alone. */
+    "%=($R) = vector.transfer_write %(vector<4x$E>), %($R)[`%[1]|%[4]`]`|!, %(vector<4xi1>)` : "
     "vector<4x$E>, $R",
     "%=($V) = vector.transfer_read %($G)[%[1], `%[1]|%[$B]`], %($E) : $G, $V",
     "%=($G) = vector.transfer_write %($V), %($G)[%[1], `%[1]|%[$B]`] : $V, $G",
