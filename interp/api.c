@@ -167,8 +167,7 @@ static void fold_whole(void *data)
 {
     Folding *folding = data;
     const pleat_module *handle = folding->handle;
-    solver_start(&folding->solver, handle->module, handle->owner->options.index_bits == 0);
-    fold_module(&folding->solver);
+    settle_module(&folding->solver, handle->module, handle->owner->options.index_bits == 0);
 }
 
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call)

@@ -273,6 +273,7 @@ void rewrite_function(Solver *solver, Function *function)
     temporaries_drop(context, mark);
     arena_free(&rewrite.arena);
     function_forget_code(context, function);
+    solver->kept_ops += function->was_rewritten ? 0 : rewrite.kept_ops;
     function->was_rewritten = true;
     function->may_fold_further =
         (has_learned && rewrite.has_control_flow) || rewrite.has_unsolved_loop;

@@ -12,6 +12,8 @@
 void rewrite_function(Solver *solver, Function *function);
 /* Solves and rewrites every function. */
 void fold_module(Solver *solver);
+/* Starts the solver, and folds until nothing changes. The caller finishes the solver. */
+void settle_module(Solver *solver, Module *module, bool demands_portability);
 
 /* The rest is shared by the two passes. */
 
@@ -25,6 +27,8 @@ typedef struct Rewrite {
     LIST(Fact) new_facts;
     /* Something has no use that a dialect might drop: a region's result, or a block's argument. */
     bool has_unused_edges;
+    /* How many ops the last sweep kept. */
+    int64_t kept_ops;
     /* The last sweep kept a region, a branch or a call. */
     bool has_control_flow;
     /* It kept a loop that was built anew, and that the solver has thus not seen to end. */

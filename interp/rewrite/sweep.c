@@ -147,6 +147,7 @@ static void sweep_op(Rewrite *rewrite, Pool *pool, Op *op, bool is_sealed)
     }
     use_operands(rewrite, pool, op);
     op->memo = 0;
+    rewrite->kept_ops++;
     rewrite->has_control_flow |=
         op_region_count(op) + op->extras->successor_count > 0 || op_has(op, CALLS);
     rewrite->has_unsolved_loop |= !op->step && op_has(op, MAY_NOT_END);
@@ -230,6 +231,7 @@ static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_s
 static void sweep_once(Rewrite *rewrite)
 {
     rewrite->repairs.count = 0;
+    rewrite->kept_ops = 0;
     Note *notes = rewrite->rewriter.notes.items;
     for (uint32_t slot = 0; slot < rewrite->rewriter.notes.count; slot++)
         notes[slot].is_used = notes[slot].is_observed = false;

@@ -51,6 +51,7 @@ void solver_start_share(Solver *part, Module *loan, const Solver *whole, int64_t
 void solver_charge(Solver *whole, const Solver *part)
 {
     Fuel given = fuel_for(whole->module, part->bytes);
+    whole->kept_ops += part->kept_ops;
     whole->path_fuel -= given.path - larger(part->path_fuel, 0);
     whole->join_fuel -= given.join - larger(part->join_fuel, 0);
     whole->machine.host.fuel -= given.kernel - larger(part->machine.host.fuel, 0);

@@ -39,6 +39,8 @@ typedef struct Solver {
     int64_t bytes, least_wanted;
     /* How many bytes of large constants may still be kept past their last use. */
     int64_t spare_bytes;
+    /* How many ops were left when each function was first rewritten. */
+    int64_t kept_ops;
     /* Counts whatever would keep a call from being removed. */
     uint64_t effect_count;
     /* Counts the times that fuel was lacking. */
@@ -58,7 +60,7 @@ void solver_finish(Solver *solver);
 /* Starts a solver without functions, for some bytes of the module. Only its machine needs
  * finishing. */
 void solver_start_share(Solver *part, Module *loan, const Solver *whole, int64_t bytes);
-/* Takes the fuel that a part has used from the whole. */
+/* Takes the fuel that a part has used from the whole, and adds its ops. */
 void solver_charge(Solver *whole, const Solver *part);
 
 /* Lists the functions, and says which are open. The first is the module itself. */
