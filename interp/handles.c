@@ -119,8 +119,8 @@ static NamedAttr nth_attribute(const Op *op, size_t index)
 {
     Fields declared = op->info->signature->attributes;
     for (uint32_t i = 0; i < declared.count; i++)
-        if (op->attributes[i] && index-- == 0)
-            return (NamedAttr){string_of(declared.items[i].name), op->attributes[i]};
+        if (op_attributes(op)[i] && index-- == 0)
+            return (NamedAttr){string_of(declared.items[i].name), op_attributes(op)[i]};
     const Attr *dictionaries[] = {op->extras->properties, op->extras->discardable};
     for (size_t i = 0; i < 2; i++) {
         if (!dictionaries[i] || dictionaries[i]->kind != ATTR_DICTIONARY)
@@ -224,7 +224,7 @@ size_t first_of_group(const Value *result)
     size_t high = result->number;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (result->op->results[middle].name == result->name)
+        if (result_op(result)->results[middle].name == result->name)
             high = middle;
         else
             low = middle + 1;
@@ -238,7 +238,8 @@ void put_source_name(Text *text, const Value *value)
     if (value->is_argument || value->name == NOWHERE)
         return;
     size_t number = value->number - first_of_group(value);
-    bool is_last = value->number + 1U == value->op->result_count || value[1].name != value->name;
+    bool is_last =
+        value->number + 1U == result_op(value)->result_count || value[1].name != value->name;
     if (number > 0 || !is_last) {
         put_char(text, '#');
         put_unsigned(text, number);
@@ -294,5 +295,6 @@ pleat_place pleat_value_place(pleat_module *module, const pleat_value *value)
     const Value *inner = value_of(value);
     if (inner->name != NOWHERE)
         return place_of(module, inner->name);
-    return place_of(module, inner->is_argument ? inner->block->position : inner->op->position);
+    return place_of(module,
+                    inner->is_argument ? value_block(inner)->position : result_op(inner)->position);
 }

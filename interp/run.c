@@ -92,7 +92,7 @@ static void note_operands(const Explanation *explanation, const Op *op)
             continue;
         put(&text, shown++ == 0 ? "with " : ", ");
         put_string(&text, value_name(context, value));
-        if (!value->is_argument && value->op->result_count > 1)
+        if (!value->is_argument && result_op(value)->result_count > 1)
             put_format(&text, "#%u", (unsigned)value->number);
         put_format(&text, " = %s", fact_text(context, value->type, fact));
     }

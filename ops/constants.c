@@ -90,6 +90,10 @@ static Value *build_array(Rewriter *rewriter, const Type *type, Fact fact)
     }
     const Type *exact =
         type_is_static(type) ? type : type_with_extents(context, type, array_extents(array));
+    /* That is how it would be read back, and folds can tell more of a splat. */
+    if (!array_is_splat(array) && array_is_uniform(array))
+        fact = fact_array(array_splat(context, array->element, array_extents(array),
+                                      array_nth(context, array, 0)));
     const Attr *attr = attr_constant(context, exact, fact);
     const char *name = builds_stablehlo(rewriter, type) ? "stablehlo.constant" : "arith.constant";
     return build_cast(rewriter, build_with(rewriter, name, attr, exact), type);

@@ -68,7 +68,7 @@ static bool is_scalar_op(const Op *op)
 
 static const Attr *scalar_constant(const Op *op)
 {
-    const Attr *value = op_has(op, CONSTANT) ? op->attributes[0] : NULL;
+    const Attr *value = op_has(op, CONSTANT) ? op_attributes(op)[0] : NULL;
     return value && (value->kind == ATTR_INTEGER || value->kind == ATTR_FLOAT) ? value : NULL;
 }
 

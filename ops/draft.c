@@ -150,7 +150,7 @@ Draft *draft_copy(Module *module, const Op *op)
         append_values(draft, &draft->groups[i], field_operands(op, &signature->operands.items[i]));
     draft_all_results(draft, op_result_types(draft->context, op));
     for (uint32_t i = 0; i < signature->attributes.count; i++)
-        draft->attributes[i] = op->attributes[i];
+        draft->attributes[i] = op_attributes(op)[i];
     for (size_t i = 0; extras->discardable && i < extras->discardable->count; i++)
         LIST_PUSH(scratch, &draft->discardable, extras->discardable->entries[i]);
     for (uint32_t i = 0; i < extras->region_count; i++)
@@ -296,7 +296,7 @@ static void fill_results(const Draft *draft, Op *op)
             const Type *type = draft_field_type(draft, field, n);
             if (!type)
                 draft_fail(draft, "has no type for '%s'", field->name);
-            op->results[number] = (Value){.type = type, .op = op, .number = number};
+            op->results[number] = (Value){.type = type, .number = number};
         }
     }
 }
@@ -323,8 +323,8 @@ static void fill_attributes(const Draft *draft, Op *op)
 {
     Fields fields = draft->info->signature->attributes;
     for (uint32_t i = 0; i < fields.count; i++) {
-        op->attributes[i] = draft->attributes[i];
-        if (!op->attributes[i] && fields.items[i].arity == ONE)
+        op_attributes(op)[i] = draft->attributes[i];
+        if (!op_attributes(op)[i] && fields.items[i].arity == ONE)
             draft_fail(draft, "requires the attribute '%s'", fields.items[i].name);
     }
 }
@@ -365,12 +365,11 @@ Op *draft_finish(Draft *draft)
     Op *op = arena_allocate(&draft->context->arena,
                             sizeof(Op) + result_count * sizeof(Value) + pointers * sizeof(void *));
     *op = (Op){.info = draft->info,
-               .operands = (Value **)(op->results + result_count),
                .extras = &no_extras,
                .operand_count = operand_count,
                .result_count = result_count,
                .position = draft->position};
-    op->attributes = (const Attr **)(op->operands + operand_count);
+    op->operands = (Value **)(op_attributes(op) + signature->attributes.count);
     draft->module->has_stablehlo |= draft->info->is_of_stablehlo;
     fill_results(draft, op);
     fill_operands(draft, op);

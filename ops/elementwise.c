@@ -11,7 +11,9 @@ enum { MOST_OPERANDS = 3, CHUNK = 2048, THREAD_GRAIN = 1 << 18 };
 
 static int64_t number_at(const Op *op, int attribute)
 {
-    return attribute >= 0 && op->attributes[attribute] ? attr_number(op->attributes[attribute]) : 0;
+    return attribute >= 0 && op_attributes(op)[attribute]
+               ? attr_number(op_attributes(op)[attribute])
+               : 0;
 }
 
 Scalar op_scalar(const Op *op)
@@ -19,7 +21,7 @@ Scalar op_scalar(const Op *op)
     const OpDef *def = &op->info->def;
     const Signature *signature = op->info->signature;
     int64_t fast_math = number_at(op, signature->fast_math);
-    bool is_exact = signature->exact_flag >= 0 && op->attributes[signature->exact_flag];
+    bool is_exact = signature->exact_flag >= 0 && op_attributes(op)[signature->exact_flag];
     return (Scalar){
         .meaning = def->choose_meaning ? def->choose_meaning(op) : def->meaning,
         .flags = (uint8_t)(number_at(op, signature->overflow_flags) | (is_exact ? IS_EXACT : 0) |

@@ -80,8 +80,8 @@ void replace_value(Rewriter *rewriter, Value *old, Value *new)
     notes[old->slot].replacement = new;
     notes[new->slot].is_used |= notes[old->slot].is_used;
     notes[old->slot].is_used = false;
-    if (new->name == NOWHERE && !new->is_argument &&new->op->result_count == 1 &&
-        !op_has(new->op, CONSTANT))
+    if (new->name == NOWHERE && !new->is_argument && result_op(new)->result_count == 1 &&
+        !op_has(result_op(new), CONSTANT))
         new->name = old->name;
 }
 

@@ -157,7 +157,7 @@ Span field_in_general(const Op *op, const Field *field)
     case FIELD_SUCCESSOR:
         return field_span(signature->successors, field, op->extras->successor_count);
     default:
-        return (Span){field->number, op->attributes[field->number] != NULL};
+        return (Span){field->number, op_attributes(op)[field->number] != NULL};
     }
 }
 

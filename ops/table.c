@@ -133,7 +133,7 @@ const Attr *op_attr_named(const Op *op, String name)
 {
     const Field *field = field_named(op->info->signature->attributes, name);
     if (field)
-        return op->attributes[field->number];
+        return op_attributes(op)[field->number];
     const Attr *properties = op->extras->properties;
     const Attr *property =
         properties && properties->kind == ATTR_DICTIONARY ? attr_entry(properties, name) : NULL;
@@ -142,5 +142,5 @@ const Attr *op_attr_named(const Op *op, String name)
 
 void op_set_attr(Op *op, const char *name, const Attr *attr)
 {
-    op->attributes[find_field(op->info->signature->attributes, name)->number] = attr;
+    op_attributes(op)[find_field(op->info->signature->attributes, name)->number] = attr;
 }

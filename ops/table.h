@@ -210,7 +210,7 @@ INLINE bool op_has(const Op *op, Traits traits)
 /* The op that defines a value, if it has that name. */
 INLINE Op *defined_by(const Value *value, const char *name)
 {
-    return op_is(value_definition(value), name) ? value->op : NULL;
+    return op_is(value_definition(value), name) ? result_op(value) : NULL;
 }
 
 /* Whether the values in it may be used before they are defined. */

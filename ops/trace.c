@@ -49,7 +49,7 @@ static bool step_back(const Eval *eval, Trace *trace, TraceHook *hook)
 {
     if (!hook)
         return false;
-    Eval definition = eval_of(eval, trace->value->op);
+    Eval definition = eval_of(eval, result_op(trace->value));
     return hook(&definition, trace);
 }
 
@@ -57,7 +57,7 @@ Trace trace_extent(const Eval *eval, Value *value, size_t axis)
 {
     Trace trace = {.value = value, .axis = axis};
     for (int steps = 0; steps < MOST_STEPS && is_open(&trace) && !trace.value->is_argument; steps++)
-        if (!step_back(eval, &trace, extent_hook(trace.value->op)))
+        if (!step_back(eval, &trace, extent_hook(result_op(trace.value))))
             break;
     return trace;
 }
@@ -67,7 +67,7 @@ Trace trace_element(const Eval *eval, Value *value, MixedList position)
     Trace trace = {.value = value, .position = position};
     for (int steps = 0; steps < MOST_STEPS && trace.position.count > 0; steps++)
         if (trace.value->is_argument ||
-            !step_back(eval, &trace, trace.value->op->info->def.trace_element))
+            !step_back(eval, &trace, result_op(trace.value)->info->def.trace_element))
             break;
     return trace;
 }

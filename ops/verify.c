@@ -146,7 +146,7 @@ static void check_elementwise(const Verify *verify, const Op *op)
 INLINE bool is_earlier_in_block(const Value *value, const Op *op)
 {
     return value_block(value) == op->block && op->block->is_numbered &&
-           (value->is_argument || value->op->order < op->order);
+           (value->is_argument || result_op(value)->order < op->order);
 }
 
 static void check_uses(const Verify *verify, const Op *op)

@@ -62,7 +62,7 @@ Fact analysis_fact(pleat_analysis *analysis, const Value *value)
     const Block *block = value_block(value);
     Fact fact =
         block ? solved_around(analysis, block)->function->summary.facts[value->slot] : UNKNOWN;
-    if (fact.kind != FACT_UNREACHED || (!value->is_argument && value->op->step))
+    if (fact.kind != FACT_UNREACHED || (!value->is_argument && result_op(value)->step))
         return fact;
     /* The solver gives no fact to what it does not decode, or to the arguments of a sealed op. */
     return pleat_block_is_reachable(analysis, block_handle(block)) ? UNKNOWN : UNREACHED;

@@ -40,8 +40,8 @@ static void note_attribute(Sampler *sampler, const Attr *attr)
 static void note_attributes(Op *op, void *sampler)
 {
     for (uint32_t i = 0; i < op->info->signature->attributes.count; i++)
-        if (op->attributes[i])
-            note_attribute(sampler, op->attributes[i]);
+        if (op_attributes(op)[i])
+            note_attribute(sampler, op_attributes(op)[i]);
 }
 
 void collect_constants(Sampler *sampler, Module *module)

@@ -83,7 +83,7 @@ static void write_value(Debugger *debugger, Frame *frame, const Value *value, Fa
     }
     check_loops(debugger, frame, value->slot, fact);
     machine_write(&debugger->machine, frame, value->slot, fact);
-    if (value_definition(value) && op_has(value->op, CONSTANT))
+    if (value_definition(value) && op_has(result_op(value), CONSTANT))
         distrust_constant(frame->routine, value->slot);
     debugger->now.has_unknowns |= !fact_is_constant(fact);
 }

@@ -37,7 +37,7 @@ Values values_in_scope(Context *context, const Op *op)
 
 const Op *op_after_definition(const Value *value)
 {
-    return value->is_argument ? value->block->first : value->op->next;
+    return value->is_argument ? value_block(value)->first : result_op(value)->next;
 }
 
 bool takes_buffer(const Op *op)

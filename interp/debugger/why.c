@@ -207,7 +207,8 @@ static const Value *handed_operand(Inquiry *inquiry, Origin origin)
     const Op *giver = next_op(debugger);
     const Value *value = origin.value;
     if (debugger->machine.depth != origin.depth) {
-        size_t count = value->is_argument ? value->block->arguments.count : value->op->result_count;
+        size_t count = value->is_argument ? value_block(value)->arguments.count
+                                          : result_op(value)->result_count;
         return giver->operand_count >= count && op_has(giver, CALLS | TERMINATOR) &&
                        !giver->extras->successor_count
                    ? giver->operands[giver->operand_count - count + value->number]
@@ -242,7 +243,7 @@ static void explain_handing(Inquiry *inquiry, Finding *finding, Origin origin)
 {
     Debugger *debugger = inquiry->debugger;
     const Op *owner =
-        origin.value->is_argument ? origin.value->block->region->op : origin.value->op;
+        origin.value->is_argument ? value_block(origin.value)->region->op : result_op(origin.value);
     if (origin.step == 0) {
         put(&finding->line, ", an argument of the entry");
         return;
@@ -281,8 +282,8 @@ static void explain_origin(Inquiry *inquiry, Finding *finding, Origin origin)
     bool is_handed = !op || (op->info->def.flow && (op_region_count(op) > 0 || op_has(op, CALLS)));
     bool has_edits = false;
     uint64_t edit = last_edit(inquiry->debugger, origin, &has_edits);
-    bool is_given =
-        !op && origin.depth == 1 && origin.value->block == op_body(inquiry->debugger->entry->op, 0);
+    bool is_given = !op && origin.depth == 1 &&
+                    value_block(origin.value) == op_body(inquiry->debugger->entry->op, 0);
     if (is_given)
         origin.step = 0;
     else if (is_handed || has_edits || takes_buffer(op))

@@ -63,6 +63,6 @@ bool is_dead_buffer(const Rewrite *rewrite, Value *buffer)
     /* Views may go round in a graph region. Stopping early only keeps a write. */
     enum { MOST_VIEWS = 64 };
     for (int views = 0; views < MOST_VIEWS && viewed_buffer(value_definition(buffer)); views++)
-        buffer = current_value(&rewrite->rewriter, viewed_buffer(buffer->op));
+        buffer = current_value(&rewrite->rewriter, viewed_buffer(result_op(buffer)));
     return rewrite->rewriter.notes.items[buffer->slot].is_dead_buffer;
 }

@@ -20,7 +20,7 @@ static void mix_op(Op *op, void *hash)
     for (size_t i = 0; i < op->operand_count; i++)
         mix_in(hash, op->operands[i]);
     for (size_t i = 0; i < op->info->signature->attributes.count; i++)
-        mix_in(hash, op->attributes[i]);
+        mix_in(hash, op_attributes(op)[i]);
     for (size_t i = 0; i < op->extras->successor_count; i++)
         mix_in(hash, op->extras->successors[i]);
 }

@@ -29,7 +29,7 @@ static Value *pooled_constant(Rewrite *rewrite, Pool *pool, const Op *user, cons
         return constant;
     Rewriter *rewriter = &rewrite->rewriter;
     Temporaries mark = temporaries_mark(context);
-    rewriter->eval = &(Eval){.op = value->is_argument ? user : value->op};
+    rewriter->eval = &(Eval){.op = value->is_argument ? user : result_op(value)};
     rewriter->before = pool->block->first;
     constant = build_constant(rewriter, value->type, fact);
     temporaries_drop(context, mark);
@@ -190,8 +190,8 @@ static void keep_later_definitions(Op *op, void *data)
     for (size_t i = 0; i < op->operand_count; i++) {
         const Value *value = current_value(&scan->rewrite->rewriter, op->operands[i]);
         Note *note = &scan->rewrite->rewriter.notes.items[value->slot];
-        if (!value->is_argument && value->op->block == scan->block &&
-            value->op->order >= scan->top->order)
+        if (!value->is_argument && result_op(value)->block == scan->block &&
+            result_op(value)->order >= scan->top->order)
             note->is_used = note->is_observed = true;
     }
     for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)

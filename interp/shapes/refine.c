@@ -130,7 +130,7 @@ static void propose(Refinement *refinement, Op *op)
     for (size_t i = 0; callee && i < op->result_count; i++)
         refinement->new_types[op->results[i].slot] = callee->type->results.items[i];
     if (callee)
-        op->attributes[0] = callee->reference;
+        op_attributes(op)[0] = callee->reference;
     visit_definitions(refinement, op, take_new_type);
 }
 
@@ -217,7 +217,7 @@ static Value *cast_before(Refinement *refinement, Op *place, Value *value, const
 /* One cast, right after the definition, serves every use. */
 static Value *shared_cast(Refinement *refinement, Op *user, Value *value, const Type *type)
 {
-    Op *place = value->is_argument ? value->block->first : value->op->next;
+    Op *place = value->is_argument ? value_block(value)->first : result_op(value)->next;
     if (value->type == type || !place)
         return cast_before(refinement, user, value, type);
     Value **cast = &refinement->casts[value->slot];

@@ -17,7 +17,7 @@ typedef struct Specialising {
 /* NULL unless the op calls a function by its name. */
 static Op *callee_of(Context *context, const Op *op)
 {
-    const Attr *name = op_has(op, CALLS) ? op->attributes[0] : NULL;
+    const Attr *name = op_has(op, CALLS) ? op_attributes(op)[0] : NULL;
     return name && name->kind == ATTR_SYMBOL ? symbol_resolve(context, op, name) : NULL;
 }
 
@@ -64,7 +64,7 @@ static void divert_calls(Module *module, Op *entry)
     Op *copy = add_copy(context, entry, 0);
     op_walk(copy, find_call, &diversion);
     for (uint32_t i = 0; i < diversion.calls.count; i++)
-        diversion.calls.items[i]->attributes[0] = attr_symbol(context, symbol_name(copy));
+        op_attributes(diversion.calls.items[i])[0] = attr_symbol(context, symbol_name(copy));
 }
 
 static void give_own_op(Specialising *job, Instance *instance)

@@ -15,8 +15,10 @@ typedef enum LoopPhase {
 typedef struct OpenLoop {
     uint32_t head, end;
     LoopPhase phase;
-    /* Some edge has left it since it was entered. */
-    bool was_left;
+    /* How many open loops lie around it, and the fewest that an edge from it has stayed inside. */
+    uint32_t depth, depth_reached;
+    /* One more than the depth of the innermost loop around it that is widening, or 0. */
+    uint32_t widening_around;
     unsigned widenings;
     /* The summary that waits while it is widening. */
     const Summary *summary;
@@ -94,6 +96,9 @@ INLINE const Type *parameter_type(const Code *code, const Node *node, uint32_t p
 }
 
 /* loops.c */
+
+/* Notes that an edge is taken. False if it leaves a loop whose facts are still tentative. */
+bool leave_loops(Activation *activation, uint32_t target);
 void open_loop(Activation *activation, uint32_t head);
 /* At the end of the innermost loop: whether to walk it again. If not, it is closed. */
 bool repeat_loop(Activation *activation);

@@ -12,6 +12,41 @@ static const Node *head_of(const Activation *activation, const OpenLoop *loop)
     return &activation->code->nodes[loop->head];
 }
 
+/* Whether some edge has left it since it was entered. Only the innermost loop knows. */
+static bool was_left(const OpenLoop *loop)
+{
+    return loop->depth_reached <= loop->depth;
+}
+
+static uint32_t widening_depth(const OpenLoop *loop)
+{
+    return loop->phase == WIDENING ? loop->depth + 1 : loop->widening_around;
+}
+
+static bool holds(const OpenLoop *loop, uint32_t node)
+{
+    return node >= loop->head && node < loop->end;
+}
+
+bool leave_loops(Activation *activation, uint32_t target)
+{
+    if (activation->loop_count == 0 ||
+        holds(&activation->loops[activation->loop_count - 1], target))
+        return true;
+    OpenLoop *innermost = &activation->loops[activation->loop_count - 1];
+    uint32_t depth = 0;
+    for (uint32_t end = innermost->depth; depth < end;) {
+        uint32_t middle = depth + (end - depth) / 2;
+        if (holds(&activation->loops[middle], target))
+            depth = middle + 1;
+        else
+            end = middle;
+    }
+    uint32_t barrier = widening_depth(innermost);
+    innermost->depth_reached = (uint32_t)smaller(innermost->depth_reached, larger(depth, barrier));
+    return barrier <= depth;
+}
+
 static int64_t steps_in(const Code *code, const OpenLoop *loop)
 {
     return (int64_t)code->nodes[loop->end - 1].end_step - code->nodes[loop->head].first_step +
@@ -180,8 +215,12 @@ void open_loop(Activation *activation, uint32_t head)
     Solver *solver = activation->solver;
     const Node *node = &activation->code->nodes[head];
     Temporaries mark = temporaries_mark(solver->context);
-    OpenLoop *loop = &activation->loops[activation->loop_count++];
+    uint32_t depth = activation->loop_count++;
+    OpenLoop *loop = &activation->loops[depth];
     *loop = (OpenLoop){.head = head,
+                       .depth = depth,
+                       .depth_reached = depth + 1,
+                       .widening_around = depth > 0 ? widening_depth(loop - 1) : 0,
                        .end = node->loop_end,
                        .fuel_floor = larger(solver->path_fuel / 2, 0),
                        .entered_at = solver->clock + 1,
@@ -202,7 +241,8 @@ static void close_loop(Activation *activation, OpenLoop *loop)
         fact_assign(activation->context, &incoming_of(activation, head)[i], UNREACHED);
     activation->solver->oldest_change = loop->oldest_change;
     activation->doubts -= loop->phase != FOLLOWING;
-    activation->loop_count--;
+    if (--activation->loop_count > 0)
+        loop[-1].depth_reached = (uint32_t)smaller(loop[-1].depth_reached, loop->depth_reached);
 }
 
 /* Values that the loop defines are used after it as the last pass left them, so that pass must also
@@ -242,16 +282,16 @@ static void prepare_next_pass(Activation *activation, OpenLoop *loop)
 {
     Solver *solver = activation->solver;
     int64_t cost = steps_in(activation->code, loop);
-    if (loop->phase == FOLLOWING && !loop->was_left && is_worth_following(activation, loop)) {
+    if (loop->phase == FOLLOWING && !was_left(loop) && is_worth_following(activation, loop)) {
         solver->path_fuel -= cost;
         return;
     }
     solver->join_fuel -= cost;
     if (loop->phase == FOLLOWING) {
-        if (loop->was_left)
+        if (was_left(loop))
             cover_last_iteration(activation, head_of(activation, loop));
         stop_following(activation, loop);
-        if (loop->was_left && loop->phase == WIDENING)
+        if (was_left(loop) && loop->phase == WIDENING)
             widen_sums(activation, loop);
     } else if (!widen_head(activation, loop)) {
         narrow_head(activation, loop);

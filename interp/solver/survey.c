@@ -48,7 +48,7 @@ static void search_op(Op *op, void *data)
     }
     const Signature *signature = op->info->signature;
     for (uint32_t i = 0; signature->may_name_symbols && i < signature->attributes.count; i++)
-        find_names(search, op, op->attributes[i], op_has(op, CALLS));
+        find_names(search, op, op_attributes(op)[i], op_has(op, CALLS));
 }
 
 typedef struct Survey {

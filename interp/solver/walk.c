@@ -14,20 +14,6 @@ INLINE void join_into(Activation *activation, const Type *type, Fact *place, Fac
     fact_assign(activation->context, place, fact);
 }
 
-/* False if the edge leaves a loop whose facts are still tentative. */
-static bool leave_loops(Activation *activation, uint32_t target)
-{
-    for (uint32_t i = activation->loop_count; i-- > 0;) {
-        OpenLoop *loop = &activation->loops[i];
-        if (target >= loop->head && target < loop->end)
-            break;
-        if (loop->phase == WIDENING)
-            return false;
-        loop->was_left = true;
-    }
-    return true;
-}
-
 /* A parameter for which the edge has no argument is unknown. `first` stands in for argument 0. */
 static void take_edge(Activation *activation, const Edge *edge, const Fact *first)
 {

@@ -154,7 +154,7 @@ static Sum flatten_linearize(Simplifier *simplifier, const Op *op, MixedList rad
 
 static Sum flatten_digit(Simplifier *simplifier, const Value *digit, MixedList radices)
 {
-    Sum rest = flatten_mixed(simplifier, (Mixed){digit->op->operands[0]});
+    Sum rest = flatten_mixed(simplifier, (Mixed){result_op(digit)->operands[0]});
     for (size_t i = radices.count; i > 0 && i >= digit->number; i--)
         rest =
             sum_combine(&simplifier->algebra, i == digit->number ? AFFINE_MOD : AFFINE_FLOOR_DIVIDE,
@@ -170,12 +170,13 @@ static bool is_too_long(const Op *op)
 
 Sum flatten_index_op(Simplifier *simplifier, const Value *result)
 {
-    simplifier->algebra.has_failed |= is_too_long(result->op);
+    simplifier->algebra.has_failed |= is_too_long(result_op(result));
     if (simplifier->algebra.has_failed)
         return (Sum){0};
-    MixedList radices = radices_of(simplifier->eval->context, result->op);
-    return is_linearize(result->op) ? flatten_linearize(simplifier, result->op, radices)
-                                    : flatten_digit(simplifier, result, radices);
+    MixedList radices = radices_of(simplifier->eval->context, result_op(result));
+    return is_linearize(result_op(result))
+               ? flatten_linearize(simplifier, result_op(result), radices)
+               : flatten_digit(simplifier, result, radices);
 }
 
 static Folded fold_by_algebra(const Eval *eval, size_t result)

@@ -166,7 +166,7 @@ void name_subscripts(UNUSED Rewriter *rewriter, Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++)
         if (op->operands[i]->type->kind == TYPE_INDEX && !op->operands[i]->is_argument)
-            op->operands[i]->op->has_lone_names = true;
+            result_op(op->operands[i])->has_lone_names = true;
 }
 
 /* Flow. */

@@ -75,7 +75,7 @@ static bool is_dim(const Op *op)
 static const Op *allocation_behind(const Value *buffer)
 {
     for (int i = 0; i < MAX_NESTING && defined_by(buffer, "memref.cast"); i++)
-        buffer = buffer->op->operands[0];
+        buffer = result_op(buffer)->operands[0];
     const Op *op = value_definition(buffer);
     bool has_sizes =
         op_is(op, "memref.alloc") || op_is(op, "memref.view") || op_is(op, "memref.subview");
@@ -87,10 +87,10 @@ static bool find_size(const Op *dim, Values *size)
 {
     const Op *axis = defined_by(dim->operands[1], "arith.constant");
     const Op *source = allocation_behind(dim->operands[0]);
-    if (!axis || !source || axis->attributes[0]->kind != ATTR_INTEGER)
+    if (!axis || !source || op_attributes(axis)[0]->kind != ATTR_INTEGER)
         return false;
     Integers extents = type_extents(op_type(source));
-    size_t number = (size_t)attr_number(axis->attributes[0]);
+    size_t number = (size_t)attr_number(op_attributes(axis)[0]);
     if (number >= extents.count)
         return false;
     Values sizes = op_is(source, "memref.alloc") ? op_operands(source) : op_group(source, "sizes");
@@ -143,9 +143,9 @@ static Role ask(Search *search, const Value *value)
         bool is_index = op_is(owner, "affine.for") && value->number == 0;
         return is_index || op_is(owner, "affine.parallel") ? DIMENSION : NO_ROLE;
     }
-    if (value->op->memo == UNSEEN)
-        LIST_PUSH(&search->context->scratch, &search->pending, value->op);
-    return value->op->memo < SETTLED ? NO_ROLE : (Role)(value->op->memo - SETTLED);
+    if (result_op(value)->memo == UNSEEN)
+        LIST_PUSH(&search->context->scratch, &search->pending, result_op(value));
+    return result_op(value)->memo < SETTLED ? NO_ROLE : (Role)(result_op(value)->memo - SETTLED);
 }
 
 static void examine(Search *search, Op *op)

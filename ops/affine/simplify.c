@@ -33,7 +33,7 @@ static const Computation *flatten_definition(Simplifier *simplifier, const Value
 {
     if (!defined_by(value, "affine.apply"))
         return given(simplifier, flatten_index_op(simplifier, value));
-    Applied inner = applied_at(value->op, "map", 0);
+    Applied inner = applied_at(result_op(value), "map", 0);
     return flatten_expression(simplifier, &inner, inner.map->results[0], role);
 }
 

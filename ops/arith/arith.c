@@ -18,7 +18,7 @@ static void complete_constant(Draft *draft)
 
 static void verify_constant(Verify *verify, const Op *op)
 {
-    const Attr *value = op->attributes[0];
+    const Attr *value = op_attributes(op)[0];
     require_type(verify, "its result", op_type(op), value->type);
     REQUIRE(verify, value->type->signedness == SIGNLESS, "cannot give an integer with a sign");
     REQUIRE(verify,
@@ -30,7 +30,7 @@ static void verify_constant(Verify *verify, const Op *op)
 void eval_constant_attribute(Eval *eval)
 {
     const Type *type = op_type(eval->op);
-    Fact value = eval->op->attributes[0]->value;
+    Fact value = op_attributes(eval->op)[0]->value;
     if (!fact_is_constant(value) || type->kind == TYPE_MEMREF)
         unsupported(eval, "has a value that cannot be read");
     if (type->scalable)

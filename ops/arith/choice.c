@@ -10,12 +10,12 @@ static const Enum float_predicate = {
 
 Meaning choose_integer_comparison(const Op *op)
 {
-    return MEANS_equal + (Meaning)op->attributes[0]->choice;
+    return MEANS_equal + (Meaning)op_attributes(op)[0]->choice;
 }
 
 static Meaning choose_float_comparison(const Op *op)
 {
-    return MEANS_never + (Meaning)op->attributes[0]->choice;
+    return MEANS_never + (Meaning)op_attributes(op)[0]->choice;
 }
 
 static const Form integer_comparison_form = {

@@ -12,7 +12,7 @@
 
 static void verify_constant_like(Verify *verify, const Op *op)
 {
-    const Attr *value = op->attributes[0];
+    const Attr *value = op_attributes(op)[0];
     bool is_number = value->kind == ATTR_INTEGER || value->kind == ATTR_FLOAT;
     if (is_number)
         require_type(verify, "its value", value->type, op_type(op)->element);
@@ -28,7 +28,7 @@ static const Form constant_like_form = {
 
 static Fact stated_number(const Op *op)
 {
-    return op->attributes[0]->kind == ATTR_OPAQUE ? UNKNOWN : op->attributes[0]->value;
+    return op_attributes(op)[0]->kind == ATTR_OPAQUE ? UNKNOWN : op_attributes(op)[0]->value;
 }
 
 static void eval_constant_like(Eval *eval)

@@ -8,7 +8,7 @@
 
 static void verify_constant(Verify *verify, const Op *op)
 {
-    const Attr *parts = op->attributes[0];
+    const Attr *parts = op_attributes(op)[0];
     require_count(verify, "parts in its value", parts->count, 2);
     for (size_t i = 0; i < 2; i++) {
         const Attr *part = parts->items[i];
@@ -27,7 +27,7 @@ static const Form constant_form = {
 
 static void eval_constant(Eval *eval)
 {
-    const Attr *const *parts = eval->op->attributes[0]->items;
+    const Attr *const *parts = op_attributes(eval->op)[0]->items;
     eval->results[0] =
         complex_from_parts(eval->context, op_type(eval->op), parts[0]->value, parts[1]->value);
 }

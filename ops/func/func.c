@@ -3,14 +3,14 @@
 
 static const Op *named_function(Context *context, const Op *op)
 {
-    return symbol_resolve(context, op, op->attributes[0]);
+    return symbol_resolve(context, op, op_attributes(op)[0]);
 }
 
 static const Type *require_function(const Verify *verify, const Op *op)
 {
     const Op *function = named_function(verify->context, op);
-    REQUIRE(verify, !op->attributes[0]->nested && function && op_has(function, FUNCTION),
-            "names '@%.*s', which is not a function", SPREAD(op->attributes[0]->text));
+    REQUIRE(verify, !op_attributes(op)[0]->nested && function && op_has(function, FUNCTION),
+            "names '@%.*s', which is not a function", SPREAD(op_attributes(op)[0]->text));
     return function_type_of(function);
 }
 
@@ -86,7 +86,7 @@ static bool make_call_direct(Rewriter *rewriter, Op *op)
     if (!constant)
         return false;
     Draft *call = rewriter_draft(rewriter, "func.call");
-    draft_attr(call, "callee", constant->attributes[0]);
+    draft_attr(call, "callee", op_attributes(constant)[0]);
     draft_attr(call, "arg_attrs", op_attr(op, "arg_attrs"));
     draft_attr(call, "res_attrs", op_attr(op, "res_attrs"));
     draft_operands(call, "operands", op_group(op, "arguments"));

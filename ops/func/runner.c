@@ -28,7 +28,7 @@ static void print_unsigned(Eval *eval)
 
 static void print_punctuation(Eval *eval)
 {
-    const Op *callee = symbol_resolve(eval->context, eval->op, eval->op->attributes[0]);
+    const Op *callee = symbol_resolve(eval->context, eval->op, op_attributes(eval->op)[0]);
     put(eval->host->output, runner_utility(callee)->data);
 }
 

@@ -285,7 +285,7 @@ bool value_dominates(Context *context, const Value *value, const Op *user)
         if (!user->block || op_has(user, ISOLATED))
             return false;
     }
-    if (user->block == home && (value->is_argument || comes_before(value->op, user)))
+    if (user->block == home && (value->is_argument || comes_before(result_op(value), user)))
         return true;
     if (region_is_graph(home->region) || !block_is_reachable(context, user->block))
         return true;

@@ -26,7 +26,7 @@ static Block *copy_block(Copies *copies, Block *block)
         const Value *argument = block->arguments.items[i];
         Value *added = block_add_argument(context, copy, argument->type);
         *(Argument *)added = *(const Argument *)argument;
-        added->block = copy;
+        ((Argument *)added)->block = copy;
         note_copy(copies, argument, added);
     }
     EACH_OP (op, block)
@@ -55,17 +55,20 @@ static const OpExtras *copy_extras(Copies *copies, const Op *op, Op *owner)
     return extras;
 }
 
+Op *op_copy_head(Arena *arena, const Op *op)
+{
+    const Attr **end = op_attributes(op) + op->info->signature->attributes.count;
+    return arena_copy(arena, op, (size_t)((const char *)end - (const char *)op));
+}
+
 static Op *copy_op(Copies *copies, const Op *op)
 {
     Arena *arena = &copies->context->arena;
-    Op *copy = arena_copy(arena, op, sizeof(Op) + op->result_count * sizeof(Value));
+    Op *copy = op_copy_head(arena, op);
     copy->block = NULL;
     copy->operands = COPY_ARRAY(arena, op->operands, op->operand_count);
-    copy->attributes = COPY_ARRAY(arena, op->attributes, op->info->signature->attributes.count);
-    for (size_t i = 0; i < op->result_count; i++) {
-        copy->results[i].op = copy;
+    for (size_t i = 0; i < op->result_count; i++)
         note_copy(copies, &op->results[i], &copy->results[i]);
-    }
     if (op->extras != &no_extras)
         copy->extras = copy_extras(copies, op, copy);
     return copy;

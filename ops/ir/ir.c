@@ -90,11 +90,11 @@ void region_append(Region *region, Block *block)
 
 Value *block_add_argument(Context *context, Block *block, const Type *type)
 {
-    Value *value = &NEW(&context->arena, Argument)->value;
-    *value = (Value){
-        .type = type, .block = block, .number = block->arguments.count, .is_argument = true};
-    LIST_PUSH(&context->arena, &block->arguments, value);
-    return value;
+    Argument *argument = arena_allocate(&context->arena, sizeof(Argument));
+    *argument =
+        (Argument){{.type = type, .number = block->arguments.count, .is_argument = true}, block};
+    LIST_PUSH(&context->arena, &block->arguments, &argument->value);
+    return &argument->value;
 }
 
 void op_walk(Op *op, void (*visit)(Op *op, void *data), void *data)

@@ -11,15 +11,14 @@ typedef struct Block Block;
 typedef struct Region Region;
 typedef struct OpInfo OpInfo;
 
+/* It lies inside its Op or its Argument, and is never copied out. */
 typedef struct Value {
     const Type *type;
-    union {
-        Op *op;
-        Block *block;
-    };
     /* Which result or argument it is. */
-    uint32_t number : 31;
+    uint32_t number : 30;
     uint32_t is_argument : 1;
+    /* Only while reading: it is neither, but stands for a value that is defined later. */
+    uint32_t is_placeholder : 1;
     /* The `%` of its definition, or NOWHERE. */
     Position name;
     /* Its index in the side arrays of its function, counted from 1. A new value has 0. */
@@ -61,8 +60,6 @@ struct Op {
     Op *next, *previous;
     Block *block;
     Value **operands;
-    /* One for each attribute that the form declares; NULL where it is absent. */
-    const Attr **attributes;
     const OpExtras *extras;
     uint32_t operand_count, result_count;
     Position position;
@@ -76,11 +73,13 @@ struct Op {
     bool has_lone_names;
     /* What the verifiers of its users have worked out about it. Rewriting resets it to 0. */
     uint8_t memo;
+    /* The attributes follow them. */
     Value results[];
 };
 
 typedef struct Argument {
     Value value;
+    Block *block;
     const Location *location;
 } Argument;
 
@@ -152,6 +151,12 @@ INLINE Value *op_result(const Op *op, size_t number)
     return (Value *)&op->results[number];
 }
 
+/* One for each attribute that the form declares; NULL where it is absent. */
+INLINE const Attr **op_attributes(const Op *op)
+{
+    return (const Attr **)(op->results + op->result_count);
+}
+
 INLINE const Type *op_type(const Op *op)
 {
     return op->results[0].type;
@@ -189,15 +194,20 @@ INLINE Values block_yields(const Block *block)
     return op_operands(block->last);
 }
 
+INLINE Op *result_op(const Value *result)
+{
+    return (Op *)((const char *)(result - result->number) - offsetof(Op, results));
+}
+
 /* NULL for a block argument. */
 INLINE Op *value_definition(const Value *value)
 {
-    return value->is_argument ? NULL : value->op;
+    return value->is_argument ? NULL : result_op(value);
 }
 
 INLINE Block *value_block(const Value *value)
 {
-    return value->is_argument ? value->block : value->op->block;
+    return value->is_argument ? ((const Argument *)value)->block : result_op(value)->block;
 }
 
 INLINE Values values_from(Values values, size_t first)
@@ -213,6 +223,8 @@ Types types_of(Context *context, Values values);
 /* `%name` as it was written, without any `#1`. Empty if it has none. */
 String value_name(const Context *context, const Value *value);
 
+/* The op with its results and attributes. Its operands are still those of the original. */
+Op *op_copy_head(Arena *arena, const Op *op);
 /* Gives the op extras of its own. */
 OpExtras *op_own_extras(Context *context, Op *op);
 /* Inserts at the end if `before` is NULL. */

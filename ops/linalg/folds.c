@@ -63,7 +63,7 @@ typedef struct Origin {
 
 static bool is_own_argument(const Op *op, const Value *value)
 {
-    return value->is_argument && value->block == op_body(op, 0);
+    return value->is_argument && value_block(value) == op_body(op, 0);
 }
 
 /* False unless each element of the output is written once, with an element of something else. */
@@ -117,7 +117,7 @@ static bool undo_transposition(Context *context, Transposed *transposed)
     const Value *tensor = transposed->tensor;
     if (!is_structured(value_definition(tensor)))
         return false;
-    Structure structure = structure_of(context, tensor->op);
+    Structure structure = structure_of(context, result_op(tensor));
     Origin origin;
     if (!find_origin(&structure, tensor->number, &origin) || !is_indexed(origin.value->type) ||
         !access_is_permutation(&structure, origin.access))
@@ -224,7 +224,7 @@ static Fact every_element(const Eval *eval, const Structure *structure, size_t o
                    : known(eval, origin.value);
     if (op_is(constant, "arith.constant") &&
         access_is_permutation(structure, output_access(structure, output)))
-        return constant->attributes[0]->value;
+        return op_attributes(constant)[0]->value;
     return UNKNOWN;
 }
 
@@ -268,8 +268,7 @@ static void run_verifier(void *data)
 /* Types that say more can bring out a mismatch, which must stay a failure at run time. */
 static bool would_verify(const Rewriter *rewriter, const Op *op, Value **operands)
 {
-    Op *trial =
-        arena_copy(&rewriter->context->scratch, op, sizeof(Op) + op->result_count * sizeof(Value));
+    Op *trial = op_copy_head(&rewriter->context->scratch, op);
     trial->operands = operands;
     for (size_t i = 0; i < op->result_count; i++)
         trial->results[i].type = operands[op->operand_count - op->result_count + i]->type;

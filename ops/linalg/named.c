@@ -215,7 +215,7 @@ static void print_named(Printer *printer, const Op *op)
 static void verify_named_operands(Verify *verify, const Op *op)
 {
     require_count(verify, "inputs", op_group(op, "inputs").count,
-                  recipe_input_count(recipe_of(op->info, op->attributes)));
+                  recipe_input_count(recipe_of(op->info, op_attributes(op))));
     require_count(verify, "outputs", op_group(op, "outputs").count, 1);
     verify_operands(verify, op);
 }
@@ -238,7 +238,7 @@ static void verify_windowed(Verify *verify, const Op *op)
     int64_t count = count_windows(named(op->info)->subscripts);
     Fields fields = op->info->signature->attributes;
     for (uint32_t i = 0; i < fields.count; i++) {
-        const Attr *steps = op->attributes[i];
+        const Attr *steps = op_attributes(op)[i];
         REQUIRE(verify,
                 !steps || (type_is_signless(steps->type->element, 64) &&
                            integers_equal(type_extents(steps->type), (Integers){&count, 1})),

@@ -68,14 +68,14 @@ static const Form global_form = {
 
 static const Op *named_global(Context *context, const Op *op)
 {
-    return symbol_resolve(context, op, op->attributes[0]);
+    return symbol_resolve(context, op, op_attributes(op)[0]);
 }
 
 static void verify_get_global(Verify *verify, const Op *op)
 {
     const Op *global = named_global(verify->context, op);
-    REQUIRE(verify, !op->attributes[0]->nested && op_is(global, "memref.global"),
-            "names '@%.*s', which is not a global buffer", SPREAD(op->attributes[0]->text));
+    REQUIRE(verify, !op_attributes(op)[0]->nested && op_is(global, "memref.global"),
+            "names '@%.*s', which is not a global buffer", SPREAD(op_attributes(op)[0]->text));
     require_type(verify, "its result", op_type(op), op_attr(global, "type")->type);
 }
 

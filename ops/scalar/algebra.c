@@ -136,7 +136,7 @@ static Folded fold_in_order(const Eval *eval, Meaning meaning, Value *a, Value *
     case MEANS_divide_unsigned:
         return forward(unscaled(eval, a, b, NO_UNSIGNED_WRAP));
     case MEANS_float_negate:
-        return forward(defined_as(a, meaning) ? a->op->operands[0] : NULL);
+        return forward(defined_as(a, meaning) ? result_op(a)->operands[0] : NULL);
     default:
         return duals[meaning] ? fold_lattice(eval, a, b, meaning, duals[meaning]) : unchanged();
     }

@@ -39,7 +39,7 @@ static void verify_parallel(Verify *verify, const Op *op)
                       indices.count);
     for (size_t i = 0; i < steps.count; i++) {
         const Op *constant = defined_by(steps.items[i], "arith.constant");
-        REQUIRE(verify, !constant || attr_number(constant->attributes[0]) > 0,
+        REQUIRE(verify, !constant || attr_number(op_attributes(constant)[0]) > 0,
                 "needs positive steps");
     }
     require_indices(verify, indices);

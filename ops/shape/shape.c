@@ -28,7 +28,7 @@ static void print_extents(Printer *printer, const Op *op, const char *const *fie
 
 static void verify_constant(Verify *verify, const Op *op)
 {
-    const Type *type = op->attributes[0]->type;
+    const Type *type = op_attributes(op)[0]->type;
     REQUIRE(verify, type->rank == 1 && type->element->kind == TYPE_INDEX,
             "expects a list of indices");
     REQUIRE(verify, holds_errors(op_type(op)) || op_type(op) == type,

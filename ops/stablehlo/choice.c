@@ -28,7 +28,7 @@ static Meaning choose_comparison(const Op *op)
     static const Meaning as_floats[] = {MEANS_ordered_equal,         MEANS_unordered_not_equal,
                                         MEANS_ordered_greater_equal, MEANS_ordered_greater,
                                         MEANS_ordered_less_equal,    MEANS_ordered_less};
-    Direction direction = (Direction)op->attributes[0]->choice;
+    Direction direction = (Direction)op_attributes(op)[0]->choice;
     switch (domain_of(op->operands[0]->type)) {
     case BOOLEANS:
     case UNSIGNED_INTEGERS:
@@ -36,7 +36,8 @@ static Meaning choose_comparison(const Op *op)
     case SIGNED_INTEGERS:
         return as_signed[direction];
     case FLOATS:
-        return attr_number(op->attributes[1]) == IN_TOTAL_ORDER ? NO_MEANING : as_floats[direction];
+        return attr_number(op_attributes(op)[1]) == IN_TOTAL_ORDER ? NO_MEANING
+                                                                   : as_floats[direction];
     default:
         return NO_MEANING;
     }
@@ -53,14 +54,14 @@ static Fact compare_elements(const Eval *eval, const Type *type, const Fact *ope
                         : !is_less && !is_greater;
     const bool holds[DIRECTION_COUNT] = {is_equal,   !is_equal,           is_greater || is_equal,
                                          is_greater, is_less || is_equal, is_less};
-    return fact_word(holds[eval->op->attributes[0]->choice]);
+    return fact_word(holds[op_attributes(eval->op)[0]->choice]);
 }
 
 /* The type decides how integers are ordered. Saying the opposite would be ignored unseen. */
 void verify_comparison(Verify *verify, const Op *op)
 {
     Domain domain = domain_of(op->operands[0]->type);
-    Ordering ordering = (Ordering)attr_number(op->attributes[1]);
+    Ordering ordering = (Ordering)attr_number(op_attributes(op)[1]);
     REQUIRE(verify,
             !(domain == SIGNED_INTEGERS && ordering == AS_UNSIGNED) &&
                 !(domain == UNSIGNED_INTEGERS && ordering == AS_SIGNED),

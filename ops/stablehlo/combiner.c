@@ -13,7 +13,7 @@ enum {
 
 static bool is_argument_of(const Value *value, const Block *block)
 {
-    return value->is_argument && value->block == block;
+    return value->is_argument && value_block(value) == block;
 }
 
 const Op *only_binary_op(const Block *block)

@@ -28,17 +28,17 @@ static void parse_constant(Parser *parser, Draft *draft)
 static void print_constant(Printer *printer, const Op *op)
 {
     print_attrs(printer, op, "value");
-    print(printer, " %a", op->attributes[0]);
+    print(printer, " %a", op_attributes(op)[0]);
 }
 
 static bool is_stored_otherwise(const Op *op)
 {
-    return op->attributes[0]->type != op_type(op);
+    return op_attributes(op)[0]->type != op_type(op);
 }
 
 static void verify_constant(Verify *verify, const Op *op)
 {
-    const Attr *value = op->attributes[0];
+    const Attr *value = op_attributes(op)[0];
     REQUIRE(verify, value->kind == ATTR_DENSE || value->kind == ATTR_ELEMENTS,
             "expects elements as its value");
     REQUIRE(verify, type_is_static(op_type(op)), "expects a static shape");

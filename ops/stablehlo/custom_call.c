@@ -146,7 +146,7 @@ static const Form custom_call_form = {
 static void eval_unknown_target(Eval *eval)
 {
     unsupported(eval, "calls '@%.*s', which has no semantics in Pleat",
-                SPREAD(eval->op->attributes[0]->text));
+                SPREAD(op_attributes(eval->op)[0]->text));
 }
 
 const OpDef hlo_custom_call_rows[] = {

@@ -94,7 +94,7 @@ static Integers read_term(Context *context, const char **at, int rank)
 /* False if the text is malformed. */
 static bool read_einsum(Context *context, const Op *op, Labels *labels)
 {
-    const char *at = arena_string(&context->scratch, op->attributes[0]->text).bytes;
+    const char *at = arena_string(&context->scratch, op_attributes(op)[0]->text).bytes;
     *labels = (Labels){0};
     for (size_t i = 0; i < op->operand_count; i++) {
         const char *separator = i + 1 < op->operand_count ? "," : "->";

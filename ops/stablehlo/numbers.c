@@ -99,7 +99,7 @@ void decode_numbers(Draft *draft, const char *prefix, const char *fields)
 
 Integers op_axes(const Op *op, const char *field)
 {
-    return attr_integers(attr_find(op->attributes[0]->nested, field));
+    return attr_integers(attr_find(op_attributes(op)[0]->nested, field));
 }
 
 int64_t op_axis(const Op *op, const char *field)

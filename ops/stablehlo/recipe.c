@@ -53,7 +53,7 @@ static bool add_step(Recipe *recipe, const Op *op)
 {
     const OpDef *def = &op->info->def;
     if (def->eval == eval_hlo_constant)
-        return add_constant(recipe, op_result(op, 0), op->attributes[0]->value) != NULL;
+        return add_constant(recipe, op_result(op, 0), op_attributes(op)[0]->value) != NULL;
     if (!is_of_stablehlo(op->info->name) || !(op_has(op, ELEMENTWISE) || def->meaning) ||
         op->result_count != 1 || op->operand_count == 0 || op->operand_count > MOST_OPERANDS)
         return false;

@@ -185,7 +185,7 @@ static void placed_shape(Rule *rule)
 /* For an op whose first attribute says where each axis goes. */
 static bool keeps_axes(Rule *rule)
 {
-    Integers axes = attr_integers(rule->op->attributes[0]);
+    Integers axes = attr_integers(op_attributes(rule->op)[0]);
     for (size_t i = 0; i < axes.count; i++)
         if (axes.items[i] != (int64_t)i)
             return false;

@@ -183,7 +183,7 @@ static void print_field(Printer *printer, const Op *op, const Directive *directi
         if (field->kind == FIELD_OPERAND)
             print_value(printer, op->operands[i]);
         else if (field->kind == FIELD_ATTRIBUTE)
-            print_attribute(printer, directive, op->attributes[i]);
+            print_attribute(printer, directive, op_attributes(op)[i]);
         else if (field->kind == FIELD_REGION)
             print_region(printer, op_region(op, i),
                          op->info->def.form->terminator ? WITHOUT_BARE_TERMINATOR : REGION_IN_FULL);

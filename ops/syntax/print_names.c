@@ -43,7 +43,7 @@ static String unique_name(Printer *printer, String wanted, const bool *is_open)
 /* `%c42_i32`, `%true` or `%cst`, as readers of MLIR expect. */
 static String constant_name(Printer *printer, const Op *op)
 {
-    const Attr *value = op->info->signature->attributes.count > 0 ? op->attributes[0] : NULL;
+    const Attr *value = op->info->signature->attributes.count > 0 ? op_attributes(op)[0] : NULL;
     if (!value || value->kind != ATTR_INTEGER || !value->type->is_word)
         return string_of("%cst");
     if (value->type->width == 1)
@@ -64,7 +64,8 @@ static String wanted_name(Printer *printer, const Value *value)
         return value_name(printer->context, value);
     if (value->is_argument)
         return string_of("%arg");
-    return op_has(value->op, CONSTANT) ? constant_name(printer, value->op) : string_of("%v");
+    return op_has(result_op(value), CONSTANT) ? constant_name(printer, result_op(value))
+                                              : string_of("%v");
 }
 
 static void name_values(Printer *printer, Value *first, size_t count, const bool *is_open)

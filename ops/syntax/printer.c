@@ -152,9 +152,9 @@ static void print_declared(Printer *printer, const Op *op, const char **opening,
 {
     Fields fields = op->info->signature->attributes;
     for (uint32_t i = 0; i < fields.count; i++)
-        if (op->attributes[i] && !(elided >> i & 1))
+        if (op_attributes(op)[i] && !(elided >> i & 1))
             print_entry(printer, opening,
-                        (NamedAttr){field_name(&fields.items[i]), op->attributes[i]});
+                        (NamedAttr){field_name(&fields.items[i]), op_attributes(op)[i]});
 }
 
 void print_dictionary(Printer *printer, const Op *op, const char *opening, uint64_t elided)
@@ -180,7 +180,7 @@ static uint64_t named_attributes(const Op *op, const char *names)
     Fields fields = op->info->signature->attributes;
     uint64_t named = 0;
     for (uint32_t i = 0; i < fields.count; i++)
-        if (op->attributes[i] && lists_word(names, field_name(&fields.items[i])))
+        if (op_attributes(op)[i] && lists_word(names, field_name(&fields.items[i])))
             named |= 1ULL << i;
     return named;
 }

@@ -19,11 +19,6 @@ typedef struct Binding {
     Placeholder *placeholders;
 } Binding;
 
-static bool is_placeholder(const Value *value)
-{
-    return !value->op;
-}
-
 void scope_open(Parser *parser)
 {
     Scope *scope = NEW(&parser->arena, Scope);
@@ -97,7 +92,8 @@ static Value *placeholder_for(Parser *parser, Binding *binding, String name, uin
         if (known->value.number == number)
             return &known->value;
     Placeholder *placeholder = NEW(&parser->arena, Placeholder);
-    placeholder->value = (Value){.number = number, .name = parser_position_of(parser, name.bytes)};
+    placeholder->value = (Value){
+        .number = number, .is_placeholder = true, .name = parser_position_of(parser, name.bytes)};
     placeholder->first_use = name.bytes;
     placeholder->next_of_name = binding->placeholders;
     binding->placeholders = placeholder;
@@ -112,7 +108,7 @@ Value *parse_operand(Parser *parser)
     size_t number = 0;
     if (peek(parser) == '#' && is_digit(parser->at[1])) {
         parser->at++;
-        number = (size_t)smaller(parse_integer(parser), INT32_MAX);
+        number = (size_t)smaller(parse_integer(parser), INT32_MAX / 2);
     }
     Binding *binding = binding_of(parser, name);
     if (is_bound(binding))
@@ -142,7 +138,7 @@ void expect_type(Parser *parser, Value *value, const Type *type)
 static void replace_placeholders(Op *op, UNUSED void *data)
 {
     for (size_t i = 0; i < op->operand_count; i++)
-        if (is_placeholder(op->operands[i]))
+        if (op->operands[i]->is_placeholder)
             op->operands[i] = ((Placeholder *)op->operands[i])->real;
 }
 

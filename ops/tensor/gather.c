@@ -5,7 +5,7 @@
 /* Both ops declare the list of axes first. */
 static Integers indexed_axes(const Op *op)
 {
-    return op->attributes[0]->integers;
+    return op_attributes(op)[0]->integers;
 }
 
 static bool is_indexed(const Op *op, size_t axis)

@@ -35,7 +35,7 @@ bool has_uniform_body(const Op *op)
         if (!op_has(inner, CONSTANT | TERMINATOR))
             return false;
     const Value *element = yielded_element(op);
-    return !element->is_argument || element->block != body;
+    return !element->is_argument || value_block(element) != body;
 }
 
 static Fact run_at(const Eval *eval, Body body, const Cursor *cursor)
@@ -77,13 +77,13 @@ Fact generated_fact(const Eval *eval)
     if (is_defined_outside(element, eval->op))
         return known(eval, element);
     const Op *constant = defined_by(element, "arith.constant");
-    return constant ? constant->attributes[0]->value : UNKNOWN;
+    return constant ? op_attributes(constant)[0]->value : UNKNOWN;
 }
 
 bool trace_to_generated(Eval *eval, Trace *trace)
 {
     Value *element = yielded_element(eval->op);
-    if (element->is_argument && element->block == op_body(eval->op, 0))
+    if (element->is_argument && value_block(element) == op_body(eval->op, 0))
         element = trace->position.items[element->number].value;
     else if (!is_defined_outside(element, eval->op))
         return false;
@@ -168,7 +168,7 @@ static Value *copied_value(const Copying *copying, Value *value)
     if (value->is_argument)
         return copying->indices.items[value->number];
     size_t number = 0;
-    for (const Op *op = value->op->previous; op; op = op->previous)
+    for (const Op *op = result_op(value)->previous; op; op = op->previous)
         number++;
     return op_result(copying->copies.items[number], value->number);
 }

@@ -11,7 +11,7 @@ static void complete_poison(Draft *draft)
 
 static void eval_poison_op(Eval *eval)
 {
-    if (eval->op->attributes[0])
+    if (op_attributes(eval->op)[0])
         unsupported(eval, "is poison in a way that only another dialect knows");
     eval->results[0] = eval_poison(eval, op_type(eval->op));
 }

@@ -10,7 +10,7 @@ enum { POISON_INDEX = -1 };
 
 static Integers static_position(const Op *op)
 {
-    return op->attributes[0]->integers;
+    return op_attributes(op)[0]->integers;
 }
 
 /* The vector is the last operand before the indices. */

@@ -209,7 +209,7 @@ Value *value_with_same_lanes(const Eval *eval, Value *result, int64_t probe)
 {
     const Type *type = result->type;
     if (type->scalable ||
-        type_element_count(type) > larger(MOST_COMPARED_LANES, result->op->operand_count))
+        type_element_count(type) > larger(MOST_COMPARED_LANES, result_op(result)->operand_count))
         return NULL;
     Trace trace = nth_lane(eval->context, result, probe);
     MixedList start = trace.position;
@@ -244,7 +244,7 @@ Value *reshaped_source(const Value *value)
     if (source->type->kind != TYPE_VECTOR || !lane_counts_equal(source->type, value->type))
         return NULL;
     bool keeps_order = !op_is(op, "vector.transpose") ||
-                       moves_only_unit_axes(source->type, op->attributes[0]->integers);
+                       moves_only_unit_axes(source->type, op_attributes(op)[0]->integers);
     return keeps_order ? source : NULL;
 }
 

@@ -105,7 +105,7 @@ Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position)
 {
     if (!defined_by(mask, "vector.create_mask") && !defined_by(mask, "vector.constant_mask"))
         return UNKNOWN;
-    Eval definition = eval_of(eval, mask->op);
+    Eval definition = eval_of(eval, result_op(mask));
     return lane_of_part(&definition, static_bounds(&definition), position);
 }
 

@@ -11,8 +11,8 @@ enum { PUNCTUATION, STRING_LITERAL };
 static void verify_print(Verify *verify, const Op *op)
 {
     REQUIRE(verify,
-            !op->attributes[STRING_LITERAL] ||
-                (op->operand_count == 0 && !op->attributes[PUNCTUATION]),
+            !op_attributes(op)[STRING_LITERAL] ||
+                (op->operand_count == 0 && !op_attributes(op)[PUNCTUATION]),
             "prints a string without a value or punctuation");
 }
 
@@ -52,8 +52,8 @@ static void eval_print(Eval *eval)
 {
     const Op *op = eval->op;
     Text *text = eval->host->output;
-    if (op->attributes[STRING_LITERAL]) {
-        put_string(text, op->attributes[STRING_LITERAL]->text);
+    if (op_attributes(op)[STRING_LITERAL]) {
+        put_string(text, op_attributes(op)[STRING_LITERAL]->text);
         return;
     }
     if (op->operand_count > 0 && eval->operands[0].kind == FACT_ARRAY) {
@@ -62,7 +62,7 @@ static void eval_print(Eval *eval)
     } else if (op->operand_count > 0) {
         put_lane(text, op->operands[0]->type, eval->operands[0]);
     }
-    put(text, punctuation_texts[attr_number(op->attributes[PUNCTUATION])]);
+    put(text, punctuation_texts[attr_number(op_attributes(op)[PUNCTUATION])]);
 }
 
 const OpDef vector_print_rows[] = {

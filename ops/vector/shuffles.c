@@ -22,7 +22,7 @@ enum { POISON_LANE = -1 };
 
 static Integers mask_of(const Op *op)
 {
-    return op->attributes[0]->integers;
+    return op_attributes(op)[0]->integers;
 }
 
 static void complete_shuffle(Draft *draft)

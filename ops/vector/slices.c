@@ -11,7 +11,7 @@ typedef struct Box {
 
 static Box box_of(const Op *op)
 {
-    const Attr *start = op->attributes[0];
+    const Attr *start = op_attributes(op)[0];
     Integers offsets = start->kind == ATTR_LIST
                            ? start->integers
                            : (Integers){(const int64_t *)&start->value.word, 1};

@@ -140,7 +140,7 @@ static bool rewrite_shape_cast(Rewriter *rewriter, Op *op)
 
 static Integers permutation_of(const Op *op)
 {
-    return op->attributes[0]->integers;
+    return op_attributes(op)[0]->integers;
 }
 
 static void verify_transpose(Verify *verify, const Op *op)
@@ -191,7 +191,7 @@ static bool merge_transposes(Context *context, Op *op, const Op *inner)
         merged[axis] = permutation_of(inner).items[outer.items[axis]];
     op_set_attr(
         op, "permutation",
-        attr_dense_array(context, op->attributes[0]->type, (Integers){merged, outer.count}));
+        attr_dense_array(context, op_attributes(op)[0]->type, (Integers){merged, outer.count}));
     set_operand(op, 0, inner->operands[0]);
     return true;
 }
