@@ -1,6 +1,7 @@
 #include "attrs/memo.h"
 
-enum { INDEX_BITS = 7, ENTRIES = 1 << INDEX_BITS };
+/* An answer that is lost takes those that followed from it along, so each place holds two. */
+enum { INDEX_BITS = 7, PLACES = 1 << INDEX_BITS, WAYS = 2 };
 
 typedef struct Entry {
     uint64_t subject;
@@ -9,14 +10,14 @@ typedef struct Entry {
 
 struct Memo {
     bool is_used;
-    Entry entries[ENTRIES];
+    Entry places[PLACES][WAYS];
 };
 
-INLINE Entry *entry_for(Memo *memo, const Question *question)
+INLINE Entry *place_for(Memo *memo, const Question *question)
 {
     uint64_t hash = mix_word(question->subject, question->facts[0].word);
     hash = mix_word(hash + question->facts[0].kind, question->facts[1].word);
-    return &memo->entries[hash >> (64 - INDEX_BITS)];
+    return memo->places[hash >> (64 - INDEX_BITS)];
 }
 
 INLINE bool is_same(Fact a, Fact b)
@@ -26,20 +27,21 @@ INLINE bool is_same(Fact a, Fact b)
 
 Fact memo_recall(Context *context, const Question *question)
 {
-    const Entry *entry = context->memo ? entry_for(context->memo, question) : NULL;
-    if (!entry || entry->subject != question->subject ||
-        !is_same(entry->facts[0], question->facts[0]) ||
-        !is_same(entry->facts[1], question->facts[1]))
-        return UNREACHED;
-    return fact_temporary(context, fact_retain(entry->answer));
+    const Entry *place = context->memo ? place_for(context->memo, question) : NULL;
+    for (size_t way = 0; place && way < WAYS; way++)
+        if (place[way].subject == question->subject &&
+            is_same(place[way].facts[0], question->facts[0]) &&
+            is_same(place[way].facts[1], question->facts[1]))
+            return fact_temporary(context, fact_retain(place[way].answer));
+    return UNREACHED;
 }
 
-static void fill(Context *context, Entry *entry, const Question *question, Fact answer)
+static void forget(Context *context, Entry *entry)
 {
-    entry->subject = question->subject;
-    fact_assign(context, &entry->facts[0], question->facts[0]);
-    fact_assign(context, &entry->facts[1], question->facts[1]);
-    fact_assign(context, &entry->answer, answer);
+    fact_release(context, entry->facts[0]);
+    fact_release(context, entry->facts[1]);
+    fact_release(context, entry->answer);
+    *entry = (Entry){0};
 }
 
 Fact memo_keep(Context *context, const Question *question, Fact answer)
@@ -47,7 +49,13 @@ Fact memo_keep(Context *context, const Question *question, Fact answer)
     if (!context->memo)
         context->memo = NEW(&context->arena, Memo);
     context->memo->is_used = true;
-    fill(context, entry_for(context->memo, question), question, answer);
+    Entry *place = place_for(context->memo, question);
+    Entry oldest = place[1];
+    place[1] = place[0];
+    place[0] = (Entry){question->subject,
+                       {fact_retain(question->facts[0]), fact_retain(question->facts[1])},
+                       fact_retain(answer)};
+    forget(context, &oldest);
     return answer;
 }
 
@@ -56,7 +64,8 @@ void memo_clear(Context *context)
     Memo *memo = context->memo;
     if (!memo || !memo->is_used)
         return;
-    for (size_t i = 0; i < ENTRIES; i++)
-        fill(context, &memo->entries[i], &(Question){0}, UNREACHED);
+    for (size_t i = 0; i < PLACES; i++)
+        for (size_t way = 0; way < WAYS; way++)
+            forget(context, &memo->places[i][way]);
     memo->is_used = false;
 }

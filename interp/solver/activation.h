@@ -19,6 +19,8 @@ typedef struct OpenLoop {
     uint32_t depth, depth_reached;
     /* One more than the depth of the innermost loop around it that is widening, or 0. */
     uint32_t widening_around;
+    /* The steps that one more pass over it, and over each loop around it, would take. */
+    int64_t debt;
     unsigned widenings;
     /* The summary that waits while it is widening. */
     const Summary *summary;

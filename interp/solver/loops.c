@@ -6,6 +6,8 @@
 enum { SHORT_LOOP = 16 };
 /* After this many, whatever still changes is unknown. */
 enum { MOST_WIDENINGS = 6 };
+/* How many times the fuel that is left the open loops may come to need. */
+enum { MOST_DEBT = 4 };
 
 static const Node *head_of(const Activation *activation, const OpenLoop *loop)
 {
@@ -225,6 +227,10 @@ void open_loop(Activation *activation, uint32_t head)
                        .fuel_floor = larger(solver->path_fuel / 2, 0),
                        .entered_at = solver->clock + 1,
                        .oldest_change = UINT64_MAX};
+    loop->debt = steps_in(activation->code, loop) + (depth > 0 ? loop[-1].debt : 0);
+    /* Without fuel a loop takes one pass. Those that are open by then still take another each. */
+    if (loop->debt > MOST_DEBT * solver->join_fuel && depth > 0)
+        solver->join_fuel = smaller(solver->join_fuel, 0);
     start_pass(solver, loop);
     /* Knowing in advance that a loop will not be followed saves a pass at each level of a nest. */
     if (solver->join_fuel <= 0 || node->is_tangled ||
