@@ -223,12 +223,8 @@ static bool partials_equal(const Partial *a, const Partial *b)
     return true;
 }
 
-bool fact_equal(Fact a, Fact b)
+bool fact_objects_equal(Fact a, Fact b)
 {
-    if (a.kind != b.kind)
-        return false;
-    if (a.word == b.word)
-        return true;
     switch (a.kind) {
     case FACT_WIDE:
         return a.wide->count == b.wide->count &&

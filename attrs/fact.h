@@ -121,8 +121,21 @@ INLINE void fact_assign(Context *context, Fact *place, Fact fact)
     *place = fact;
 }
 
+/* Equal, and quickly seen to be so. */
+INLINE bool fact_is_same(Fact a, Fact b)
+{
+    return a.kind == b.kind && a.word == b.word;
+}
+
+/* Of two facts of one kind. */
+bool fact_objects_equal(Fact a, Fact b);
+
 /* Bit for bit, so NaN equals itself. Buffers are equal if they are the same view. */
-bool fact_equal(Fact a, Fact b);
+INLINE bool fact_equal(Fact a, Fact b)
+{
+    return a.kind == b.kind &&
+           (a.word == b.word || (fact_has_object(a) && fact_objects_equal(a, b)));
+}
 
 /* The most that is true of both. */
 Fact fact_join_as(Context *context, const Type *type, Fact a, Fact b);

@@ -22,7 +22,7 @@ static const Type *element_type(const Context *context, const Type *type, Fact a
     return constant.kind == FACT_ARRAY ? constant.array->element : NULL;
 }
 
-static Fact merge_shaped(Merge how, const Type *type, Fact a, Fact b)
+__attribute__((noinline)) static Fact merge_shaped(Merge how, const Type *type, Fact a, Fact b)
 {
     Context *context = how.context;
     size_t rank = own_rank(a);
@@ -62,7 +62,7 @@ static unsigned range_width(const Type *type, Fact a, Fact b)
     return type && type_has_ranges(type) ? type->width : 0;
 }
 
-static Fact merge_ranges(Merge how, unsigned width, Fact a, Fact b)
+__attribute__((noinline)) static Fact merge_ranges(Merge how, unsigned width, Fact a, Fact b)
 {
     Range left = range_of(how.context, width, a);
     Range right = range_of(how.context, width, b);

@@ -20,18 +20,13 @@ INLINE Entry *place_for(Memo *memo, const Question *question)
     return memo->places[hash >> (64 - INDEX_BITS)];
 }
 
-INLINE bool is_same(Fact a, Fact b)
-{
-    return a.kind == b.kind && a.word == b.word;
-}
-
 Fact memo_recall(Context *context, const Question *question)
 {
     const Entry *place = context->memo ? place_for(context->memo, question) : NULL;
     for (size_t way = 0; place && way < WAYS; way++)
         if (place[way].subject == question->subject &&
-            is_same(place[way].facts[0], question->facts[0]) &&
-            is_same(place[way].facts[1], question->facts[1]))
+            fact_is_same(place[way].facts[0], question->facts[0]) &&
+            fact_is_same(place[way].facts[1], question->facts[1]))
             return fact_temporary(context, fact_retain(place[way].answer));
     return UNREACHED;
 }

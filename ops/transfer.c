@@ -1,6 +1,5 @@
 #include "ops/transfer.h"
 
-#include "attrs/memo.h"
 #include "ops/elementwise.h"
 #include "ops/scalar/ranges.h"
 #include "ops/scalar/symbols.h"
@@ -172,43 +171,35 @@ bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const
     return true;
 }
 
-static Fact range_of_result(Context *context, const Scalar *scalar, const Fact *operands)
-{
-    if (!scalar_has_ranges(scalar) || scalar->to->kind == TYPE_SIZE)
-        return scalar_range(context, scalar, operands);
-    Question question = {memo_subject(TOPIC_RESULT, scalar->from->width, scalar->to->width,
-                                      scalar->meaning << 8 | scalar->flags),
-                         {operands[0], operands[meaning_laws[scalar->meaning].arity - 1]}};
-    Fact range = memo_recall(context, &question);
-    return range.kind != FACT_UNREACHED
-               ? range
-               : memo_keep(context, &question, scalar_range(context, scalar, operands));
-}
-
-static Consequence reason(Context *context, const Scalar *scalar, const Fact *operands,
+INLINE Consequence reason(Context *context, const Scalar *scalar, const Fact *operands,
                           bool are_same, bool wants_range)
 {
     Consequence consequence = scalar_laws(context, scalar, operands, are_same);
     if (wants_range && consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
-        consequence.fact = range_of_result(context, scalar, operands);
+        consequence.fact = scalar_range(context, scalar, operands);
     return consequence;
 }
 
-/* A range is about this machine's indices. Only what would change the IR must hold of both. */
-static Consequence reason_portably(const Host *host, const Op *op, const Scalar *scalar,
-                                   const Fact *operands, bool are_same, bool wants_range)
+static bool holds_when_narrow(Context *context, const Scalar *scalar, const Fact *operands,
+                              bool are_same, bool wants_range, Consequence consequence)
 {
-    Context *context = host->context;
-    Consequence consequence = reason(context, scalar, operands, are_same, wants_range);
-    if (!must_be_portable(host, op) ||
-        (consequence.operand < 0 && !fact_is_constant(consequence.fact)))
-        return consequence;
     Fact narrow_operands[3];
     Scalar narrow_scalar = narrow_step(context, scalar, operands, narrow_operands);
     Consequence other = reason(context, &narrow_scalar, narrow_operands, are_same, wants_range);
-    bool agrees = other.operand == consequence.operand &&
-                  fact_equal(other.fact, narrow(context, scalar->to, consequence.fact));
-    return agrees ? consequence : (Consequence){UNKNOWN, -1};
+    return other.operand == consequence.operand &&
+           fact_equal(other.fact, narrow(context, scalar->to, consequence.fact));
+}
+
+/* A range is about this machine's indices. Only what would change the IR must hold of both. */
+INLINE Consequence reason_portably(const Host *host, const Op *op, const Scalar *scalar,
+                                   const Fact *operands, bool are_same, bool wants_range)
+{
+    Consequence consequence = reason(host->context, scalar, operands, are_same, wants_range);
+    if (UNLIKELY(must_be_portable(host, op)) &&
+        (consequence.operand >= 0 || fact_is_constant(consequence.fact)) &&
+        !holds_when_narrow(host->context, scalar, operands, are_same, wants_range, consequence))
+        return (Consequence){UNKNOWN, -1};
+    return consequence;
 }
 
 Consequence reason_about_scalar(const Host *host, const Op *op, const Scalar *scalar,

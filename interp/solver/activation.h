@@ -118,7 +118,7 @@ void leave_assumptions(Activation *activation, uint32_t node);
 
 /* steps.c */
 void solve_steps(Activation *activation, const Node *node);
-void define_slot(Activation *activation, Slot slot, Fact fact);
+void record_change(const Activation *activation, Fact *place, Slot slot, Fact fact);
 void mark_op(const Activation *activation, const Op *op, StepMark mark);
 /* `wanted` is the least path fuel that might have helped. */
 void note_lack_of_fuel(const Activation *activation, const Op *op, int64_t wanted);
@@ -144,7 +144,13 @@ void lose_buffers(Solver *solver, const Fact *facts, size_t count);
 /* Joins or widens. A buffer that the result no longer names could be changed unseen, and is lost.
  */
 typedef Fact Merger(Context *context, const Type *type, Fact a, Fact b);
-Fact merge_losing(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b);
+Fact merge_unequal(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b);
+
+INLINE Fact merge_losing(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b)
+{
+    return fact_is_same(a, b) ? a : merge_unequal(solver, merger, type, a, b);
+}
+
 /* What stays true of a buffer whatever happens to it. Other facts are returned as they are. */
 Fact without_contents(Context *context, Fact fact);
 /* Whether a kernel may touch the buffers among its operands here. */
@@ -152,3 +158,19 @@ bool may_touch_buffers(const Activation *activation, const Step *step, const Fac
 /* Brings the books up to date after a kernel has run, or has not. */
 void after_kernel(Activation *activation, const Step *step, const Fact *operands, Fact *results);
 void after_no_kernel(Activation *activation, const Step *step, const Fact *operands);
+
+/* Joins a fact into a place in the summary. */
+INLINE void record(const Activation *activation, Fact *place, Slot slot, Fact fact)
+{
+    if (place->kind == FACT_UNREACHED && !is_buffer(fact))
+        *place = fact_retain(fact);
+    else if (place->kind != FACT_UNKNOWN && !fact_is_same(*place, fact))
+        record_change(activation, place, slot, fact);
+}
+
+INLINE void define_slot(Activation *activation, Slot slot, Fact fact)
+{
+    fact_assign(activation->context, &activation->facts[slot], fact);
+    if (activation->summary)
+        record(activation, &activation->summary->facts[slot], slot, fact);
+}

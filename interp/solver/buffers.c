@@ -28,7 +28,7 @@ void lose_buffers(Solver *solver, const Fact *facts, size_t count)
         lose_buffer(solver, facts[i]);
 }
 
-Fact merge_losing(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b)
+Fact merge_unequal(Solver *solver, Merger *merger, const Type *type, Fact a, Fact b)
 {
     Fact joined = merger(solver->context, type, a, b);
     if (!is_buffer(joined)) {

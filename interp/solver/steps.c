@@ -4,23 +4,11 @@
 #include "ops/rewriter.h"
 #include "ops/transfer.h"
 
-INLINE void record(const Activation *activation, Fact *place, Slot slot, Fact fact)
+void record_change(const Activation *activation, Fact *place, Slot slot, Fact fact)
 {
     Context *context = activation->context;
-    if (UNLIKELY(is_buffer(fact)))
-        fact = without_contents(context, fact);
-    if (place->kind == FACT_UNREACHED)
-        *place = fact_retain(fact);
-    else if (place->kind != FACT_UNKNOWN && (place->kind != fact.kind || place->word != fact.word))
-        fact_assign(context, place,
-                    fact_join_as(context, activation->code->types[slot], *place, fact));
-}
-
-void define_slot(Activation *activation, Slot slot, Fact fact)
-{
-    fact_assign(activation->context, &activation->facts[slot], fact);
-    if (activation->summary)
-        record(activation, &activation->summary->facts[slot], slot, fact);
+    fact = without_contents(context, fact);
+    fact_assign(context, place, fact_join_as(context, activation->code->types[slot], *place, fact));
 }
 
 inline void mark_op(const Activation *activation, const Op *op, StepMark mark)
@@ -40,15 +28,20 @@ void note_lack_of_fuel(const Activation *activation, const Op *op, int64_t wante
         mark_op(activation, op, LACKED_FUEL);
 }
 
+/* Takes an index into Code.operands. */
+INLINE Fact use_operand(const Activation *activation, uint32_t use)
+{
+    Slot slot = activation->code->operands[use];
+    Fact fact = fact_in(activation, slot);
+    if (activation->summary)
+        record(activation, &activation->summary->uses[use], slot, fact);
+    return fact;
+}
+
 INLINE void gather(const Activation *activation, const Step *step, Fact *operands)
 {
-    const Slot *slots = activation->code->operands + step->first_operand;
-    for (uint32_t i = 0; i < step->operand_count; i++) {
-        operands[i] = fact_in(activation, slots[i]);
-        if (activation->summary)
-            record(activation, &activation->summary->uses[step->first_operand + i], slots[i],
-                   operands[i]);
-    }
+    for (uint32_t i = 0, count = step->operand_count; i < count; i++)
+        operands[i] = use_operand(activation, step->first_operand + i);
 }
 
 static bool all_constant(const Fact *facts, size_t count)
@@ -64,29 +57,37 @@ static bool is_own_op(const Step *step)
     return step->op->result_count > 0 && step->op->results[0].slot == step->first_result;
 }
 
-static void solve_scalar(Activation *activation, const Step *step, Eval *eval)
+/* Adds to what the laws have said. */
+static Fact fold_scalar(Activation *activation, const Step *step, const Fact *operands, Fact result)
 {
+    Folded folded = folded_to(result);
+    if (step->op->info->def.fold) {
+        Eval eval = {activation->context, &activation->solver->machine.host, step->op, operands,
+                     &result};
+        folded = fold_by_hook(&eval, 0, folded);
+    }
+    if (!folded.value)
+        mark_op(activation, step->op, KEEPS_RESULT);
+    return folded.fact;
+}
+
+static Fact solve_scalar(Activation *activation, const Step *step, const Fact *operands)
+{
+    const Host *host = &activation->solver->machine.host;
     Scalar scalar = step_scalar(activation->code, step);
-    if (all_constant(eval->operands, step->operand_count)) {
-        if (evaluate_scalar(eval->host, step->op, &scalar, eval->operands, eval->results))
-            return;
-        eval->results[0] = UNKNOWN;
+    if (all_constant(operands, step->operand_count)) {
+        Fact result;
+        if (evaluate_scalar(host, step->op, &scalar, operands, &result))
+            return result;
         mark_op(activation, step->op, HAS_FAILED);
-        return;
+        return UNKNOWN;
     }
     const Slot *last = activation->code->operands + step->first_operand + step->operand_count - 1;
     bool are_same = step->operand_count > 1 && last[0] == last[-1];
-    Consequence consequence =
-        reason_about_scalar(eval->host, step->op, &scalar, eval->operands, are_same);
-    eval->results[0] = consequence.fact;
+    Consequence consequence = reason_about_scalar(host, step->op, &scalar, operands, are_same);
     if (consequence.operand >= 0 || fact_is_constant(consequence.fact) || !is_own_op(step))
-        return;
-    Folded folded = folded_to(consequence.fact);
-    if (step->op->info->def.fold)
-        folded = fold_by_hook(eval, 0, folded);
-    eval->results[0] = folded.fact;
-    if (!folded.value)
-        mark_op(activation, step->op, KEEPS_RESULT);
+        return consequence.fact;
+    return fold_scalar(activation, step, operands, consequence.fact);
 }
 
 /* The values that an op's regions take from outside it. */
@@ -266,46 +267,22 @@ static void solve_capture(Activation *activation, const Step *step, const Fact *
         activation->solver->effect_count++;
 }
 
-static void transfer(Activation *activation, const Step *step, Eval *eval)
+/* A call, a capture, or an op with hooks of its own. */
+__attribute__((noinline)) static void solve_in_general(Activation *activation, const Step *step)
 {
-    switch ((StepKind)step->kind) {
-    case STEP_NOTE:
-        break;
-    case STEP_CAPTURE:
-        solve_capture(activation, step, eval->operands);
-        break;
-    case STEP_CONSTANT:
-        eval->results[0] = step_constant(activation->code, step);
-        break;
-    case STEP_COPY:
-        eval->results[0] = eval->operands[0];
-        break;
-    case STEP_SCALAR:
-        solve_scalar(activation, step, eval);
-        break;
-    case STEP_EVALUATE:
-        solve_op(activation, step, eval);
-        break;
-    case STEP_CALL:
-        if (solve_call(activation, step, eval->operands, eval->results))
-            mark_op(activation, step->op, HAD_EFFECT);
-    }
-}
-
-static void solve_step(Activation *activation, const Step *step)
-{
-    enum { USUAL_COUNT = 8 };
     Context *context = activation->context;
     Solver *solver = activation->solver;
-    size_t count = (size_t)step->operand_count + step->result_count + 1;
-    Fact room[USUAL_COUNT];
-    Fact *facts = count <= USUAL_COUNT ? room : SCRATCH_ROOM(context, Fact, count);
+    Fact *facts = SCRATCH_ROOM(context, Fact, (size_t)step->operand_count + step->result_count + 1);
     Eval eval = {context, &solver->machine.host, step->op, facts, facts + step->operand_count, 0};
     gather(activation, step, facts);
     for (uint32_t i = 0; i <= step->result_count; i++)
         eval.results[i] = UNKNOWN;
-    mark_op(activation, step->op, WAS_REACHED);
-    transfer(activation, step, &eval);
+    if (step->kind == STEP_EVALUATE)
+        solve_op(activation, step, &eval);
+    else if (step->kind == STEP_CAPTURE)
+        solve_capture(activation, step, eval.operands);
+    else if (solve_call(activation, step, eval.operands, eval.results))
+        mark_op(activation, step->op, HAD_EFFECT);
     for (uint32_t i = 0; i < step->result_count; i++)
         define_slot(activation, step->first_result + i, eval.results[i]);
     if (step->kind == STEP_EVALUATE) {
@@ -314,13 +291,36 @@ static void solve_step(Activation *activation, const Step *step)
     }
 }
 
+static void solve_step(Activation *activation, const Step *step)
+{
+    Fact operands[3];
+    mark_op(activation, step->op, WAS_REACHED);
+    switch ((StepKind)step->kind) {
+    case STEP_NOTE:
+        for (uint32_t i = 0; activation->summary && i < step->operand_count; i++)
+            use_operand(activation, step->first_operand + i);
+        break;
+    case STEP_CONSTANT:
+        define_slot(activation, step->first_result, step_constant(activation->code, step));
+        break;
+    case STEP_COPY:
+        define_slot(activation, step->first_result, use_operand(activation, step->first_operand));
+        break;
+    case STEP_SCALAR:
+        gather(activation, step, operands);
+        define_slot(activation, step->first_result, solve_scalar(activation, step, operands));
+        break;
+    default:
+        solve_in_general(activation, step);
+    }
+}
+
 void solve_steps(Activation *activation, const Node *node)
 {
     Temporaries mark = temporaries_mark(activation->context);
     const Step *steps = activation->code->steps;
-    for (const Step *step = steps + node->first_step; step < steps + node->end_step; step++) {
-        if (step->kind == STEP_NOTE && !activation->summary)
-            continue;
+    for (const Step *step = steps + node->first_step, *end = steps + node->end_step; step < end;
+         step++) {
         solve_step(activation, step);
         temporaries_drop(activation->context, mark);
     }

@@ -3,13 +3,17 @@
 
 Values passed_to(const Op *branch, size_t successor)
 {
+    enum { FIRST = 1, REST };
+    const Field *groups = branch->info->signature->operands.items;
     if (op_is(branch, "cf.br"))
         return op_operands(branch);
     if (successor == 0)
-        return op_group(branch, "first");
-    Values rest = op_group(branch, "rest");
+        return field_operands(branch, &groups[FIRST]);
+    Values rest = field_operands(branch, &groups[REST]);
+    if (branch->extras->successor_count == 2 || rest.count == 0)
+        return rest;
     Integers sizes = op_integers(branch, "case_operand_segments");
-    if (sizes.count == 0 || rest.count == 0)
+    if (sizes.count == 0)
         return rest;
     for (size_t i = 0; i + 1 < successor; i++)
         rest = values_from(rest, (size_t)sizes.items[i]);

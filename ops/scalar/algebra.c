@@ -142,12 +142,19 @@ static Folded fold_in_order(const Eval *eval, Meaning meaning, Value *a, Value *
     }
 }
 
+static bool has_plain_meaning(const Value *value)
+{
+    return !value->is_argument && result_op(value)->info->def.meaning;
+}
+
 Folded fold_inverse(Eval *eval, UNUSED size_t result)
 {
     const Op *op = eval->op;
     Meaning meaning = op->info->def.meaning;
     Value *a = op->operands[0];
     Value *b = op->operands[op->operand_count - 1];
+    if (!has_plain_meaning(a) && !has_plain_meaning(b))
+        return unchanged();
     Folded folded = fold_in_order(eval, meaning, a, b);
     if (folded.value || folded.fact.kind != FACT_UNKNOWN || !meaning_laws[meaning].commutes)
         return folded;

@@ -1,11 +1,6 @@
 /* Applies the rules for ranges to facts. */
+#include "attrs/memo.h"
 #include "ops/scalar/range_rules.h"
-
-bool scalar_has_ranges(const Scalar *scalar)
-{
-    return scalar->meaning != MEANS_select && type_has_ranges(scalar->from) &&
-           type_has_ranges(scalar->to);
-}
 
 Range range_transfer(Context *context, const Scalar *scalar, const Range *a, const Range *b)
 {
@@ -17,14 +12,32 @@ Range range_transfer(Context *context, const Scalar *scalar, const Range *a, con
     return transfer.result;
 }
 
+static bool is_odd(Fact fact)
+{
+    return fact.kind == FACT_WORD && fact.word & 1;
+}
+
 /* These are bijections in either operand, so that one of which nothing is known hides the other. */
 static bool hides_everything(const Scalar *scalar, Fact a, Fact b)
 {
     Meaning meaning = scalar->meaning;
     bool has_unknown = a.kind == FACT_UNKNOWN || b.kind == FACT_UNKNOWN;
-    bool is_bijection = meaning == MEANS_add || meaning == MEANS_subtract || meaning == MEANS_xor;
+    bool is_bijection = meaning == MEANS_add || meaning == MEANS_subtract || meaning == MEANS_xor ||
+                        (meaning == MEANS_multiply && (is_odd(a) || is_odd(b)));
     /* An unknown size may be an error, which has no range. */
     return has_unknown && ((is_bijection && !scalar->flags) || scalar->to->kind == TYPE_SIZE);
+}
+
+__attribute__((noinline)) static Fact work_out_range(Context *context, const Scalar *scalar,
+                                                     const Fact *operands)
+{
+    Range a = range_of(context, scalar->from->width, operands[0]);
+    Range b = range_of(context, scalar->from->width, operands[1]);
+    Fact fact = range_fact(context, range_transfer(context, scalar, &a, &b));
+    /* An op that must fail stays where it is. */
+    bool must_fail =
+        fact.kind == FACT_POISON && meaning_laws[scalar->meaning].failure == IS_UNDEFINED;
+    return must_fail ? UNKNOWN : fact;
 }
 
 Fact scalar_range(Context *context, const Scalar *scalar, const Fact *operands)
@@ -33,13 +46,13 @@ Fact scalar_range(Context *context, const Scalar *scalar, const Fact *operands)
     if (!scalar_has_ranges(scalar) || hides_everything(scalar, operands[0], last) ||
         operands[0].kind == FACT_ERROR || last.kind == FACT_ERROR)
         return UNKNOWN;
-    Range a = range_of(context, scalar->from->width, operands[0]);
-    Range b = range_of(context, scalar->from->width, last);
-    Fact fact = range_fact(context, range_transfer(context, scalar, &a, &b));
-    /* An op that must fail stays where it is. */
-    bool must_fail =
-        fact.kind == FACT_POISON && meaning_laws[scalar->meaning].failure == IS_UNDEFINED;
-    return must_fail ? UNKNOWN : fact;
+    Question question = {memo_subject(TOPIC_RESULT, scalar->from->width, scalar->to->width,
+                                      scalar->meaning << 8 | scalar->flags),
+                         {operands[0], last}};
+    Fact range = memo_recall(context, &question);
+    return range.kind != FACT_UNREACHED
+               ? range
+               : memo_keep(context, &question, work_out_range(context, scalar, question.facts));
 }
 
 static bool covers(Context *context, Exact bits, unsigned width)

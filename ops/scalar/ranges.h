@@ -5,7 +5,11 @@
 #include "ops/scalar/meaning.h"
 
 /* Whether the meaning takes integers and gives one, so that the functions below apply. */
-bool scalar_has_ranges(const Scalar *scalar);
+INLINE bool scalar_has_ranges(const Scalar *scalar)
+{
+    return scalar->meaning != MEANS_select && type_has_ranges(scalar->from) &&
+           type_has_ranges(scalar->to);
+}
 
 /* A range that holds every result that is defined and not poison. It is not reduced. */
 Range range_transfer(Context *context, const Scalar *scalar, const Range *a, const Range *b);

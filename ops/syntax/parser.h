@@ -134,7 +134,15 @@ String parse_name(Parser *parser, const char *what);
 /* `@name` */
 String parse_symbol_name(Parser *parser);
 /* `%name`, `^name`, `#name` or `!name`, with the sigil. */
-String parse_prefixed_name(Parser *parser, char sigil, const char *what);
+INLINE String parse_prefixed_name(Parser *parser, char sigil, const char *what)
+{
+    const char *start = parser->at;
+    const char *end = *start == sigil ? skip_suffix_name(start + 1) : start;
+    if (end <= start + 1)
+        parse_expected(parser, what);
+    parser_move_to(parser, end);
+    return string_between(start, end);
+}
 
 bool peek_integer(const Parser *parser);
 int64_t parse_integer(Parser *parser);

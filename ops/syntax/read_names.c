@@ -38,7 +38,7 @@ void scope_close(Parser *parser)
     parser->scope = scope->outer;
 }
 
-static Binding *binding_of(Parser *parser, String name)
+INLINE Binding *binding_of(Parser *parser, String name)
 {
     TableEntry *entry = table_insert(&parser->arena, &parser->values, name);
     if (!entry->value)

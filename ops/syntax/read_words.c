@@ -125,16 +125,6 @@ String parse_symbol_name(Parser *parser)
     return parse_name(parser, "a name after '@'");
 }
 
-String parse_prefixed_name(Parser *parser, char sigil, const char *what)
-{
-    const char *start = parser->at;
-    const char *end = *start == sigil ? skip_suffix_name(start + 1) : start;
-    if (end <= start + 1)
-        parse_expected(parser, what);
-    parser_move_to(parser, end);
-    return string_between(start, end);
-}
-
 static char closing_bracket(char open)
 {
     switch (open) {
