@@ -34,6 +34,18 @@ static void after_move(Repl *repl, pleat_status status, bool names_frame)
     show_stop(repl, names_frame);
 }
 
+/* The debugger asks only within one long move. To ask an editor costs more than a step does. */
+static bool must_pause(Repl *repl, unsigned long long moves_left)
+{
+    enum { MOVES_PER_ASKING = 1024 };
+    const pleat_debug_options *options = &repl->debug_options;
+    if (moves_left % MOVES_PER_ASKING != 0 || !options->should_pause(options->pause_target))
+        return take_interrupt(NULL);
+    if (repl->stop.reason == PLEAT_STOP_STEPPED)
+        repl->stop.reason = PLEAT_STOP_PAUSED;
+    return true;
+}
+
 static void move(Repl *repl, Words words)
 {
     unsigned long long count = 1;
@@ -45,7 +57,7 @@ static void move(Repl *repl, Words words)
     do {
         status = pleat_debug_move(repl->debugger, words.variant, &repl->stop);
         has_changed_frame |= depth_of(repl) != depth;
-    } while (--count > 0 && status == PLEAT_OK && !take_interrupt(NULL) &&
+    } while (--count > 0 && status == PLEAT_OK && !must_pause(repl, count) &&
              (repl->stop.reason == PLEAT_STOP_STEPPED ||
               (repl->stop.reason <= PLEAT_STOP_WATCHPOINT &&
                (words.variant == PLEAT_CONTINUE || words.variant == PLEAT_REVERSE_CONTINUE))));

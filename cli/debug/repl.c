@@ -11,6 +11,7 @@ pleat_status repl_open(Repl *repl, const char *name, const pleat_options *option
                        const pleat_call *call, const pleat_debug_options *debug_options)
 {
     repl->call = call;
+    repl->debug_options = *debug_options;
     repl->context = required(pleat_context_create(options));
     pleat_source source = {name, repl->input.bytes ? repl->input.bytes : "", repl->input.length};
     pleat_status status = pleat_read(repl->context, &source, &repl->module);

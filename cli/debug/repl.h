@@ -21,6 +21,7 @@ typedef struct Repl {
     pleat_debugger *debugger;
     /* NULL for a calculator. */
     const pleat_call *call;
+    pleat_debug_options debug_options;
 
     size_t frame;
     pleat_stop stop;

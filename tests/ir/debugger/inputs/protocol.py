@@ -93,6 +93,13 @@ def test_the_session_ends_once():
         assert len(talk.events("terminated")) == 1 and talk.messages[-1]["type"] == "response"
 
 
+def test_many_steps_in_the_console_can_be_paused():
+    talk = Exchange(launch(INPUTS / "endless.mlir", stopOnEntry=True), CONFIGURED,
+                    ("evaluate", {"expression": f"step {2**63 - 1}", "context": "repl"}),
+                    ("pause", {"threadId": 1}))
+    assert [stop["reason"] for stop in talk.events("stopped")] == ["entry", "pause"]
+
+
 def test_uris_and_columns():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder).resolve() / "a b\u00e9%41.mlir"
