@@ -15,7 +15,7 @@ objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,attrs ops interp))
 COMMAND_OBJECTS := $(call objects_of,$(call sources_in,cli))
 
-.PHONY: all help deps demo test test-unit test-ir docs bench format lint clean
+.PHONY: all help deps demo test test-unit test-ir test-threads docs bench format lint clean
 all: $(BUILD)/pleat $(BUILD)/libpleat.a ## the command and the library
 
 help: ## this list
@@ -68,6 +68,9 @@ TESTS ?= tests/ir
 
 test-ir: $(BUILD)/pleat ## the lit tests; TESTS=PATH for some
 	$(LIT) -sv --no-progress-bar -Dbuild=$(abspath $(BUILD)) -Dllvm_bin=$(LLVM_BIN) $(TESTS)
+
+test-threads: ## the tests of threads, under ThreadSanitizer
+	$(MAKE) test-ir TESTS=tests/ir/threads BUILD=build-threads CFLAGS='-O1 -fsanitize=thread'
 
 $(BUILD)/op-page: $(BUILD)/objects/tests/tools/op_page.o $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

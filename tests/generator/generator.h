@@ -12,8 +12,6 @@ typedef struct Examination {
     char fault[1024];
     /* On how many inputs the program was defined. */
     int defined_count;
-    /* Whether folding it a second time changed nothing. */
-    bool is_settled;
 } Examination;
 
 /* The text must end in a NUL. */

@@ -220,8 +220,8 @@ static void examine(void *data)
     run_on_inputs(examiner);
 
     demand_success(examiner, pleat_fold(examiner->folded, NULL), "folding again");
-    examiner->examination->is_settled =
-        string_equal(printed(examiner, module, 0), printed(examiner, examiner->folded, 0));
+    if (!string_equal(printed(examiner, module, 0), printed(examiner, examiner->folded, 0)))
+        FAULT(examiner, "folding again changes it");
 }
 
 Examination examine_program(String text, uint64_t seed)

@@ -11,19 +11,17 @@ typedef struct Job {
     Context *context;
     const char *mode, *path;
     unsigned long long first, count;
-    unsigned long long faults, defined_runs, unsettled;
+    unsigned long long faults, defined_runs;
 } Job;
 
 static void examine(Job *job, String text, unsigned long long seed)
 {
     Examination examination = examine_program(text, seed);
     bool has_fault = examination.fault[0] != '\0';
-    if (has_fault || !examination.is_settled)
-        printf("seed %llu (%zu bytes): %s\n", seed, text.length,
-               has_fault ? examination.fault : "folding again changes it");
+    if (has_fault)
+        printf("seed %llu (%zu bytes): %s\n", seed, text.length, examination.fault);
     fflush(stdout);
     job->faults += has_fault;
-    job->unsettled += !has_fault && !examination.is_settled;
     job->defined_runs += (unsigned)examination.defined_count;
 }
 
@@ -54,8 +52,8 @@ static void generate_each(void *data)
         temporaries_drop(job->context, mark);
     }
     if (examines)
-        printf("%llu programs, %llu defined runs, %llu faults, %llu fold further a second time\n",
-               job->count, job->defined_runs, job->faults, job->unsettled);
+        printf("%llu programs, %llu defined runs, %llu faults\n", job->count, job->defined_runs,
+               job->faults);
 }
 
 int main(int count, char **words)
