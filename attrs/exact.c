@@ -115,7 +115,7 @@ static bool compute_small(ExactOperation operation, __int128 a, __int128 b, __in
 Exact exact_compute(Context *context, ExactOperation operation, Exact a, Exact b)
 {
     const __int128 bound = (__int128)1 << SMALL_BITS;
-    __int128 result;
+    __int128 result = 0;
     if (!exact_is_big(a) && !exact_is_big(b) &&
         compute_small(operation, exact_small(a), exact_small(b), &result) && -bound < result &&
         result < bound)
