@@ -20,6 +20,7 @@ static void set_up(void *data)
 static void start_context(Context *context, Context *principal)
 {
     context->principal = principal;
+    pthread_mutex_init(&context->blocks.lock, NULL);
     context->arena.context = context;
     context->scratch.context = context;
     context->heap.largest_array = SIZE_MAX;
@@ -27,10 +28,12 @@ static void start_context(Context *context, Context *principal)
         mpz_init(context->big_registers[i]);
 }
 
-static void clear_registers(Context *context)
+static void finish_context(Context *context)
 {
     for (size_t i = 0; i < BIG_REGISTERS; i++)
         mpz_clear(context->big_registers[i]);
+    block_free_all(context);
+    pthread_mutex_destroy(&context->blocks.lock);
 }
 
 /* Compiling an op's row takes a turn, and so does each type that it interns. */
@@ -50,7 +53,6 @@ Context *context_create(unsigned index_bits)
         return NULL;
     start_context(context, context);
     start_reentrant(&context->lock);
-    pthread_mutex_init(&context->blocks.lock, NULL);
     context->blocks.limit = DEFAULT_MEMORY_LIMIT;
     if (attempt(context, set_up, &(Setup){context, index_bits}) == STATUS_OK)
         return context;
@@ -60,24 +62,20 @@ Context *context_create(unsigned index_bits)
 
 void context_destroy(Context *context)
 {
-    clear_registers(context);
     for (uint32_t i = 0; i < context->assistants.count; i++)
-        clear_registers(context->assistants.items[i]);
+        finish_context(context->assistants.items[i]);
     /* Else a thread that ends would leak the constants that MPFR has kept for it. */
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    block_free_all(context);
+    finish_context(context);
     pthread_mutex_destroy(&context->lock);
-    pthread_mutex_destroy(&context->blocks.lock);
     free(context);
 }
 
 static void add_assistant(Context *principal)
 {
-    Context *assistant = block_allocate(principal, sizeof(Context));
-    start_context(assistant, principal);
-    if (attempt(assistant, set_up, &(Setup){assistant, type_index(principal)->width}) != STATUS_OK)
-        fail(principal, STATUS_LIMIT, NOWHERE, "%s", assistant->failure.message);
-    LIST_PUSH(&principal->arena, &principal->assistants, assistant);
+    LIST_PUSH(&principal->arena, &principal->assistants,
+              block_allocate(principal, sizeof(Context)));
+    start_context(LIST_LAST(principal->assistants), principal);
 }
 
 void context_brief_assistant(Context *principal, size_t number)
@@ -85,6 +83,9 @@ void context_brief_assistant(Context *principal, size_t number)
     if (number == principal->assistants.count)
         add_assistant(principal);
     Context *assistant = principal->assistants.items[number];
+    if (!assistant->word_types[1] &&
+        attempt(assistant, set_up, &(Setup){assistant, type_index(principal)->width}) != STATUS_OK)
+        fail(principal, STATUS_LIMIT, NOWHERE, "%s", assistant->failure.message);
     assistant->sources = principal->sources;
     assistant->nesting = principal->nesting;
     assistant->threads = principal->threads;

@@ -57,10 +57,12 @@ typedef struct Memo Memo;
 enum { BIG_REGISTERS = 16 };
 
 struct Context {
-    /* The context that this one assists, or itself: see crew.h. Only a principal has these. */
+    /* The context that this one assists, or itself: see crew.h. */
     Context *principal;
+    /* Only a principal has these. */
     LIST(Context *) assistants;
     pthread_mutex_t lock;
+
     Blocks blocks;
 
     /* Types, attributes, IR and small objects: whatever lives as long as the context. */

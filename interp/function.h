@@ -53,6 +53,8 @@ typedef struct Function {
     bool is_open;
     /* It was open from the start, because not all of its callers can be seen. */
     bool is_exposed;
+    /* A module with nothing but definitions in it, which has nothing of its own to fold. */
+    bool is_idle;
     /* Something other than a call names it. */
     bool is_named;
     bool was_recorded, was_opened, was_rewritten;

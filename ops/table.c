@@ -75,52 +75,61 @@ static const OpInfo *compile_row(Context *context, const OpDef *row, String name
 
 typedef struct Request {
     Module *module;
-    const OpDef *row;
     String name;
+    /* Whether a name that has no row stands for an op of another dialect. */
+    bool may_be_foreign;
     const OpInfo *info;
 } Request;
 
-static void find_or_compile(void *data)
-{
-    Request *request = data;
-    Module *module = request->module;
-    Arena *arena = &module->context->arena;
-    Table *shared = module->lender ? &module->lender->infos : &module->infos;
-    request->info = table_find(shared, request->name);
-    if (!request->info)
-        request->info = compile_row(module->context, request->row, request->name);
-    table_insert(arena, shared, request->name)->value = (void *)request->info;
-    table_insert(arena, &module->infos, request->name)->value = (void *)request->info;
-}
-
-static const OpInfo *add_info(Module *module, const OpDef *row, String name)
-{
-    Request request = {module, row, name};
-    in_turn(module->context, find_or_compile, &request);
-    return request.info;
-}
-
-const OpInfo *op_info(Module *module, String name)
-{
-    const OpInfo *info = table_find(&module->infos, name);
-    if (info)
-        return info->def.traits & FOREIGN ? NULL : info;
-    const OpDef *row =
-        dialect_is_known(name) ? find_row(name) : table_find(&module->context->user_ops, name);
-    return row ? add_info(module, row, string_of(row->name)) : NULL;
-}
-
-const OpInfo *op_info_foreign(Module *module, String name)
+static const OpInfo *compile_named(Context *context, String name, bool may_be_foreign)
 {
     static const Form anything = {.operands = "operands*: any",
                                   .results = "results*: any",
                                   .regions = "regions*: any",
                                   .successors = "successors*"};
+    const OpDef *row =
+        dialect_is_known(name) ? find_row(name) : table_find(&context->user_ops, name);
+    if (row)
+        return compile_row(context, row, string_of(row->name));
+    if (!may_be_foreign)
+        return NULL;
+    name = arena_string(&context->arena, name);
+    return compile_row(context, &(OpDef){name.bytes, &anything, .traits = FOREIGN}, name);
+}
+
+static void find_or_compile(void *data)
+{
+    Request *request = data;
+    Module *module = request->module;
+    Table *shared = module->lender ? &module->lender->infos : &module->infos;
+    const OpInfo *info = table_find(shared, request->name);
+    if (!info && !(info = compile_named(module->context, request->name, request->may_be_foreign)))
+        return;
+    table_insert(&module->context->arena, shared, info->name)->value = (void *)info;
+    table_insert(&module->context->arena, &module->infos, info->name)->value = (void *)info;
+    request->info = info;
+}
+
+INLINE const OpInfo *find_info(Module *module, String name, bool may_be_foreign)
+{
     const OpInfo *info = table_find(&module->infos, name);
     if (info)
         return info;
-    name = arena_string(&module->context->arena, name);
-    return add_info(module, &(OpDef){name.bytes, &anything, .traits = FOREIGN}, name);
+    Request request = {module, name, may_be_foreign};
+    if (may_be_foreign || string_contains(name, '.'))
+        in_turn(module->context, find_or_compile, &request);
+    return request.info;
+}
+
+const OpInfo *op_info(Module *module, String name)
+{
+    const OpInfo *info = find_info(module, name, false);
+    return info && info->def.traits & FOREIGN ? NULL : info;
+}
+
+const OpInfo *op_info_foreign(Module *module, String name)
+{
+    return find_info(module, name, true);
 }
 
 Values op_group_named(const Op *op, String name)

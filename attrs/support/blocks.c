@@ -9,6 +9,7 @@
 typedef struct BlockHeader {
     _Alignas(16) struct BlockHeader *newer;
     struct BlockHeader *older;
+    Blocks *owner;
     size_t size;
 } BlockHeader;
 
@@ -39,47 +40,41 @@ static void give_back(BlockHeader *header)
         free(header);
 }
 
-/* False if that would pass the limit. */
-static bool link_block(Blocks *blocks, BlockHeader *header)
+static void link_block(Blocks *blocks, BlockHeader *header)
 {
+    header->owner = blocks;
     pthread_mutex_lock(&blocks->lock);
-    bool fits = blocks->bytes + header->size <= blocks->limit;
-    if (fits) {
-        header->older = blocks->newest;
-        if (blocks->newest)
-            blocks->newest->newer = header;
-        blocks->newest = header;
-        blocks->bytes += header->size;
-    }
+    header->older = blocks->newest;
+    if (blocks->newest)
+        blocks->newest->newer = header;
+    blocks->newest = header;
     pthread_mutex_unlock(&blocks->lock);
-    return fits;
 }
 
-static void unlink_block(Blocks *blocks, const BlockHeader *header)
+static void unlink_block(const BlockHeader *header)
 {
+    Blocks *blocks = header->owner;
     pthread_mutex_lock(&blocks->lock);
     if (header->older)
         header->older->newer = header->newer;
     *(header->newer ? &header->newer->older : &blocks->newest) = header->older;
-    blocks->bytes -= header->size;
     pthread_mutex_unlock(&blocks->lock);
 }
 
 void *block_allocate(Context *context, size_t size)
 {
-    Blocks *blocks = &context->principal->blocks;
-    if (size <= blocks->limit && size <= PTRDIFF_MAX) {
-        size += sizeof(BlockHeader);
-        BlockHeader *header = size >= SMALLEST_MAPPED ? map_pages(size) : calloc(1, size);
-        if (!header)
-            fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
-        header->size = size;
-        if (link_block(blocks, header))
-            return header + 1;
-        give_back(header);
-    }
-    fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
-         blocks->limit >> 20);
+    Blocks *total = &context->principal->blocks;
+    if (size > total->limit || total->bytes > total->limit - size || size > PTRDIFF_MAX)
+        fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
+             total->limit >> 20);
+    size += sizeof(BlockHeader);
+    BlockHeader *header = size >= SMALLEST_MAPPED ? map_pages(size) : calloc(1, size);
+    if (!header)
+        fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
+    header->size = size;
+    total->bytes += size;
+    link_block(&context->blocks, header);
+    return header + 1;
 }
 
 static void repeat_bytes(char *bytes, size_t period, size_t length)
@@ -119,7 +114,8 @@ void block_free(Context *context, void *block)
     if (!block)
         return;
     BlockHeader *header = (BlockHeader *)block - 1;
-    unlink_block(&context->principal->blocks, header);
+    unlink_block(header);
+    context->principal->blocks.bytes -= header->size;
     give_back(header);
 }
 

@@ -2,14 +2,17 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "attrs/support/basics.h"
 
 typedef struct Blocks {
-    /* A context's assistants all take their blocks from it. */
+    /* Another thread may free one of them. */
     pthread_mutex_t lock;
     struct BlockHeader *newest;
-    size_t bytes, limit;
+    /* Only those of a principal count, and they cover its assistants. */
+    atomic_size_t bytes;
+    size_t limit;
 } Blocks;
 
 /* Zeroed memory, aligned to 16. Fails with STATUS_LIMIT rather than return NULL. */

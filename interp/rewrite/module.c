@@ -57,6 +57,8 @@ typedef struct Batch {
 typedef struct Batches {
     Solver *whole;
     Function *top;
+    /* The top-level op whose bytes were last given to a batch. */
+    const Op *last_member;
     LIST(Batch *) list;
     /* Those that are related to the module's own code. */
     FunctionList rest;
@@ -80,8 +82,12 @@ static void assign_batch(Batches *batches, Function *function)
     }
     Batch *batch = family->batch = family->batch ? family->batch : open_batch(batches);
     LIST_PUSH(&whole->context->arena, &batch->functions, function);
-    if (op_parent(function->op) == whole->module->top)
-        batch->bytes += member_bytes(whole->module, function->op);
+    const Op *member = function->op;
+    while (op_parent(member) != whole->module->top)
+        member = op_parent(member);
+    if (member != batches->last_member)
+        batch->bytes += member_bytes(whole->module, member);
+    batches->last_member = member;
 }
 
 static void fold_batch_functions(void *solver)
@@ -125,13 +131,19 @@ static void fold_in_batches(Solver *solver, Batches *batches)
         fold_with_spare_fuel(solver, &batches->list.items[i]->solver);
 }
 
+static void leave_out_idle(FunctionList *functions)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < functions->count; i++)
+        if (!functions->items[i]->is_idle)
+            functions->items[count++] = functions->items[i];
+    functions->count = count;
+}
+
 void fold_module(Solver *solver)
 {
     Batches batches = {solver, solver->functions.items[0]};
-    /* Definitions alone have nothing to fold. */
-    if (!solver->has_loose_code)
-        solver->functions =
-            (FunctionList){solver->functions.items + 1, solver->functions.count - 1};
+    leave_out_idle(&solver->functions);
     for (uint32_t i = 0; solver->module->size > JOB_BYTES && i < solver->functions.count; i++)
         assign_batch(&batches, solver->functions.items[i]);
     if (batches.list.count < 2) {

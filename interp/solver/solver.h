@@ -25,8 +25,6 @@ typedef struct Solver {
     FunctionList to_open;
     /* An attribute of another dialect may name a function in a way that cannot be read. */
     bool names_are_hidden;
-    /* The module itself holds more than the definitions of symbols. */
-    bool has_loose_code;
 
     /* NULL unless the entry's shapes are being studied: see interp/shapes/study.h. */
     struct Study *study;

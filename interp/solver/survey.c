@@ -9,12 +9,14 @@
 typedef struct Finding {
     const Op *body, *user;
     bool is_call;
+    /* Of an op that has only been met: it holds nothing but the definitions of symbols. */
+    bool is_idle;
 } Finding;
 
 typedef struct Search {
     Context *context;
     LIST(Finding) findings;
-    bool names_are_hidden, has_loose_code;
+    bool names_are_hidden;
 } Search;
 
 static void find_names(Search *search, const Op *user, const Attr *attr, bool is_call)
@@ -34,12 +36,27 @@ static void find_names(Search *search, const Op *user, const Attr *attr, bool is
         search->names_are_hidden = true;
 }
 
+static bool is_definition(const Op *op)
+{
+    return op->result_count == 0 &&
+           (op_has(op, ISOLATED) || (op_region_count(op) == 0 && symbol_name(op).bytes));
+}
+
+static bool holds_only_definitions(const Op *holder)
+{
+    EACH_OP (op, op_body(holder, 0))
+        if (!is_definition(op))
+            return false;
+    return op_has(holder, SYMBOL_TABLE);
+}
+
 static void search_op(Op *op, void *data)
 {
     Search *search = data;
     if (op->extras != &no_extras) {
         if (has_body(op))
-            LIST_PUSH(&search->context->arena, &search->findings, (Finding){op});
+            LIST_PUSH(&search->context->arena, &search->findings,
+                      (Finding){op, .is_idle = holds_only_definitions(op)});
         find_names(search, op, op->extras->discardable, false);
         find_names(search, op, op->extras->properties, false);
         /* A module's own attributes may name the symbols inside it. */
@@ -56,20 +73,12 @@ typedef struct Survey {
     Search *searches;
 } Survey;
 
-static bool is_definition(const Op *op)
-{
-    return op->result_count == 0 &&
-           (op_has(op, ISOLATED) || (op_region_count(op) == 0 && symbol_name(op).bytes));
-}
-
 static void search_stretch(Context *context, size_t index, void *data)
 {
     const Survey *survey = data;
     Search search = {context};
-    EACH_IN_STRETCH (op, survey->stretches.items[index]) {
+    EACH_IN_STRETCH (op, survey->stretches.items[index])
         op_walk(op, search_op, &search);
-        search.has_loose_code |= !is_definition(op);
-    }
     survey->searches[index] = search;
 }
 
@@ -100,6 +109,7 @@ static void note_finding(Solver *solver, Finding finding)
 {
     Function *function = function_of(solver->context, finding.body);
     Function *around = function_around(solver, finding.user ? finding.user : finding.body);
+    function->is_idle |= finding.is_idle;
     if (!finding.user)
         LIST_PUSH(&solver->context->arena, &solver->functions, function);
     else if (!finding.is_call)
@@ -114,7 +124,6 @@ static void note_search(Solver *solver, const Search *search)
     for (uint32_t i = 0; i < search->findings.count; i++)
         note_finding(solver, search->findings.items[i]);
     solver->names_are_hidden |= search->names_are_hidden;
-    solver->has_loose_code |= search->has_loose_code;
 }
 
 static bool has_unseen_callers(const Solver *solver, const Function *function)
