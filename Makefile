@@ -46,8 +46,9 @@ $(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
 VECTOR_SOURCES := $(shell grep -rlF '/* Compiled with -O3. */' attrs ops)
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(if $(filter -O2,$(CFLAGS)),-O3)
 
+# Relocating the op table would take an eighth of the time of a small command.
 $(BUILD)/pleat: $(COMMAND_OBJECTS) $(BUILD)/libpleat.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+	$(CC) $(CFLAGS) -no-pie $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 UNIT_OBJECTS := $(call objects_of,$(call sources_in,tests/unit))
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)

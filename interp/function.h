@@ -39,6 +39,8 @@ typedef struct Answer {
 typedef struct Function {
     Op *op;
     uint32_t argument_count, result_count;
+    /* How many ops call it by name. */
+    uint32_t call_count;
 
     /* Each is made on demand. */
     Code *code;

@@ -40,10 +40,23 @@ static size_t share_count(const Context *context, size_t count, size_t grain)
     return most < 2 ? 1 : (size_t)smaller(most, (int64_t)thread_count(context));
 }
 
+/* Linux may leave a new thread waiting behind its maker for milliseconds, beside an idle processor.
+ */
+static void start_elsewhere(pthread_attr_t *attributes)
+{
+    cpu_set_t others;
+    if (sched_getaffinity(0, sizeof others, &others) != 0)
+        return;
+    CPU_CLR(sched_getcpu(), &others);
+    if (CPU_COUNT(&others) > 0)
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+}
+
 static bool start_thread(Share *share)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
+    start_elsewhere(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     bool has_started = pthread_create(&share->thread, &attributes, do_share, share) == 0;
     pthread_attr_destroy(&attributes);

@@ -14,7 +14,6 @@ static void fold_afresh(Solver *solver, Function *function)
     answer_clear(solver->context, function, &function->latest);
     function->was_opened = false;
     solve_open(solver, function);
-    rewrite_function(solver, function);
 }
 
 static void fold_further(Solver *solver, Function *function)
@@ -25,18 +24,13 @@ static void fold_further(Solver *solver, Function *function)
             fold_afresh(solver, function);
 }
 
-/* The summary of an open function is final at once, so it is rewritten while it is in the cache.
- * Any other waits until all of its callers have been solved. */
+/* A function whose summary is final is rewritten at once, while it is in the cache. Any other waits
+ * until all of its callers have been solved. */
 static void fold_functions(Solver *solver)
 {
     Function **functions = solver->functions.items;
     uint32_t count = solver->functions.count;
-    for (uint32_t i = 0; i < count; i++) {
-        if (functions[i]->is_open && op_has(functions[i]->op, FUNCTION)) {
-            solve_open(solver, functions[i]);
-            rewrite_function(solver, functions[i]);
-        }
-    }
+    solver->take_solved = rewrite_function;
     solve_remaining(solver);
     for (uint32_t i = count; i-- > 0;)
         if (!functions[i]->was_rewritten)

@@ -3,6 +3,13 @@
 
 #include "interp/solver/solver.h"
 
+typedef enum Recording {
+    UNRECORDED,
+    RECORDED,
+    /* Nothing will be added to the summary afterwards. */
+    RECORDED_LAST,
+} Recording;
+
 typedef enum LoopPhase {
     FOLLOWING,
     /* Going round until the head's facts hold. Nothing is recorded, and nothing leaves the loop. */
@@ -43,7 +50,7 @@ struct Activation {
     const Code *code;
     /* NULL while nothing is recorded. */
     const Summary *summary;
-    bool is_recorded;
+    Recording recording;
     const Fact *arguments;
 
     /* By slot: what holds on the path being walked. */
@@ -82,7 +89,7 @@ INLINE Fact fact_in(const Activation *activation, Slot slot)
 
 /* walk.c */
 void solve_function(Solver *solver, Function *function, const Fact *arguments, Answer *answer,
-                    bool is_recorded);
+                    Recording recording);
 /* As Host.infer_body. Nothing is recorded. */
 Fact solve_body(const Eval *eval, const Fact *arguments);
 void set_pending(Activation *activation, uint32_t node, bool is_pending);

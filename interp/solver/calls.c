@@ -12,6 +12,15 @@ static void open_function(Solver *solver, Function *function)
     function->is_open = true;
 }
 
+/* Its summary is final. */
+static void hand_over(Solver *solver, Function *function)
+{
+    if (!solver->take_solved || function->active || !op_has(function->op, FUNCTION))
+        return;
+    function->is_open = true;
+    solver->take_solved(solver, function);
+}
+
 void solve_open(Solver *solver, Function *function)
 {
     function->is_open = true;
@@ -25,13 +34,14 @@ void solve_open(Solver *solver, Function *function)
         arguments[i] = UNKNOWN;
     int64_t tracked_buffers = solver->tracked_buffers;
     solver->tracked_buffers = 0;
-    solve_function(solver, function, arguments, &function->general, true);
+    solve_function(solver, function, arguments, &function->general, RECORDED_LAST);
     solver->tracked_buffers = tracked_buffers;
     /* Every caller gets this answer, and each call makes buffers of its own. */
     Fact *results = function->general.results;
     for (uint32_t i = 0; i < function->result_count; i++)
         fact_assign(context, &results[i], without_contents(context, results[i]));
     temporaries_drop(context, mark);
+    hand_over(solver, function);
 }
 
 const Fact *solve_specialised(Solver *solver, Function *entry, const Fact *arguments)
@@ -41,7 +51,7 @@ const Fact *solve_specialised(Solver *solver, Function *entry, const Fact *argum
     for (uint32_t i = 0; i < entry->argument_count; i++)
         facts[i] = without_contents(solver->context, arguments[i]);
     entry->is_open = entry->is_named;
-    solve_function(solver, entry, facts, &entry->latest, !entry->is_open);
+    solve_function(solver, entry, facts, &entry->latest, entry->is_open ? UNRECORDED : RECORDED);
     return entry->latest.results;
 }
 
@@ -102,6 +112,13 @@ static const Fact *widen_arguments(Solver *solver, const Function *callee, const
     return facts_equal(outer, widened, callee->argument_count) ? NULL : widened;
 }
 
+static Recording recording_for(const Activation *caller, const Function *callee)
+{
+    bool is_last =
+        caller->recording == RECORDED_LAST && caller->loop_count == 0 && callee->call_count == 1;
+    return is_last ? RECORDED_LAST : RECORDED;
+}
+
 const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
                           const Fact *arguments)
 {
@@ -109,7 +126,7 @@ const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
     bool must_record = caller->summary && !callee->is_open;
     if (answers_again(callee, arguments, must_record))
         return &callee->latest;
-    if (must_record && callee->active && !callee->active->is_recorded)
+    if (must_record && callee->active && callee->active->recording == UNRECORDED)
         return answer_in_general(solver, callee, arguments);
     bool is_sure =
         is_certain(caller) && callee->active && caller->certain_since <= callee->active->entered_at;
@@ -124,7 +141,10 @@ const Answer *answer_call(Activation *caller, const Op *call, Function *callee,
         return answer_in_general(solver, callee, arguments);
     }
     solver->path_fuel -= is_free ? 0 : function_code(solver->module, callee)->step_count;
-    solve_function(solver, callee, arguments, &callee->latest, must_record);
+    Recording recording = must_record ? recording_for(caller, callee) : UNRECORDED;
+    solve_function(solver, callee, arguments, &callee->latest, recording);
+    if (recording == RECORDED_LAST)
+        hand_over(solver, callee);
     return &callee->latest;
 }
 
@@ -154,7 +174,8 @@ static void solve_in_general(Solver *solver, bool includes_uncalled)
 {
     for (uint32_t i = 0; i < solver->functions.count; i++) {
         Function *function = solver->functions.items[i];
-        if (function->is_open || (includes_uncalled && !function->was_recorded))
+        if (!function->was_rewritten &&
+            (function->is_open || (includes_uncalled && !function->was_recorded)))
             solve_open(solver, function);
         while (solver->to_open.count > 0)
             solve_open(solver, LIST_POP(solver->to_open));

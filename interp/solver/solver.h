@@ -26,6 +26,10 @@ typedef struct Solver {
     /* An attribute of another dialect may name a function in a way that cannot be read. */
     bool names_are_hidden;
 
+    /* Unless it is NULL, is given each function whose summary is known to be final, and may change
+     * it. */
+    void (*take_solved)(struct Solver *solver, Function *function);
+
     /* NULL unless the entry's shapes are being studied: see interp/shapes/study.h. */
     struct Study *study;
 

@@ -109,6 +109,7 @@ static void note_finding(Solver *solver, Finding finding)
 {
     Function *function = function_of(solver->context, finding.body);
     Function *around = function_around(solver, finding.user ? finding.user : finding.body);
+    function->call_count += finding.is_call;
     function->is_idle |= finding.is_idle;
     if (!finding.user)
         LIST_PUSH(&solver->context->arena, &solver->functions, function);

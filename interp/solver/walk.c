@@ -177,15 +177,16 @@ static Activation new_activation(Solver *solver, Function *function, const Fact 
 }
 
 void solve_function(Solver *solver, Function *function, const Fact *arguments, Answer *answer,
-                    bool is_recorded)
+                    Recording recording)
 {
     Context *context = solver->context;
     Temporaries mark = temporaries_mark(context);
     Activation activation = new_activation(solver, function, arguments);
-    if (is_recorded) {
+    if (recording != UNRECORDED) {
         function_start_summary(solver->module, function);
         activation.summary = &function->summary;
-        activation.is_recorded = function->was_recorded = true;
+        activation.recording = recording;
+        function->was_recorded = true;
     }
     Activation *caller = solver->active;
     const Activation *outer = function->active;
@@ -206,7 +207,7 @@ void solve_function(Solver *solver, Function *function, const Fact *arguments, A
     answer->has_effect = solver->effect_count != effect_count;
     answer->lacked_fuel = solver->shortage_count != shortage_count;
     answer->is_valid = true;
-    answer->is_recorded = is_recorded;
+    answer->is_recorded = recording != UNRECORDED;
     block_free(context, activation.assumptions);
     for (Fact *fact = activation.facts; fact < activation.results + function->result_count; fact++)
         fact_release(context, *fact);
