@@ -85,8 +85,8 @@ static Handler choose_variant(const Chooser *chooser, const Instruction *at, Mea
     else if (plain != AT_ANY && chooser->carried &&
              (at->a == chooser->carried || at->b == chooser->carried))
         special = (at->a == chooser->carried ? CARRY_A_AT_64 : CARRY_B_AT_64) + plain;
-    bool exists = chooser->table->distances[SCALAR_HANDLER(meaning, special)][0];
-    return SCALAR_HANDLER(meaning, exists ? special : plain);
+    return SCALAR_HANDLER(
+        meaning, has_handler(chooser->table, SCALAR_HANDLER(meaning, special)) ? special : plain);
 }
 
 static Handler choose_scalar(const Chooser *chooser, Instruction *at, const Step *step)
@@ -267,7 +267,7 @@ static void link_handlers(const Chooser *chooser, Dispatch *dispatch, const Hand
         bool is_busy = (is_repeated[i] || !has_loop) && (!is_second || is_target[i]);
         Handler pair = is_busy && !routine->is_plain ? pair_of(handlers[i], handlers[i + 1])
                                                      : HANDLE_CAREFULLY;
-        is_second = pair != HANDLE_CAREFULLY && !is_given[pair];
+        is_second = has_handler(chooser->table, pair) && !is_given[pair];
         is_given[pair] = true;
         Handler handler = is_second ? pair : handlers[i];
         routine->instructions.items[i].handler =

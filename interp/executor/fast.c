@@ -71,12 +71,12 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
 
 /* The empty assembler statement keeps the compiler from merging the jumps of handlers that end
  * alike. */
-#define GO_TO(instruction)                                       \
-    do {                                                         \
-        at = (instruction);                                      \
-        const void *handler = at->handler;                       \
-        __asm__ volatile("" : "+r"(handler) : "i"(__COUNTER__)); \
-        goto *handler;                                           \
+#define GO_TO(instruction)                                                  \
+    do {                                                                    \
+        at = (instruction);                                                 \
+        const void *handler = at->handler;                                  \
+        __asm__ volatile("" : "+r"(handler) : "i"(__COUNTER__) : "memory"); \
+        goto *handler;                                                      \
     } while (0)
 
 #define GO(distance) GO_TO(at + (distance))

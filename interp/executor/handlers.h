@@ -85,6 +85,11 @@ typedef struct HandlerTable {
     const int32_t (*distances)[COPY_COUNT];
 } HandlerTable;
 
+INLINE bool has_handler(const HandlerTable *table, Handler handler)
+{
+    return table->distances[handler][0] != 0;
+}
+
 INLINE const void *handler_in(const HandlerTable *table, Handler handler, unsigned copy)
 {
     const int32_t *distances = table->distances[handler];
