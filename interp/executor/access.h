@@ -1,8 +1,8 @@
 /* Loads and stores in the fast loop. Each gives false, and changes nothing, if the careful
  * interpreter should look.
  *
- * Only the careful interpreter puts an array in a slot, or frees one. So for one run of the fast
- * loop, an access of rank 1 or 2 checks its array once, and keeps a window on it. */
+ * Only the careful interpreter makes or frees an array. So in one run of the fast loop, an access
+ * of rank 1 or 2 checks an array once, and keeps a window on it. */
 #pragma once
 
 #include "interp/executor/machine.h"
@@ -18,7 +18,7 @@ static inline bool open_window(Instruction *at, const uint64_t *slots, uint64_t 
     bool is_store = at->flags;
     if (!array_is_backed(array) || (is_store && array->storage->is_read_only))
         return false;
-    ArrayWindow window = {.run = run, .first = array_data(array)};
+    ArrayWindow window = {run, array, array_data(array)};
     for (size_t axis = 0; axis < array->rank; axis++) {
         window.extents[axis] = (uint32_t)array->extents[axis];
         window.strides[axis] = (int32_t)array->strides[axis];

@@ -129,12 +129,25 @@ static Handler choose_access(const Routine *routine, Instruction *at, const Step
                           __builtin_ctz(element->size));
 }
 
-static bool passes_only_words(const Code *code, const Step *step)
+/* Objects other than buffers are left to the careful interpreter, which lets a callee own them. */
+static Handler choose_call(const Routine *routine, Instruction *at, const Step *step)
 {
-    for (uint32_t i = 0; i < step->operand_count; i++)
-        if (holds_object(code, step_operands(code, step).items[i]))
-            return false;
-    return step->operand_count <= UINT8_MAX;
+    enum { MOST_ARGUMENTS = 32 };
+    if (!step->callee || !has_body(step->callee) || step->operand_count > MOST_ARGUMENTS)
+        return HANDLE_CAREFULLY;
+    at->callee = function_of(routine->arena.context, step->callee);
+    at->arguments = routine->operands + step->first_operand;
+    at->width = (uint8_t)step->operand_count;
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        const Type *type = routine->code->types[at->arguments[i]];
+        if (!type->is_word && type->kind != TYPE_MEMREF)
+            return HANDLE_CAREFULLY;
+        at->c |= (uint32_t)!type->is_word << i;
+    }
+    if (at->c || at->width != 1)
+        return at->c ? HANDLE_CALL_SHARING : HANDLE_CALL;
+    at->c = at->arguments[0];
+    return HANDLE_CALL_WITH_ONE;
 }
 
 static Handler choose_for_step(const Chooser *chooser, Instruction *at)
@@ -149,26 +162,27 @@ static Handler choose_for_step(const Chooser *chooser, Instruction *at)
         at->b = (Slot)(step->word >> 32);
         return holds_object(code, at->result) ? HANDLE_CAREFULLY : HANDLE_CONSTANT;
     case STEP_CALL:
-        if (!step->callee || !has_body(step->callee) || !passes_only_words(code, step))
-            return HANDLE_CAREFULLY;
-        at->callee = function_of(chooser->routine->arena.context, step->callee);
-        at->width = (uint8_t)step->operand_count;
-        at->arguments = chooser->routine->operands + step->first_operand;
-        at->c = at->width > 0 ? at->arguments[0] : 0;
-        return at->width == 1 ? HANDLE_CALL_WITH_ONE : HANDLE_CALL;
+        return choose_call(chooser->routine, at, step);
     default:
         return step->def->traits & (LOADS | STORES) ? choose_access(chooser->routine, at, step)
                                                     : HANDLE_CAREFULLY;
     }
 }
 
+/* The debugger may stop at a return, and show what is in the frame. */
 static Handler choose_return(const Routine *routine, Instruction *at)
 {
     const Edge *edge = &routine->code->nodes[at->origin].edges[0];
-    if (routine->object_slots.count > 0 || edge->argument_count > 1)
+    at->arguments = routine->operands + edge->first_argument;
+    at->width = (uint8_t)edge->argument_count;
+    if (at->width != edge->argument_count || (routine->is_plain && routine->object_slots.count > 0))
         return HANDLE_CAREFULLY;
-    at->a = edge->argument_count > 0 ? routine->operands[edge->first_argument] : 0;
-    return HANDLE_RETURN;
+    for (uint32_t i = 0; i < at->width; i++)
+        if (holds_object(routine->code, at->arguments[i]))
+            return HANDLE_CAREFULLY;
+    at->a = at->width > 0 ? at->arguments[0] : 0;
+    return routine->object_slots.count > 0 || at->width > 1 ? HANDLE_RETURN_IN_GENERAL
+                                                            : HANDLE_RETURN;
 }
 
 static Handler choose(const Chooser *chooser, Instruction *at)

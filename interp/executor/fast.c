@@ -48,10 +48,39 @@ INLINE bool is_entry(const Instruction *instruction, const Routine *routine)
     return instruction == routine->instructions.items;
 }
 
-INLINE void pass_arguments(const Instruction *at, const uint64_t *slots, uint64_t *inner)
+/* The arguments of a call, or the results of a return. */
+INLINE void copy_words(const Instruction *at, const uint64_t *slots, uint64_t *target)
 {
     for (uint32_t i = 0; i < at->width; i++)
-        inner[FIRST_ARGUMENT + i] = slots[at->arguments[i]];
+        target[i] = slots[at->arguments[i]];
+}
+
+INLINE Object *object_at(const uint64_t *slot)
+{
+    return (Fact){.word = *slot}.object;
+}
+
+/* Bit i of `c` is set if argument i is a buffer. */
+INLINE void share_arguments(const Instruction *at, const uint64_t *slots, uint64_t *inner)
+{
+    copy_words(at, slots, inner + FIRST_ARGUMENT);
+    for (uint32_t rest = at->c; rest; rest &= rest - 1)
+        object_retain(object_at(&inner[FIRST_ARGUMENT + __builtin_ctz(rest)]));
+}
+
+/* False at an object that would have to be freed. Emptying the others early does no harm. */
+INLINE bool empty_frame(const Routine *routine, uint64_t *slots)
+{
+    for (uint32_t i = 0; i < routine->object_slots.count; i++) {
+        uint64_t *slot = &slots[routine->object_slots.items[i]];
+        Object *object = object_at(slot);
+        if (object && object->references == 1)
+            return false;
+        if (object && object->references != PERMANENT)
+            object->references--;
+        *slot = 0;
+    }
+    return true;
 }
 
 /* Without a branch, which would have to be predicted. */
@@ -70,7 +99,7 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
 }
 
 /* The empty assembler statement keeps the compiler from merging the jumps of handlers that end
- * alike. */
+ * alike, and from searching all of the others for stores. */
 #define GO_TO(instruction)                                                  \
     do {                                                                    \
         at = (instruction);                                                 \
@@ -123,8 +152,9 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     RESULT = word = holds; \
     LEAVE_IF(!word, 1)
 
-#define NEED_WINDOW(rank)                                      \
-    if ((rank) != RANK_ANY && UNLIKELY(at->window.run != run)) \
+#define NEED_WINDOW(rank)                                                           \
+    if ((rank) != RANK_ANY &&                                                       \
+        UNLIKELY(at->window.run != run || at->window.array != array_of(at, slots))) \
     goto window_needed
 
 #define REPEAT(mask)                                      \
@@ -144,14 +174,14 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     frame++->at = at;                                                                    \
     GO_TO(at->taken)
 
-#define RETURN(value)                                                 \
-    ONLY_IF(frame != machine->frames && frame[-1].marked_count == 0); \
-    word = (value);                                                   \
-    frame--;                                                          \
-    slots = stack + frame->base;                                      \
-    at = (Instruction *)frame->at;                                    \
-    RESULT = word;                                                    \
-    GO(1)
+#define RETURN_IF(is_ready, giving)                                                 \
+    ONLY_IF(frame != machine->frames && frame[-1].marked_count == 0 && (is_ready)); \
+    inner = slots;                                                                  \
+    frame--;                                                                        \
+    slots = stack + frame->base;                                                    \
+    giving;                                                                         \
+    GO_TO((Instruction *)frame->at + 1)
+#define RETURN RETURN_IF(true, slots[frame->at->result] = inner[at->a])
 
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 const HandlerTable *run_fast(Machine *machine)

@@ -55,7 +55,11 @@ typedef enum Handler {
     HANDLE_NEXT_64,
     HANDLE_CALL,
     HANDLE_CALL_WITH_ONE,
+    /* With buffers among the arguments. */
+    HANDLE_CALL_SHARING,
     HANDLE_RETURN,
+    /* With several results, or from a frame that holds objects. */
+    HANDLE_RETURN_IN_GENERAL,
     HANDLE_SELECT,
     HANDLE_EXTEND_SIGN,
     HANDLE_KEEP_LOW_BITS,

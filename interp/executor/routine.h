@@ -35,6 +35,7 @@ typedef enum InstructionKind {
 typedef struct ArrayWindow {
     /* The run of the fast loop for which it holds. */
     uint64_t run;
+    const Array *array;
     uint8_t *first;
     uint32_t extents[2];
     int32_t strides[2];

@@ -6,6 +6,8 @@
 enum { SHORT_LOOP = 16 };
 /* After this many, whatever still changes is unknown. */
 enum { MOST_WIDENINGS = 6 };
+/* Widening a loop takes a pass over all that is inside it, so deeper ones carry unknown values. */
+enum { DEEPEST_WIDENED = 32 };
 /* How many times the fuel that is left the open loops may come to need. */
 enum { MOST_DEBT = 4 };
 
@@ -151,7 +153,8 @@ static void stop_following(Activation *activation, OpenLoop *loop)
     if (!head->counter.index)
         note_may_not_end(activation, head);
     for (uint32_t i = 0; i < head->parameter_count; i++)
-        if (activation->solver->join_fuel <= 0 || head->is_tangled)
+        if (activation->solver->join_fuel <= 0 || head->is_tangled ||
+            loop->depth >= DEEPEST_WIDENED)
             set_incoming(activation, head, i, UNKNOWN);
     set_counter(activation, head);
     loop->phase = has_facts_to_lose(activation, head) ? WIDENING : CONCLUDING;
