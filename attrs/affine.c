@@ -85,7 +85,7 @@ const AffineExpr *affine_negate(Context *context, const AffineExpr *expr)
     return affine_binary(context, AFFINE_MULTIPLY, expr, affine_leaf(context, AFFINE_CONSTANT, -1));
 }
 
-bool affine_equal(const AffineExpr *a, const AffineExpr *b)
+static bool affine_equal(const AffineExpr *a, const AffineExpr *b)
 {
     if (a->kind != b->kind || a->value != b->value)
         return false;

@@ -47,7 +47,6 @@ INLINE bool affine_may_scale(AffineKind kind, const AffineExpr *left, const Affi
 
 /* Whether it is `left * -1`. */
 bool affine_is_negation(const AffineExpr *expr);
-bool affine_equal(const AffineExpr *a, const AffineExpr *b);
 
 /* Wraps on overflow. False if a divisor is zero, or a modulus is not positive. */
 bool affine_combine(AffineKind kind, int64_t left, int64_t right, int64_t *result);

@@ -69,7 +69,7 @@ static const char common_help[] =
     "\nOptions of every command:\n"
     "  -o, --output FILE     write there, and only if all goes well\n"
     "  --index-bits N        the width of index (default 64)\n"
-    "  --threads N           the most threads that a large op uses\n"
+    "  --threads N           the most threads to use on large modules and arrays\n"
     "  --memory-limit MIB    the most memory to use (default 16384)\n"
     "  --timing              print how long each phase takes, except in the debugger\n"
     "  -h, --help            this text\n"

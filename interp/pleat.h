@@ -41,7 +41,7 @@ typedef struct pleat_options {
     unsigned index_bits;
     /* What scalable vectors are scaled by when running. By default 1. */
     unsigned vscale;
-    /* The most threads that a kernel uses. By default one for each processor. */
+    /* The most threads that large modules and arrays use. By default one for each processor. */
     unsigned threads;
     /* In bytes. By default 16 GiB. */
     size_t memory_limit;

@@ -23,8 +23,6 @@ struct Flow {
     LIST(bool) is_positive;
 };
 
-/* Appends a step for the current op. The pointer lasts until the next step is added. */
-Step *flow_add_step(Flow *flow, StepKind kind, Slots operands);
 /* Ends the current node. The pointer lasts until the next target is made. */
 Node *flow_end_node(Flow *flow, ExitKind exit);
 Edge flow_edge(Flow *flow, Target target, Slots arguments);

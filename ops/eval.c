@@ -126,11 +126,6 @@ Array *eval_readable_at(const Eval *eval, size_t operand)
     return array;
 }
 
-Array *eval_readable(const Eval *eval, const char *name)
-{
-    return eval_readable_at(eval, operand_number(eval, name));
-}
-
 bool eval_owns(const Eval *eval, size_t operand)
 {
     const Array *array = eval->operands[operand].array;

@@ -98,7 +98,6 @@ Array *eval_array_at(const Eval *eval, size_t operand);
 Array *eval_array(const Eval *eval, const char *name);
 /* A vector, a tensor, or a buffer that has not been freed and lies inside its allocation. */
 Array *eval_readable_at(const Eval *eval, size_t operand);
-Array *eval_readable(const Eval *eval, const char *name);
 /* Whether nothing can see an operand, which is an array, once this op has run. */
 bool eval_owns(const Eval *eval, size_t operand);
 /* An array to write into. For a buffer it is the buffer. For a value it is a packed copy, or the

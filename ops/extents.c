@@ -28,13 +28,6 @@ void demand_relation(const Eval *eval, Meaning comparison, Fact a, Fact b, const
         eval->host->note_demand(eval, comparison, a, b, what);
 }
 
-Fact common_extent(const Eval *eval, Fact a, Fact b, const char *what)
-{
-    demand_relation(eval, MEANS_equal, a, b, what);
-    bool is_better = b.kind == FACT_WORD || (fact_symbolic(b) && !fact_symbolic(a));
-    return a.kind == FACT_UNKNOWN || (is_better && a.kind != FACT_WORD) ? b : a;
-}
-
 Fact truth_compute(const Eval *eval, Meaning meaning, Fact a, Fact b)
 {
     return compute(eval, type_bool(eval->context), meaning, a, b);

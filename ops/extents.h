@@ -13,9 +13,6 @@ Fact extent_compute(const Eval *eval, Meaning meaning, Fact a, Fact b);
  * extents". It does not fail: the kernel does that, when it runs. */
 void demand_relation(const Eval *eval, Meaning comparison, Fact a, Fact b, const char *what);
 
-/* Demands that they are equal, and returns the better known. */
-Fact common_extent(const Eval *eval, Fact a, Fact b, const char *what);
-
 /* `and` or `or` of two facts of type i1. */
 Fact truth_compute(const Eval *eval, Meaning meaning, Fact a, Fact b);
 /* Demands that a fact of type i1 is true. `what` is a sentence, such as an assertion's message. */

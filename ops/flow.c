@@ -54,7 +54,8 @@ static uint32_t add_operands(Flow *flow, Slots slots)
     return first;
 }
 
-Step *flow_add_step(Flow *flow, StepKind kind, Slots operands)
+/* Appends a step for the current op. The pointer lasts until the next step is added. */
+static Step *flow_add_step(Flow *flow, StepKind kind, Slots operands)
 {
     LIST_PUSH(&flow->context->scratch, &flow->steps,
               (Step){.op = flow->op,
@@ -115,14 +116,6 @@ Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b)
 Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b)
 {
     return flow_flagged(flow, meaning, NO_SIGNED_WRAP, a, b);
-}
-
-Slot flow_select(Flow *flow, Slot condition, Slot on_true, Slot on_false)
-{
-    Step *step =
-        flow_add_step(flow, STEP_SCALAR, (Slots){(Slot[]){condition, on_true, on_false}, 3});
-    step->meaning = MEANS_select;
-    return give_result(flow, step, flow->types.items[on_true]);
 }
 
 void flow_copy(Flow *flow, Slot to, Slot from)

@@ -36,7 +36,6 @@ Slot flow_constant(Flow *flow, const Type *type, int64_t value);
 Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b);
 /* The same, but a signed overflow gives poison. */
 Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b);
-Slot flow_select(Flow *flow, Slot condition, Slot on_true, Slot on_false);
 void flow_copy(Flow *flow, Slot to, Slot from);
 /* Runs the `eval` and `infer` of a small row of the hook's own, on these operands. They see `op` as
  * their op. Without a result type there is no result. */

@@ -100,7 +100,7 @@ static void emit_edge_moves(Builder *builder, const Edge *edge)
                        routine->is_last_use + edge->first_argument);
 }
 
-static void emit_node(Builder *builder, uint32_t node);
+static void emit_node(Builder *builder, uint32_t index);
 
 /* The steps that a copy of the node would take from what is spare. */
 static uint32_t copy_cost(const Builder *builder, uint32_t index)

@@ -165,6 +165,8 @@ static bool is_spent(const Rewrite *rewrite, const Op *op, uint8_t marks)
            can_build_constant(op_type(op), value_fact(rewrite, op->results));
 }
 
+static void fold_region(Rewrite *rewrite, Region *region);
+
 /* Returns whether a hook changed the op, which must then be looked at again. */
 static bool fold_op(Rewrite *rewrite, Op *op)
 {
@@ -211,7 +213,7 @@ static void fold_block(Rewrite *rewrite, Block *block)
     }
 }
 
-void fold_region(Rewrite *rewrite, Region *region)
+static void fold_region(Rewrite *rewrite, Region *region)
 {
     if (region->first == region->last) {
         if (region->first)

@@ -50,7 +50,6 @@ uint8_t op_marks(const Rewrite *rewrite, const Op *op);
 
 /* Gives the values of an instance the types that their facts allow: see interp/shapes/refine.c. */
 void refine_types(Rewrite *rewrite);
-void fold_region(Rewrite *rewrite, Region *region);
 void sweep_function(Rewrite *rewrite);
 
 /* Buffers that are only written and freed. One sweep finds them, and the next drops the writes. */

@@ -256,7 +256,7 @@ BlockOrder region_order(Context *context, Region *region)
     return *region->order;
 }
 
-bool block_is_reachable(Context *context, Block *block)
+static bool block_is_reachable(Context *context, Block *block)
 {
     if (block == block->region->first)
         return true;

@@ -15,7 +15,5 @@ typedef struct BlockOrder {
 /* Also sets each reached block's `index` to its place in the order. */
 BlockOrder region_order(Context *context, Region *region);
 
-bool block_is_reachable(Context *context, Block *block);
-
 /* Whether the op may use the value where it stands. */
 bool value_dominates(Context *context, const Value *value, const Op *user);

@@ -4,7 +4,7 @@
 
 #include "ops/dialect.h"
 
-/* The kernels of `vector.load` and `vector.store`. The base comes from eval_readable or
+/* The kernels of `vector.load` and `vector.store`. The base comes from eval_readable_at or
  * eval_writable, and `start` has an index for each of its axes. */
 Array *vector_load(const Eval *eval, Array *base, Integers start, const Type *type);
 void vector_store(const Eval *eval, Array *base, Integers start, Array *vector);
