@@ -214,20 +214,29 @@ static void demand_positive_step(Eval *eval)
     DEMAND(eval, fact_is_word(eval->operands[0], true), "needs a positive step");
 }
 
+static Meaning order_of(Counter counter)
+{
+    return counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed;
+}
+
 /* The body comes first and the test last, so that a loop which surely runs gives only what its body
- * yields. */
-Loop flow_loop_begin(Flow *flow, Counter counter, Slots carried, Slots initial, Slots results)
+ * yields. It is skipped if any of the counters is empty. Else a nest could go round for ever
+ * without an op, where nothing counts steps or can pause. */
+static Loop begin_loop(Flow *flow, const Counter *counters, size_t depth, Slots carried,
+                       Slots initial, Slots results)
 {
     static const OpDef check_step = {"step", .traits = PURE, .eval = demand_positive_step};
-    Meaning less = counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed;
-    Target entry = flow_target(flow, NO_SLOTS);
+    Counter counter = counters[0];
+    Meaning less = order_of(counter);
     Loop loop = {flow_target(flow, flow_join_slots(flow, (Slots){&counter.index, 1}, carried)),
                  flow_target(flow, results)};
     flow->targets.items[loop.head].counter = counter;
-    flow_branch(flow, flow_scalar(flow, less, counter.lower, counter.upper), entry, NO_SLOTS,
-                loop.exit, initial);
-
-    flow_place(flow, entry);
+    for (const Counter *each = counters; each < counters + depth; each++) {
+        Target entry = flow_target(flow, NO_SLOTS);
+        flow_branch(flow, flow_scalar(flow, order_of(*each), each->lower, each->upper), entry,
+                    NO_SLOTS, loop.exit, initial);
+        flow_place(flow, entry);
+    }
     if (counter.step >= flow->is_positive.count || !flow->is_positive.items[counter.step]) {
         Slot zero = flow_constant(flow, flow->types.items[counter.step], 0);
         Slot is_positive = flow_scalar(flow, less, zero, counter.step);
@@ -236,6 +245,11 @@ Loop flow_loop_begin(Flow *flow, Counter counter, Slots carried, Slots initial, 
     flow_jump(flow, loop.head, flow_join_slots(flow, (Slots){&counter.lower, 1}, initial));
     flow_place(flow, loop.head);
     return loop;
+}
+
+Loop flow_loop_begin(Flow *flow, Counter counter, Slots carried, Slots initial, Slots results)
+{
+    return begin_loop(flow, &counter, 1, carried, initial, results);
 }
 
 void flow_loop_end(Flow *flow, Loop loop, Slots yielded)
@@ -272,7 +286,8 @@ Nest flow_nest_begin(Flow *flow, const Counter *counters, size_t depth, Slots ca
     nest.results[0] = results;
     for (size_t i = 0; i < depth; i++) {
         Slots inner = flow_temporaries(flow, carried);
-        nest.loops[i] = flow_loop_begin(flow, counters[i], inner, initial, nest.results[i]);
+        nest.loops[i] =
+            begin_loop(flow, &counters[i], i == 0 ? depth : 1, inner, initial, nest.results[i]);
         nest.results[i + 1] = flow_temporaries(flow, carried);
         initial = inner;
     }
