@@ -48,11 +48,9 @@ INLINE TableEntry *probe(const Table *table, String key, uint64_t tag)
     }
 }
 
-__attribute__((noinline)) static void grow(Arena *arena, Table *table)
+__attribute__((noinline)) static void grow(Arena *arena, Table *table, uint32_t capacity)
 {
-    uint32_t growth = table->capacity < 1 << 16 ? 4 : 2;
-    Table grown = {.count = table->count,
-                   .capacity = table->capacity ? table->capacity * growth : 16};
+    Table grown = {.count = table->count, .capacity = capacity};
     grown.entries = NEW_ARRAY(arena, TableEntry, grown.capacity);
     for (uint32_t k = 0; k < table->capacity; k++) {
         const TableEntry *old = &table->entries[k];
@@ -64,6 +62,26 @@ __attribute__((noinline)) static void grow(Arena *arena, Table *table)
         grown.entries[i] = *old;
     }
     *table = grown;
+}
+
+INLINE uint32_t room_in(uint32_t capacity)
+{
+    return capacity / 8 * 5;
+}
+
+/* Growing takes a pass over every entry, so a table takes long strides while it is small. */
+INLINE uint32_t next_capacity(uint32_t capacity)
+{
+    return capacity == 0 ? 16 : capacity * (capacity < 1 << 16 ? 4 : 2);
+}
+
+void table_reserve(Arena *arena, Table *table, size_t count)
+{
+    uint32_t capacity = table->capacity ? table->capacity : next_capacity(0);
+    while (room_in(capacity) < count && capacity < 1U << 31)
+        capacity *= 2;
+    if (capacity > table->capacity)
+        grow(arena, table, capacity);
 }
 
 __attribute__((flatten)) void *table_find(const Table *table, String key)
@@ -80,8 +98,8 @@ void table_prefetch(const Table *table, String key)
 
 INLINE TableEntry *insert(Arena *arena, Table *table, String key)
 {
-    if (UNLIKELY(table->count >= table->capacity / 8 * 5))
-        grow(arena, table);
+    if (UNLIKELY(table->count >= room_in(table->capacity)))
+        grow(arena, table, next_capacity(table->capacity));
     uint64_t tag = tag_of(key);
     TableEntry *entry = probe(table, key, tag);
     if (!entry->tag) {

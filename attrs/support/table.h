@@ -18,6 +18,8 @@ typedef struct Table {
 
 void *table_find(const Table *table, String key);
 
+/* Makes room for so many entries in all. */
+void table_reserve(Arena *arena, Table *table, size_t count);
 /* Starts to fetch the place of a key that will soon be inserted. */
 void table_prefetch(const Table *table, String key);
 /* The entry for a key, with a NULL value if it is new. Valid until the next insertion. */

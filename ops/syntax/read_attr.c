@@ -78,15 +78,26 @@ static const Attr *parse_symbol(Parser *parser)
     return outermost;
 }
 
+const Attr *aliased_attr(Parser *parser, String name)
+{
+    const Attr *attr = table_find(&parser->attribute_aliases, name);
+    if (!attr && parser->whole && name.bytes[0] == '#')
+        parse_fail_at(parser, name.bytes, "a part does not know which locations are defined");
+    const Location *location = attr ? NULL : defined_location(parser, name);
+    if (location)
+        attr = attr_location(parser->context, location);
+    if (attr && attr->kind == ATTR_LOCATION)
+        check_location(parser, attr->location);
+    return attr;
+}
+
 static const Attr *parse_dialect_attr(Parser *parser)
 {
     if (peek_alias(parser)) {
         String name = parse_prefixed_name(parser, '#', "an attribute");
-        const Attr *attr = table_find(&parser->attribute_aliases, name);
+        const Attr *attr = aliased_attr(parser, name);
         if (!attr)
             parse_fail_at(parser, name.bytes, "the alias '%.*s' is not defined", SPREAD(name));
-        if (attr->kind == ATTR_LOCATION)
-            check_location(parser, attr->location);
         return attr;
     }
     Attr *attr = attr_new(parser->context, ATTR_OPAQUE, NULL);

@@ -2,12 +2,13 @@
 #include "ops/syntax/reader.h"
 
 typedef struct LocationAlias {
+    /* Once it is defined as a location without parts, it is simply that one. */
     Location location;
     const char *first_use;
     /* Zero until it is measured; then how deep it is, and how many nodes it expands to. */
     uint32_t depth;
     uint64_t size;
-    bool is_being_measured;
+    bool is_defined, is_being_measured;
     /* A part made it, and its child is the alias of the same name. */
     bool is_duplicate;
 } LocationAlias;
@@ -25,15 +26,36 @@ static LocationAlias *alias_named(Parser *parser, String name)
     return entry->value;
 }
 
+const Location *defined_location(const Parser *parser, String name)
+{
+    const LocationAlias *alias = table_find(&parser->location_aliases, name);
+    return alias && alias->is_defined ? &alias->location : NULL;
+}
+
 void define_location_alias(Parser *parser, String name, const Location *location)
 {
-    LIST_PUSH(&parser->context->arena, &alias_named(parser, name)->location.children, location);
+    Arena *arena = &parser->context->arena;
+    LocationAlias *alias = alias_named(parser, name);
+    if (alias->is_defined)
+        parse_fail_at(parser, name.bytes, "the alias '%.*s' is already defined", SPREAD(name));
+    alias->is_defined = true;
+    if (location->kind != LOCATION_ALIAS && location->children.count == 0) {
+        alias->location = *location;
+        return;
+    }
+    LIST_RESERVE(arena, &alias->location.children, 1);
+    LIST_PUSH(arena, &alias->location.children,
+              location->kind == LOCATION_ALIAS ? location : COPY_ARRAY(arena, location, 1));
 }
 
 void adopt_location_aliases(Parser *parser, const Parser *part)
 {
+    enum { LOOKAHEAD = 8 };
     for (uint32_t i = 0; i < part->named_locations.count; i++) {
         LocationAlias *alias = part->named_locations.items[i];
+        if (i + LOOKAHEAD < part->named_locations.count)
+            table_prefetch(&parser->location_aliases,
+                           part->named_locations.items[i + LOOKAHEAD]->location.text);
         TableEntry *entry =
             table_insert(&parser->arena, &parser->location_aliases, alias->location.text);
         if (entry->value) {
@@ -103,11 +125,14 @@ void check_location_aliases(Parser *parser)
         measure(parser, &parser->named_locations.items[i]->location);
 }
 
-static const Location *parse_location(Parser *parser);
+static const Location *parse_location_into(Parser *parser, Location *room);
 
 static void parse_child(Parser *parser, Location *location)
 {
-    LIST_PUSH(&parser->context->arena, &location->children, parse_location(parser));
+    /* Few have more than two. */
+    if (location->children.count == 0)
+        LIST_RESERVE(&parser->context->arena, &location->children, 2);
+    LIST_PUSH(&parser->context->arena, &location->children, parse_location_into(parser, NULL));
 }
 
 static void parse_coordinate(Parser *parser, Location *location)
@@ -168,12 +193,13 @@ static void parse_fused(Parser *parser, Location *location)
         parse_child(parser, location);
 }
 
-static const Location *parse_location(Parser *parser)
+/* Gives `room`, unless it is an alias. Without room, it takes some that lasts. */
+static const Location *parse_location_into(Parser *parser, Location *room)
 {
     if (peek(parser) == '#' && peek_alias(parser))
         return &alias_named(parser, parse_prefixed_name(parser, '#', "a location"))->location;
     nesting_enter(parser->context, parser_position(parser));
-    Location *location = NEW(&parser->context->arena, Location);
+    Location *location = room ? room : NEW(&parser->context->arena, Location);
     if (peek(parser) == '#')
         location->metadata = parse_attr(parser);
     else if (peek(parser) == '"')
@@ -188,12 +214,27 @@ static const Location *parse_location(Parser *parser)
     return location;
 }
 
-const Location *take_location(Parser *parser)
+static const Location *take_location_into(Parser *parser, Location *room)
 {
     if (!take(parser, "loc"))
         return NULL;
     expect(parser, "(");
-    const Location *location = parse_location(parser);
+    const Location *location = parse_location_into(parser, room);
     expect(parser, ")");
+    return location;
+}
+
+const Location *take_location(Parser *parser)
+{
+    return take_location_into(parser, NULL);
+}
+
+bool take_location_definition(Parser *parser, String name)
+{
+    table_prefetch(&parser->location_aliases, name);
+    Location room = {0};
+    const Location *location = take_location_into(parser, &room);
+    if (location)
+        define_location_alias(parser, name, location);
     return location;
 }

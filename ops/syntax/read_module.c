@@ -23,8 +23,11 @@ static void parse_type_alias(Parser *parser)
 static void parse_attribute_alias(Parser *parser)
 {
     String name = parse_alias_name(parser, &parser->attribute_aliases);
-    const Location *location = take_location(parser);
-    const Attr *attr = location ? attr_location(parser->context, location) : parse_attr(parser);
+    if (take_location_definition(parser, name))
+        return;
+    if (defined_location(parser, name))
+        parse_fail_at(parser, name.bytes, "the alias '%.*s' is already defined", SPREAD(name));
+    const Attr *attr = parse_attr(parser);
     if (attr->kind == ATTR_LOCATION)
         define_location_alias(parser, name, attr->location);
     table_insert(&parser->arena, &parser->attribute_aliases, name)->value = (void *)attr;

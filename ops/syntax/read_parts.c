@@ -125,6 +125,10 @@ static void read_parts(Parser *parser, const char *model)
                      .count = (size_t)(parser->end - parser->at) / JOB_BYTES};
     parts->items = NEW_ARRAY(&parser->arena, Part, parts->count);
     share_jobs(parser->context, parts->count, read_part, parts);
+    size_t location_count = parser->location_aliases.count;
+    for (size_t i = 0; i < parts->count; i++)
+        location_count += parts->items[i].parser.named_locations.count;
+    table_reserve(&parser->arena, &parser->location_aliases, location_count);
 }
 
 static bool is_as_assumed(const Parser *parser, const Parts *parts)

@@ -173,12 +173,12 @@ bool peek_alias(const Parser *parser)
     return is_alias_at(parser->at);
 }
 
-static bool put_alias(const Parser *parser, Text *text, String name)
+static bool put_alias(Parser *parser, Text *text, String name)
 {
     if (!is_alias_at(name.bytes))
         return false;
     const Type *type = table_find(&parser->type_aliases, name);
-    const Attr *attr = table_find(&parser->attribute_aliases, name);
+    const Attr *attr = aliased_attr(parser, name);
     if (type)
         put_type(text, type);
     else if (attr)

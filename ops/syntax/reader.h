@@ -12,6 +12,9 @@ String parse_dialect_text(Parser *parser);
 /* Whether the `#name` or `!name` at the cursor is an alias, and not a dialect's. */
 bool peek_alias(const Parser *parser);
 
+/* What `#name` stands for, ready to be printed. NULL if it is not defined. */
+const Attr *aliased_attr(Parser *parser, String name);
+
 /* `array<...>`, whose keyword has been read. */
 const Attr *parse_dense_array(Parser *parser, const char *start);
 /* Text that is kept as it was written, from `start` up to the cursor. */
@@ -21,6 +24,11 @@ const char *skip_number(const char *at, bool *is_float);
 
 void parse_file_metadata(Parser *parser);
 void bind_resources(Parser *parser);
+/* NULL unless an alias of that name has been defined as a location. */
+const Location *defined_location(const Parser *parser, String name);
+/* Reads `loc(...)`, if it is there, as the definition of an alias. */
+bool take_location_definition(Parser *parser, String name);
+/* Copies the location, unless it is another alias. */
 void define_location_alias(Parser *parser, String name, const Location *location);
 /* Fails unless its aliases are all defined by now, and it can be printed. */
 void check_location(Parser *parser, const Location *location);

@@ -54,3 +54,22 @@ func.func @falls_off() {
 
 // CHECK: error: '#round' is not defined as a location
 #round = loc("again"(#round))
+
+// -----
+
+// CHECK: error: '#later' is not defined as a location
+#early = loc(#later)
+"other.op"() {at = #other.place<#early>} : () -> ()
+#later = loc("model.py":1:2)
+
+// -----
+
+// CHECK: error: '#circle' is not defined as a location
+#circle = loc(#circle)
+"other.op"() {at = #other.place<#circle>} : () -> ()
+
+// -----
+
+// CHECK: error: the alias '#twice' is already defined
+#twice = loc("model.py":1:2)
+#twice = 1
