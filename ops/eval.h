@@ -21,6 +21,8 @@ struct Host {
     bool is_metered;
     /* Whether PORTABLE ops must give the same result with 32-bit indices. */
     bool demands_portability;
+    /* Set by a kernel that has given one result where the op allows any. */
+    bool has_chosen_freely;
     /* 1 while folding, when no kernel sees a scalable vector. */
     int64_t vscale;
     /* The work that may still be done while folding or metered, in steps of about one scalar op. */

@@ -91,6 +91,7 @@ const Behaviour *observe(const Subject *subject, const Fact *input)
     if (status != STATUS_OK)
         behaviour->failure = context->failure;
     behaviour->steps = subject->step_limit - observation.machine.host.fuel;
+    behaviour->has_chosen_freely = observation.machine.host.has_chosen_freely;
     machine_finish(&observation.machine);
     behaviour->output = arena_string(&context->scratch,
                                      (String){observation.output.bytes, observation.output.length});

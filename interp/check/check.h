@@ -75,6 +75,8 @@ typedef struct Behaviour {
     /* Unless it returned. */
     Failure failure;
     int64_t steps;
+    /* Some op allowed any result, so other runs would be right too. */
+    bool has_chosen_freely;
     String output;
     /* The arguments are as the run left them. */
     Fact *arguments, *results;

@@ -304,6 +304,8 @@ Finding try_input(const Subject *before, const Subject *after, const Fact *input
                          ending_text(context, wanted), .steps = wanted->steps};
     const Behaviour *got = observe(after, input);
     Finding finding = compare(context, wanted, got);
+    if (finding.verdict == DIFFERS && wanted->has_chosen_freely)
+        finding = (Finding){IS_UNDECIDED, "they differ, but an op leaves its result open"};
     if (finding.verdict == DIFFERS && meets_fast_math(before, input))
         finding = (Finding){IS_UNDECIDED, "they differ, but fastmath flags may allow that"};
     finding.steps += larger(wanted->steps, got->steps);

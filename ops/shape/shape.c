@@ -205,6 +205,13 @@ static const char *merge_any(Eval *eval)
     return give_extents(eval, 0, merged);
 }
 
+static void eval_any(Eval *eval)
+{
+    eval_rule(eval);
+    for (size_t i = 1; i < eval->op->operand_count; i++)
+        eval->host->has_chosen_freely |= !fact_equal(eval->operands[i], eval->operands[0]);
+}
+
 static void infer_any(Eval *eval)
 {
     merge_any(eval);
@@ -329,7 +336,7 @@ static const OpDef rows[] = {
      .fold = fold_to_tensor},
     {"shape.broadcast", &broadcast_form, ON_SHAPES, RULE_DEMANDING(broadcast, demand_broadcast),
      .fold = fold_broadcast, .rewrite = drop_redundant_shapes},
-    {"shape.any", &any_form, ON_SHAPES, .eval = eval_rule, .infer = infer_any,
+    {"shape.any", &any_form, ON_SHAPES, .eval = eval_any, .infer = infer_any,
      .data = &(const Rule){merge_any}},
     {"shape.concat", &concat_form, ON_SHAPES, RULE(concat)},
     {"shape.split_at", &split_form, ON_SHAPES, RULE(split)},

@@ -154,7 +154,8 @@ static void watch_values(const Machine *machine, void *data)
     const Frame *frame = top_frame(machine);
     const Op *op = frame_op(frame);
     Temporaries mark = temporaries_mark(examiner->context);
-    for (size_t i = 0; op->step && i < op->operand_count; i++)
+    /* After a free choice, the solver may have made another. */
+    for (size_t i = 0; op->step && !machine->host.has_chosen_freely && i < op->operand_count; i++)
         if (is_read_next(frame, op->operands[i]))
             check_operand(examiner, op, i, machine_known((Host *)&machine->host, op->operands[i]));
     temporaries_drop(examiner->context, mark);
