@@ -24,6 +24,8 @@ typedef struct Storage {
     /* Its elements are words that stand for other buffers. */
     bool holds_buffers;
     bool is_freed, is_read_only;
+    /* The elements of a tensor that was made from a buffer. */
+    bool is_copy_of_buffer;
     /* Allocated on the heap, so that it may be freed. */
     bool is_deallocatable;
     /* For the solver: it no longer knows the contents, and when the buffer was allocated. */

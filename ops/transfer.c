@@ -293,6 +293,15 @@ void infer(Eval *eval, const OpDef *def, size_t result_count)
             eval->results[i] = infer_extents(eval, i);
 }
 
+/* Poison elements leave the extents defined, which no constant of a dynamic type can say. */
+static bool loses_extents_as_poison(const Eval *eval, const Type *type)
+{
+    for (size_t i = 0; i < eval->op->operand_count; i++)
+        if (eval->operands[i].kind == FACT_POISON)
+            return false;
+    return type_is_shaped(type) && !type_is_static(type);
+}
+
 Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result)
 {
     const Op *op = eval->op;
@@ -308,7 +317,8 @@ Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result)
     if (consequence.operand >= 0)
         return forward(op->operands[consequence.operand]);
     if (consequence.fact.kind == FACT_POISON)
-        return folded_to(eval_poison(eval, type));
+        return loses_extents_as_poison(eval, type) ? unchanged()
+                                                   : folded_to(eval_poison(eval, type));
     if (is_whole || !type_is_shaped(type) || consequence.fact.kind == FACT_UNKNOWN)
         return folded_to(consequence.fact);
     return folded_to(fact_with_elements(eval->context, type, 1, &consequence.fact));

@@ -4,6 +4,7 @@
  * left with one caller. A function is folded afresh where that is likely, but only another pass
  * over everything is sure. A large module is not worth that. */
 #include "interp/rewrite/rewrite.h"
+#include "ops/verify.h"
 
 /* It is repeated only if it leaves no more ops than this. */
 enum { LARGEST_SETTLED = 8192, MOST_PASSES = 8 };
@@ -33,6 +34,22 @@ static uint64_t fingerprint(const Module *module)
     return hash;
 }
 
+static void unpin(Op *op, void *was_pinned)
+{
+    *(bool *)was_pinned |= op->is_pinned;
+    op->is_pinned = false;
+    op->memo = 0;
+}
+
+/* The uses that pinned an op may be gone, and it is their verifiers that know. */
+static void renew_pins(Module *module)
+{
+    bool was_pinned = false;
+    op_walk(module->top, unpin, &was_pinned);
+    if (was_pinned)
+        verify_module(module);
+}
+
 void settle_module(Solver *solver, Module *module, bool demands_portability)
 {
     uint64_t before = 0;
@@ -46,5 +63,6 @@ void settle_module(Solver *solver, Module *module, bool demands_portability)
             return;
         before = after;
         solver_finish(solver);
+        renew_pins(module);
     }
 }

@@ -94,10 +94,11 @@ static const Array *eval_source(const Eval *eval)
 
 static void eval_to_tensor(Eval *eval)
 {
-    eval_return(eval, array_clone(eval->context, eval_source(eval)));
+    Array *tensor = array_clone(eval->context, eval_source(eval));
+    tensor->storage->is_copy_of_buffer = true;
+    eval_return(eval, tensor);
 }
 
-/* The future buffer of a tensor that was made from a buffer is that buffer. NULL otherwise. */
 static Value *original_buffer(const Op *to_buffer)
 {
     const Op *to_tensor = defined_by(to_buffer->operands[0], "bufferization.to_tensor");
@@ -130,6 +131,8 @@ static void eval_to_buffer(Eval *eval)
 {
     if (original_buffer(eval->op))
         unsupported(eval, "makes no buffer of its own");
+    /* If the tensor is that of a buffer, this could just as well have been the buffer. */
+    eval->host->has_chosen_freely |= eval_source(eval)->storage->is_copy_of_buffer;
     eval_return(eval, eval_copied_buffer(eval));
 }
 

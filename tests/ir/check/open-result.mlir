@@ -11,3 +11,17 @@ func.func @either(%is_one: i1) -> index {
   %count = shape.size_to_index %size : !shape.size
   return %count : index
 }
+
+// Folding the region away makes the two buffers one, which bufferization may do too.
+// CHECK: @aliased: no difference on {{.*}} undecided
+func.func @aliased(%buffer: memref<1xi1>) {
+  %first = arith.constant 0 : index
+  %true = arith.constant true
+  %tensor = bufferization.to_tensor %buffer : memref<1xi1> to tensor<1xi1>
+  %same = scf.execute_region -> tensor<1xi1> {
+    scf.yield %tensor : tensor<1xi1>
+  }
+  %again = bufferization.to_buffer %same : tensor<1xi1> to memref<1xi1>
+  memref.store %true, %again[%first] : memref<1xi1>
+  return
+}

@@ -5,6 +5,7 @@
 // RUN: pleat run %s --entry by_element --arg '[false, false]' --arg '[1, 2]' | FileCheck %s --check-prefix=CHOSEN
 // RUN: pleat run %s --entry by_element --arg '[true, false]' --arg '[1, 2]' | FileCheck %s --check-prefix=MIXED
 // RUN: pleat run %s --entry by_element --arg '[true, true]' --arg '[1, 2]' | FileCheck %s --check-prefix=IGNORED
+// RUN: pleat analyze %s | FileCheck %s --check-prefix=FACTS
 
 // CHECK-LABEL: @empty_choice
 // CHECK: arith.select
@@ -39,4 +40,11 @@ func.func @by_element(%c: tensor<?xi1>, %t: tensor<?xi8>) -> tensor<?xi8> {
   %poison = ub.poison : tensor<?xi8>
   %r = arith.select %c, %poison, %t : tensor<?xi1>, tensor<?xi8>
   return %r : tensor<?xi8>
+}
+
+// FACTS: %quotient each = poison
+func.func @of_poison_elements(%t: tensor<?xi4>) -> tensor<?xi4> {
+  %empty = tensor.empty() : tensor<4xi4>
+  %quotient = stablehlo.divide %t, %empty : (tensor<?xi4>, tensor<4xi4>) -> tensor<?xi4>
+  return %quotient : tensor<?xi4>
 }
