@@ -42,12 +42,64 @@ Folded fold_to_special(const Eval *eval, Special special)
     return fold_to_uniform(eval, special_value(eval->context, type, special));
 }
 
+/* On the scalars of the op's result. */
+static Fact combine(const Eval *eval, Meaning meaning, Fact a, Fact b)
+{
+    const Type *type = type_scalar(op_type(eval->op));
+    return scalar_result(eval->context, &(Scalar){meaning, .from = type, .to = type}, a, b);
+}
+
+/* `variable op constant`, or for sums and differences `constant + variable` or `constant -
+ * variable`. */
+typedef struct Term {
+    Value *variable;
+    Fact constant;
+    bool is_negated;
+} Term;
+
+static bool as_term(const Eval *eval, const Op *op, Term *term)
+{
+    const Type *type = op_type(op);
+    for (size_t side = 0; side < 2; side++) {
+        Fact constant = fact_every_element(eval->context, known(eval, op->operands[side]));
+        if (!fact_is_number(constant))
+            continue;
+        bool is_difference = op->info->def.meaning == MEANS_subtract;
+        if (is_difference && side == 1)
+            constant = combine(eval, MEANS_subtract,
+                               special_value(eval->context, type_scalar(type), ZERO), constant);
+        *term = (Term){op->operands[1 - side], constant, is_difference && side == 0};
+        return true;
+    }
+    return false;
+}
+
+/* Whether a is `x op c` and b is `x op d`, where `c op d` is c. That is what merging constants
+ * makes of an a that was `b op e`. On a 32-bit index, c and d could compare otherwise. */
+static bool has_merged_in(const Eval *eval, const Value *a, const Value *b, Meaning meaning)
+{
+    const Op *outer = defined_as(a, meaning);
+    const Op *inner = defined_as(b, meaning);
+    Term merged;
+    Term part;
+    return outer && inner && !op_has(outer, PORTABLE) && !op_has(inner, PORTABLE) &&
+           as_term(eval, outer, &merged) && as_term(eval, inner, &part) &&
+           merged.variable == part.variable &&
+           fact_equal(combine(eval, meaning, merged.constant, part.constant), merged.constant);
+}
+
+/* Whether a is `b op` something. */
+static bool is_built_on(const Eval *eval, const Value *a, const Value *b, Meaning meaning)
+{
+    return partner(eval, defined_as(a, meaning), b, true) || has_merged_in(eval, a, b, meaning);
+}
+
 /* a op (a op b) is a op b, and a op (a dual b) is a. */
 static Folded fold_lattice(const Eval *eval, Value *a, Value *b, Meaning meaning, Meaning dual)
 {
-    if (partner(eval, defined_as(a, meaning), b, true))
+    if (is_built_on(eval, a, b, meaning))
         return forward(a);
-    if (partner(eval, defined_as(a, dual), b, true))
+    if (is_built_on(eval, a, b, dual))
         return forward(b);
     if (meaning <= MEANS_or && is_complement(eval, a, b))
         return fold_to_special(eval, meaning_laws[meaning].absorbing);
@@ -60,13 +112,6 @@ static Value *unscaled(const Eval *eval, const Value *product, const Value *fact
     const Op *multiply = defined_as(product, MEANS_multiply);
     return multiply && op_scalar(multiply).flags & flag ? partner(eval, multiply, factor, true)
                                                         : NULL;
-}
-
-/* On the scalars of the op's result. */
-static Fact combine(const Eval *eval, Meaning meaning, Fact a, Fact b)
-{
-    const Type *type = type_scalar(op_type(eval->op));
-    return scalar_result(eval->context, &(Scalar){meaning, .from = type, .to = type}, a, b);
 }
 
 /* A value that differs from another by a constant. */
@@ -235,34 +280,9 @@ bool merge_resizes(Rewriter *rewriter, Op *op)
     return replace_op(rewriter, op, VALUES(build(rewriter, name, VALUES(source), op_type(op))));
 }
 
-/* `variable op constant`, or for sums and differences `constant + variable` or `constant -
- * variable`. */
-typedef struct Term {
-    Value *variable;
-    Fact constant;
-    bool is_negated;
-} Term;
-
 static Meaning family_of(const Op *op)
 {
     return op->info->def.meaning == MEANS_subtract ? MEANS_add : op->info->def.meaning;
-}
-
-static bool as_term(const Eval *eval, const Op *op, Term *term)
-{
-    const Type *type = op_type(op);
-    for (size_t side = 0; side < 2; side++) {
-        Fact constant = fact_every_element(eval->context, known(eval, op->operands[side]));
-        if (!fact_is_number(constant))
-            continue;
-        bool is_difference = op->info->def.meaning == MEANS_subtract;
-        if (is_difference && side == 1)
-            constant = combine(eval, MEANS_subtract,
-                               special_value(eval->context, type_scalar(type), ZERO), constant);
-        *term = (Term){op->operands[1 - side], constant, is_difference && side == 0};
-        return true;
-    }
-    return false;
 }
 
 /* The overflow flags are dropped: they spoke of sums that are no longer computed. */
