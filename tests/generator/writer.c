@@ -177,7 +177,8 @@ static const char *const affine_operations[] = {
     "($1 - $1)",
     ("($1 `+|-` " AFFINE_LEAF ")"),
     "($1 * `2|4|-1|-2|3|1073741824|s0`)",
-    "($1 `floordiv|ceildiv|mod` `2|4|8|3`)",
+    /* MLIR's lowering of `ceildiv` has the wrong sign on the least index. */
+    "($1 `floordiv|!ceildiv|mod` `2|4|8|3`)",
     /* MLIR's lowering takes every divisor to be positive. */
     "($1 `floordiv|ceildiv|mod` `s0|(s0 mod 4 + 1)`)",
 };
