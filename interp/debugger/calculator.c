@@ -19,6 +19,7 @@ typedef struct Typing {
     /* The state of the program before the op. */
     Checkpoint *before;
     size_t depth;
+    uint64_t op_count;
     Progress progress;
 } Typing;
 
@@ -75,12 +76,6 @@ static void define_symbol(void *data)
     read_into_module(typing, 1);
 }
 
-static const Op *current_op(const Debugger *debugger)
-{
-    const Frame *frame = selected_frame(debugger);
-    return frame ? frame_op(frame) : NULL;
-}
-
 /* The next `%name` from `*at` on, up to `end`. Empty if there is none. */
 static String next_name(const char **at, const char *end)
 {
@@ -109,7 +104,7 @@ static void put_stand_in(Text *text, Typing *typing, String name)
     Arena *scratch = &debugger->context->scratch;
     TypeList types = {0};
     for (const Value *value;
-         (value = find_value(debugger, current_op(debugger), name, types.count));) {
+         (value = find_value(debugger, selected_op(debugger), name, types.count));) {
         LIST_PUSH(scratch, &typing->inputs, (Value *)value);
         LIST_PUSH(scratch, &types, value->type);
     }
@@ -146,7 +141,7 @@ static void disguise_results(const Typing *typing, char *copy)
     const char *at = typing->text;
     size_t count = 0;
     for (String name; (name = next_name(&at, end_of_names(typing->text))).bytes;) {
-        const Value *old = find_value(debugger, current_op(debugger), name, 0);
+        const Value *old = find_value(debugger, selected_op(debugger), name, 0);
         if (old && !binding_of(debugger, old))
             refuse(debugger, "%.*s is a value of the program; 'set' changes it", SPREAD(name));
         if (is_input(typing, name) && count < strlen(initials))
@@ -246,7 +241,7 @@ static void run_op(void *data)
 }
 
 /* What the op did to the program's memory is an edit, unless it failed. */
-static void leave(Typing *typing, bool has_run, uint64_t op_count)
+static void leave(Typing *typing, bool has_run)
 {
     Debugger *debugger = typing->debugger;
     Machine *machine = &debugger->machine;
@@ -255,7 +250,7 @@ static void leave(Typing *typing, bool has_run, uint64_t op_count)
         machine_pop(machine);
     Progress after = debugger->now;
     machine->kernel_depth = 0;
-    machine->op_count = op_count;
+    machine->op_count = typing->op_count;
     debugger->aside_depth = 0;
     debugger->is_torn = false;
     debugger->now = typing->progress;
@@ -279,13 +274,15 @@ static void evaluate_typed(void *data)
 {
     Typing *typing = data;
     Debugger *debugger = typing->debugger;
-    uint64_t op_count = debugger->machine.op_count;
+    typing->depth = debugger->machine.depth;
+    typing->op_count = debugger->machine.op_count;
+    typing->progress = debugger->now;
     bool is_symbol = defines_symbol(debugger->module, typing->text);
     Status status = attempt(debugger->context, is_symbol ? define_symbol : run_op, typing);
     Failure failure = debugger->context->failure;
     if (!is_symbol || status != STATUS_OK)
         remove_from_module(typing);
-    leave(typing, status == STATUS_OK, op_count);
+    leave(typing, status == STATUS_OK);
     debugger->context->failure = failure;
     if (status != STATUS_OK)
         fail_again(debugger->context);
@@ -294,8 +291,7 @@ static void evaluate_typed(void *data)
 pleat_status pleat_debug_evaluate(pleat_debugger *debugger, const char *text,
                                   pleat_variables *results)
 {
-    Typing typing = {debugger, text + strspn(text, " \t\r\n"), results,
-                     .depth = debugger->machine.depth, .progress = debugger->now};
+    Typing typing = {debugger, text + strspn(text, " \t\r\n"), results};
     *results = (pleat_variables){0};
     return debugger_attempt(debugger, evaluate_typed, &typing);
 }

@@ -58,7 +58,7 @@ typedef struct History {
 
 /* A value of an op that the user typed. */
 typedef struct Binding {
-    const Value *value;
+    Value *value;
     Fact fact;
 } Binding;
 
@@ -144,6 +144,11 @@ INLINE bool holds_buffer(Fact fact)
     return fact.kind == FACT_ARRAY && fact.array->storage->is_buffer;
 }
 
+INLINE bool is_readable(Fact fact)
+{
+    return fact.kind == FACT_ARRAY && array_is_backed(fact.array);
+}
+
 /* The low bits of a buffer's serial tell the results of one op apart. */
 enum { SERIAL_BITS = 16 };
 
@@ -151,6 +156,11 @@ enum { SERIAL_BITS = 16 };
 INLINE uint64_t serial_date(uint64_t serial)
 {
     return serial >> SERIAL_BITS;
+}
+
+INLINE size_t selected_depth(const Debugger *debugger)
+{
+    return debugger->machine.depth - debugger->selected;
 }
 
 /* The key of an op in a table. The pointer must stay where it is for as long as an entry does. */
@@ -171,8 +181,9 @@ void swap_functions(Debugger *debugger);
 void add_procedures(Debugger *debugger, Op *top);
 /* NULL for an op at which the debugger cannot stop. */
 Instruction *start_of(const Debugger *debugger, const Op *op);
-/* NULL if there are no frames. */
+/* Both are NULL for a calculator. */
 Frame *selected_frame(const Debugger *debugger);
+const Op *selected_op(const Debugger *debugger);
 void require_program(const Debugger *debugger);
 _Noreturn void refuse(const Debugger *debugger, const char *format, ...) PRINTF_LIKE(2);
 /* Passes on the failure of a run, which is that op's if it has no place of its own. */
@@ -228,7 +239,12 @@ void history_note_progress(Debugger *debugger, uint64_t clock);
 void history_note_edit(Debugger *debugger, const Value *value, size_t depth);
 /* Logs what is chosen at the next unknown condition. */
 void history_note_choice(Debugger *debugger, Choice choice);
+/* The present step has been reached. */
+void history_note_step(Debugger *debugger);
+/* NEVER if there is none ahead. */
 uint64_t history_next_edit(const Debugger *debugger);
+/* The last edit at the present step, or NULL. */
+const Moment *present_edit(const Debugger *debugger);
 /* The last that is not later than a step. */
 const Moment *moment_before(const Debugger *debugger, uint64_t step);
 void restore_moment(Debugger *debugger, const Moment *moment);
@@ -273,8 +289,12 @@ const Op *op_after_definition(const Value *value);
 bool takes_buffer(const Op *op);
 /* A function does if it returns one. */
 bool gives_buffer(const Op *op);
-/* Among the values in scope at `op`, which may be NULL, and then the bindings. NULL if none. */
+/* Those with names that are in scope at `op`, which may be NULL, and then the bindings. */
+Values named_values(const Debugger *debugger, const Op *op);
+/* The first of those with this name, or NULL. */
 const Value *find_value(const Debugger *debugger, const Op *op, String name, size_t number);
+/* As put_source_name. */
+const char *source_name(Arena *arena, const Value *value);
 /* NULL for a value of the program. */
 Binding *binding_of(const Debugger *debugger, const Value *value);
 /* Of a value or a binding. */
@@ -282,10 +302,17 @@ Fact stored_fact(const Debugger *debugger, const Frame *frame, const Value *valu
 /* Of a lost buffer, or one of buffers, only its extents. Any other fact is returned as it is. */
 Fact as_far_as_known(Context *context, Fact fact);
 
-/* variables.c */
+/* show.c */
 
 /* With its type, and with the middle of a large array left out. `flags` are PLEAT_SHOW's. */
 void put_shown(Text *text, const Type *type, Fact fact, unsigned flags);
+/* What that does not say: a range, symbolic extents, or that a buffer is gone. */
+void put_remark(Text *text, Fact fact);
+/* Sums up an array of which put_shown leaves some out. False for any other fact. */
+bool put_summary(Text *text, Fact fact, unsigned flags);
+
+/* variables.c */
+
 /* These are among the replies. */
 pleat_variables describe_values(Debugger *debugger, const Frame *frame, Values values);
 pleat_variables describe_group(Debugger *debugger, pleat_variable_group group);

@@ -178,36 +178,25 @@ static bool is_asked_to_pause(Debugger *debugger, uint64_t clock)
     return options->should_pause(options->pause_target);
 }
 
-static void note_furthest(Debugger *debugger)
-{
-    if (!debugger->aside_depth && debugger->now.step > debugger->history.furthest_step)
-        debugger->history.furthest_step = debugger->now.step;
-}
-
-static uint64_t next_edit(const Debugger *debugger)
-{
-    return debugger->aside_depth ? NEVER : history_next_edit(debugger);
-}
-
-/* A choice may have changed the future since the edit was looked up. */
+/* A choice may have changed the future since the edit was looked up. Returns the next one. */
 static uint64_t pass_edit(Debugger *debugger)
 {
-    const Moment *moment = moment_before(debugger, debugger->now.step);
-    if (moment->is_edit && moment->progress.step == debugger->now.step) {
-        restore_moment(debugger, moment);
+    const Moment *edit = present_edit(debugger);
+    if (edit) {
+        restore_moment(debugger, edit);
         prime_watches(debugger);
     }
-    return next_edit(debugger);
+    return history_next_edit(debugger);
 }
 
 Ending drive(Debugger *debugger, Course course)
 {
-    uint64_t edit = next_edit(debugger);
+    uint64_t edit = history_next_edit(debugger);
     while (!debugger->now.is_finished) {
         if (!complete_op(debugger, &course))
             return UNDECIDED;
         hurry(debugger, &course, edit < course.limit ? edit : course.limit);
-        note_furthest(debugger);
+        history_note_step(debugger);
         if (debugger->now.step == edit)
             edit = pass_edit(debugger);
         uint64_t clock = coarse_clock();

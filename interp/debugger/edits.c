@@ -37,40 +37,44 @@ static void distrust_constant(const Routine *routine, Slot slot)
     }
 }
 
-static Fact with_edit(const Debugger *debugger, const Frame *frame, Slot slot, Slot edited,
-                      Fact fact)
+static bool may_be_below(Context *context, const Type *type, Counter counter, Fact a, Fact b)
 {
-    return slot == edited ? fact : machine_read(&debugger->machine, frame, slot);
+    Scalar less = {counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed, .from = type,
+                   .to = type_bool(context)};
+    Fact holds = fact_word(true);
+    if (fact_is_constant(a) && fact_is_constant(b))
+        scalar_apply(context, &less, (Fact[]){a, b}, &holds);
+    return fact_is_word(holds, true);
+}
+
+static bool keeps_counting(const Debugger *debugger, const Frame *frame, Counter counter,
+                           Slot edited, Fact fact)
+{
+    enum { INDEX, UPPER, STEP };
+    Context *context = debugger->context;
+    const Type *type = frame->routine->code->types[counter.index];
+    Slot slots[] = {counter.index, counter.upper, counter.step};
+    Fact facts[COUNT_OF(slots)];
+    for (size_t i = 0; i < COUNT_OF(slots); i++)
+        facts[i] = slots[i] == edited ? fact : machine_read(&debugger->machine, frame, slots[i]);
+    return may_be_below(context, type, counter, facts[INDEX], facts[UPPER]) &&
+           may_be_below(context, type, counter, number_from_integer(context, type, 0), facts[STEP]);
 }
 
 /* A loop's test relies on its counter being below its bound. */
 static void check_loops(Debugger *debugger, const Frame *frame, Slot edited, Fact fact)
 {
     const Code *code = frame->routine->code;
+    const Op *op = frame_op(frame);
     for (const Node *head = code->nodes; head < code->nodes + code->node_count; head++) {
         Counter counter = head->counter;
-        const Op *op = frame_op(frame);
         bool is_involved =
             edited == counter.index || edited == counter.upper || edited == counter.step;
-        if (!is_involved || op == head->owner || !op_is_within(op, head->owner))
-            continue;
-        const Type *type = code->types[counter.index];
-        Scalar less = {counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed, .from = type,
-                       .to = type_bool(debugger->context)};
-        Fact tests[][2] = {{with_edit(debugger, frame, counter.index, edited, fact),
-                            with_edit(debugger, frame, counter.upper, edited, fact)},
-                           {number_from_integer(debugger->context, type, 0),
-                            with_edit(debugger, frame, counter.step, edited, fact)}};
-        for (size_t i = 0; i < COUNT_OF(tests); i++) {
-            Fact holds = fact_word(true);
-            if (fact_is_constant(tests[i][0]) && fact_is_constant(tests[i][1]))
-                scalar_apply(debugger->context, &less, tests[i], &holds);
-            if (!fact_is_word(holds, true))
-                refuse(debugger,
-                       "the loop on line %u needs a positive step, and its counter below "
-                       "its bound",
-                       line_of(debugger, head->owner));
-        }
+        if (is_involved && op != head->owner && op_is_within(op, head->owner) &&
+            !keeps_counting(debugger, frame, counter, edited, fact))
+            refuse(debugger,
+                   "the loop on line %u needs a positive step, and its counter below its bound",
+                   line_of(debugger, head->owner));
     }
 }
 
@@ -93,9 +97,8 @@ static Fact with_elements(Debugger *debugger, const Expression *expression, Fact
 {
     Frame *frame = selected_frame(debugger);
     Fact whole = stored_fact(debugger, frame, expression->value);
-    if (whole.kind != FACT_ARRAY)
-        refuse(debugger, "its elements are not known, so none can be set");
-    whole = fact_array(array_clone(debugger->context, whole.array));
+    if (whole.kind == FACT_ARRAY)
+        whole = fact_array(array_clone(debugger->context, whole.array));
     write_elements(debugger, select_from(debugger, frame, expression, whole).view, elements);
     return whole;
 }
@@ -120,7 +123,7 @@ static void edit(void *data)
         write_value(debugger, selected_frame(debugger), value,
                     has_subscripts ? with_elements(debugger, &expression, fact) : fact);
     if (debugger->entry && (is_buffer || !binding_of(debugger, value))) {
-        history_note_edit(debugger, value, debugger->machine.depth - debugger->selected);
+        history_note_edit(debugger, value, selected_depth(debugger));
         prime_watches(debugger);
     }
 }

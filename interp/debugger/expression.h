@@ -27,13 +27,11 @@ typedef struct Selection {
     const char *problem;
 } Selection;
 
-/* The whole text, with names as they are at `op`, which may be NULL. In scratch memory. */
-Expression parse_expression(Debugger *debugger, const char *text, const Op *op);
 Selection select_in(Debugger *debugger, const Frame *frame, const Expression *expression);
 /* As if its value were this fact. */
 Selection select_from(Debugger *debugger, const Frame *frame, const Expression *expression,
                       Fact fact);
-/* In the selected frame. Refuses one that has a problem. */
+/* In the selected frame. Refuses one that has a problem. The expression is in scratch memory. */
 Selection parse_and_select(Debugger *debugger, const char *text, Expression *expression);
 /* Written as an argument is. */
 Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type);

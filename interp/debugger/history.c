@@ -184,9 +184,23 @@ void history_note_choice(Debugger *debugger, Choice choice)
     debugger->now.choices_made++;
 }
 
+void history_note_step(Debugger *debugger)
+{
+    if (!debugger->aside_depth && debugger->now.step > debugger->history.furthest_step)
+        debugger->history.furthest_step = debugger->now.step;
+}
+
+const Moment *present_edit(const Debugger *debugger)
+{
+    const Moment *moment = moment_before(debugger, debugger->now.step);
+    return moment->is_edit && moment->progress.step == debugger->now.step ? moment : NULL;
+}
+
 uint64_t history_next_edit(const Debugger *debugger)
 {
     const History *history = &debugger->history;
+    if (debugger->aside_depth)
+        return NEVER;
     for (uint32_t i = count_up_to(history, debugger->now.step); i < history->moments.count; i++)
         if (history->moments.items[i].is_edit)
             return history->moments.items[i].progress.step;

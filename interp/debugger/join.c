@@ -25,12 +25,15 @@ static uint32_t node_of_step(const Code *code, uint32_t step)
     return node;
 }
 
-/* A list of slots with those of some values after it. */
-static const Slot *with_slots(Context *context, const Slot *slots, uint32_t *count, Values values)
+/* Puts the slots of some values into a list, before the one at `place`. */
+static const Slot *with_slots(Context *context, const Slot *slots, uint32_t *count, size_t place,
+                              Values values)
 {
     Slot *longer = SCRATCH(context, Slot, *count + values.count);
-    for (size_t i = 0; i < *count + values.count; i++)
-        longer[i] = i < *count ? slots[i] : values.items[i - *count]->slot;
+    for (size_t i = 0; i < *count; i++)
+        longer[i < place ? i : i + values.count] = slots[i];
+    for (size_t i = 0; i < values.count; i++)
+        longer[place + i] = values.items[i]->slot;
     *count += (uint32_t)values.count;
     return longer;
 }
@@ -44,9 +47,12 @@ static Code *excerpt_of(Context *context, const Code *whole, const Op *op, Value
     Node *nodes = COPY_ARRAY(&context->scratch, whole->nodes, whole->node_count);
     code->nodes = nodes;
     code->node_count = last + 1;
-    code->parameters = with_slots(context, whole->parameters, &code->parameter_count, given);
-    code->operands =
-        with_slots(context, whole->operands, &code->operand_count, op_results(context, op));
+    code->operands = with_slots(context, whole->operands, &code->operand_count,
+                                whole->operand_count, op_results(context, op));
+    /* The solver finds a function's arguments at the start of its parameters. */
+    code->parameters = with_slots(context, whole->parameters, &code->parameter_count, 0, given);
+    for (uint32_t n = 0; n <= last; n++)
+        nodes[n].first_parameter += (uint32_t)given.count;
 
     nodes[last].end_step = op->next->step - 1;
     nodes[last].exit = EXIT_RETURN;
@@ -55,7 +61,6 @@ static Code *excerpt_of(Context *context, const Code *whole, const Op *op, Value
     memset(nodes, 0, (first + 1) * sizeof(Node));
     nodes[0] = (Node){.first_step = op->step - 1,
                       .end_step = start.end_step,
-                      .first_parameter = whole->parameter_count,
                       .parameter_count = (uint32_t)given.count,
                       .dominated_end = last + 1,
                       .exit = start.exit,
@@ -64,20 +69,6 @@ static Code *excerpt_of(Context *context, const Code *whole, const Op *op, Value
                       .owner = start.owner,
                       .exit_op = start.exit_op};
     return code;
-}
-
-/* The solver finds a function's arguments at the start of its parameters. */
-static void put_arguments_first(Context *context, Code *code)
-{
-    Node *nodes = (Node *)code->nodes;
-    uint32_t count = nodes[0].parameter_count;
-    uint32_t others = code->parameter_count - count;
-    Slot *parameters = SCRATCH(context, Slot, code->parameter_count);
-    for (uint32_t i = 0; i < code->parameter_count; i++)
-        parameters[i] = code->parameters[i < count ? others + i : i - count];
-    for (uint32_t n = 0; n < code->node_count; n++)
-        nodes[n].first_parameter = n == 0 ? 0 : nodes[n].first_parameter + count;
-    code->parameters = parameters;
 }
 
 static Function *make_excerpt(Joining *joining, Function *whole, Values given)
@@ -89,7 +80,6 @@ static Function *make_excerpt(Joining *joining, Function *whole, Values given)
                                   .result_count = joining->op->result_count,
                                   .code = excerpt_of(context, code, joining->op, given),
                                   .is_named = true};
-    put_arguments_first(context, joining->excerpt.code);
     return &joining->excerpt;
 }
 

@@ -14,6 +14,7 @@ typedef struct Move {
     /* First, so that a search's callbacks can find the rest. */
     Search search;
     Debugger *debugger;
+    void (*make)(struct Move *move);
     pleat_motion motion;
     const char *location;
     uint64_t step;
@@ -88,13 +89,10 @@ static bool go_forwards(Move *move, uint64_t limit, Policy policy)
 static void step_over(Move *move, size_t depth)
 {
     Debugger *debugger = move->debugger;
-    move->goal = (Goal){.depth = depth + 1};
-    if (depth == debugger->machine.depth) {
-        move->goal.depth = 0;
-        if (!go_forwards(move, debugger->now.step + 1, JOIN) || debugger->machine.depth <= depth)
-            return;
-        move->goal.depth = depth + 1;
-    }
+    if (depth == debugger->machine.depth &&
+        (!go_forwards(move, debugger->now.step + 1, JOIN) || debugger->machine.depth <= depth))
+        return;
+    move->goal.depth = depth + 1;
     go_forwards(move, NEVER, JOIN);
 }
 
@@ -159,9 +157,7 @@ static void step_back(Move *move, size_t depth)
         return;
     }
     travel_to(debugger, debugger->now.step - 1);
-    if (debugger->machine.depth <= depth)
-        return;
-    if (!check_breakpoints(debugger, &move->hit))
+    if (debugger->machine.depth > depth && !check_breakpoints(debugger, &move->hit))
         go_backwards(move, depth + 1);
 }
 
@@ -172,11 +168,6 @@ static void restart(Move *move)
     move->stop->reason = PLEAT_STOP_AT_START;
     if (move->motion == PLEAT_RUN && !check_breakpoints(move->debugger, &move->hit))
         go_forwards(move, NEVER, ASK);
-}
-
-static size_t selected_depth(const Debugger *debugger)
-{
-    return debugger->machine.depth - debugger->selected;
 }
 
 static void make_motion(Move *move)
@@ -254,26 +245,21 @@ static void report_hit(Move *move)
     move->stop->after = shown(move->debugger, breakpoint->type, move->hit.after);
 }
 
-typedef struct Journey {
-    Move move;
-    void (*make)(Move *move);
-} Journey;
-
-static void make_journey(void *data)
+static void make_move(void *data)
 {
-    Journey *journey = data;
-    journey->make(&journey->move);
+    Move *move = data;
+    move->make(move);
 }
 
 static void set_out(void *data)
 {
-    Journey *journey = data;
-    Debugger *debugger = journey->move.debugger;
+    Move *move = data;
+    Debugger *debugger = move->debugger;
     require_program(debugger);
     arena_free(&debugger->replies);
-    if (attempt(debugger->context, make_journey, journey) == STATUS_OK)
+    if (attempt(debugger->context, make_move, move) == STATUS_OK)
         return;
-    if (journey->move.is_running)
+    if (move->is_running)
         fail_at_next_op(debugger);
     fail_again(debugger->context);
 }
@@ -283,10 +269,9 @@ static void arrive(void *data)
 {
     Move *move = data;
     Debugger *debugger = move->debugger;
-    bool has_gone_back = debugger->is_torn || !move->is_running || move->step != NEVER;
+    bool has_gone_back = debugger->is_torn || !move->is_running || move->make == go_to_step;
     if (debugger->is_torn) {
-        if (debugger->now.step > debugger->history.furthest_step)
-            debugger->history.furthest_step = debugger->now.step;
+        history_note_step(debugger);
         travel_to(debugger, debugger->now.step);
     }
     if (has_gone_back)
@@ -299,41 +284,39 @@ static void arrive(void *data)
     debugger->selected = 0;
 }
 
-static pleat_status travel(Move move, void (*make)(Move *move))
+static pleat_status travel(Debugger *debugger, Move move, pleat_stop *stop)
 {
-    Debugger *debugger = move.debugger;
-    Journey journey = {move, make};
-    *move.stop = (pleat_stop){.step = debugger->now.step, .before = "", .after = ""};
+    move.debugger = debugger;
+    move.stop = stop;
+    *stop = (pleat_stop){.step = debugger->now.step, .before = "", .after = ""};
     uint64_t restore_count = debugger->restore_count;
-    pleat_status status = debugger_attempt(debugger, set_out, &journey);
+    pleat_status status = debugger_attempt(debugger, set_out, &move);
     bool has_moved =
-        journey.move.is_running || debugger->is_torn || debugger->restore_count != restore_count;
+        move.is_running || debugger->is_torn || debugger->restore_count != restore_count;
     if (status != PLEAT_OK && !has_moved)
         return status;
     if (status != PLEAT_OK) {
-        clear_hit(debugger->context, &journey.move.hit);
+        clear_hit(debugger->context, &move.hit);
         explain_failure(debugger->owner, &debugger->machine);
-        move.stop->reason = PLEAT_STOP_FAILED;
-        move.stop->failure = status;
+        stop->reason = PLEAT_STOP_FAILED;
+        stop->failure = status;
     }
-    status = debugger_attempt_as_it_is(debugger, arrive, &journey.move);
-    clear_hit(debugger->context, &journey.move.hit);
+    status = debugger_attempt_as_it_is(debugger, arrive, &move);
+    clear_hit(debugger->context, &move.hit);
     return status;
 }
 
 pleat_status pleat_debug_move(pleat_debugger *debugger, pleat_motion motion, pleat_stop *stop)
 {
-    return travel((Move){.debugger = debugger, .motion = motion, .step = NEVER, .stop = stop},
-                  make_motion);
+    return travel(debugger, (Move){.make = make_motion, .motion = motion}, stop);
 }
 
 pleat_status pleat_debug_run_to(pleat_debugger *debugger, const char *location, pleat_stop *stop)
 {
-    return travel((Move){.debugger = debugger, .location = location, .step = NEVER, .stop = stop},
-                  run_to_location);
+    return travel(debugger, (Move){.make = run_to_location, .location = location}, stop);
 }
 
 pleat_status pleat_debug_go_to(pleat_debugger *debugger, uint64_t step, pleat_stop *stop)
 {
-    return travel((Move){.debugger = debugger, .step = step, .stop = stop}, go_to_step);
+    return travel(debugger, (Move){.make = go_to_step, .step = step}, stop);
 }

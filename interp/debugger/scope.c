@@ -2,7 +2,6 @@
 #include "attrs/partial.h"
 #include "interp/debugger/debugger.h"
 #include "ops/ir/cfg.h"
-#include "ops/ir/symbols.h"
 
 static void add_from_block(Context *context, ValueList *values, const Block *block, const Op *op)
 {
@@ -63,16 +62,33 @@ static bool is_named(const Context *context, const Value *value, String name, si
            (value->is_argument ? 0 : value->number - first_of_group(value)) == number;
 }
 
+Values named_values(const Debugger *debugger, const Op *op)
+{
+    Context *context = debugger->context;
+    Values scope = values_in_scope(context, op);
+    ValueList named = {0};
+    for (size_t i = 0; i < scope.count; i++)
+        if (scope.items[i]->name != NOWHERE)
+            LIST_PUSH(&context->scratch, &named, scope.items[i]);
+    for (uint32_t i = 0; i < debugger->bindings.count; i++)
+        LIST_PUSH(&context->scratch, &named, debugger->bindings.items[i].value);
+    return LIST_AS(Values, named);
+}
+
 const Value *find_value(const Debugger *debugger, const Op *op, String name, size_t number)
 {
-    Values values = values_in_scope(debugger->context, op);
+    Values values = named_values(debugger, op);
     for (size_t i = 0; i < values.count; i++)
         if (is_named(debugger->context, values.items[i], name, number))
             return values.items[i];
-    for (uint32_t i = 0; i < debugger->bindings.count; i++)
-        if (is_named(debugger->context, debugger->bindings.items[i].value, name, number))
-            return debugger->bindings.items[i].value;
     return NULL;
+}
+
+const char *source_name(Arena *arena, const Value *value)
+{
+    Text text = text_in(arena);
+    put_source_name(&text, value);
+    return text_string(&text).bytes;
 }
 
 Binding *binding_of(const Debugger *debugger, const Value *value)
@@ -94,72 +110,4 @@ Fact as_far_as_known(Context *context, Fact fact)
     bool is_hidden =
         holds_buffer(fact) && (fact.array->storage->is_lost || fact.array->storage->holds_buffers);
     return is_hidden ? fact_with_extents(context, array_extents(fact.array)) : fact;
-}
-
-typedef struct Completing {
-    Debugger *debugger;
-    String prefix;
-    Text output;
-} Completing;
-
-static void offer(Completing *completing, String name)
-{
-    String prefix = completing->prefix;
-    if (name.length < prefix.length || !string_equal((String){name.bytes, prefix.length}, prefix))
-        return;
-    put_string(&completing->output, name);
-    put_char(&completing->output, '\n');
-}
-
-static void offer_op(const OpDef *def, void *data)
-{
-    offer(data, string_of(def->name));
-}
-
-static void offer_value(Completing *completing, const Value *value)
-{
-    Text label = text_in(&completing->debugger->context->scratch);
-    put_source_name(&label, value);
-    if (value->name != NOWHERE)
-        offer(completing, text_string(&label));
-}
-
-static void offer_values(Completing *completing)
-{
-    const Debugger *debugger = completing->debugger;
-    const Frame *frame = selected_frame(debugger);
-    Values values = values_in_scope(debugger->context, frame ? frame_op(frame) : NULL);
-    for (size_t i = 0; i < values.count; i++)
-        offer_value(completing, values.items[i]);
-    for (uint32_t i = 0; i < debugger->bindings.count; i++)
-        offer_value(completing, debugger->bindings.items[i].value);
-}
-
-static void offer_symbols(Completing *completing)
-{
-    EACH_OP (op, op_body(completing->debugger->module->top, 0)) {
-        Text name = text_in(&completing->debugger->context->scratch);
-        if (symbol_name(op).bytes)
-            put_symbol(&name, symbol_name(op));
-        offer(completing, text_string(&name));
-    }
-}
-
-static void complete(void *data)
-{
-    Completing *completing = data;
-    completing->output = text_to(&completing->debugger->context->scratch, completing->output.sink);
-    if (completing->prefix.bytes[0] == '%')
-        offer_values(completing);
-    else if (completing->prefix.bytes[0] == '@')
-        offer_symbols(completing);
-    else
-        visit_op_table(offer_op, completing);
-    text_flush(&completing->output);
-}
-
-pleat_status pleat_debug_complete(pleat_debugger *debugger, const char *prefix, pleat_sink sink)
-{
-    Completing completing = {debugger, string_of(prefix), {.sink = {sink.write, sink.target}}};
-    return api_attempt(debugger->owner, complete, &completing);
 }

@@ -213,6 +213,11 @@ Frame *selected_frame(const Debugger *debugger)
     return debugger->entry ? top_frame(&debugger->machine) - debugger->selected : NULL;
 }
 
+const Op *selected_op(const Debugger *debugger)
+{
+    return debugger->entry ? frame_op(selected_frame(debugger)) : NULL;
+}
+
 typedef struct Selecting {
     Debugger *debugger;
     size_t number;
