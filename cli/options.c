@@ -6,62 +6,27 @@
 
 #include "cli/cli.h"
 
-enum {
-    OUTPUT = 'o',
-    HELP = 'h',
-    SCRIPT = 'x',
-    VERSION = 256,
-    ARGUMENT,
-    ASSUME,
-    ENTRY,
-    ALL,
-    NPY,
-    JSON,
-    HTML,
-    WHY,
-    TRACE,
-    GENERIC,
-    LOCATIONS,
-    SPLIT,
-    INPUTS,
-    STEPS,
-    SEED,
-    TRY_POISON,
-    INDEX_BITS,
-    VSCALE,
-    THREADS,
-    TIMING,
-    MEMORY_LIMIT,
-};
+/* An option has one of `flag`, `text`, `count` and `add`. */
+typedef struct Option {
+    const char *name;
+    bool *flag;
+    const char **text;
+    /* From 1 to `most`. */
+    unsigned *count;
+    unsigned most;
+    /* For one that may be given again and again. */
+    void (*add)(pleat_call *call, char *value);
+    /* Its short form, if it has one. */
+    char letter;
+} Option;
 
-static const struct option options[] = {
-    {"output", required_argument, NULL, OUTPUT},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
-    {"arg", required_argument, NULL, ARGUMENT},
-    {"assume", required_argument, NULL, ASSUME},
-    {"entry", required_argument, NULL, ENTRY},
-    {"all", no_argument, NULL, ALL},
-    {"npy", required_argument, NULL, NPY},
-    {"json", no_argument, NULL, JSON},
-    {"html", no_argument, NULL, HTML},
-    {"why", required_argument, NULL, WHY},
-    {"trace", no_argument, NULL, TRACE},
-    {"script", required_argument, NULL, SCRIPT},
-    {"generic", no_argument, NULL, GENERIC},
-    {"locations", no_argument, NULL, LOCATIONS},
-    {"split-input-file", no_argument, NULL, SPLIT},
-    {"inputs", required_argument, NULL, INPUTS},
-    {"steps", required_argument, NULL, STEPS},
-    {"seed", required_argument, NULL, SEED},
-    {"poison", no_argument, NULL, TRY_POISON},
-    {"index-bits", required_argument, NULL, INDEX_BITS},
-    {"vscale", required_argument, NULL, VSCALE},
-    {"threads", required_argument, NULL, THREADS},
-    {"timing", no_argument, NULL, TIMING},
-    {"memory-limit", required_argument, NULL, MEMORY_LIMIT},
-    {0},
-};
+/* What options set, where a request holds it in another form. */
+typedef struct Settings {
+    bool wants_help, wants_version, is_generic, has_locations;
+    unsigned mebibytes;
+} Settings;
+
+enum { MOST_OPTIONS = 32, FIRST_LONG_KEY = 256 };
 
 static const char common_options[] = " output help version index-bits threads memory-limit timing ";
 
@@ -97,21 +62,27 @@ static void print_help(FILE *stream, const Command *command)
     fputs(common_help, stream);
 }
 
-static _Noreturn void wrong_usage(const Command *command)
+static _Noreturn __attribute__((format(printf, 2, 3))) void wrong_usage(const Command *command,
+                                                                        const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_with(format, arguments);
+    va_end(arguments);
+    complain("%s", message);
+    free(message);
     fprintf(stderr, "Try 'pleat %s%s--help'.\n", command ? command->name : "", command ? " " : "");
     exit(PLEAT_USAGE);
 }
 
-static unsigned parse_count(const Request *request, const char *option, unsigned long most)
+static unsigned parse_count(const Command *command, const Option *option)
 {
     char *end;
     errno = 0;
     unsigned long count = strtoul(optarg, &end, 10);
-    if (errno || *end || count < 1 || count > most) {
-        complain("--%s takes a number from 1 to %lu, not '%s'", option, most, optarg);
-        wrong_usage(request->command);
-    }
+    if (errno || *end || count < 1 || count > option->most)
+        wrong_usage(command, "--%s takes a number from 1 to %u, not '%s'", option->name,
+                    option->most, optarg);
     return (unsigned)count;
 }
 
@@ -126,95 +97,17 @@ pleat_argument parse_argument(char *word)
 
 static const char *path_of(const char *word)
 {
-    return strcmp(word, "-") == 0 ? NULL : word;
+    return word && strcmp(word, "-") == 0 ? NULL : word;
 }
 
-static void apply_number(Request *request, const struct option *option)
+static void add_argument(pleat_call *call, char *word)
 {
-    switch (option->val) {
-    case INPUTS:
-        request->check.inputs = parse_count(request, option->name, UINT32_MAX);
-        break;
-    case STEPS:
-        request->check.steps = parse_count(request, option->name, UINT32_MAX);
-        break;
-    case SEED:
-        request->check.seed = parse_count(request, option->name, UINT32_MAX);
-        break;
-    case INDEX_BITS:
-        request->options.index_bits = parse_count(request, option->name, 64);
-        break;
-    case VSCALE:
-        request->options.vscale = parse_count(request, option->name, 1024);
-        break;
-    case THREADS:
-        request->options.threads = parse_count(request, option->name, 1024);
-        break;
-    default:
-        request->options.memory_limit = (size_t)parse_count(request, option->name, 1UL << 30) << 20;
-    }
+    ((pleat_argument *)call->arguments)[call->argument_count++] = parse_argument(word);
 }
 
-static void apply_option(Request *request, const struct option *option, pleat_argument *arguments)
+static void add_assumption(pleat_call *call, char *word)
 {
-    switch (option->val) {
-    case OUTPUT:
-        request->output_path = path_of(optarg);
-        break;
-    case HELP:
-        print_help(stdout, request->command);
-        exit(PLEAT_OK);
-    case VERSION:
-        puts("pleat " PLEAT_VERSION);
-        exit(PLEAT_OK);
-    case ARGUMENT:
-        arguments[request->call.argument_count++] = parse_argument(optarg);
-        break;
-    case ASSUME:
-        ((const char **)request->call.assumptions)[request->call.assumption_count++] = optarg;
-        break;
-    case ENTRY:
-        request->call.entry = optarg + (optarg[0] == '@');
-        break;
-    case ALL:
-        request->runs_all = true;
-        break;
-    case NPY:
-        request->npy_prefix = optarg;
-        break;
-    case JSON:
-        request->prints_json = true;
-        break;
-    case HTML:
-        request->prints_html = true;
-        break;
-    case WHY:
-        request->why = optarg;
-        break;
-    case TRACE:
-        request->traces = true;
-        break;
-    case SCRIPT:
-        request->script_path = optarg;
-        break;
-    case GENERIC:
-        request->print_flags |= PLEAT_PRINT_GENERIC;
-        break;
-    case LOCATIONS:
-        request->print_flags |= PLEAT_PRINT_LOCATIONS;
-        break;
-    case SPLIT:
-        request->splits_input = true;
-        break;
-    case TRY_POISON:
-        request->check.tries_poison = true;
-        break;
-    case TIMING:
-        request->is_timed = true;
-        break;
-    default:
-        apply_number(request, option);
-    }
+    ((char **)call->assumptions)[call->assumption_count++] = word;
 }
 
 static bool lists(const char *names, const char *name)
@@ -224,27 +117,92 @@ static bool lists(const char *names, const char *name)
     return strstr(names, spaced);
 }
 
-static void parse_options(Request *request, int count, char **words, pleat_argument *arguments)
+static void apply_option(Request *request, const Option *option)
 {
     const Command *command = request->command;
-    for (int key; (key = getopt_long_only(count, words, ":o:hx:", options, NULL)) != -1;) {
-        const struct option *option = options;
-        while (option->name && option->val != key)
-            option++;
-        if (key == ':')
-            complain("%s needs a value", words[optind - 1]);
-        else if (!option->name)
-            complain("there is no option %s", words[optind - 1]);
-        else if (!lists(common_options, option->name) &&
-                 !(command && lists(command->options, option->name)))
-            complain("--%s is not an option of '%s'", option->name,
-                     command ? command->name : "pleat");
-        else {
-            apply_option(request, option, arguments);
-            continue;
-        }
-        wrong_usage(command);
-    }
+    if (!lists(common_options, option->name) && !(command && lists(command->options, option->name)))
+        wrong_usage(command, "--%s is not an option of '%s'", option->name,
+                    command ? command->name : "pleat");
+    if (option->flag)
+        *option->flag = true;
+    else if (option->text)
+        *option->text = optarg;
+    else if (option->count)
+        *option->count = parse_count(command, option);
+    else
+        option->add(&request->call, optarg);
+}
+
+/* NULL after the last one. */
+static const Option *next_option(const Command *command, const Option *options, int count,
+                                 char **words)
+{
+    struct option known[MOST_OPTIONS] = {0};
+    for (int i = 0; options[i].name; i++)
+        known[i] =
+            (struct option){options[i].name, options[i].flag ? no_argument : required_argument,
+                            .val = options[i].letter ? options[i].letter : FIRST_LONG_KEY + i};
+    int key = getopt_long_only(count, words, ":o:hx:", known, NULL);
+    if (key == -1)
+        return NULL;
+    for (int i = 0; options[i].name; i++)
+        if (known[i].val == key)
+            return &options[i];
+    wrong_usage(command, key == ':' ? "%s needs a value" : "there is no option %s",
+                words[optind - 1]);
+}
+
+/* It stops at `--help` or `--version`. */
+static Settings parse_options(Request *request, int count, char **words)
+{
+    Settings settings = {0};
+    const Option options[MOST_OPTIONS] = {
+        {"output", .text = &request->output_path, .letter = 'o'},
+        {"help", &settings.wants_help, .letter = 'h'},
+        {"version", &settings.wants_version},
+        {"arg", .add = add_argument},
+        {"assume", .add = add_assumption},
+        {"entry", .text = &request->call.entry},
+        {"all", &request->runs_all},
+        {"npy", .text = &request->npy_prefix},
+        {"json", &request->prints_json},
+        {"html", &request->prints_html},
+        {"why", .text = &request->why},
+        {"trace", &request->traces},
+        {"script", .text = &request->script_path, .letter = 'x'},
+        {"generic", &settings.is_generic},
+        {"locations", &settings.has_locations},
+        {"split-input-file", &request->splits_input},
+        {"inputs", .count = &request->check.inputs, UINT32_MAX},
+        {"steps", .count = &request->check.steps, UINT32_MAX},
+        {"seed", .count = &request->check.seed, UINT32_MAX},
+        {"poison", &request->check.tries_poison},
+        {"index-bits", .count = &request->options.index_bits, 64},
+        {"vscale", .count = &request->options.vscale, 1024},
+        {"threads", .count = &request->options.threads, 1024},
+        {"timing", &request->is_timed},
+        {"memory-limit", .count = &settings.mebibytes, 1U << 30},
+    };
+    for (const Option *option; !settings.wants_help && !settings.wants_version &&
+                               (option = next_option(request->command, options, count, words));)
+        apply_option(request, option);
+    return settings;
+}
+
+static void apply_settings(Request *request, Settings settings)
+{
+    if (settings.wants_help)
+        print_help(stdout, request->command);
+    if (settings.wants_version)
+        puts("pleat " PLEAT_VERSION);
+    if (settings.wants_help || settings.wants_version)
+        exit(PLEAT_OK);
+    request->output_path = path_of(request->output_path);
+    if (request->call.entry && request->call.entry[0] == '@')
+        request->call.entry++;
+    request->print_flags = (settings.is_generic ? PLEAT_PRINT_GENERIC : 0) |
+                           (settings.has_locations ? PLEAT_PRINT_LOCATIONS : 0);
+    request->options.memory_limit = (size_t)settings.mebibytes << 20;
 }
 
 static const Command *find_command(const char *name)
@@ -252,24 +210,33 @@ static const Command *find_command(const char *name)
     for (const Command *command = commands; command->name; command++)
         if (strcmp(command->name, name) == 0)
             return command;
-    complain("there is no command '%s'", name);
-    wrong_usage(NULL);
+    wrong_usage(NULL, "there is no command '%s'", name);
 }
 
 static void parse_files(Request *request, int count, char **words)
 {
     const Command *command = request->command;
+    request->has_input = count > 0;
     request->input_path = count > 0 ? path_of(words[0]) : NULL;
     request->second.name = count > 1 ? path_of(words[1]) : NULL;
     if (!command->takes_two_files && count > 1)
-        complain("'%s' takes one file, but is also given '%s'", command->name, words[1]);
-    else if (command->takes_two_files && count != 2)
-        complain("'%s' takes two files", command->name);
-    else if (command->takes_two_files && !request->input_path && !request->second.name)
-        complain("only one of the two files can be standard input");
-    else
-        return;
-    wrong_usage(command);
+        wrong_usage(command, "'%s' takes one file, but is also given '%s'", command->name,
+                    words[1]);
+    if (command->takes_two_files && count != 2)
+        wrong_usage(command, "'%s' takes two files", command->name);
+    if (command->takes_two_files && !request->input_path && !request->second.name)
+        wrong_usage(command, "only one of the two files can be standard input");
+}
+
+static void check_combination(const Request *request)
+{
+    if (request->runs_all &&
+        (request->call.entry || request->call.argument_count > 0 || request->npy_prefix))
+        wrong_usage(request->command, "--all goes with none of --entry, --arg and --npy");
+    if (request->prints_json + request->prints_html + (request->why != NULL) > 1)
+        wrong_usage(request->command, "choose one of --json, --html and --why");
+    if (request->traces && (request->runs_all || request->npy_prefix))
+        wrong_usage(request->command, "--trace goes with neither --all nor --npy");
 }
 
 Request parse_command_line(int count, char **words, pleat_argument *arguments,
@@ -281,25 +248,12 @@ Request parse_command_line(int count, char **words, pleat_argument *arguments,
         count--;
         words++;
     }
-    parse_options(&request, count, words, arguments);
+    apply_settings(&request, parse_options(&request, count, words));
     if (!request.command) {
         print_help(stderr, NULL);
         exit(PLEAT_USAGE);
     }
     parse_files(&request, count - optind, words + optind);
-    if (request.runs_all &&
-        (request.call.entry || request.call.argument_count > 0 || request.npy_prefix)) {
-        complain("--all goes with none of --entry, --arg and --npy");
-        wrong_usage(request.command);
-    }
-    if (request.prints_json + request.prints_html + (request.why != NULL) > 1) {
-        complain("choose one of --json, --html and --why");
-        wrong_usage(request.command);
-    }
-    if (request.traces && (request.runs_all || request.npy_prefix)) {
-        complain("--trace goes with neither --all nor --npy");
-        wrong_usage(request.command);
-    }
-    request.has_input = optind < count;
+    check_combination(&request);
     return request;
 }
