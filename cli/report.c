@@ -22,11 +22,6 @@ void set_colour(FILE *stream, const char *code)
         fprintf(stream, "\033[%sm", code);
 }
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 static void write_to_stream(void *stream, const char *bytes, size_t length)
 {
     fwrite(bytes, 1, length, stream);

@@ -110,7 +110,7 @@ static void write_shape(Writer *writer, const pleat_shape *shape)
 {
     write_escaped(writer, FOR_TERMINAL, shape->text);
     write_text(writer, shape->contents ? " = " : "");
-    write_text(writer, shape->contents ? shape->contents : "");
+    write_text(writer, shape->contents);
     write_text(writer, "\n");
 }
 
@@ -180,6 +180,13 @@ static void write_table(Writer *writer, const pleat_shape_table *table)
     }
 }
 
+static void write_for_reading(Writer *writer, const pleat_shape_report *report)
+{
+    write_summary(writer, report);
+    for (size_t i = 0; i < report->table_count; i++)
+        write_table(writer, &report->tables[i]);
+}
+
 pleat_status print_shapes(const Request *request, pleat_module *module, pleat_sink output)
 {
     pleat_shape_report report;
@@ -188,9 +195,7 @@ pleat_status print_shapes(const Request *request, pleat_module *module, pleat_si
         return status;
     Writer writer;
     writer_start(&writer, output);
-    (request->prints_json ? write_json : write_summary)(&writer, &report);
-    for (size_t i = 0; i < report.table_count && !request->prints_json; i++)
-        write_table(&writer, &report.tables[i]);
+    (request->prints_json ? write_json : write_for_reading)(&writer, &report);
     writer_flush(&writer);
     return status;
 }

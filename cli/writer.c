@@ -45,7 +45,7 @@ static size_t wide_length(const unsigned char *at, size_t room)
         return 0;
     uint32_t code = at[0] & 0x7FU >> length;
     for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
+        if (!continues_character((char)at[i]))
             return 0;
         code = code << 6 | (at[i] & 0x3F);
     }

@@ -26,12 +26,19 @@ static inline void write_bytes(Writer *writer, const char *bytes, size_t length)
     writer->sink.write(writer->sink.target, bytes, length);
 }
 
+/* Whether it is a byte of UTF-8 other than the first of its character. */
+static inline bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 /* A lent string is NULL when memory is short. */
 static inline const char *or_empty(const char *text)
 {
     return text ? text : "";
 }
 
+/* Here and in write_escaped, NULL is no text. */
 static inline void write_text(Writer *writer, const char *text)
 {
     text = or_empty(text);

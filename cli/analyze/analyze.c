@@ -54,12 +54,10 @@ bool is_implicit(const Report *report, const pleat_op *op)
            (pleat_op_parent(parent) && own.line == outer.line && own.column == outer.column);
 }
 
-bool starts_line(const Report *report, const pleat_op *op)
+bool is_open(const Report *report, const pleat_value *value)
 {
-    const pleat_value *result = pleat_op_result(op, 0);
-    pleat_place place =
-        result ? pleat_value_place(report->module, result) : pleat_op_place(report->module, op);
-    return place.line > 0 && strspn(place.source_line, " \t") + 1 == place.column;
+    return pleat_value_is_reachable(report->analysis, value) &&
+           !pleat_value_is_constant(report->analysis, value);
 }
 
 size_t take_line(const char **text, const char *end)
@@ -82,8 +80,8 @@ static pleat_status write_report(const Request *request, const Report *report)
     if (request->why)
         return write_causes(report, request->why);
     if (request->prints_html)
-        return write_page(report);
-    if (request->prints_json)
+        write_page(report);
+    else if (request->prints_json)
         write_facts_as_json(report);
     else
         write_annotated(report);

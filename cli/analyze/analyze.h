@@ -28,8 +28,26 @@ const char *function_name(const Report *report, const pleat_block *block);
 bool is_self_evident(const Report *report, const pleat_value *value);
 /* Whether the op was made by the reader, and shares the place of the op around it. */
 bool is_implicit(const Report *report, const pleat_op *op);
-/* Whether an op, with the names of its results, is the first thing on its line. */
-bool starts_line(const Report *report, const pleat_op *op);
+
+/* These three are empty if there is none, or if memory is short. */
+
+static inline const char *name_of(const Report *report, const pleat_value *value)
+{
+    return or_empty(pleat_value_name(report->module, value));
+}
+
+static inline const char *label_of(const Report *report, const pleat_block *block)
+{
+    return or_empty(pleat_block_name(report->module, block));
+}
+
+static inline const char *facts_of(const Report *report, const pleat_value *value)
+{
+    return or_empty(pleat_value_describe(report->analysis, value));
+}
+
+/* Whether it is computed, and is not a constant. */
+bool is_open(const Report *report, const pleat_value *value);
 
 static inline const char *place_text(pleat_place place)
 {
@@ -41,7 +59,7 @@ size_t take_line(const char **text, const char *end);
 /* An SGR code, if the output is coloured. */
 void write_colour(const Report *report, const char *code);
 
-pleat_status write_page(const Report *report);
+void write_page(const Report *report);
 /* The head opens `main`, and the tail closes `aside`. */
 void write_page_head(Writer *out, const char *title);
 void write_page_tail(Writer *out);

@@ -9,7 +9,7 @@ typedef struct Annotator {
     /* What has not been written yet. */
     const char *rest, *end;
     /* Whether the last line written has a comment and no ending yet, and whether it is dead. */
-    bool is_open, is_dead;
+    bool has_comment, is_dead;
 } Annotator;
 
 static size_t copy_line(Annotator *annotator)
@@ -23,7 +23,7 @@ static size_t copy_line(Annotator *annotator)
 static void copy_lines_before(Annotator *annotator, const char *line)
 {
     Writer *out = annotator->report->out;
-    if (annotator->is_open) {
+    if (annotator->has_comment) {
         write_colour(annotator->report, "0");
         write_text(out, "\n");
     }
@@ -50,9 +50,21 @@ static bool start_note(Annotator *annotator, pleat_place place, bool is_dead)
     if (!is_dead)
         write_colour(report, "36");
     write_text(report->out, "// ");
-    annotator->is_open = true;
+    annotator->has_comment = true;
     annotator->is_dead = is_dead;
     return true;
+}
+
+static bool starts_line(pleat_place place)
+{
+    return place.line > 0 && strspn(place.source_line, " \t") + 1 == place.column;
+}
+
+/* With the names of its results. */
+static pleat_place start_of(const Report *report, const pleat_op *op)
+{
+    const pleat_value *result = pleat_op_result(op, 0);
+    return result ? pleat_value_place(report->module, result) : pleat_op_place(report->module, op);
 }
 
 static void annotate_op(void *data, const pleat_op *op)
@@ -62,7 +74,7 @@ static void annotate_op(void *data, const pleat_op *op)
     bool is_reachable = pleat_op_is_reachable(report->analysis, op);
     if ((is_reachable && !pleat_op_may_fail(report->analysis, op)) || is_implicit(report, op))
         return;
-    bool kills_line = !is_reachable && starts_line(report, op);
+    bool kills_line = !is_reachable && starts_line(start_of(report, op));
     if (!start_note(annotator, pleat_op_place(report->module, op), kills_line))
         return;
     if (!kills_line) {
@@ -78,10 +90,8 @@ static void annotate_block(void *data, const pleat_block *block)
     const Report *report = annotator->report;
     if (pleat_block_is_reachable(report->analysis, block))
         return;
-    const char *name = or_empty(pleat_block_name(report->module, block));
     pleat_place place = pleat_block_place(report->module, block);
-    bool kills_line = *name && strspn(place.source_line, " \t") + 1 == place.column;
-    if (kills_line && start_note(annotator, place, true))
+    if (*label_of(report, block) && starts_line(place) && start_note(annotator, place, true))
         write_text(report->out, "unreachable");
 }
 
@@ -91,11 +101,11 @@ static void annotate_value(void *data, const pleat_value *value)
     const Report *report = annotator->report;
     if (is_self_evident(report, value))
         return;
-    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
+    const char *facts = facts_of(report, value);
     const pleat_op *op = pleat_value_op(value);
     if (!*facts || (op && !pleat_op_is_reachable(report->analysis, op)))
         return;
-    const char *name = or_empty(pleat_value_name(report->module, value));
+    const char *name = name_of(report, value);
     if (!*name || !start_note(annotator, pleat_value_place(report->module, value), false))
         return;
     write_text(report->out, name);

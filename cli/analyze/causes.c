@@ -17,7 +17,7 @@ typedef struct Question {
 static void write_place(const Report *report, pleat_place place)
 {
     write_colour(report, "1");
-    write_escaped(report->out, FOR_TERMINAL, place.file ? place.file : "");
+    write_escaped(report->out, FOR_TERMINAL, place.file);
     write_format(report->out, ":%u:%u: ", place.line, place.column);
     write_colour(report, "0");
 }
@@ -42,7 +42,7 @@ static void write_chain(const Report *report, const pleat_link *link)
     size_t count = 0;
     for (; link && link->next && count < MOST_LINKS; link = link->next) {
         write_text(report->out, count++ == 0 ? "    by way of " : ", ");
-        write_text(report->out, pleat_value_name(report->module, link->value));
+        write_text(report->out, name_of(report, link->value));
         write_format(report->out, " (line %u)",
                      pleat_value_place(report->module, link->value).line);
     }
@@ -61,34 +61,30 @@ static void write_cause(const pleat_cause *cause, void *data)
     write_text(report->out, "  ");
     write_place(report, place);
     write_escaped(report->out, FOR_TERMINAL,
-                  cause->value ? pleat_value_name(report->module, cause->value)
-                               : pleat_op_name(cause->op));
+                  cause->value ? name_of(report, cause->value) : pleat_op_name(cause->op));
     write_format(report->out, " %s\n", cause->reason);
     write_source_line(report, place);
     write_chain(report, cause->chain);
 }
 
-/* Returns whether there is anything to explain. */
-static bool write_heading(const Report *report, const pleat_value *value)
+static void write_heading(const Report *report, const pleat_value *value)
 {
-    bool is_open = pleat_value_is_reachable(report->analysis, value) &&
-                   !pleat_value_is_constant(report->analysis, value);
-    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
+    const char *facts = facts_of(report, value);
+    bool has_causes = is_open(report, value);
     write_place(report, pleat_value_place(report->module, value));
-    write_text(report->out, pleat_value_name(report->module, value));
-    write_text(report->out, is_open ? " is not a constant" : " ");
-    write_text(report->out, is_open && *facts ? " (" : "");
+    write_text(report->out, name_of(report, value));
+    write_text(report->out, has_causes ? " is not a constant" : " ");
+    write_text(report->out, has_causes && *facts ? " (" : "");
     write_escaped(report->out, FOR_TERMINAL, facts);
-    write_text(report->out, is_open && *facts ? ")" : "");
-    write_text(report->out, is_open ? ", because:\n" : "\n");
-    return is_open;
+    write_text(report->out, has_causes && *facts ? ")" : "");
+    write_text(report->out, has_causes ? ", because:\n" : "\n");
 }
 
 /* `%r` also asks for `%r#0` and the rest of its group. */
 static bool is_asked_for(const Question *question, const pleat_value *value)
 {
     const Report *report = question->report;
-    const char *name = or_empty(pleat_value_name(report->module, value));
+    const char *name = name_of(report, value);
     size_t length = strlen(question->name);
     if (!*name || strncmp(name + 1, question->name, length) != 0 ||
         (name[length + 1] && name[length + 1] != '#'))
@@ -107,7 +103,8 @@ static void answer(void *data, const pleat_value *value)
         return;
     write_text(report->out, question->value_count > 1 ? "\n" : "");
     question->cause_count = 0;
-    if (write_heading(report, value))
+    write_heading(report, value);
+    if (is_open(report, value))
         question->status = pleat_why(report->analysis, value, write_cause, question);
     if (question->cause_count > MOST_CAUSES)
         write_format(report->out, "  and %zu more\n", question->cause_count - MOST_CAUSES);

@@ -49,7 +49,7 @@ static void list_value(void *data, const pleat_value *value)
 {
     const Report *report = ((Listing *)data)->report;
     Writer *out = report->out;
-    const char *name = or_empty(pleat_value_name(report->module, value));
+    const char *name = name_of(report, value);
     if (!*name)
         return;
     start_record(data, pleat_value_block(value), name, pleat_value_place(report->module, value));
@@ -57,12 +57,10 @@ static void list_value(void *data, const pleat_value *value)
     write_json_string(out, pleat_value_type(value));
     write_reachable(out, pleat_value_is_reachable(report->analysis, value));
     write_text(out, ", \"constant\": ");
-    bool is_constant = pleat_value_is_constant(report->analysis, value);
-    write_json_string(out,
-                      is_constant ? or_empty(pleat_value_constant(report->analysis, value)) : NULL);
+    write_json_string(out, pleat_value_constant(report->analysis, value));
     write_text(out, ", \"forwards\": ");
     const pleat_value *equal = pleat_value_forwards(report->analysis, value);
-    const char *other = equal ? or_empty(pleat_value_name(report->module, equal)) : "";
+    const char *other = equal ? name_of(report, equal) : "";
     write_json_string(out, *other ? other : NULL);
     write_range(report, value);
     write_text(out, "}");
@@ -75,8 +73,7 @@ static void list_block(void *data, const pleat_block *block)
     const pleat_op *parent = pleat_block_parent(block);
     if (!pleat_op_parent(parent))
         return;
-    start_record(data, block, or_empty(pleat_block_name(report->module, block)),
-                 pleat_block_place(report->module, block));
+    start_record(data, block, label_of(report, block), pleat_block_place(report->module, block));
     write_text(out, ", \"op\": ");
     write_json_string(out, pleat_op_name(parent));
     write_reachable(out, pleat_block_is_reachable(report->analysis, block));

@@ -54,7 +54,7 @@ static void mark_op(void *data, const pleat_op *op)
 static void mark_block(void *data, const pleat_block *block)
 {
     const Report *report = ((Page *)data)->report;
-    if (*or_empty(pleat_block_name(report->module, block)))
+    if (*label_of(report, block))
         add_mark(data, pleat_block_place(report->module, block),
                  (Mark){.is_dead = !pleat_block_is_reachable(report->analysis, block)});
 }
@@ -65,7 +65,7 @@ static void mark_value(void *data, const pleat_value *value)
     const pleat_op *op = pleat_value_op(value);
     bool is_reachable = op ? pleat_op_is_reachable(report->analysis, op)
                            : pleat_value_is_reachable(report->analysis, value);
-    if (*or_empty(pleat_value_name(report->module, value)))
+    if (*name_of(report, value))
         add_mark(data, pleat_value_place(report->module, value),
                  (Mark){.value = value, .is_dead = !is_reachable});
 }
@@ -79,17 +79,14 @@ static int compare_marks(const void *first, const void *second)
     return a->order < b->order ? -1 : 1;
 }
 
-static bool find_marks(Page *page)
+static void find_marks(Page *page)
 {
     Tour tour = {mark_op, mark_block, mark_value, page};
     tour_module(page->report, tour);
-    page->marks = calloc(page->mark_count + 1, sizeof(Mark));
-    if (!page->marks)
-        return false;
+    page->marks = required(calloc(page->mark_count + 1, sizeof(Mark)));
     page->mark_count = 0;
     tour_module(page->report, tour);
     qsort(page->marks, page->mark_count, sizeof(Mark), compare_marks);
-    return true;
 }
 
 /* NULL unless the next mark is before `end`. */
@@ -152,15 +149,14 @@ static void write_bounds(Writer *out, const char *view, const char *least, const
 static void write_facts(Page *page, const pleat_value *value)
 {
     const Report *report = page->report;
-    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
-    write_text(page->out, pleat_value_name(report->module, value));
+    const char *facts = facts_of(report, value);
+    write_text(page->out, name_of(report, value));
     write_text(page->out, " : ");
     write_escaped(page->out, FOR_HTML, pleat_value_type(value));
     write_text(page->out, "&#10;");
     write_escaped(page->out, FOR_HTML, *facts ? facts : "nothing is known");
     pleat_wide_range range;
-    if (!*facts || pleat_value_is_constant(report->analysis, value) ||
-        !pleat_value_is_reachable(report->analysis, value) ||
+    if (!*facts || !is_open(report, value) ||
         !pleat_value_wide_range(report->analysis, value, &range))
         return;
     write_bounds(page->out, "&#10;signed   ", range.smin, range.smax);
@@ -173,8 +169,7 @@ static const char *style_of(const Report *report, const pleat_value *value)
         return "constant";
     if (!pleat_value_is_reachable(report->analysis, value))
         return "dead";
-    const char *facts = or_empty(pleat_value_describe(report->analysis, value));
-    return *facts ? "partly" : "unknown";
+    return *facts_of(report, value) ? "partly" : "unknown";
 }
 
 /* The results of a group share one name, and so one list of facts. */
@@ -257,11 +252,11 @@ static void write_note(Page *page, const Mark *mark)
         write_text(page->out, "<em class=\"failure\">can fail</em>");
     if (!mark->value || mark->is_dead || is_self_evident(report, mark->value))
         return;
-    const char *facts = or_empty(pleat_value_describe(report->analysis, mark->value));
+    const char *facts = facts_of(report, mark->value);
     if (!*facts)
         return;
     write_text(page->out, "<em>");
-    write_text(page->out, pleat_value_name(report->module, mark->value));
+    write_text(page->out, name_of(report, mark->value));
     write_text(page->out, " ");
     write_escaped(page->out, FOR_HTML, facts);
     write_text(page->out, "</em>");
@@ -292,14 +287,11 @@ static void write_line(Page *page, unsigned number, const char *line, const char
     write_text(page->out, "</p>\n");
 }
 
-pleat_status write_page(const Report *report)
+void write_page(const Report *report)
 {
     pleat_source source = pleat_module_source(report->module);
     Page page = {report, report->out, source.text};
-    if (!find_marks(&page)) {
-        complain("out of memory");
-        return PLEAT_LIMIT;
-    }
+    find_marks(&page);
     write_page_head(page.out, source.name);
     const char *end = source.text + source.length;
     unsigned number = source.first_line;
@@ -311,5 +303,4 @@ pleat_status write_page(const Report *report)
     write_text(page.out, "</main>\n<aside aria-label=\"Control flow\">\n");
     write_pictures(report);
     write_page_tail(page.out);
-    return PLEAT_OK;
 }

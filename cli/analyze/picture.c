@@ -68,8 +68,8 @@ static void write_title(const Report *report, const pleat_flow_node *node, size_
 {
     const pleat_block *block = node->first ? pleat_op_block(node->first) : NULL;
     bool starts_block = block && pleat_block_first_op(block) == node->first;
-    const char *label = starts_block ? pleat_block_name(report->module, block) : NULL;
-    if (label && *label) {
+    const char *label = starts_block ? label_of(report, block) : "";
+    if (*label) {
         write_text(report->out, label);
     } else if (index == 0) {
         write_text(report->out, "entry");
@@ -108,10 +108,9 @@ static void write_picture(void *data, const pleat_op *op)
     const pleat_flow_node *nodes = pleat_flow_graph(report->analysis, op, &count);
     if (count < 2)
         return;
-    const char *name = pleat_op_symbol(report->module, op);
     write_format(out, "<figure><figcaption><a href=\"#L%u\">@",
                  pleat_op_place(report->module, op).line);
-    write_escaped(out, FOR_HTML, name ? name : "");
+    write_escaped(out, FOR_HTML, pleat_op_symbol(report->module, op));
     write_format(out, "</a></figcaption><svg width=\"%d\" height=\"%zu\">\n", 2 * MARGIN + WIDTH,
                  top_of(count - 1) + HEIGHT + 14);
     for (size_t i = 0; i < count; i++) {
