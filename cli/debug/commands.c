@@ -46,6 +46,14 @@ static bool must_pause(Repl *repl, unsigned long long moves_left)
     return true;
 }
 
+/* A count of steps ends at a breakpoint, but one of `continue` counts them. */
+static bool may_go_on(pleat_motion motion, pleat_stop_reason reason)
+{
+    bool is_hit = reason == PLEAT_STOP_BREAKPOINT || reason == PLEAT_STOP_WATCHPOINT;
+    return reason == PLEAT_STOP_STEPPED ||
+           (is_hit && (motion == PLEAT_CONTINUE || motion == PLEAT_REVERSE_CONTINUE));
+}
+
 static void move(Repl *repl, Words words)
 {
     unsigned long long count = 1;
@@ -58,9 +66,7 @@ static void move(Repl *repl, Words words)
         status = pleat_debug_move(repl->debugger, words.variant, &repl->stop);
         has_changed_frame |= depth_of(repl) != depth;
     } while (--count > 0 && status == PLEAT_OK && !must_pause(repl, count) &&
-             (repl->stop.reason == PLEAT_STOP_STEPPED ||
-              (repl->stop.reason <= PLEAT_STOP_WATCHPOINT &&
-               (words.variant == PLEAT_CONTINUE || words.variant == PLEAT_REVERSE_CONTINUE))));
+             may_go_on(words.variant, repl->stop.reason));
     after_move(repl, status, has_changed_frame);
 }
 
@@ -160,14 +166,14 @@ static void print(Repl *repl, Words words)
 {
     pleat_variable variable;
     if (succeeds(repl, pleat_debug_print(repl->debugger, words.text, words.flags, &variable)))
-        show_variables(repl, "", (pleat_variables){&variable, 1});
+        show_variable(repl, &variable);
 }
 
 static void show_group(Repl *repl, Words words)
 {
     pleat_variables variables;
     if (succeeds(repl, pleat_debug_variables(repl->debugger, words.variant, &variables)))
-        show_variables(repl, "", variables);
+        show_variables(repl, variables);
 }
 
 static void display(Repl *repl, Words words)
@@ -318,26 +324,21 @@ static void show_history(Repl *repl)
         history.checkpoint_count, (history.bytes + 1023) >> 10);
 }
 
-static bool starts(const char *name, const char *typed)
-{
-    return strncmp(name, typed, strlen(typed)) == 0;
-}
-
 static void info(Repl *repl, Words words)
 {
-    if (starts("breakpoints", words.text) || starts("watchpoints", words.text))
+    if (starts_with("breakpoints", words.text) || starts_with("watchpoints", words.text))
         show_breakpoints(repl);
-    else if (starts("locals", words.text))
+    else if (starts_with("locals", words.text))
         show_group(repl, (Words){.variant = PLEAT_LOCALS});
-    else if (starts("args", words.text))
+    else if (starts_with("args", words.text))
         show_group(repl, (Words){.variant = PLEAT_PARAMETERS});
-    else if (starts("operands", words.text))
+    else if (starts_with("operands", words.text))
         show_group(repl, (Words){.variant = PLEAT_OPERANDS});
-    else if (starts("display", words.text))
+    else if (starts_with("display", words.text))
         display(repl, (Words){""});
-    else if (starts("frame", words.text))
+    else if (starts_with("frame", words.text))
         select_frame(repl, (Words){""});
-    else if (starts("history", words.text))
+    else if (starts_with("history", words.text))
         show_history(repl);
     else
         say_error(repl, "expected breakpoints, locals, args, operands, display, frame or history");

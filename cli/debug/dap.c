@@ -20,14 +20,17 @@ void forget_refusal(Adapter *adapter)
     adapter->refusal = NULL;
 }
 
+const char *last_error(const Adapter *adapter)
+{
+    size_t count;
+    return pleat_diagnostics(adapter->repl.context, &count)->message;
+}
+
 char *diagnostics_text(const pleat_context *context)
 {
-    char *text = NULL;
-    size_t length;
-    FILE *stream = required(open_memstream(&text, &length));
-    print_diagnostics_to(stream, context);
-    fclose(stream);
-    return required(text);
+    Capture capture;
+    print_diagnostics_to(start_capture(&capture), context);
+    return end_capture(&capture);
 }
 
 bool is_granted(Adapter *adapter, pleat_status status)
@@ -40,7 +43,7 @@ bool is_granted(Adapter *adapter, pleat_status status)
     return false;
 }
 
-static json_t *initialize(Adapter *adapter, const json_t *arguments, int variant)
+static json_t *initialize(Adapter *adapter, const json_t *arguments)
 {
     static const char *const capabilities[] = {"supportsConfigurationDoneRequest",
                                                "supportsStepBack",
@@ -52,7 +55,6 @@ static json_t *initialize(Adapter *adapter, const json_t *arguments, int variant
                                                "supportsValueFormattingOptions",
                                                "supportsDelayedStackTraceLoading",
                                                NULL};
-    (void)variant;
     adapter->line_shift = json_is_false(json_object_get(arguments, "linesStartAt1"));
     adapter->column_shift = json_is_false(json_object_get(arguments, "columnsStartAt1"));
     adapter->uses_uris = strcmp(member_text(arguments, "pathFormat"), "uri") == 0;
@@ -63,10 +65,9 @@ static json_t *initialize(Adapter *adapter, const json_t *arguments, int variant
 }
 
 /* The editor may end the adapter as soon as it has the response. */
-static json_t *disconnect(Adapter *adapter, const json_t *arguments, int variant)
+static json_t *disconnect(Adapter *adapter, const json_t *arguments)
 {
     (void)arguments;
-    (void)variant;
     end_session(adapter);
     adapter->is_done = true;
     return NULL;
@@ -77,11 +78,13 @@ typedef enum Sequel { NOTHING, ANNOUNCE, LAUNCH, CONFIGURE, MOVE } Sequel;
 
 typedef struct RequestKind {
     const char *command;
-    /* NULL if there is nothing to do but respond. */
+    /* NULL if it sets breakpoints, or there is nothing to do but respond. */
     Handler *handle;
     bool needs_program;
+    /* The motion of a move, or the kind of the breakpoints. */
     int variant;
     Sequel sequel;
+    bool sets_breakpoints;
 } RequestKind;
 
 static const RequestKind request_kinds[] = {
@@ -89,9 +92,9 @@ static const RequestKind request_kinds[] = {
     {"launch", launch, .sequel = LAUNCH},
     {"configurationDone", .sequel = CONFIGURE},
     {"disconnect", disconnect},
-    {"setBreakpoints", set_breakpoints, false, AT_LINES},
-    {"setFunctionBreakpoints", set_breakpoints, false, AT_FUNCTIONS},
-    {"setDataBreakpoints", set_breakpoints, false, ON_DATA},
+    {"setBreakpoints", .sets_breakpoints = true, .variant = AT_LINES},
+    {"setFunctionBreakpoints", .sets_breakpoints = true, .variant = AT_FUNCTIONS},
+    {"setDataBreakpoints", .sets_breakpoints = true, .variant = ON_DATA},
     {"setExceptionBreakpoints"},
     {"dataBreakpointInfo", describe_data_breakpoint, true},
     {"threads", list_threads},
@@ -125,9 +128,10 @@ static json_t *handle(Adapter *adapter, const json_t *request)
         return decline(adapter, "'%s' is not supported", member_text(request, "command"));
     if (kind->needs_program && !adapter->repl.debugger)
         return decline(adapter, "no program has been launched");
-    if (!kind->handle)
-        return json_object();
-    return kind->handle(adapter, json_object_get(request, "arguments"), kind->variant);
+    const json_t *arguments = json_object_get(request, "arguments");
+    if (kind->sets_breakpoints)
+        return set_breakpoints(adapter, arguments, kind->variant);
+    return kind->handle ? kind->handle(adapter, arguments) : json_object();
 }
 
 static void follow_up(Adapter *adapter, const RequestKind *kind)
@@ -167,7 +171,7 @@ static bool must_pause_for(Adapter *adapter, json_t *request)
 {
     const RequestKind *kind = kind_of(request);
     if (kind->handle == list_threads) {
-        wire_respond(&adapter->wire, request, list_threads(adapter, NULL, 0));
+        wire_respond(&adapter->wire, request, list_threads(adapter, NULL));
         return false;
     }
     if (strcmp(member_text(request, "command"), "pause") == 0) {
@@ -176,7 +180,7 @@ static bool must_pause_for(Adapter *adapter, json_t *request)
         return true;
     }
     json_array_append(adapter->waiting, request);
-    adapter->must_resume = adapter->is_continuing && kind->handle == set_breakpoints;
+    adapter->must_resume = adapter->is_continuing && kind->sets_breakpoints;
     return adapter->must_resume || kind->handle == disconnect;
 }
 

@@ -39,13 +39,15 @@ typedef struct Adapter {
 } Adapter;
 
 /* Each returns the body of its response, which may be NULL, or sets `refusal`. */
-typedef json_t *Handler(Adapter *adapter, const json_t *arguments, int variant);
+typedef json_t *Handler(Adapter *adapter, const json_t *arguments);
 
 /* dap.c */
 json_t *decline(Adapter *adapter, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void forget_refusal(Adapter *adapter);
 /* Declines with the diagnostics, unless the status is PLEAT_OK. */
 bool is_granted(Adapter *adapter, pleat_status status);
+/* The message of the last call that failed. */
+const char *last_error(const Adapter *adapter);
 /* As a terminal would show them. The caller frees it. */
 char *diagnostics_text(const pleat_context *context);
 
@@ -65,7 +67,8 @@ void report_stop(Adapter *adapter);
 void end_session(Adapter *adapter);
 
 /* dap_breakpoints.c */
-Handler set_breakpoints, describe_data_breakpoint;
+Handler describe_data_breakpoint;
+json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, BreakpointKind kind);
 /* Sets those that came before the launch, and tells the editor what became of them. */
 void set_early_breakpoints(Adapter *adapter);
 /* What the editor calls the debugger's breakpoint, or 0 if it is not of that kind. */

@@ -48,25 +48,24 @@ static pleat_status set_one(Adapter *adapter, const json_t *point, BreakpointKin
     return pleat_debug_break(debugger, line, condition, breakpoint);
 }
 
+static const char *source_path(const json_t *arguments)
+{
+    return member_text(json_object_get(arguments, "source"), "path");
+}
+
 static bool is_in_program(const Adapter *adapter, const json_t *arguments)
 {
-    char *real = real_path(member_text(json_object_get(arguments, "source"), "path"));
+    char *real = real_path(source_path(arguments));
     bool is_same = real && strcmp(real, adapter->path) == 0;
     free(real);
     return is_same;
-}
-
-static bool applies(const Adapter *adapter, const json_t *arguments, BreakpointKind kind)
-{
-    return adapter->repl.debugger && (kind != AT_LINES || is_in_program(adapter, arguments));
 }
 
 /* Returns why it cannot be set, or NULL. */
 static const char *try_to_set(Adapter *adapter, json_t *point, BreakpointKind kind, json_t *answer)
 {
     pleat_breakpoint breakpoint;
-    size_t count;
-    if (json_is_true(json_object_get(adapter->launch, "noDebug")))
+    if (member_is_true(adapter->launch, "noDebug"))
         return "the program was launched without debugging";
     if (kind == ON_DATA &&
         (*member_text(point, "condition") || strstr(member_text(point, "accessType"), "read")))
@@ -74,7 +73,7 @@ static const char *try_to_set(Adapter *adapter, json_t *point, BreakpointKind ki
     if (number_of(point))
         return NULL;
     if (set_one(adapter, point, kind, &breakpoint) != PLEAT_OK)
-        return pleat_diagnostics(adapter->repl.context, &count)->message;
+        return last_error(adapter);
     json_object_set_new(point, "number", json_integer(breakpoint.number));
     if (kind != ON_DATA)
         json_object_set_new(answer, "line", json_integer(breakpoint.line - adapter->line_shift));
@@ -100,7 +99,8 @@ static json_t *replace_breakpoints(Adapter *adapter, const json_t *arguments, Br
 {
     json_t *wanted = json_deep_copy(json_object_get(arguments, "breakpoints"));
     json_t *kept = adapter->breakpoints[kind];
-    bool can_set = applies(adapter, arguments, kind);
+    bool can_set =
+        adapter->repl.debugger && (kind != AT_LINES || is_in_program(adapter, arguments));
     for (size_t i = 0; can_set && i < json_array_size(kept); i++)
         remove_old(adapter, json_array_get(kept, i), wanted);
     if (can_set)
@@ -142,16 +142,16 @@ static json_t *with_ids(Adapter *adapter, const json_t *arguments)
 
 /* An editor may ask before it launches. The answer then comes from a look at the file, and the
  * request is kept for the launch. */
-json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, int variant)
+json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, BreakpointKind kind)
 {
     json_t *request = with_ids(adapter, arguments);
     bool is_early = !adapter->repl.debugger;
     if (is_early)
         json_array_append_new(adapter->early,
-                              json_pack("{si sO}", "kind", variant, "request", request));
-    if (is_early && variant == AT_LINES)
-        open_program(adapter, member_text(json_object_get(request, "source"), "path"), NULL);
-    json_t *answers = replace_breakpoints(adapter, request, variant);
+                              json_pack("{si sO}", "kind", kind, "request", request));
+    if (is_early && kind == AT_LINES)
+        open_program(adapter, source_path(request), NULL);
+    json_t *answers = replace_breakpoints(adapter, request, kind);
     forget_refusal(adapter);
     if (is_early)
         close_program(adapter);
@@ -185,15 +185,13 @@ json_int_t breakpoint_id(const Adapter *adapter, BreakpointKind kind, unsigned n
 }
 
 /* Only the debugger can say what may be watched, so this tries. */
-json_t *describe_data_breakpoint(Adapter *adapter, const json_t *arguments, int variant)
+json_t *describe_data_breakpoint(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
     pleat_debugger *debugger = adapter->repl.debugger;
     char *expression = expression_for(adapter, arguments);
     if (!expression)
         return NULL;
     pleat_breakpoint trial;
-    size_t count;
     json_t *body;
     if (pleat_debug_watch(debugger, expression, &trial) == PLEAT_OK) {
         pleat_debug_delete(debugger, trial.number);
@@ -202,8 +200,7 @@ json_t *describe_data_breakpoint(Adapter *adapter, const json_t *arguments, int 
         body = json_pack("{so ss s[s]}", "dataId", data, "description", expression, "accessTypes",
                          "write");
     } else {
-        body = json_pack("{sn so}", "dataId", "description",
-                         json_text(pleat_diagnostics(adapter->repl.context, &count)->message));
+        body = json_pack("{sn so}", "dataId", "description", json_text(last_error(adapter)));
     }
     free(expression);
     return body;

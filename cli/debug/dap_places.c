@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/debug/dap.h"
+#include "cli/writer.h"
 
 static const char scheme[] = "file://";
 
@@ -26,7 +27,7 @@ static char *path_of_uri(const char *uri)
 
 char *real_path(const char *given)
 {
-    char *path = strncmp(given, scheme, strlen(scheme)) == 0 ? path_of_uri(given) : NULL;
+    char *path = starts_with(given, scheme) ? path_of_uri(given) : NULL;
     char real[PATH_MAX];
     bool exists = realpath(path ? path : given, real);
     free(path);
@@ -55,8 +56,8 @@ int column_for_editor(const Adapter *adapter, const pleat_frame *frame)
 {
     int column = 1 - adapter->column_shift;
     for (size_t i = 0; i + 1 < frame->column; i++) {
-        unsigned char byte = frame->source_line[i];
-        column += ((byte & 0xC0) != 0x80) + (byte >= 0xF0);
+        char byte = frame->source_line[i];
+        column += !continues_character(byte) + ((unsigned char)byte >= 0xF0);
     }
     return column;
 }

@@ -75,9 +75,8 @@ static bool read_call(Adapter *adapter)
     return false;
 }
 
-json_t *launch(Adapter *adapter, const json_t *arguments, int variant)
+json_t *launch(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
     if (adapter->repl.debugger)
         return decline(adapter, "a program has been launched already");
     adapter->launch = json_deep_copy(arguments);
@@ -85,11 +84,6 @@ json_t *launch(Adapter *adapter, const json_t *arguments, int variant)
         !open_program(adapter, member_text(arguments, "program"), &adapter->call))
         close_program(adapter);
     return NULL;
-}
-
-static bool is_set(const Adapter *adapter, const char *setting)
-{
-    return json_is_true(json_object_get(adapter->launch, setting));
 }
 
 /* `text` may be NULL, and the id of the breakpoint 0. */
@@ -141,15 +135,11 @@ static void send_results(Adapter *adapter)
 
 static void send_failure(Adapter *adapter)
 {
-    size_t count;
-    char *text = diagnostics_text(adapter->repl.context);
-    send_output(adapter, "stderr", json_text(text));
-    free(text);
-    if (is_set(adapter, "noDebug"))
+    send_output(adapter, "stderr", take_text(diagnostics_text(adapter->repl.context)));
+    if (member_is_true(adapter->launch, "noDebug"))
         send_end(adapter, adapter->repl.stop.failure);
     else
-        send_stopped(adapter, "exception",
-                     pleat_diagnostics(adapter->repl.context, &count)->message, 0);
+        send_stopped(adapter, "exception", last_error(adapter), 0);
 }
 
 void report_stop(Adapter *adapter)
@@ -199,8 +189,9 @@ void start_program(Adapter *adapter)
 {
     adapter->has_started = true;
     /* Finishing takes both sides of an unknown condition, where running would stop and ask. */
-    if (is_set(adapter, "noDebug"))
+    if (member_is_true(adapter->launch, "noDebug"))
         move_and_report(adapter, PLEAT_FINISH);
     else
-        move_and_report(adapter, is_set(adapter, "stopOnEntry") ? PLEAT_RESTART : PLEAT_RUN);
+        move_and_report(adapter,
+                        member_is_true(adapter->launch, "stopOnEntry") ? PLEAT_RESTART : PLEAT_RUN);
 }

@@ -21,34 +21,31 @@ static Page page_of(const json_t *arguments, const char *first_key, const char *
     return (Page){first, count < total - first ? first + count : total};
 }
 
-/* With 0 for an id, the innermost. */
-static bool select_by_id(Adapter *adapter, json_int_t id, pleat_frame *frame)
+static bool select_frame(Adapter *adapter, size_t number, pleat_frame *frame)
 {
-    size_t number = id > 0 ? (size_t)id - 1 : 0;
     if (!is_granted(adapter, pleat_debug_select(adapter->repl.debugger, number, frame)))
         return false;
     adapter->repl.frame = number;
     return true;
 }
 
-json_t *list_threads(Adapter *adapter, const json_t *arguments, int variant)
+/* The one with the object's `frameId`, or else the innermost. */
+static bool select_frame_of(Adapter *adapter, const json_t *object)
+{
+    json_int_t id = member_number(object, "frameId");
+    return select_frame(adapter, id > 0 ? (size_t)id - 1 : 0, &(pleat_frame){0});
+}
+
+json_t *list_threads(Adapter *adapter, const json_t *arguments)
 {
     (void)adapter;
     (void)arguments;
-    (void)variant;
     return json_pack("{s[{si ss}]}", "threads", "id", THREAD, "name", "program");
-}
-
-static json_t *take_text(char *text)
-{
-    json_t *string = json_text(required(text));
-    free(text);
-    return string;
 }
 
 static bool wants(const json_t *arguments, const char *detail)
 {
-    return json_is_true(json_object_get(json_object_get(arguments, "format"), detail));
+    return member_is_true(json_object_get(arguments, "format"), detail);
 }
 
 /* A value is always shown with its type. */
@@ -69,29 +66,26 @@ static void print_parameters(FILE *stream, Adapter *adapter, const json_t *argum
 /* Of the selected frame. */
 static json_t *describe_frame(Adapter *adapter, const json_t *arguments, const pleat_frame *frame)
 {
-    char *name = NULL;
-    size_t length;
-    FILE *stream = required(open_memstream(&name, &length));
+    Capture name;
+    FILE *stream = start_capture(&name);
     fputs(frame->function, stream);
     if (wants(arguments, "parameters"))
         print_parameters(stream, adapter, arguments);
     if (wants(arguments, "line"))
         fprintf(stream, " line %u", frame->line);
-    fclose(stream);
     return json_pack("{sI so si si so}", "id", (json_int_t)adapter->repl.frame + 1, "name",
-                     take_text(name), "line", (int)frame->line - adapter->line_shift, "column",
-                     column_for_editor(adapter, frame), "source", describe_source(adapter));
+                     take_text(end_capture(&name)), "line", (int)frame->line - adapter->line_shift,
+                     "column", column_for_editor(adapter, frame), "source",
+                     describe_source(adapter));
 }
 
-json_t *list_frames(Adapter *adapter, const json_t *arguments, int variant)
+json_t *list_frames(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
     size_t total = pleat_debug_frame_count(adapter->repl.debugger);
     Page page = page_of(arguments, "startFrame", "levels", total);
     json_t *frames = json_array();
     pleat_frame frame;
-    for (size_t i = page.first; i < page.end && select_by_id(adapter, (json_int_t)i + 1, &frame);
-         i++)
+    for (size_t i = page.first; i < page.end && select_frame(adapter, i, &frame); i++)
         json_array_append_new(frames, describe_frame(adapter, arguments, &frame));
     return json_pack("{so sI}", "stackFrames", frames, "totalFrames", (json_int_t)total);
 }
@@ -111,10 +105,9 @@ static const json_t *follow_reference(Adapter *adapter, const json_t *arguments)
 {
     size_t index = (size_t)member_number(arguments, "variablesReference") - 1;
     const json_t *reference = json_array_get(adapter->references, index);
-    pleat_frame frame;
     if (!reference)
         return decline(adapter, "there are no such variables at this stop");
-    return select_by_id(adapter, member_number(reference, "frameId"), &frame) ? reference : NULL;
+    return select_frame_of(adapter, reference) ? reference : NULL;
 }
 
 static json_t *describe_scope(Adapter *adapter, const char *name, pleat_variable_group group)
@@ -123,11 +116,9 @@ static json_t *describe_scope(Adapter *adapter, const char *name, pleat_variable
                      new_reference(adapter, group, ""), "expensive", false);
 }
 
-json_t *list_scopes(Adapter *adapter, const json_t *arguments, int variant)
+json_t *list_scopes(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
-    pleat_frame frame;
-    if (!select_by_id(adapter, member_number(arguments, "frameId"), &frame))
+    if (!select_frame_of(adapter, arguments))
         return NULL;
     json_t *locals = describe_scope(adapter, "Locals", PLEAT_LOCALS);
     return json_pack("{s[oo]}", "scopes", locals,
@@ -196,9 +187,8 @@ static void add_rows(Adapter *adapter, json_t *list, const char *whole, const js
     }
 }
 
-json_t *list_variables(Adapter *adapter, const json_t *arguments, int variant)
+json_t *list_variables(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
     const json_t *reference = follow_reference(adapter, arguments);
     if (!reference)
         return NULL;
@@ -215,18 +205,16 @@ json_t *list_variables(Adapter *adapter, const json_t *arguments, int variant)
 char *expression_for(Adapter *adapter, const json_t *arguments)
 {
     const json_t *parent = NULL;
-    pleat_frame frame;
     bool is_found = member_number(arguments, "variablesReference")
                         ? (parent = follow_reference(adapter, arguments)) != NULL
-                        : select_by_id(adapter, member_number(arguments, "frameId"), &frame);
+                        : select_frame_of(adapter, arguments);
     if (!is_found)
         return NULL;
     return text_of("%s%s", member_text(parent, "expression"), member_text(arguments, "name"));
 }
 
-json_t *set_variable(Adapter *adapter, const json_t *arguments, int variant)
+json_t *set_variable(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
     char *expression = expression_for(adapter, arguments);
     bool is_set =
         expression && is_granted(adapter, pleat_debug_set(adapter->repl.debugger, expression,
@@ -238,26 +226,22 @@ json_t *set_variable(Adapter *adapter, const json_t *arguments, int variant)
 
 static json_t *perform_in_console(Adapter *adapter, const char *line)
 {
-    char *text = NULL;
-    size_t length;
-    adapter->repl.out = required(open_memstream(&text, &length));
+    Capture capture;
+    adapter->repl.out = start_capture(&capture);
     repl_perform(&adapter->repl, line);
-    fclose(adapter->repl.out);
     adapter->repl.out = NULL;
-    json_t *body =
-        json_pack("{so si}", "result", json_text(trim(required(text))), "variablesReference", 0);
+    char *text = end_capture(&capture);
+    json_t *body = json_pack("{so si}", "result", json_text(trim(text)), "variablesReference", 0);
     free(text);
     return body;
 }
 
 /* The console takes every command of `pleat repl`. Under the mouse, an editor may leave out `%`. */
-json_t *evaluate_for_editor(Adapter *adapter, const json_t *arguments, int variant)
+json_t *evaluate_for_editor(Adapter *adapter, const json_t *arguments)
 {
-    (void)variant;
     const char *text = member_text(arguments, "expression");
     const char *context = member_text(arguments, "context");
-    pleat_frame frame;
-    if (!select_by_id(adapter, member_number(arguments, "frameId"), &frame))
+    if (!select_frame_of(adapter, arguments))
         return NULL;
     if (!is_expression(text) && (strcmp(context, "repl") == 0 || !*context))
         return perform_in_console(adapter, text);

@@ -27,22 +27,22 @@ static bool has_open_bracket(const char *text)
     return depth > 0;
 }
 
-const char *prompt_for(const Pending *pending)
+const char *prompt_for(const Repl *repl)
 {
-    return pending->text ? "    ... " : "(pleat) ";
+    return repl->pending ? "    ... " : "(pleat) ";
 }
 
-void drop_pending(Pending *pending)
+void drop_pending(Repl *repl)
 {
-    free(pending->text);
-    pending->text = NULL;
+    free(repl->pending);
+    repl->pending = NULL;
 }
 
-void feed_line(Repl *repl, Pending *pending, const char *line)
+void feed_line(Repl *repl, const char *line)
 {
-    char *text = pending->text ? text_of("%s\n%s", pending->text, line) : text_of("%s", line);
-    drop_pending(pending);
-    pending->text = text;
+    char *text = repl->pending ? text_of("%s\n%s", repl->pending, line) : text_of("%s", line);
+    free(repl->pending);
+    repl->pending = text;
     size_t length = strlen(text);
     if (length > 0 && text[length - 1] == '\\') {
         text[length - 1] = ' ';
@@ -52,13 +52,12 @@ void feed_line(Repl *repl, Pending *pending, const char *line)
     if (is_op(start) && !is_expression(start) && has_open_bracket(start))
         return;
     repl_perform(repl, text);
-    drop_pending(pending);
+    drop_pending(repl);
 }
 
 pleat_status converse_from(Repl *repl, FILE *script)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    Pending pending = {0};
     char *buffer = NULL;
     size_t capacity = 0;
     pleat_status status = PLEAT_OK;
@@ -67,16 +66,13 @@ pleat_status converse_from(Repl *repl, FILE *script)
             status = feof(script) ? PLEAT_OK : complain_of_file("read", "the commands");
             break;
         }
-        size_t mark_length = sizeof byte_order_mark - 1;
-        char *line =
-            buffer + (strncmp(buffer, byte_order_mark, mark_length) == 0 ? mark_length : 0);
+        char *line = buffer + (starts_with(buffer, byte_order_mark) ? strlen(byte_order_mark) : 0);
         line[strcspn(line, "\r\n")] = '\0';
-        say(repl, "%.*s%s\n", *line ? 8 : 7, prompt_for(&pending), line);
-        feed_line(repl, &pending, line);
+        say(repl, "%.*s%s\n", *line ? 8 : 7, prompt_for(repl), line);
+        feed_line(repl, line);
     }
-    if (pending.text)
-        repl_perform(repl, pending.text);
-    drop_pending(&pending);
+    if (repl->pending)
+        repl_perform(repl, repl->pending);
     free(buffer);
     return status;
 }

@@ -24,6 +24,7 @@ void repl_close(Repl *repl)
     pleat_context_destroy(repl->context);
     free(repl->input.bytes);
     free(repl->repeated);
+    free(repl->pending);
     for (size_t i = 0; i < repl->display_count; i++)
         free(repl->displays[i].expression);
     *repl = (Repl){.out = repl->out};
@@ -35,6 +36,23 @@ char *trim(char *text)
     for (char *end = text + strlen(text); end > text && strchr(spaces, end[-1]);)
         *--end = '\0';
     return text;
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+FILE *start_capture(Capture *capture)
+{
+    capture->text = NULL;
+    return capture->stream = required(open_memstream(&capture->text, &capture->length));
+}
+
+char *end_capture(Capture *capture)
+{
+    fclose(capture->stream);
+    return required(capture->text);
 }
 
 enum { LONGEST_NAME = 24, MOST_TYPOS = 2 };
@@ -80,7 +98,7 @@ const ReplCommand *find_repl_command(Repl *repl, const char *name)
     for (const ReplCommand *command = repl_commands; command->name; command++) {
         if (strcmp(name, command->name) == 0 || strcmp(name, command->short_name) == 0)
             return command;
-        if (*name && strncmp(name, command->name, strlen(name)) == 0)
+        if (*name && starts_with(command->name, name))
             started[started[0] != NULL] = command;
     }
     if (started[1])
@@ -105,7 +123,7 @@ static void evaluate(Repl *repl, const char *text)
 {
     pleat_variables results;
     if (succeeds(repl, pleat_debug_evaluate(repl->debugger, text, &results)))
-        show_variables(repl, "", results);
+        show_variables(repl, results);
 }
 
 /* `/x` and `/a`, or both. False if there is any other letter. */
@@ -150,7 +168,7 @@ void repl_perform(Repl *repl, const char *line)
         find_repl_command(repl, "print")->perform(repl, (Words){text});
     else if (is_op(text))
         evaluate(repl, text);
-    else if (text[0] != '\0' && text[0] != '#' && strncmp(text, "//", 2) != 0)
+    else if (text[0] != '\0' && text[0] != '#' && !starts_with(text, "//"))
         perform_command(repl, text);
     free(copy);
 }

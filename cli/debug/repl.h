@@ -33,6 +33,8 @@ typedef struct Repl {
     unsigned next_listed;
     /* What an empty line does. NULL for nothing. */
     char *repeated;
+    /* The lines so far of an op that needs several. NULL between commands. */
+    char *pending;
     /* The program's last output did not end its line. */
     bool is_mid_line;
     bool has_quit;
@@ -71,6 +73,18 @@ const ReplCommand *find_repl_command(Repl *repl, const char *name);
 bool is_expression(const char *text);
 bool is_op(const char *line);
 char *trim(char *text);
+bool starts_with(const char *text, const char *prefix);
+
+/* A stream into memory. It must stay where it is between the two calls. */
+typedef struct Capture {
+    FILE *stream;
+    char *text;
+    size_t length;
+} Capture;
+
+FILE *start_capture(Capture *capture);
+/* The caller frees the text. */
+char *end_capture(Capture *capture);
 
 /* show.c */
 
@@ -78,7 +92,8 @@ void say(Repl *repl, const char *format, ...) __attribute__((format(printf, 2, 3
 void say_error(Repl *repl, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Prints the diagnostics of a status that is not PLEAT_OK. */
 bool succeeds(Repl *repl, pleat_status status);
-void show_variables(Repl *repl, const char *indent, pleat_variables variables);
+void show_variable(Repl *repl, const pleat_variable *variable);
+void show_variables(Repl *repl, pleat_variables variables);
 void show_line(Repl *repl, unsigned number, const char *text, bool is_current);
 /* With `#1` before it if `is_numbered`. Selects it. */
 bool show_frame(Repl *repl, size_t number, bool is_numbered, pleat_frame *frame);
@@ -95,14 +110,9 @@ bool take_interrupt(void *unused);
 
 /* input.c */
 
-/* Lines that make one command, which an op with open brackets may need several of. */
-typedef struct Pending {
-    char *text;
-} Pending;
-
-const char *prompt_for(const Pending *pending);
+const char *prompt_for(const Repl *repl);
 /* Performs the command, if this line completes it. */
-void feed_line(Repl *repl, Pending *pending, const char *line);
-void drop_pending(Pending *pending);
+void feed_line(Repl *repl, const char *line);
+void drop_pending(Repl *repl);
 /* Performs the lines of a script, and prints each after a prompt. */
 pleat_status converse_from(Repl *repl, FILE *script);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/debug/repl.h"
+#include "cli/writer.h"
 
 /* A longer line of source is cut. */
 enum { WIDEST_LINE = 240 };
@@ -74,26 +75,28 @@ bool succeeds(Repl *repl, pleat_status status)
     return status == PLEAT_OK;
 }
 
-void show_variables(Repl *repl, const char *indent, pleat_variables variables)
+void show_variable(Repl *repl, const pleat_variable *variable)
 {
-    for (size_t i = 0; i < variables.count; i++) {
-        const pleat_variable *variable = &variables.items[i];
-        say(repl, "%s", indent);
-        say_in(repl, "36", variable->name);
-        say(repl, "%s%s", *variable->name ? " = " : "", variable->value);
-        if (*variable->remark) {
-            say_in(repl, "2", "  // ");
-            say_in(repl, "2", variable->remark);
-        }
-        say(repl, "\n");
+    say_in(repl, "36", variable->name);
+    say(repl, "%s%s", *variable->name ? " = " : "", variable->value);
+    if (*variable->remark) {
+        say_in(repl, "2", "  // ");
+        say_in(repl, "2", variable->remark);
     }
+    say(repl, "\n");
+}
+
+void show_variables(Repl *repl, pleat_variables variables)
+{
+    for (size_t i = 0; i < variables.count; i++)
+        show_variable(repl, &variables.items[i]);
 }
 
 void show_line(Repl *repl, unsigned number, const char *text, bool is_current)
 {
     size_t whole = strcspn(text, "\r\n");
     size_t length = whole > WIDEST_LINE ? WIDEST_LINE : whole;
-    while (length < whole && ((unsigned char)text[length] & 0xC0) == 0x80)
+    while (length < whole && continues_character(text[length]))
         length++;
     start_line(repl);
     set_colour(repl->out, is_current ? "1" : "2");
@@ -142,7 +145,7 @@ void show_display(Repl *repl, size_t index)
     if (status == PLEAT_USAGE || !succeeds(repl, status))
         return;
     say(repl, "%zu: ", index + 1);
-    show_variables(repl, "", (pleat_variables){&variable, 1});
+    show_variable(repl, &variable);
 }
 
 static const char *watched_by(const Repl *repl, unsigned number)
@@ -201,7 +204,7 @@ void show_stop(Repl *repl, bool names_frame)
         show_frame(repl, 0, false, &frame);
     if (reason != PLEAT_STOP_UNDECIDED &&
         succeeds(repl, pleat_debug_variables(repl->debugger, PLEAT_PRODUCED, &produced)))
-        show_variables(repl, "", produced);
+        show_variables(repl, produced);
     if (reason == PLEAT_STOP_AT_END ||
         !succeeds(repl, pleat_debug_select(repl->debugger, 0, &frame)))
         return;

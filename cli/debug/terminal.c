@@ -36,20 +36,18 @@ static void catch_interrupts(bool restarts)
 /* One a line. */
 static char *list_candidates(const char *prefix)
 {
-    char *candidates = NULL;
-    size_t length;
-    FILE *list = required(open_memstream(&candidates, &length));
+    Capture capture;
+    FILE *list = start_capture(&capture);
     size_t indent = strspn(rl_line_buffer, " \t");
     bool is_first_word = (size_t)rl_point == indent + strlen(prefix);
-    bool wants_command = is_first_word || strncmp(rl_line_buffer + indent, "help ", 5) == 0;
+    bool wants_command = is_first_word || starts_with(rl_line_buffer + indent, "help ");
     bool has_command = false;
     for (const ReplCommand *command = repl_commands; wants_command && command->name; command++)
-        if (strncmp(command->name, prefix, strlen(prefix)) == 0)
+        if (starts_with(command->name, prefix))
             has_command = fprintf(list, "%s\n", command->name) > 0;
     if (!has_command)
         pleat_debug_complete(completed_repl->debugger, prefix, stream_sink(list));
-    fclose(list);
-    return candidates;
+    return end_capture(&capture);
 }
 
 static char *next_candidate(const char *prefix, int number)
@@ -92,34 +90,33 @@ static void set_up_editing(Repl *repl)
 }
 
 /* False at the end of the input. Ctrl-C drops what has been typed, and nothing else. */
-static bool take_line(Repl *repl, Pending *pending)
+static bool take_line(Repl *repl)
 {
     say(repl, "%s", "");
     fflush(repl->out);
     take_interrupt(NULL);
     catch_interrupts(false);
-    char *line = readline(prompt_for(pending));
+    char *line = readline(prompt_for(repl));
     catch_interrupts(true);
     if (!line) {
         say(repl, "\n");
-        drop_pending(pending);
+        drop_pending(repl);
         return take_interrupt(NULL);
     }
     if (*line)
         add_history(line);
-    feed_line(repl, pending, line);
+    feed_line(repl, line);
     free(line);
     return true;
 }
 
 void converse_on_terminal(Repl *repl)
 {
-    Pending pending = {0};
     char *history = history_path();
     set_up_editing(repl);
     if (history)
         read_history(history);
-    while (!repl->has_quit && take_line(repl, &pending))
+    while (!repl->has_quit && take_line(repl))
         continue;
     if (history)
         write_history(history);

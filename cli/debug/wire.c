@@ -135,6 +135,18 @@ json_t *json_text(const char *text)
     return json_bytes(text, strlen(text));
 }
 
+json_t *take_text(char *text)
+{
+    json_t *string = json_text(text);
+    free(text);
+    return string;
+}
+
+bool member_is_true(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
 const char *member_text(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

@@ -25,6 +25,9 @@ void wire_refuse(Wire *wire, const json_t *request, const char *message);
 /* JSON holds only UTF-8, so in any other text each byte beyond ASCII becomes `?`. */
 json_t *json_bytes(const char *bytes, size_t length);
 json_t *json_text(const char *text);
-/* These give "" and 0 for a member that is absent or of another type. */
+/* The same, and it frees the text. */
+json_t *take_text(char *text);
+/* These give "", 0 and false for a member that is absent or of another type. */
 const char *member_text(const json_t *object, const char *key);
 json_int_t member_number(const json_t *object, const char *key);
+bool member_is_true(const json_t *object, const char *key);
