@@ -2,6 +2,8 @@
 
 Fact gather_lane(Context *context, const Array *source, const Type *type, int64_t n)
 {
+    if (type->width == 0)
+        return fact_word(0);
     int64_t width = source->element->width;
     int64_t start = n * type->width;
     mpz_ptr bits = big_new(context);

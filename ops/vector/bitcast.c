@@ -44,7 +44,7 @@ static Fact cast_splat(const Eval *eval, Fact fact)
     Context *context = eval->context;
     const Type *from = eval->op->operands[0]->type->element;
     const Type *to = op_type(eval->op)->element;
-    if (fact.kind != FACT_ARRAY || !array_is_splat(fact.array) || to->size == 0)
+    if (fact.kind != FACT_ARRAY || !array_is_splat(fact.array) || to->width == 0)
         return UNKNOWN;
     int64_t divisor = greatest_common_divisor(from->width, to->width);
     int64_t source_lanes = to->width / divisor;

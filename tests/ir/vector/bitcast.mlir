@@ -37,3 +37,11 @@ func.func @folds(%v: vector<4xi8>) -> (vector<4xi8>, vector<1xi32>, vector<[2]xi
   %splat = vector.bitcast %threes : vector<[4]xi8> to vector<[2]xi16>
   return %back, %long, %splat : vector<4xi8>, vector<1xi32>, vector<[2]xi16>
 }
+
+// CHECK-LABEL: @no_bits
+// CHECK-NEXT: arith.constant dense<0> : vector<4xi0>
+func.func @no_bits() -> vector<4xi0> {
+  %two = arith.constant dense<0> : vector<2xi0>
+  %four = vector.bitcast %two : vector<2xi0> to vector<4xi0>
+  return %four : vector<4xi0>
+}
