@@ -1,6 +1,5 @@
 /* Between tensors and buffers. A tensor is a value, so each crossing is a copy. */
-#include "ops/bufferization/bufferization.h"
-
+#include "ops/memref/memref.h"
 #include "ops/shaped/demands.h"
 #include "ops/tensor/tensor.h"
 
@@ -252,5 +251,7 @@ static const OpDef rows[] = {
      .eval = eval_materialize, .demand = demand_copy, .trace_extent = trace_to_second_operand},
     {0},
 };
+
+extern const OpDef bufferization_dealloc_rows[];
 
 Dialect bufferization_dialect = {rows, bufferization_dealloc_rows, NULL};

@@ -1,6 +1,6 @@
 /* `bufferization.dealloc` frees the buffers that are owned and not retained, and says which of the
  * retained ones are now owned. */
-#include "ops/bufferization/bufferization.h"
+#include "ops/memref/memref.h"
 #include "ops/regions.h"
 
 static void complete_dealloc(Draft *draft)

@@ -1,5 +1,6 @@
 #include "ops/memref/subviews.h"
 
+#include "ops/shaped/bits.h"
 #include "ops/shaped/casts.h"
 #include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
@@ -151,10 +152,8 @@ static void eval_view(Eval *eval)
            "is out of bounds: extents %s of '%s' from byte %lld, in %lld bytes",
            integers_text(eval->context, extents), type_text(type->element), (long long)shift,
            (long long)bytes->extents[0]);
-    Array *view = array_view(eval->context, bytes, extents, NULL);
-    extents_strides(extents, view->strides);
-    view->element = type->element;
-    view->origin = size_add(bytes->origin, shift);
+    Array *view = view_bytes_as(eval->context, bytes, type->element, extents);
+    view->origin = size_add(view->origin, shift);
     eval_return(eval, view);
 }
 

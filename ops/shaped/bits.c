@@ -1,5 +1,15 @@
 #include "ops/shaped/bits.h"
 
+Array *view_bytes_as(Context *context, const Array *source, const Type *element, Integers extents)
+{
+    Array *view = array_view(context, source, extents, NULL);
+    extents_strides(extents, view->strides);
+    view->origin = (int64_t)array_byte(source, source->offset);
+    view->offset = 0;
+    view->element = element;
+    return view;
+}
+
 Fact gather_lane(Context *context, const Array *source, const Type *type, int64_t n)
 {
     if (type->width == 0)
@@ -31,15 +41,8 @@ Array *cast_bits(const Eval *eval, const Array *source, Integers extents)
 {
     Context *context = eval->context;
     const Type *element = op_type(eval->op)->element;
-    if (fills_its_bytes(element) && fills_its_bytes(source->element)) {
-        const Array *packed = array_pack(context, source);
-        Array *view = array_view(context, packed, extents, NULL);
-        extents_strides(extents, view->strides);
-        view->origin = (int64_t)array_byte(packed, packed->offset);
-        view->offset = 0;
-        view->element = element;
-        return view;
-    }
+    if (fills_its_bytes(element) && fills_its_bytes(source->element))
+        return view_bytes_as(context, array_pack(context, source), element, extents);
     if (element->kind == TYPE_COMPLEX)
         unsupported(eval, "cannot give '%s' from bits", type_text(element));
     Array *result = array_new(context, element, extents);

@@ -45,5 +45,3 @@ void write_places(const Eval *eval, const Array *base, const int64_t *places, co
 
 /* For rewrites of ops with a `base`: looks through a cast that only forgot part of its type. */
 bool skip_base_cast(Op *op);
-
-extern const OpDef vector_memory_rows[], vector_transfer_rows[];

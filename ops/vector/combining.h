@@ -39,5 +39,3 @@ Fact reduce_terms(const Eval *eval, const Scalar *combiner, Terms terms, Fact st
 /* What the laws say of a reduction into `accumulator`, when all that is known is a fact that holds
  * of every term. */
 Folded fold_uniform_terms(const Eval *eval, Fact term, Value *accumulator);
-
-extern const OpDef vector_reduction_rows[], vector_product_rows[];

@@ -38,5 +38,3 @@ const Type *vector_of_axes(Context *context, const Type *vector, Integers axes,
 const Type *mask_type_for(Context *context, const Type *vector);
 /* A `mask_type` for an op with one lane of mask for each of its result. */
 const Type *result_mask_type(Context *context, const Op *op);
-
-extern const OpDef vector_mask_maker_rows[], vector_masking_rows[];

@@ -1,8 +1,7 @@
-/* Loads and stores of vectors: plain, masked, indexed and compressed. Also `type_cast`. */
+/* Loads and stores of vectors: plain, masked, indexed and compressed. */
 #include <stdlib.h>
 
 #include "ops/memref/memref.h"
-#include "ops/shaped/casts.h"
 #include "ops/vector/access.h"
 #include "ops/vector/masks.h"
 
@@ -337,64 +336,6 @@ static void eval_scatter(Eval *eval)
     eval_return(eval, base);
 }
 
-/* vector.type_cast */
-
-/* The extents of a memref, and then those of its elements. */
-static Integers lane_extents(Context *context, const Type *memref)
-{
-    IntegerList extents = {0};
-    for (const Type *type = memref; type_is_shaped(type); type = type->element)
-        for (int axis = 0; axis < type->rank; axis++)
-            LIST_PUSH(&context->scratch, &extents, type->extents[axis]);
-    return LIST_AS(Integers, extents);
-}
-
-static bool is_row_major(const Type *memref)
-{
-    int64_t strides[MAX_RANK];
-    int64_t packed[MAX_RANK];
-    int64_t offset;
-    extents_strides(type_extents(memref), packed);
-    return type_is_static(memref) && type_strides(memref, strides, &offset) && offset == 0 &&
-           memcmp(strides, packed, (size_t)memref->rank * sizeof(int64_t)) == 0;
-}
-
-static void verify_type_cast(Verify *verify, const Op *op)
-{
-    const Type *from = op->operands[0]->type;
-    const Type *to = op_type(op);
-    REQUIRE(verify, is_row_major(from) && is_row_major(to),
-            "expects memrefs of static shape and the identity layout");
-    REQUIRE(verify, attr_equal(from->space, to->space), "cannot change the memory space");
-    REQUIRE(verify, from->element->kind != TYPE_MEMREF && to->element->kind != TYPE_MEMREF,
-            "cannot cast memrefs of memrefs");
-    require_type(verify, "the lanes", type_scalar(to->element), type_scalar(from->element));
-    REQUIRE(verify,
-            integers_equal(lane_extents(verify->context, from), lane_extents(verify->context, to)),
-            "expects the same extents on both sides, with those of the vectors appended");
-}
-
-static const Form type_cast_form = {
-    .operands = "memref: ranked_memref",
-    .results = "result: ranked_memref",
-    .format = "$memref attrs : type($memref) to type($result)",
-    .verify = verify_type_cast,
-};
-
-static void eval_type_cast(Eval *eval)
-{
-    const Type *type = op_type(eval->op);
-    if (type->element->size == 0)
-        unsupported(eval, "cannot store elements of '%s'", type_text(type->element));
-    const Array *source = eval_array_at(eval, 0);
-    Array *view = array_view(eval->context, source, type_extents(type), NULL);
-    extents_strides(type_extents(type), view->strides);
-    view->origin = (int64_t)array_byte(source, source->offset);
-    view->offset = 0;
-    view->element = type->element;
-    eval_return(eval, view);
-}
-
 const OpDef vector_memory_rows[] = {
     {"vector.load", &load_form, READS, .eval = eval_plain_load, .rewrite = simplify_plain},
     {"vector.store", &store_form, WRITES, .eval = eval_plain_store, .rewrite = simplify_plain},
@@ -410,6 +351,5 @@ const OpDef vector_memory_rows[] = {
      .rewrite = drop_masked_off, .data = &(const Maskable){result_mask_type, "pass_thru", false}},
     {"vector.scatter", &scatter_form, WRITES, .eval = eval_scatter, .fold = fold_masked_off,
      .trace_extent = trace_to_first_operand, .rewrite = drop_masked_off},
-    {"vector.type_cast", &type_cast_form, PURE, .eval = eval_type_cast, .fold = fold_chain},
     {0},
 };

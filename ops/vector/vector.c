@@ -1,6 +1,4 @@
 /* The vector dialect: its families of ops, and the few that belong to none. */
-#include "ops/vector/access.h"
-#include "ops/vector/combining.h"
 #include "ops/vector/lanes.h"
 
 static const Form vscale_form = {.results = "res: index", .format = "attrs"};
@@ -44,11 +42,13 @@ static const OpDef rows[] = {
     {0},
 };
 
-extern const OpDef vector_bitcast_rows[], vector_element_rows[], vector_print_rows[],
-    vector_shuffle_rows[], vector_slice_rows[], vector_view_rows[];
+extern const OpDef vector_cast_rows[], vector_element_rows[], vector_print_rows[],
+    vector_shuffle_rows[], vector_slice_rows[], vector_view_rows[], vector_memory_rows[],
+    vector_transfer_rows[], vector_mask_maker_rows[], vector_masking_rows[],
+    vector_reduction_rows[], vector_product_rows[];
 
 Dialect vector_dialect = {rows,
-                          vector_bitcast_rows,
+                          vector_cast_rows,
                           vector_element_rows,
                           vector_print_rows,
                           vector_shuffle_rows,

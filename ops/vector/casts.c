@@ -1,7 +1,9 @@
-/* `vector.bitcast`. The first lane of a row holds its lowest bits. */
-#include "ops/shaped/bits.h"
+/* The same bits under another type: `bitcast` of a vector, and `type_cast` of a buffer. */
 #include "ops/shaped/casts.h"
+#include "ops/shaped/bits.h"
 #include "ops/vector/lanes.h"
+
+/* vector.bitcast. The first lane of a row holds its lowest bits. */
 
 static int64_t row_bits(const Type *type)
 {
@@ -32,11 +34,6 @@ static const Form bitcast_form = {
     .verify = verify_bitcast,
 };
 
-static int64_t greatest_common_divisor(int64_t a, int64_t b)
-{
-    return b == 0 ? a : greatest_common_divisor(b, a % b);
-}
-
 /* What every lane of the result is, given a splat; unknown if they differ. One period of the
  * pattern is enough to tell. */
 static Fact cast_splat(const Eval *eval, Fact fact)
@@ -46,7 +43,7 @@ static Fact cast_splat(const Eval *eval, Fact fact)
     const Type *to = op_type(eval->op)->element;
     if (fact.kind != FACT_ARRAY || !array_is_splat(fact.array) || to->width == 0)
         return UNKNOWN;
-    int64_t divisor = greatest_common_divisor(from->width, to->width);
+    int64_t divisor = (int64_t)mpn_gcd_1(&(mp_limb_t){from->width}, 1, to->width);
     int64_t source_lanes = to->width / divisor;
     int64_t result_lanes = from->width / divisor;
     if (larger(source_lanes, result_lanes) > MAX_TRACKED_ELEMENTS)
@@ -87,8 +84,62 @@ static bool skip_inner_bitcast(UNUSED Rewriter *rewriter, Op *op)
     return true;
 }
 
-const OpDef vector_bitcast_rows[] = {
+/* vector.type_cast */
+
+/* The extents of a memref, and then those of its elements. */
+static Integers lane_extents(Context *context, const Type *memref)
+{
+    IntegerList extents = {0};
+    for (const Type *type = memref; type_is_shaped(type); type = type->element)
+        for (int axis = 0; axis < type->rank; axis++)
+            LIST_PUSH(&context->scratch, &extents, type->extents[axis]);
+    return LIST_AS(Integers, extents);
+}
+
+static bool is_row_major(const Type *memref)
+{
+    int64_t strides[MAX_RANK];
+    int64_t packed[MAX_RANK];
+    int64_t offset;
+    extents_strides(type_extents(memref), packed);
+    return type_is_static(memref) && type_strides(memref, strides, &offset) && offset == 0 &&
+           memcmp(strides, packed, (size_t)memref->rank * sizeof(int64_t)) == 0;
+}
+
+static void verify_type_cast(Verify *verify, const Op *op)
+{
+    const Type *from = op->operands[0]->type;
+    const Type *to = op_type(op);
+    REQUIRE(verify, is_row_major(from) && is_row_major(to),
+            "expects memrefs of static shape and the identity layout");
+    REQUIRE(verify, attr_equal(from->space, to->space), "cannot change the memory space");
+    REQUIRE(verify, from->element->kind != TYPE_MEMREF && to->element->kind != TYPE_MEMREF,
+            "cannot cast memrefs of memrefs");
+    require_type(verify, "the lanes", type_scalar(to->element), type_scalar(from->element));
+    REQUIRE(verify,
+            integers_equal(lane_extents(verify->context, from), lane_extents(verify->context, to)),
+            "expects the same extents on both sides, with those of the vectors appended");
+}
+
+static const Form type_cast_form = {
+    .operands = "memref: ranked_memref",
+    .results = "result: ranked_memref",
+    .format = "$memref attrs : type($memref) to type($result)",
+    .verify = verify_type_cast,
+};
+
+static void eval_type_cast(Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    if (type->element->size == 0)
+        unsupported(eval, "cannot store elements of '%s'", type_text(type->element));
+    eval_return(eval, view_bytes_as(eval->context, eval_array_at(eval, 0), type->element,
+                                    type_extents(type)));
+}
+
+const OpDef vector_cast_rows[] = {
     {"vector.bitcast", &bitcast_form, PURE, .eval = eval_bitcast, .infer = infer_bitcast,
      .fold = fold_chain, .rewrite = skip_inner_bitcast},
+    {"vector.type_cast", &type_cast_form, PURE, .eval = eval_type_cast, .fold = fold_chain},
     {0},
 };

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "ops/memref/memref.h"
-
-extern const OpDef bufferization_dealloc_rows[];
