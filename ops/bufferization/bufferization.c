@@ -1,5 +1,6 @@
 /* Between tensors and buffers. A tensor is a value, so each crossing is a copy. */
 #include "ops/memref/memref.h"
+#include "ops/shaped/checks.h"
 #include "ops/shaped/demands.h"
 #include "ops/tensor/tensor.h"
 

@@ -2,6 +2,7 @@
 #include "ops/func/func.h"
 #include "ops/memref/memref.h"
 #include "ops/regions.h"
+#include "ops/shaped/checks.h"
 
 /* Layouts. */
 
@@ -180,11 +181,10 @@ static void verify_alloca(Verify *verify, const Op *op)
 
 static void verify_realloc(Verify *verify, const Op *op)
 {
-    const Type *source = op->operands[0]->type;
-    const Type *type = op_type(op);
-    REQUIRE(verify, !source->layout && !type->layout, "expects buffers without a layout");
-    REQUIRE(verify, attr_equal(source->space, type->space), "cannot change the memory space");
-    require_type(verify, "the elements of its result", type->element, source->element);
+    REQUIRE(verify, !op->operands[0]->type->layout && !op_type(op)->layout,
+            "expects buffers without a layout");
+    require_same_space(verify);
+    require_same_element(verify);
     verify_sizes(verify, op);
     verify_alignment(verify, op);
 }

@@ -1,5 +1,6 @@
 /* `global` and `get_global`. */
 #include "ops/memref/memref.h"
+#include "ops/shaped/checks.h"
 
 static const Type *tensor_like(Context *context, const Type *memref)
 {

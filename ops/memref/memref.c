@@ -1,15 +1,8 @@
 /* Loads, stores, copies and hints. */
 #include "ops/memref/memref.h"
+#include "ops/shaped/checks.h"
 #include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
-
-void verify_alignment(Verify *verify, const Op *op)
-{
-    const Attr *attr = op_attr(op, "alignment");
-    int64_t alignment = attr ? attr_number(attr) : 1;
-    REQUIRE(verify, alignment > 0 && (alignment & (alignment - 1)) == 0,
-            "expects an alignment that is a power of two");
-}
 
 void eval_nothing(UNUSED Eval *eval)
 {
@@ -56,13 +49,6 @@ static Folded fold_load(Eval *eval, UNUSED size_t result)
 }
 
 /* memref.copy */
-
-void require_same_shape(const Verify *verify, const Type *a, const Type *b)
-{
-    REQUIRE(verify, a->element == b->element && type_shapes_compatible(a, b),
-            "expects '%s' and '%s' to have the same shape and elements", type_text(a),
-            type_text(b));
-}
 
 static void verify_copy(Verify *verify, const Op *op)
 {

@@ -21,9 +21,6 @@ uint64_t buffer_address(const Eval *eval, const Array *buffer);
 void eval_copy(Eval *eval);
 /* The kernel of an op that changes nothing. */
 void eval_nothing(Eval *eval);
-void require_same_shape(const Verify *verify, const Type *a, const Type *b);
-/* Of the attribute `alignment`, if it is there. */
-void verify_alignment(Verify *verify, const Op *op);
 
 /* The elements of the constant global that a value names. Unknown for any other value. */
 Fact constant_global(Context *context, const Value *buffer);

@@ -1,6 +1,7 @@
 /* Reading the offset, sizes and strides of a memref, and giving it others. */
 #include "ops/memref/subviews.h"
 #include "ops/shaped/casts.h"
+#include "ops/shaped/checks.h"
 #include "ops/shaped/dims.h"
 
 /* extract_strided_metadata. Its results are the base, the offset, the sizes and the strides. */
@@ -104,8 +105,8 @@ static Layout layout_of_numbers(SliceNumbers numbers)
 static void verify_reinterpret(Verify *verify, const Op *op)
 {
     const Type *type = op_type(op);
-    require_same_space(verify, op);
-    require_type(verify, "the result's element", type->element, source_of(op)->type->element);
+    require_same_space(verify);
+    require_same_element(verify);
     require_strided(verify, type);
     require_slice_lists(verify, 1, (size_t)type->rank);
     Layout layout = layout_of_numbers(op_slice_numbers(op));

@@ -2,16 +2,10 @@
 
 #include "ops/shaped/bits.h"
 #include "ops/shaped/casts.h"
+#include "ops/shaped/checks.h"
 #include "ops/shaped/demands.h"
 #include "ops/shaped/dims.h"
 #include "ops/shaped/storage.h"
-
-void require_same_space(const Verify *verify, const Op *op)
-{
-    REQUIRE(verify, attr_equal(source_of(op)->type->space, op_type(op)->space),
-            "cannot change the memory space of '%s' to that of '%s'",
-            type_text(source_of(op)->type), type_text(op_type(op)));
-}
 
 bool replace_slice(Rewriter *rewriter, Op *op, Value *source, Slice slice, const Layout *layout)
 {
@@ -49,7 +43,7 @@ static bool reduces_to(const Layout *full, const Layout *part, Axes *dropped)
 
 static void verify_subview(Verify *verify, const Op *op)
 {
-    require_same_space(verify, op);
+    require_same_space(verify);
     Layout whole = require_strided(verify, source_of(op)->type);
     Layout part = require_strided(verify, op_type(op));
     require_slice(verify, source_of(op)->type, op_type(op));
@@ -135,7 +129,7 @@ static void verify_view(Verify *verify, const Op *op)
 {
     REQUIRE(verify, has_default_layout(source_of(op)->type) && has_default_layout(op_type(op)),
             "needs memrefs with the default layout");
-    require_same_space(verify, op);
+    require_same_space(verify);
     verify_sizes(verify, op);
 }
 

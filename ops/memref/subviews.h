@@ -8,6 +8,5 @@ INLINE Value *source_of(const Op *op)
     return op->operands[0];
 }
 
-void require_same_space(const Verify *verify, const Op *op);
 /* Replaces the op by one with this source and slice, and a type that has all their numbers. */
 bool replace_slice(Rewriter *rewriter, Op *op, Value *source, Slice slice, const Layout *layout);

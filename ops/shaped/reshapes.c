@@ -1,6 +1,8 @@
 /* The types that reshapes give, and their kernels. */
 #include "ops/shaped/reshapes.h"
 
+#include "ops/shaped/checks.h"
+
 enum { SOURCE, SHAPE };
 
 static const Type *without_layout(Context *context, const Type *type, Integers extents)
@@ -34,18 +36,12 @@ const Type *collapsed_type(Context *context, const Type *source, const Groups *g
     return type_with_layout(context, source, &collapsed);
 }
 
-static void require_same_element(const Verify *verify, const Op *op)
-{
-    require_type(verify, "the result's element", op_type(op)->element,
-                 op->operands[SOURCE]->type->element);
-}
-
 void verify_reshape(Verify *verify, const Op *op)
 {
     const Type *from = op->operands[SOURCE]->type;
     const Type *to = op_type(op);
     const Type *shape = op->operands[SHAPE]->type;
-    require_same_element(verify, op);
+    require_same_element(verify);
     REQUIRE(verify, has_default_layout(from) && has_default_layout(to),
             "needs memrefs with the default layout");
     REQUIRE(verify, to->rank == UNRANKED || to->rank == shape->extents[0],
@@ -72,7 +68,7 @@ void verify_expand(Verify *verify, const Op *op)
     const Type *source = op->operands[SOURCE]->type;
     Integers extents = type_extents(op_type(op));
     Integers output = op_integers(op, "static_output_shape");
-    require_same_element(verify, op);
+    require_same_element(verify);
     require_groups(verify, op_type(op), source);
     require_count(verify, "sizes in its output shape", output.count, extents.count);
     require_mixed(verify, "output_shape", "static_output_shape");
@@ -88,7 +84,7 @@ void verify_expand(Verify *verify, const Op *op)
 void verify_collapse(Verify *verify, const Op *op)
 {
     const Type *source = op->operands[SOURCE]->type;
-    require_same_element(verify, op);
+    require_same_element(verify);
     require_groups(verify, source, op_type(op));
     Groups groups = op_groups(op);
     if (source->kind == TYPE_MEMREF)

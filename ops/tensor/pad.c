@@ -1,5 +1,6 @@
 /* `tensor.pad` */
 #include "ops/extents.h"
+#include "ops/shaped/checks.h"
 #include "ops/tensor/generate.h"
 
 static int64_t padded_extent(int64_t low, int64_t extent, int64_t high)
@@ -17,7 +18,7 @@ static void verify_pad(Verify *verify, const Op *op)
     require_count(verify, "low paddings", low.count, (size_t)source->rank);
     require_count(verify, "high paddings", high.count, (size_t)source->rank);
     require_count(verify, "axes of its result", (size_t)op_type(op)->rank, (size_t)source->rank);
-    require_type(verify, "the elements of its result", op_type(op)->element, source->element);
+    require_same_element(verify);
     for (size_t axis = 0; axis < low.count; axis++) {
         int64_t extent = padded_extent(low.items[axis], source->extents[axis], high.items[axis]);
         REQUIRE(verify, extent == DYNAMIC || extent == op_type(op)->extents[axis],

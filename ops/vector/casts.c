@@ -1,6 +1,7 @@
 /* The same bits under another type: `bitcast` of a vector, and `type_cast` of a buffer. */
 #include "ops/shaped/casts.h"
 #include "ops/shaped/bits.h"
+#include "ops/shaped/checks.h"
 #include "ops/vector/lanes.h"
 
 /* vector.bitcast. The first lane of a row holds its lowest bits. */
@@ -112,7 +113,7 @@ static void verify_type_cast(Verify *verify, const Op *op)
     const Type *to = op_type(op);
     REQUIRE(verify, is_row_major(from) && is_row_major(to),
             "expects memrefs of static shape and the identity layout");
-    REQUIRE(verify, attr_equal(from->space, to->space), "cannot change the memory space");
+    require_same_space(verify);
     REQUIRE(verify, from->element->kind != TYPE_MEMREF && to->element->kind != TYPE_MEMREF,
             "cannot cast memrefs of memrefs");
     require_type(verify, "the lanes", type_scalar(to->element), type_scalar(from->element));

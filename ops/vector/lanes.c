@@ -40,12 +40,6 @@ bool is_broadcastable(const Type *source, const Type *target)
     return true;
 }
 
-void require_same_element(Verify *verify, const Op *op)
-{
-    require_type(verify, "the result's element", op_type(op)->element,
-                 op->operands[0]->type->element);
-}
-
 /* Kernels. */
 
 /* The operands that hold lanes come before any that hold a position. */

@@ -31,9 +31,6 @@ bool last_axes_equal(const Type *a, const Type *b, size_t count);
 bool lane_counts_equal(const Type *a, const Type *b);
 bool is_broadcastable(const Type *source, const Type *target);
 
-/* That the first operand has the first result's type of element. */
-void require_same_element(Verify *verify, const Op *op);
-
 /* Kernels. */
 
 Integers eval_result_extents(const Eval *eval);

@@ -1,7 +1,7 @@
 /* Loads and stores of vectors: plain, masked, indexed and compressed. */
 #include <stdlib.h>
 
-#include "ops/memref/memref.h"
+#include "ops/shaped/checks.h"
 #include "ops/vector/access.h"
 #include "ops/vector/masks.h"
 

@@ -1,5 +1,6 @@
 /* Boxes of lanes, taken out of a vector or put into one: the strided slices, whose strides are all
  * 1, and `scalable.extract` and `scalable.insert`. */
+#include "ops/shaped/checks.h"
 #include "ops/vector/lanes.h"
 
 /* A part that lies along the last axes of a whole, and is one lane thick along the others. */
@@ -60,7 +61,7 @@ static void verify_strided(Verify *verify, const Op *op)
 {
     Box box = box_of(op);
     Integers strides = op_integers(op, "strides");
-    require_same_element(verify, op);
+    require_same_element(verify);
     for (size_t i = 0; i < strides.count; i++)
         REQUIRE(verify, strides.items[i] == 1, "takes no stride but 1");
     for (size_t axis = 0; axis < axis_count(box.whole); axis++) {
@@ -119,7 +120,7 @@ static const Form insert_slice_form = {
 static void verify_scalable(Verify *verify, const Op *op)
 {
     Box box = box_of(op);
-    require_same_element(verify, op);
+    require_same_element(verify);
     REQUIRE(verify, box.whole->scalable, "expects a scalable vector, not '%s'",
             type_text(box.whole));
     REQUIRE(verify, box_offset(box, 0) >= 0 && box_offset(box, 0) % box_extent(box, 0) == 0,

@@ -1,4 +1,5 @@
 /* The same lanes under another shape: `broadcast`, `shape_cast` and `transpose`. */
+#include "ops/shaped/checks.h"
 #include "ops/vector/lanes.h"
 
 /* broadcast */
@@ -64,7 +65,7 @@ static bool rewrite_broadcast(Rewriter *rewriter, Op *op)
 static void verify_shape_cast(Verify *verify, const Op *op)
 {
     const Type *source = op->operands[0]->type;
-    require_same_element(verify, op);
+    require_same_element(verify);
     REQUIRE(verify, lane_counts_equal(source, op_type(op)),
             "needs as many lanes and scalable axes in '%s' as in '%s'", type_text(op_type(op)),
             type_text(source));
@@ -147,7 +148,7 @@ static void verify_transpose(Verify *verify, const Op *op)
 {
     const Type *source = op->operands[0]->type;
     Integers permutation = permutation_of(op);
-    require_same_element(verify, op);
+    require_same_element(verify);
     require_count(verify, "axes in its result", axis_count(op_type(op)), axis_count(source));
     require_permutation(verify, "its permutation", permutation, axis_count(source));
     for (size_t axis = 0; axis < permutation.count; axis++)
