@@ -2,6 +2,7 @@
  * ones. The iterations of `parallel` run one after another, the last index fastest. */
 #include "ops/affine/simplify.h"
 #include "ops/memref/memref.h"
+#include "ops/shaped/axes.h"
 
 enum { LOWER, UPPER, SIDES };
 
@@ -279,12 +280,11 @@ static void print_groups(Printer *printer, const Op *op, size_t side)
 
 static void print_steps(Printer *printer, Integers steps)
 {
-    bool are_all_one = true;
+    if (are_all(steps, 1))
+        return;
     for (size_t i = 0; i < steps.count; i++)
-        are_all_one &= steps.items[i] == 1;
-    for (size_t i = 0; i < steps.count && !are_all_one; i++)
         print(printer, i == 0 ? " step (%d" : ", %d", steps.items[i]);
-    print(printer, are_all_one ? "" : ")");
+    print(printer, ")");
 }
 
 static uint64_t reduction_kind(const Op *op, size_t result)

@@ -62,23 +62,6 @@ Axes dropped_axes(const Op *op, const Type *part)
     return dropped;
 }
 
-Integers without_axes(Context *context, Integers list, Axes dropped)
-{
-    int64_t *items = SCRATCH(context, int64_t, list.count);
-    size_t count = 0;
-    for (size_t axis = 0; axis < list.count; axis++)
-        if (!has_axis(dropped, axis))
-            items[count++] = list.items[axis];
-    return (Integers){items, count};
-}
-
-size_t axis_in_whole(Axes dropped, size_t axis)
-{
-    for (size_t other = 0; other <= axis; other++)
-        axis += has_axis(dropped, other);
-    return axis;
-}
-
 /* Verifying. */
 
 int64_t slice_last_index(SliceNumbers slice, size_t axis)

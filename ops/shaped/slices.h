@@ -2,6 +2,7 @@
  * leave out axes of size 1. */
 #pragma once
 
+#include "ops/shaped/axes.h"
 #include "ops/shaped/layout.h"
 
 typedef struct Slice {
@@ -12,14 +13,6 @@ typedef struct Slice {
 typedef struct SliceNumbers {
     Integers offsets, sizes, strides;
 } SliceNumbers;
-
-/* Bit i stands for axis i. */
-typedef uint64_t Axes;
-
-INLINE bool has_axis(Axes axes, size_t axis)
-{
-    return axes >> axis & 1;
-}
 
 #define SLICE_OPERANDS "offsets*: index, sizes*: index, strides*: index"
 #define SLICE_ATTRIBUTES \
@@ -42,10 +35,6 @@ bool find_dropped_axes(Integers whole, Integers part, const int64_t *whole_strid
                        const int64_t *part_strides, Axes *dropped);
 /* Of a verified slice op, going by the extents of the part's type. */
 Axes dropped_axes(const Op *op, const Type *part);
-/* In scratch memory. */
-Integers without_axes(Context *context, Integers list, Axes dropped);
-/* Which axis of the whole an axis of the part is. */
-size_t axis_in_whole(Axes dropped, size_t axis);
 
 /* That the three lists are well formed, and have these lengths. */
 void require_slice_lists(const Verify *verify, size_t offset_count, size_t rank);

@@ -1,5 +1,6 @@
 /* `gather` and `scatter`. Both relate a *whole* tensor to a *batch* of its slices: the last axis of
  * the indices holds coordinates along some axes of the whole, and a slice spans the other axes. */
+#include "ops/shaped/axes.h"
 #include "ops/tensor/tensor.h"
 
 /* Both ops declare the list of axes first. */
@@ -8,25 +9,17 @@ static Integers indexed_axes(const Op *op)
     return op_attributes(op)[0]->integers;
 }
 
-static bool is_indexed(const Op *op, size_t axis)
-{
-    Integers axes = indexed_axes(op);
-    for (size_t i = 0; i < axes.count; i++)
-        if (axes.items[i] == (int64_t)axis)
-            return true;
-    return false;
-}
-
 /* In the short form of a batch, the indexed axes are left out. Otherwise their extents are 1. */
 static Integers batch_extents(Context *context, const Op *op, Integers whole, Integers indices,
                               bool is_short)
 {
+    Axes indexed = axes_listed(indexed_axes(op));
     IntegerList extents = {0};
     for (size_t axis = 0; axis + 1 < indices.count; axis++)
         LIST_PUSH(&context->scratch, &extents, indices.items[axis]);
     for (size_t axis = 0; axis < whole.count; axis++)
-        if (!is_short || !is_indexed(op, axis))
-            LIST_PUSH(&context->scratch, &extents, is_indexed(op, axis) ? 1 : whole.items[axis]);
+        if (!is_short || !has_axis(indexed, axis))
+            LIST_PUSH(&context->scratch, &extents, has_axis(indexed, axis) ? 1 : whole.items[axis]);
     return LIST_AS(Integers, extents);
 }
 
@@ -149,8 +142,7 @@ static bool trace_gather_extent(Eval *eval, Trace *trace)
         return trace_to_axis(trace, indices, trace->axis);
     size_t axis = trace->axis - leading;
     if (is_short_batch(op_type(op), source->type, indices->type))
-        for (size_t i = 0; i < indexed_axes(op).count; i++)
-            axis += indexed_axes(op).items[i] <= (int64_t)axis;
+        axis = axis_in_whole(axes_listed(indexed_axes(op)), axis);
     return trace_to_axis(trace, source, axis);
 }
 

@@ -61,14 +61,6 @@ static void demand_no_overlap(const Eval *eval, SliceNumbers slice)
                (long long)slice.sizes.items[axis]);
 }
 
-static bool are_all_ones(Integers numbers)
-{
-    for (size_t i = 0; i < numbers.count; i++)
-        if (numbers.items[i] != 1)
-            return false;
-    return true;
-}
-
 static Array *inserted(Eval *eval, Array *part, Array *whole)
 {
     Context *context = eval->context;
@@ -76,7 +68,7 @@ static Array *inserted(Eval *eval, Array *part, Array *whole)
     demand_no_overlap(eval, slice);
     Axes dropped = dropped_axes(eval->op, eval->op->operands[SOURCE]->type);
     bool is_whole =
-        integers_equal(array_extents(part), array_extents(whole)) && are_all_ones(slice.strides);
+        integers_equal(array_extents(part), array_extents(whole)) && are_all(slice.strides, 1);
     bool is_idle = array_count(part) == 0 || are_like_splats(context, part, whole);
     /* This comes first, since a view would count as a second owner and force a copy. */
     if (!is_whole && !is_idle)

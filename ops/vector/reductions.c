@@ -1,5 +1,6 @@
 /* `reduction`, `multi_reduction` and `scan`. */
 #include "ops/arith/arith.h"
+#include "ops/shaped/axes.h"
 #include "ops/vector/combining.h"
 
 static const Type *source_mask_type(Context *context, const Op *op)
@@ -7,32 +8,24 @@ static const Type *source_mask_type(Context *context, const Op *op)
     return mask_type_for(context, op->operands[0]->type);
 }
 
-static uint64_t axis_bits(Integers axes)
-{
-    uint64_t bits = 0;
-    for (size_t i = 0; i < axes.count; i++)
-        bits |= 1ULL << axes.items[i];
-    return bits;
-}
-
-/* Bit i is set if the op reduces axis i of its first operand. */
-static uint64_t reduced_axes(const Op *op)
+/* Of the first operand. */
+static Axes reduced_axes(const Op *op)
 {
     const Attr *axes = op_attr(op, "reduction_dims");
     if (op->result_count == 2)
         return 1ULL << op_number(op, "reduction_dim");
-    return axes ? axis_bits(axes->integers) : word_mask((unsigned)op->operands[0]->type->rank);
+    return axes ? axes_listed(axes->integers) : word_mask((unsigned)op->operands[0]->type->rank);
 }
 
 /* Every axis of the first operand: the reduced ones, and then the others. */
 static Integers reduced_axes_first(Context *context, const Op *op)
 {
     size_t rank = (size_t)op->operands[0]->type->rank;
-    uint64_t reduced = reduced_axes(op);
+    Axes reduced = reduced_axes(op);
     int64_t *axes = SCRATCH(context, int64_t, rank);
-    size_t next[] = {(size_t)__builtin_popcountll(reduced), 0};
+    size_t next[] = {count_axes(reduced), 0};
     for (size_t axis = 0; axis < rank; axis++)
-        axes[next[reduced >> axis & 1]++] = (int64_t)axis;
+        axes[next[has_axis(reduced, axis)]++] = (int64_t)axis;
     return (Integers){axes, rank};
 }
 
@@ -41,7 +34,7 @@ static const Type *kept_type(Context *context, const Op *op)
 {
     const Type *source = op->operands[0]->type;
     Integers axes = reduced_axes_first(context, op);
-    size_t reduced = (size_t)__builtin_popcountll(reduced_axes(op));
+    size_t reduced = count_axes(reduced_axes(op));
     return vector_of_axes(context, source, (Integers){axes.items + reduced, axes.count - reduced},
                           source->element);
 }
@@ -108,7 +101,7 @@ static void eval_reduction(Eval *eval)
     Scalar combiner = eval_combiner(eval, source->element);
     Terms terms = {array_transpose(context, source, order), NULL,
                    mask ? array_transpose(context, mask, order) : NULL,
-                   (size_t)__builtin_popcountll(reduced_axes(eval->op))};
+                   count_axes(reduced_axes(eval->op))};
     eval->results[0] = reduce_terms(eval, &combiner, terms, starting_value(eval, &combiner, terms));
 }
 
@@ -116,9 +109,9 @@ static void eval_reduction(Eval *eval)
 static bool reduces_nothing(const Op *op)
 {
     const Type *source = op->operands[0]->type;
-    uint64_t reduced = reduced_axes(op);
-    for (int axis = 0; axis < source->rank; axis++)
-        if (reduced >> axis & 1 && source->extents[axis] != 1)
+    Axes reduced = reduced_axes(op);
+    for (size_t axis = 0; axis < (size_t)source->rank; axis++)
+        if (has_axis(reduced, axis) && source->extents[axis] != 1)
             return false;
     return !(reduced & source->scalable);
 }

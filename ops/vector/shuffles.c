@@ -1,4 +1,5 @@
 /* Mixing two vectors, and parting one into two: `shuffle`, `interleave` and `deinterleave`. */
+#include "ops/shaped/axes.h"
 #include "ops/vector/lanes.h"
 
 /* A vector without axes counts as one of length 1. */
@@ -90,18 +91,10 @@ static void shuffle_row(Eval *eval, const Array *result, int64_t row, int64_t en
         array_copy(context, target, array_row(context, source, (Integers){&entry, 1}));
 }
 
-static size_t count_poison_lanes(Integers mask)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < mask.count; i++)
-        count += mask.items[i] == POISON_LANE;
-    return count;
-}
-
 static void eval_shuffle(Eval *eval)
 {
     Integers mask = mask_of(eval->op);
-    if (count_poison_lanes(mask) == 0 && eval_as_splat(eval))
+    if (count_equal(mask, POISON_LANE) == 0 && eval_as_splat(eval))
         return;
     Array *result = array_new(eval->context, op_type(eval->op)->element, eval_result_extents(eval));
     for (size_t row = 0; row < mask.count; row++)
@@ -139,7 +132,7 @@ static Folded fold_shuffle(Eval *eval, size_t result)
 {
     const Op *op = eval->op;
     Integers mask = mask_of(op);
-    if (count_poison_lanes(mask) == mask.count)
+    if (are_all(mask, POISON_LANE))
         return folded_to(eval_poison(eval, op_type(op)));
     for (size_t side = 0; side < 2; side++)
         if (op->operands[side]->type == op_type(op) &&

@@ -1,5 +1,6 @@
 /* Boxes of lanes, taken out of a vector or put into one: the strided slices, whose strides are all
  * 1, and `scalable.extract` and `scalable.insert`. */
+#include "ops/shaped/axes.h"
 #include "ops/shaped/checks.h"
 #include "ops/vector/lanes.h"
 
@@ -60,10 +61,8 @@ static bool spans_axes_from(Box box, size_t first)
 static void verify_strided(Verify *verify, const Op *op)
 {
     Box box = box_of(op);
-    Integers strides = op_integers(op, "strides");
     require_same_element(verify);
-    for (size_t i = 0; i < strides.count; i++)
-        REQUIRE(verify, strides.items[i] == 1, "takes no stride but 1");
+    REQUIRE(verify, are_all(op_integers(op, "strides"), 1), "takes no stride but 1");
     for (size_t axis = 0; axis < axis_count(box.whole); axis++) {
         int64_t offset = box_offset(box, axis);
         REQUIRE(verify, offset >= 0 && offset <= box.whole->extents[axis] - box_extent(box, axis),
