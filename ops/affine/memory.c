@@ -153,11 +153,7 @@ static Folded fold_load(Eval *eval, UNUSED size_t result)
 
 static bool simplify_access(Rewriter *rewriter, Op *op)
 {
-    Value *buffer = buffer_at(address_of(op));
-    if (uncast(buffer) == buffer)
-        return simplify_map(rewriter, op, address_of(op), EVERY_RESULT);
-    set_operand(op, (size_t)(op_group(op, "memref").items - op->operands), uncast(buffer));
-    return true;
+    return skip_casts(op, "memref") || simplify_map(rewriter, op, address_of(op), EVERY_RESULT);
 }
 
 /* affine.prefetch */

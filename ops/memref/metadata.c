@@ -86,10 +86,7 @@ static bool simplify_metadata(UNUSED Rewriter *rewriter, Op *op)
 {
     Layout layout;
     Value *source = uncast(source_of(op));
-    if (source == source_of(op) || !layout_of(source->type, &layout))
-        return false;
-    set_operand(op, 0, source);
-    return true;
+    return layout_of(source->type, &layout) && change_operand(op, 0, source);
 }
 
 /* reinterpret_cast */
@@ -186,11 +183,8 @@ static bool simplify_reinterpret(Rewriter *rewriter, Op *op)
     Value *described = described_memref(rewriter->eval);
     if (described && described != op_result(op, 0))
         return replace_op(rewriter, op, VALUES(build_cast(rewriter, described, op_type(op))));
-    Value *viewed = defining_metadata(source_of(op)) ? NULL : viewed_memref(source_of(op));
-    if (viewed && viewed != source_of(op)) {
-        set_operand(op, 0, viewed);
+    if (!defining_metadata(source_of(op)) && change_operand(op, 0, viewed_memref(source_of(op))))
         return true;
-    }
     bool is_changed = false;
     Slice slice =
         slice_with_constants(rewriter->eval, op_slice(rewriter->context, op), &is_changed);

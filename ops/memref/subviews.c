@@ -162,11 +162,8 @@ static Folded fold_view(Eval *eval, UNUSED size_t result)
 
 static bool simplify_view(Rewriter *rewriter, Op *op)
 {
-    Value *source = uncast(source_of(op));
-    if (source == source_of(op) || !has_default_layout(source->type))
-        return move_sizes_into_type(rewriter, op);
-    set_operand(op, 0, source);
-    return true;
+    return (has_default_layout(uncast(source_of(op))->type) && skip_casts(op, "source")) ||
+           move_sizes_into_type(rewriter, op);
 }
 
 static const Form subview_form = {

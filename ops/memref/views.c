@@ -13,10 +13,7 @@ static void verify_space_cast(Verify *verify, const Op *op)
 static bool merge_space_casts(UNUSED Rewriter *rewriter, Op *op)
 {
     const Op *earlier = defined_by(op->operands[0], "memref.memory_space_cast");
-    if (!earlier || earlier == op)
-        return false;
-    set_operand(op, 0, earlier->operands[0]);
-    return true;
+    return earlier && change_operand(op, 0, earlier->operands[0]);
 }
 
 /* Transposing. */

@@ -54,6 +54,20 @@ Value *uncast(Value *value)
     return value;
 }
 
+bool change_operand(Op *op, size_t operand, Value *value)
+{
+    if (!value || value == op->operands[operand])
+        return false;
+    set_operand(op, operand, value);
+    return true;
+}
+
+bool skip_casts(Op *op, const char *name)
+{
+    size_t operand = (size_t)(op_group(op, name).items - op->operands);
+    return change_operand(op, operand, uncast(op->operands[operand]));
+}
+
 void verify_cast(Verify *verify, const Op *op)
 {
     REQUIRE(verify, can_cast(op->operands[0]->type, op_type(op)), "cannot cast '%s' to '%s'",
@@ -92,9 +106,7 @@ bool merge_casts(UNUSED Rewriter *rewriter, Op *op)
 {
     const Type *middle = op->operands[0]->type;
     Value *source = cast_source(op->operands[0]);
-    if (!source || source == op->operands[0] || !can_cast(source->type, op_type(op)) ||
-        !(type_refines(source->type, middle) || type_refines(op_type(op), middle)))
-        return false;
-    set_operand(op, 0, source);
-    return true;
+    return source && can_cast(source->type, op_type(op)) &&
+           (type_refines(source->type, middle) || type_refines(op_type(op), middle)) &&
+           change_operand(op, 0, source);
 }

@@ -13,6 +13,13 @@ bool can_cast(const Type *from, const Type *to);
 /* The value before any casts that only lose information. */
 Value *uncast(Value *value);
 
+/* For rewrites. Each returns whether it changed the op. */
+
+/* Does nothing if the value is NULL, or is that operand already. */
+bool change_operand(Op *op, size_t operand, Value *value);
+/* Makes the named operand what it was before such casts. */
+bool skip_casts(Op *op, const char *name);
+
 /* Forwards what a chain of ops like this one started from, if that has the result's type. */
 Folded fold_chain(Eval *eval, size_t result);
 

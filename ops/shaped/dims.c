@@ -183,10 +183,7 @@ static bool simplify_dim_of_any_axis(Rewriter *rewriter, Op *op)
     const Op *reshape = defining_reshape(source);
     if (reshape && read_from_shape(rewriter, op, reshape, (Mixed){.value = op->operands[AXIS]}))
         return true;
-    if (source == op->operands[SOURCE] || source->type->rank == 0)
-        return false;
-    set_operand(op, SOURCE, source);
-    return true;
+    return source->type->rank != 0 && change_operand(op, SOURCE, source);
 }
 
 bool simplify_dim(Rewriter *rewriter, Op *op)

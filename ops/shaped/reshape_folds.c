@@ -89,17 +89,15 @@ Folded fold_reshapes(Eval *eval, UNUSED size_t result)
 bool simplify_reshape(UNUSED Rewriter *rewriter, Op *op)
 {
     const Op *earlier = value_definition(op->operands[SOURCE]);
-    if (!keeps_order(earlier) || earlier == op)
+    if (!keeps_order(earlier))
         return false;
     Value *origin = earlier->operands[SOURCE];
     bool counts_differ = type_is_static(origin->type) && type_is_static(op_type(op)) &&
                          type_element_count(origin->type) != type_element_count(op_type(op));
     bool loses_shape =
         op_has(earlier, CASTS) && uncast(op->operands[SOURCE]) == op->operands[SOURCE];
-    if (!has_default_layout(origin->type) || counts_differ || loses_shape)
-        return false;
-    set_operand(op, SOURCE, origin);
-    return true;
+    return has_default_layout(origin->type) && !counts_differ && !loses_shape &&
+           change_operand(op, SOURCE, origin);
 }
 
 /* Whether some type has exactly the products of these groups. */

@@ -298,10 +298,8 @@ static MixedList with_source_extents(const Eval *eval, MixedList sizes, bool *is
 static bool skip_overwritten(const Eval *eval, Op *op)
 {
     const Op *earlier = with_same_slice(eval, op->operands[DESTINATION], "tensor.insert_slice");
-    if (!earlier || earlier == op || op_type(earlier) != op->operands[DESTINATION]->type)
-        return false;
-    set_operand(op, DESTINATION, earlier->operands[DESTINATION]);
-    return true;
+    return earlier && op_type(earlier) == op->operands[DESTINATION]->type &&
+           change_operand(op, DESTINATION, earlier->operands[DESTINATION]);
 }
 
 static bool simplify_insert(Rewriter *rewriter, Op *op)

@@ -222,13 +222,8 @@ void vector_store(const Eval *eval, Array *base, Integers start, Array *vector)
     window_write(eval, &window, vector);
 }
 
-bool skip_base_cast(Op *op)
+bool skip_base_cast(UNUSED Rewriter *rewriter, Op *op)
 {
-    size_t operand = (size_t)(op_group(op, "base").items - op->operands);
-    Value *base = op->operands[operand];
-    bool returns_base = op->result_count > 0 && op_type(op) == base->type;
-    if (returns_base || uncast(base) == base)
-        return false;
-    set_operand(op, operand, uncast(base));
-    return true;
+    bool returns_base = op->result_count > 0 && op_type(op) == op_operand(op, "base")->type;
+    return !returns_base && skip_casts(op, "base");
 }

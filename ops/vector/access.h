@@ -43,5 +43,5 @@ Array *read_places(const Eval *eval, const Array *base, const int64_t *places,
                    const Array *fallback);
 void write_places(const Eval *eval, const Array *base, const int64_t *places, const Array *vector);
 
-/* For rewrites of ops with a `base`: looks through a cast that only forgot part of its type. */
-bool skip_base_cast(Op *op);
+/* `rewrite`, for an op with a `base`: looks through a cast that only forgot part of its type. */
+bool skip_base_cast(Rewriter *rewriter, Op *op);

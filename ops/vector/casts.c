@@ -6,17 +6,12 @@
 
 /* vector.bitcast. The first lane of a row holds its lowest bits. */
 
-static int64_t row_bits(const Type *type)
-{
-    return size_multiply(type->rank > 0 ? type->extents[type->rank - 1] : 1, type->element->width);
-}
-
 static void verify_bitcast(Verify *verify, const Op *op)
 {
     const Type *source = op->operands[0]->type;
     const Type *type = op_type(op);
     require_count(verify, "axes in its result", axis_count(type), axis_count(source));
-    size_t leading = type->rank > 0 ? axis_count(type) - 1 : 0;
+    size_t leading = last_axis(type);
     REQUIRE(verify,
             type->scalable == source->scalable &&
                 integers_equal((Integers){type->extents, leading},
@@ -79,10 +74,8 @@ static void infer_bitcast(Eval *eval)
 static bool skip_inner_bitcast(UNUSED Rewriter *rewriter, Op *op)
 {
     const Op *inner = defined_by(op->operands[0], "vector.bitcast");
-    if (!inner || op_type(inner)->element->kind == TYPE_OPAQUE)
-        return false;
-    set_operand(op, 0, inner->operands[0]);
-    return true;
+    return inner && op_type(inner)->element->kind != TYPE_OPAQUE &&
+           change_operand(op, 0, inner->operands[0]);
 }
 
 /* vector.type_cast */

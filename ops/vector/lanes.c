@@ -40,6 +40,17 @@ bool is_broadcastable(const Type *source, const Type *target)
     return true;
 }
 
+const Type *vector_of_axes(Context *context, const Type *vector, Integers axes, const Type *element)
+{
+    int64_t *extents = SCRATCH(context, int64_t, axes.count);
+    Type type = {TYPE_VECTOR, .element = element, .rank = (int)axes.count, .extents = extents};
+    for (size_t i = 0; i < axes.count; i++) {
+        extents[i] = vector->extents[axes.items[i]];
+        type.scalable |= (uint64_t)type_is_scalable_at(vector, (size_t)axes.items[i]) << i;
+    }
+    return type_intern(context, &type);
+}
+
 /* Kernels. */
 
 /* The operands that hold lanes come before any that hold a position. */

@@ -13,6 +13,23 @@ INLINE size_t axis_count(const Type *type)
     return type_extents(type).count;
 }
 
+/* For these two, a scalar or a vector without axes counts as having one of length 1. */
+INLINE int64_t extent_along(const Type *type, size_t axis)
+{
+    return type->rank > 0 ? type->extents[axis] : 1;
+}
+
+INLINE size_t last_axis(const Type *type)
+{
+    return type->rank > 0 ? axis_count(type) - 1 : 0;
+}
+
+/* The bits along the last axis. 0 if that is not known. */
+INLINE int64_t row_bits(const Type *type)
+{
+    return size_multiply(extent_along(type, last_axis(type)), type_scalar(type)->width);
+}
+
 /* Of one lane, whatever vscale is. */
 INLINE bool is_unit_axis(const Type *type, size_t axis)
 {
@@ -30,6 +47,9 @@ bool last_axes_equal(const Type *a, const Type *b, size_t count);
 /* At every vscale. */
 bool lane_counts_equal(const Type *a, const Type *b);
 bool is_broadcastable(const Type *source, const Type *target);
+/* A vector of `element` whose axis i is axis axes[i] of `vector`, scalable or not. */
+const Type *vector_of_axes(Context *context, const Type *vector, Integers axes,
+                           const Type *element);
 
 /* Kernels. */
 

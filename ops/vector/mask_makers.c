@@ -1,4 +1,5 @@
 /* `create_mask` and `constant_mask`. A mask of rank 0 has one bound, as if its extent were 1. */
+#include "ops/vector/lanes.h"
 #include "ops/vector/masks.h"
 
 static size_t bound_count(const Type *type)
@@ -6,16 +7,11 @@ static size_t bound_count(const Type *type)
     return (size_t)larger(type->rank, 1);
 }
 
-static int64_t bounded_extent(const Type *type, size_t axis)
-{
-    return type->rank > 0 ? type->extents[axis] : 1;
-}
-
 /* Only the axes that a bound cuts are stored. The rest are repeated. */
 static Array *box_mask(const Eval *eval, Integers bounds)
 {
     Context *context = eval->context;
-    Integers extents = eval_extents(eval, op_type(eval->op), (Integers){0});
+    Integers extents = eval_result_extents(eval);
     for (size_t axis = 0; axis < bounds.count; axis++)
         if (bounds.items[axis] <= 0)
             return array_splat(context, type_bool(context), extents, fact_word(0));
@@ -56,7 +52,7 @@ static Integers static_bounds(const Eval *eval)
         return op_integers(op, "mask_dim_sizes");
     int64_t *bounds = SCRATCH(eval->context, int64_t, op->operand_count);
     for (size_t axis = 0; axis < op->operand_count; axis++) {
-        int64_t extent = bounded_extent(op_type(op), axis);
+        int64_t extent = extent_along(op_type(op), axis);
         bool is_scalable = type_is_scalable_at(op_type(op), axis);
         int64_t bound;
         if (known_integer(eval, op->operands[axis], &bound) && (!is_scalable || bound <= 0))
@@ -90,7 +86,7 @@ static Fact lane_of_part(const Eval *eval, Integers bounds, MixedList position)
     bool is_full = true;
     for (size_t axis = 0; axis < bounds.count; axis++) {
         int64_t bound = bounds.items[axis];
-        if (bound == bounded_extent(op_type(eval->op), axis))
+        if (bound == extent_along(op_type(eval->op), axis))
             continue;
         int64_t index = 0;
         bool is_known = axis < position.count && mixed_known(eval, position.items[axis], &index);
@@ -160,7 +156,7 @@ static void verify_constant_mask(Verify *verify, const Op *op)
     require_count(verify, "bounds", bounds.count, bound_count(type));
     for (size_t axis = 0; axis < bounds.count; axis++) {
         int64_t bound = bounds.items[axis];
-        int64_t extent = bounded_extent(type, axis);
+        int64_t extent = extent_along(type, axis);
         REQUIRE(verify, bound >= 0 && bound <= extent,
                 "has the bound %lld on an axis of extent %lld", (long long)bound,
                 (long long)extent);

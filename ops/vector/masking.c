@@ -182,8 +182,7 @@ static bool simplify_mask(Rewriter *rewriter, Op *op)
         return replace_with_region(rewriter, op, 0, (Values){0});
     }
     if (op->result_count == 0)
-        return mask_known_to_be(rewriter->eval, mask, false) &&
-               replace_op(rewriter, op, (Values){0});
+        return drop_if_masked_off(rewriter, op);
     if (inner || op_type(op)->kind != TYPE_VECTOR ||
         mask->type != mask_type_for(rewriter->context, op_type(op)))
         return false;

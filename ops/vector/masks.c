@@ -68,15 +68,11 @@ Folded fold_to_fallback(const Eval *eval, Value *fallback)
     return is_lane ? fold_to_uniform(eval, known(eval, fallback)) : unchanged();
 }
 
-const Type *vector_of_axes(Context *context, const Type *vector, Integers axes, const Type *element)
+bool drop_if_masked_off(Rewriter *rewriter, Op *op)
 {
-    int64_t *extents = SCRATCH(context, int64_t, axes.count);
-    Type type = {TYPE_VECTOR, .element = element, .rank = (int)axes.count, .extents = extents};
-    for (size_t i = 0; i < axes.count; i++) {
-        extents[i] = vector->extents[axes.items[i]];
-        type.scalable |= (uint64_t)type_is_scalable_at(vector, (size_t)axes.items[i]) << i;
-    }
-    return type_intern(context, &type);
+    return op->result_count == 0 &&
+           mask_known_to_be(rewriter->eval, op_operand(op, "mask"), false) &&
+           replace_op(rewriter, op, (Values){0});
 }
 
 const Type *mask_type_for(Context *context, const Type *vector)

@@ -30,10 +30,9 @@ bool mask_known_to_be(const Eval *eval, const Value *mask, bool bit);
 Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position);
 /* What `fallback` stands for as the op's result. It may be NULL. */
 Folded fold_to_fallback(const Eval *eval, Value *fallback);
+/* For rewrites: removes an op without results if its `mask` enables no lane. */
+bool drop_if_masked_off(Rewriter *rewriter, Op *op);
 
-/* A vector of `element` whose axis i is axis axes[i] of `vector`, scalable or not. */
-const Type *vector_of_axes(Context *context, const Type *vector, Integers axes,
-                           const Type *element);
 /* The i1 vector with a vector's shape. */
 const Type *mask_type_for(Context *context, const Type *vector);
 /* A `mask_type` for an op with one lane of mask for each of its result. */

@@ -76,11 +76,6 @@ static void eval_plain_store(Eval *eval)
                  eval_array_at(eval, 0));
 }
 
-static bool simplify_plain(UNUSED Rewriter *rewriter, Op *op)
-{
-    return skip_base_cast(op);
-}
-
 /* What the ops with a mask share. */
 
 static void require_lanes(const Verify *verify, const Op *op, const char *operand)
@@ -137,11 +132,9 @@ static Folded fold_masked_off(Eval *eval, UNUSED size_t result)
     return forward(pass_thru ? pass_thru : op_operand(op, "base"));
 }
 
-static bool drop_masked_off(Rewriter *rewriter, Op *op)
+static bool simplify_access(Rewriter *rewriter, Op *op)
 {
-    if (op->result_count == 0 && mask_known_to_be(rewriter->eval, op_operand(op, "mask"), false))
-        return replace_op(rewriter, op, (Values){0});
-    return skip_base_cast(op);
+    return drop_if_masked_off(rewriter, op) || skip_base_cast(rewriter, op);
 }
 
 /* With every lane enabled, it is a plain load or store. */
@@ -149,7 +142,7 @@ static bool simplify_masked(Rewriter *rewriter, Op *op)
 {
     if (!mask_known_to_be(rewriter->eval, op_operand(op, "mask"), true) ||
         plain_access_fault(base_type(op), moved_type(op)))
-        return drop_masked_off(rewriter, op);
+        return simplify_access(rewriter, op);
     Draft *draft = rewriter_draft(rewriter, op->result_count > 0 ? "vector.load" : "vector.store");
     draft_operand(draft, "base", op_operand(op, "base"));
     draft_operands(draft, "indices", op_group(op, "indices"));
@@ -337,8 +330,8 @@ static void eval_scatter(Eval *eval)
 }
 
 const OpDef vector_memory_rows[] = {
-    {"vector.load", &load_form, READS, .eval = eval_plain_load, .rewrite = simplify_plain},
-    {"vector.store", &store_form, WRITES, .eval = eval_plain_store, .rewrite = simplify_plain},
+    {"vector.load", &load_form, READS, .eval = eval_plain_load, .rewrite = skip_base_cast},
+    {"vector.store", &store_form, WRITES, .eval = eval_plain_store, .rewrite = skip_base_cast},
     {"vector.maskedload", &masked_load_form, READS, .eval = eval_masked_load,
      .fold = fold_masked_off, .rewrite = simplify_masked},
     {"vector.maskedstore", &masked_store_form, WRITES, .eval = eval_masked_store,
@@ -348,8 +341,8 @@ const OpDef vector_memory_rows[] = {
     {"vector.compressstore", &masked_store_form, WRITES, .eval = eval_compress_store,
      .rewrite = simplify_masked, .verify = verify_fixed_mask},
     {"vector.gather", &gather_form, READS, .eval = eval_gather, .fold = fold_masked_off,
-     .rewrite = drop_masked_off, .data = &(const Maskable){result_mask_type, "pass_thru", false}},
+     .rewrite = simplify_access, .data = &(const Maskable){result_mask_type, "pass_thru", false}},
     {"vector.scatter", &scatter_form, WRITES, .eval = eval_scatter, .fold = fold_masked_off,
-     .trace_extent = trace_to_first_operand, .rewrite = drop_masked_off},
+     .trace_extent = trace_to_first_operand, .rewrite = simplify_access},
     {0},
 };

@@ -1,6 +1,7 @@
 /* `contract` and `outerproduct`. */
 #include "ops/shaped/iterators.h"
 #include "ops/vector/combining.h"
+#include "ops/vector/lanes.h"
 
 /* An integer product with zero is zero, which may leave the accumulator as it is. */
 static Folded fold_product(Eval *eval, UNUSED size_t result)
@@ -319,7 +320,7 @@ static Fact accumulate_product(const Eval *eval, const Type *element, const Fact
 static void eval_outer_product(Eval *eval)
 {
     const Type *type = op_type(eval->op);
-    Integers extents = eval_extents(eval, type, (Integers){0});
+    Integers extents = eval_result_extents(eval);
     Fact operands[MAP_COUNT] = {0};
     memcpy(operands, eval->operands, eval->op->operand_count * sizeof(Fact));
     for (int64_t axis = 0; axis < type->rank; axis++)

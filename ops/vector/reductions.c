@@ -2,6 +2,7 @@
 #include "ops/arith/arith.h"
 #include "ops/shaped/axes.h"
 #include "ops/vector/combining.h"
+#include "ops/vector/lanes.h"
 
 static const Type *source_mask_type(Context *context, const Op *op)
 {

@@ -2,12 +2,6 @@
 #include "ops/shaped/axes.h"
 #include "ops/vector/lanes.h"
 
-/* A vector without axes counts as one of length 1. */
-static int64_t extent_along(const Type *type, size_t axis)
-{
-    return type->rank == 0 ? 1 : type->extents[axis];
-}
-
 static const Type *with_extent(Context *context, const Type *type, size_t axis, int64_t extent)
 {
     int64_t extents[MAX_RANK];
@@ -165,7 +159,7 @@ static bool rewrite_shuffle(Rewriter *rewriter, Op *op)
 
 static void require_doubled(const Verify *verify, const Type *half, const Type *whole)
 {
-    size_t last = half->rank > 0 ? axis_count(half) - 1 : 0;
+    size_t last = last_axis(half);
     int64_t doubled = size_multiply(extent_along(half, last), 2);
     REQUIRE(
         verify, doubled != DYNAMIC && whole == with_extent(verify->context, half, last, doubled),

@@ -1,6 +1,7 @@
 /* Boxes of lanes, taken out of a vector or put into one: the strided slices, whose strides are all
  * 1, and `scalable.extract` and `scalable.insert`. */
 #include "ops/shaped/axes.h"
+#include "ops/shaped/casts.h"
 #include "ops/shaped/checks.h"
 #include "ops/vector/lanes.h"
 
@@ -322,10 +323,8 @@ static bool rewrite_extract_slice(Rewriter *rewriter, Op *op)
     if (!insert)
         return become_broadcast(rewriter, op, broadcast_source(source));
     Box written = box_of(insert);
-    if (boxes_are_apart(written, box_of(op))) {
-        set_operand(op, 0, insert->operands[1]);
-        return true;
-    }
+    if (boxes_are_apart(written, box_of(op)))
+        return change_operand(op, 0, insert->operands[1]);
     return flat_axes(written) == 0 && box_contains(written, box_of(op)) &&
            slice_operand_of(rewriter->context, op, insert, -1);
 }

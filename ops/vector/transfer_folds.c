@@ -1,4 +1,5 @@
 /* What partial knowledge allows for `transfer_read` and `transfer_write`. */
+#include "ops/shaped/casts.h"
 #include "ops/vector/transfers.h"
 
 enum { MOST_WRITES_PASSED = 64 };
@@ -177,29 +178,26 @@ bool simplify_transfer(Rewriter *rewriter, Op *op)
 {
     Transfer transfer = transfer_of(op);
     if (!transfer.mask || !mask_known_to_be(rewriter->eval, transfer.mask, true))
-        return skip_base_cast(op) || promise_known_bounds(rewriter, op, &transfer);
+        return skip_base_cast(rewriter, op) || promise_known_bounds(rewriter, op, &transfer);
     Draft *draft = draft_copy(rewriter->module, op);
     draft_group(draft, "mask")->values.count = 0;
     return replace_op_with(rewriter, op, draft);
 }
 
 /* An earlier write to the same lanes leaves no trace. */
-static bool skip_overwritten(const Eval *eval, Op *op, const Transfer *write)
+static bool skip_overwritten(const Eval *eval, Op *op)
 {
-    const Op *earlier = defined_by(write->base, "vector.transfer_write");
-    if (!earlier || earlier == op)
+    Transfer write = transfer_of(op);
+    const Op *earlier = defined_by(write.base, "vector.transfer_write");
+    if (!earlier)
         return false;
     Transfer written = transfer_of(earlier);
-    if (!move_same_lanes(eval, write, &written) || (write->mask && write->mask != written.mask))
-        return false;
-    set_operand(op, 1, written.base);
-    return true;
+    return move_same_lanes(eval, &write, &written) && (!write.mask || write.mask == written.mask) &&
+           change_operand(op, 1, written.base);
 }
 
 bool simplify_transfer_write(Rewriter *rewriter, Op *op)
 {
-    Transfer write = transfer_of(op);
-    if (op->result_count == 0 && mask_known_to_be(rewriter->eval, write.mask, false))
-        return replace_op(rewriter, op, (Values){0});
-    return skip_overwritten(rewriter->eval, op, &write) || simplify_transfer(rewriter, op);
+    return drop_if_masked_off(rewriter, op) || skip_overwritten(rewriter->eval, op) ||
+           simplify_transfer(rewriter, op);
 }

@@ -1,6 +1,8 @@
 /* The syntax, verifiers and kernels of `transfer_read` and `transfer_write`. */
 #include "ops/vector/transfers.h"
 
+#include "ops/vector/lanes.h"
+
 Transfer transfer_of(const Op *op)
 {
     bool is_write = !op_operand(op, "padding");
@@ -184,13 +186,6 @@ static void require_map(const Verify *verify, const Transfer *transfer)
                 "expects each result of its map to be 0, or a dimension of its own");
         seen |= 1ULL << result->value;
     }
-}
-
-/* The bits along the last axis of a vector, or in a scalar. 0 if that is not known. */
-static int64_t row_bits(const Type *type)
-{
-    int64_t lanes = type->kind == TYPE_VECTOR && type->rank > 0 ? type->extents[type->rank - 1] : 1;
-    return size_multiply(lanes, type_scalar(type)->width);
 }
 
 static void verify_transfer(Verify *verify, const Op *op)

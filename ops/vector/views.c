@@ -1,4 +1,5 @@
 /* The same lanes under another shape: `broadcast`, `shape_cast` and `transpose`. */
+#include "ops/shaped/casts.h"
 #include "ops/shaped/checks.h"
 #include "ops/vector/lanes.h"
 
@@ -127,11 +128,8 @@ static bool trace_shape_cast(Eval *eval, Trace *trace)
 static bool rewrite_shape_cast(Rewriter *rewriter, Op *op)
 {
     Value *source = op->operands[0];
-    Value *reshaped = reshaped_source(source);
-    if (reshaped) {
-        set_operand(op, 0, reshaped);
+    if (change_operand(op, 0, reshaped_source(source)))
         return true;
-    }
     Value *repeated = broadcast_source(source);
     return repeated && only_repeats(repeated->type, source->type) &&
            only_repeats(repeated->type, op_type(op)) && become_broadcast(rewriter, op, repeated);
@@ -147,14 +145,9 @@ static Integers permutation_of(const Op *op)
 static void verify_transpose(Verify *verify, const Op *op)
 {
     const Type *source = op->operands[0]->type;
-    Integers permutation = permutation_of(op);
-    require_same_element(verify);
-    require_count(verify, "axes in its result", axis_count(op_type(op)), axis_count(source));
-    require_permutation(verify, "its permutation", permutation, axis_count(source));
-    for (size_t axis = 0; axis < permutation.count; axis++)
-        REQUIRE(verify, axes_equal(op_type(op), axis, source, (size_t)permutation.items[axis]),
-                "expects axis %zu of its result to be axis %lld of '%s'", axis,
-                (long long)permutation.items[axis], type_text(source));
+    require_permutation(verify, "its permutation", permutation_of(op), axis_count(source));
+    require_type(verify, "its result", op_type(op),
+                 vector_of_axes(verify->context, source, permutation_of(op), source->element));
 }
 
 static const Form transpose_form = {
