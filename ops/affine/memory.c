@@ -103,18 +103,6 @@ static const Form vector_store_form =
                 .format = "$value, " ADDRESS " attrs : type($memref), type($value)",
                 .verify = verify_vector_access);
 
-static void eval_vector_load(Eval *eval)
-{
-    Array *buffer = eval_readable_at(eval, 0);
-    eval_return(eval, vector_load(eval, buffer, eval_position(eval, 0), op_type(eval->op)));
-}
-
-static void eval_vector_store(Eval *eval)
-{
-    Array *buffer = eval_writable_at(eval, 1);
-    vector_store(eval, buffer, eval_position(eval, 1), eval_array_at(eval, 0));
-}
-
 static const OpDef vector_load_step = {"vector_load", .traits = READS, .eval = eval_vector_load};
 static const OpDef vector_store_step = {"vector_store", .traits = WRITES,
                                         .eval = eval_vector_store};

@@ -116,11 +116,11 @@ static int64_t index_at(const Eval *eval, size_t operand)
 
 static End end_at(const Eval *eval, const Array *buffer, size_t operand)
 {
-    eval_indexed_place(eval, operand);
+    Integers position = eval_position(eval, operand);
+    eval_place(eval, buffer, position);
     End end = {buffer, .stride = 1, .per_stride = 1};
     for (size_t axis = 0; axis < buffer->rank; axis++)
-        end.first = size_add(size_multiply(end.first, buffer->extents[axis]),
-                             index_at(eval, operand + 1 + axis));
+        end.first = size_add(size_multiply(end.first, buffer->extents[axis]), position.items[axis]);
     return end;
 }
 

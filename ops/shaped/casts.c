@@ -76,12 +76,8 @@ void verify_cast(Verify *verify, const Op *op)
 
 void eval_cast(Eval *eval)
 {
-    const Type *type = op_type(eval->op);
-    if (eval->operands[0].kind != FACT_ARRAY) {
-        eval->results[0] = eval_poison(eval, type);
-        return;
-    }
-    return_as_typed(eval, eval->operands[0].array);
+    if (!passes_poison(eval))
+        return_as_typed(eval, eval_array_at(eval, 0));
 }
 
 Folded fold_chain(Eval *eval, UNUSED size_t result)

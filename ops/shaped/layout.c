@@ -74,3 +74,11 @@ void return_as_typed(const Eval *eval, Array *array)
     demand_layout(eval, array, op_type(eval->op));
     eval_return(eval, array);
 }
+
+bool passes_poison(Eval *eval)
+{
+    if (eval->operands[0].kind != FACT_POISON)
+        return false;
+    eval->results[0] = eval_poison(eval, op_type(eval->op));
+    return true;
+}

@@ -91,14 +91,6 @@ void verify_collapse(Verify *verify, const Op *op)
         require_memref_result(verify, source, collapsed_type(verify->context, source, &groups));
 }
 
-static bool passes_poison(Eval *eval)
-{
-    if (eval->operands[SOURCE].kind != FACT_POISON)
-        return false;
-    eval->results[0] = eval_poison(eval, op_type(eval->op));
-    return true;
-}
-
 static void demand_same_count(const Eval *eval, const Array *source, Integers extents)
 {
     demand_extents(eval, extents);

@@ -81,6 +81,22 @@ bool are_known_apart(const Eval *eval, MixedList a, MixedList b)
     return false;
 }
 
+void verify_from_elements(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, type_is_static(op_type(op)), "expects its result to have a static shape");
+    REQUIRE(verify, !op_type(op)->scalable, "cannot make a scalable vector");
+    require_count(verify, "elements", op->operand_count, (size_t)type_element_count(op_type(op)));
+}
+
+void eval_from_elements(Eval *eval)
+{
+    const Type *type = op_type(eval->op);
+    Array *array = array_new(eval->context, type->element, type_extents(type));
+    for (uint32_t i = 0; i < eval->op->operand_count; i++)
+        array_set(eval->context, array, i, eval->operands[i]);
+    eval_return(eval, array);
+}
+
 void verify_sizes(Verify *verify, const Op *op)
 {
     require_count(verify, "dynamic sizes", op_group(op, "sizes").count,

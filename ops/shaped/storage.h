@@ -1,4 +1,4 @@
-/* What the ops that make tensors and buffers, or touch one element of them, have in common. */
+/* What the ops that make arrays, or touch one element of them, have in common. */
 #pragma once
 
 #include "ops/dialect.h"
@@ -24,7 +24,12 @@ bool known_position(const Eval *eval, MixedList position, int64_t *numbers);
 /* Whether they are known to differ along an axis that both have. */
 bool are_known_apart(const Eval *eval, MixedList a, MixedList b);
 
-/* New arrays. The op's group `sizes` holds the dynamic extents of its result. */
+/* A tensor or vector with an operand for each element. */
+
+void verify_from_elements(Verify *verify, const Op *op);
+void eval_from_elements(Eval *eval);
+
+/* Other new arrays. The op's group `sizes` holds the dynamic extents of its result. */
 
 void verify_sizes(Verify *verify, const Op *op);
 Integers eval_sizes(const Eval *eval);

@@ -1,5 +1,6 @@
 /* `tensor.concat` */
 #include "ops/extents.h"
+#include "ops/shaped/layout.h"
 #include "ops/tensor/tensor.h"
 
 static size_t joined_axis(const Op *op)
@@ -12,7 +13,7 @@ static void require_common_extent(const Verify *verify, const Op *op, size_t axi
     int64_t common = op_type(op)->extents[axis];
     for (size_t i = 0; i < op->operand_count; i++) {
         int64_t extent = op->operands[i]->type->extents[axis];
-        REQUIRE(verify, extent == DYNAMIC || common == DYNAMIC || extent == common,
+        REQUIRE(verify, size_may_equal(extent, common),
                 "expects its inputs and result to agree on the extent of axis %zu", axis);
         common = larger(common, extent);
     }
@@ -31,8 +32,7 @@ static void verify_concat(Verify *verify, const Op *op)
         require_type(verify, "the elements of each input", input->element, type->element);
         total = size_add(total, input->extents[joined]);
     }
-    REQUIRE(verify,
-            total == DYNAMIC || type->extents[joined] == DYNAMIC || total == type->extents[joined],
+    REQUIRE(verify, size_may_equal(total, type->extents[joined]),
             "expects axis %zu of its result to have the extent %lld", joined, (long long)total);
     for (size_t axis = 0; axis < (size_t)type->rank; axis++)
         if (axis != joined)
@@ -84,9 +84,7 @@ Array *join_operands(const Eval *eval, size_t joined, Integers extents)
 
 static void eval_concat(Eval *eval)
 {
-    Array *result = join_operands(eval, joined_axis(eval->op), eval_joined_extents(eval));
-    demand_type(eval, result, op_type(eval->op));
-    eval_return(eval, result);
+    return_as_typed(eval, join_operands(eval, joined_axis(eval->op), eval_joined_extents(eval)));
 }
 
 static int64_t input_extent(const Eval *eval, size_t input, size_t axis)
@@ -185,11 +183,9 @@ static bool refine_concat(Rewriter *rewriter, Op *op)
     int64_t *extents = SCRATCH(context, int64_t, type->rank);
     for (size_t axis = 0; axis < (size_t)type->rank; axis++) {
         extents[axis] = fact_static_extent(context, type, rewriter->eval->results[0], axis);
-        for (size_t i = 0; axis != joined_axis(op) && i < op->operand_count; i++) {
-            int64_t given = op->operands[i]->type->extents[axis];
-            if (given != DYNAMIC && given != extents[axis])
+        for (size_t i = 0; axis != joined_axis(op) && i < op->operand_count; i++)
+            if (!size_refines(extents[axis], op->operands[i]->type->extents[axis]))
                 return false;
-        }
     }
     Integers refined = {extents, (size_t)type->rank};
     if (integers_equal(refined, type_extents(type)))

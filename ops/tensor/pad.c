@@ -1,7 +1,19 @@
 /* `tensor.pad` */
 #include "ops/extents.h"
 #include "ops/shaped/checks.h"
+#include "ops/shaped/layout.h"
 #include "ops/tensor/generate.h"
+
+enum { LOW, HIGH, SIDES };
+
+static const struct {
+    const char *operands, *numbers;
+} sides[SIDES] = {{"low", "static_low"}, {"high", "static_high"}};
+
+static MixedList amounts_of(const Eval *eval, size_t side)
+{
+    return op_mixed(eval->context, eval->op, sides[side].operands, sides[side].numbers);
+}
 
 static int64_t padded_extent(int64_t low, int64_t extent, int64_t high)
 {
@@ -21,7 +33,7 @@ static void verify_pad(Verify *verify, const Op *op)
     require_same_element(verify);
     for (size_t axis = 0; axis < low.count; axis++) {
         int64_t extent = padded_extent(low.items[axis], source->extents[axis], high.items[axis]);
-        REQUIRE(verify, extent == DYNAMIC || extent == op_type(op)->extents[axis],
+        REQUIRE(verify, size_refines(op_type(op)->extents[axis], extent),
                 "expects axis %zu of its result to have the extent %lld", axis, (long long)extent);
     }
     require_element_body(verify, op);
@@ -70,9 +82,7 @@ static void eval_pad(Eval *eval)
 {
     if (eval->host->is_folding && op_attr(eval->op, "nofold"))
         unsupported(eval, "is marked 'nofold'");
-    Array *padded = pad(eval, eval_array_at(eval, 0), eval_mixed(eval, "low", "static_low"));
-    demand_type(eval, padded, op_type(eval->op));
-    eval_return(eval, padded);
+    return_as_typed(eval, pad(eval, eval_array_at(eval, 0), eval_mixed(eval, "low", "static_low")));
 }
 
 static void infer_pad(Eval *eval)
@@ -89,18 +99,18 @@ typedef struct Padding {
     int64_t low, extent, high;
 } Padding;
 
-static int64_t known_padding(const Eval *eval, const char *group, const char *numbers, size_t axis)
+static int64_t known_padding(const Eval *eval, size_t side, size_t axis)
 {
     int64_t amount;
-    Mixed mixed = op_mixed(eval->context, eval->op, group, numbers).items[axis];
-    return mixed_known(eval, mixed, &amount) && amount >= 0 ? amount : DYNAMIC;
+    bool is_known = mixed_known(eval, amounts_of(eval, side).items[axis], &amount);
+    return is_known && amount >= 0 ? amount : DYNAMIC;
 }
 
 static Padding padding_of(const Eval *eval, size_t axis)
 {
-    return (Padding){known_padding(eval, "low", "static_low", axis),
+    return (Padding){known_padding(eval, LOW, axis),
                      known_static_extent(eval, eval->op->operands[0], axis),
-                     known_padding(eval, "high", "static_high", axis)};
+                     known_padding(eval, HIGH, axis)};
 }
 
 static bool adds_nothing(const Eval *eval)
@@ -122,9 +132,8 @@ static Folded fold_pad(Eval *eval, UNUSED size_t result)
 
 static Fact computed_pad_extent(const Eval *eval, size_t axis)
 {
-    Fact low = mixed_fact(eval, op_mixed(eval->context, eval->op, "low", "static_low").items[axis]);
-    Fact high =
-        mixed_fact(eval, op_mixed(eval->context, eval->op, "high", "static_high").items[axis]);
+    Fact low = mixed_fact(eval, amounts_of(eval, LOW).items[axis]);
+    Fact high = mixed_fact(eval, amounts_of(eval, HIGH).items[axis]);
     return extent_compute(eval, MEANS_add, known_extent(eval, eval->op->operands[0], axis),
                           extent_compute(eval, MEANS_add, low, high));
 }
@@ -186,7 +195,7 @@ static const Type *known_padded_type(const Eval *eval)
         int64_t extent = padded_extent(padding.low, padding.extent, padding.high);
         if (extents[axis] == DYNAMIC)
             extents[axis] = extent;
-        else if (extent != DYNAMIC && extent != extents[axis])
+        else if (!size_refines(extents[axis], extent))
             return NULL;
     }
     return type_with_extents(eval->context, type, (Integers){extents, (size_t)type->rank});
@@ -202,18 +211,17 @@ static bool has_negative(Integers amounts)
 
 static bool simplify_pad(Rewriter *rewriter, Op *op)
 {
-    static const char *const sides[][2] = {{"low", "static_low"}, {"high", "static_high"}};
     const Type *type = known_padded_type(rewriter->eval);
     if (!type)
         return false;
     Draft *draft = draft_with_result(rewriter, op, type);
     bool is_changed = type != op_type(op);
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        if (has_negative(op_integers(op, sides[i][1])))
+    for (size_t side = 0; side < SIDES; side++) {
+        if (has_negative(op_integers(op, sides[side].numbers)))
             return false;
-        MixedList amounts = op_mixed(rewriter->context, op, sides[i][0], sides[i][1]);
-        draft_mixed(draft, sides[i][0], sides[i][1],
-                    mixed_with_constants(rewriter->eval, amounts, 0, &is_changed));
+        draft_mixed(
+            draft, sides[side].operands, sides[side].numbers,
+            mixed_with_constants(rewriter->eval, amounts_of(rewriter->eval, side), 0, &is_changed));
     }
     if (is_changed)
         return replace_op_with(rewriter, op, draft);

@@ -44,12 +44,9 @@ static const Form parallel_insert_form = {INSERT_FORM};
 
 static void eval_extract(Eval *eval)
 {
-    const Type *type = op_type(eval->op);
-    if (eval->operands[SOURCE].kind == FACT_POISON)
-        eval->results[0] = eval_poison(eval, type);
-    else
-        eval_return(eval,
-                    eval_slice(eval, eval_array_at(eval, SOURCE), dropped_axes(eval->op, type)));
+    Axes dropped = dropped_axes(eval->op, op_type(eval->op));
+    if (!passes_poison(eval))
+        eval_return(eval, eval_slice(eval, eval_array_at(eval, SOURCE), dropped));
 }
 
 /* Which of two elements would be left in the one place is not defined. */

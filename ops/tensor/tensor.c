@@ -55,27 +55,12 @@ static bool trace_to_input(Eval *eval, Trace *trace)
 
 /* tensor.from_elements */
 
-static void verify_from_elements(Verify *verify, const Op *op)
-{
-    REQUIRE(verify, type_is_static(op_type(op)), "expects its result to have a static shape");
-    require_count(verify, "elements", op->operand_count, (size_t)type_element_count(op_type(op)));
-}
-
 static const Form from_elements_form = {
     .operands = "elements*: =element(result)",
     .results = "result: ranked_tensor",
     .format = "$elements attrs : type($result)",
     .verify = verify_from_elements,
 };
-
-static void eval_from_elements(Eval *eval)
-{
-    const Type *type = op_type(eval->op);
-    Array *array = array_new(eval->context, type->element, type_extents(type));
-    for (uint32_t i = 0; i < eval->op->operand_count; i++)
-        array_set(eval->context, array, i, eval->operands[i]);
-    eval_return(eval, array);
-}
 
 static void infer_from_elements(Eval *eval)
 {

@@ -1,6 +1,8 @@
 #include "ops/vector/access.h"
 
 #include "ops/shaped/casts.h"
+#include "ops/shaped/storage.h"
+#include "ops/vector/lanes.h"
 #include "ops/vector/masks.h"
 
 /* An array of vectors, as an array of their lanes. */
@@ -200,24 +202,27 @@ void write_places(const Eval *eval, const Array *base, const int64_t *places, co
 }
 
 /* Nothing may be assumed of the lanes that are loaded out of bounds, so they are poison. */
-Array *vector_load(const Eval *eval, Array *base, Integers start, const Type *type)
+void eval_vector_load(Eval *eval)
 {
-    Context *context = eval->context;
-    Integers extents = eval_extents(eval, type, (Integers){0});
+    const Type *type = op_type(eval->op);
+    Integers extents = eval_result_extents(eval);
+    Array *base = eval_readable_at(eval, 0);
     Window window;
-    window_open(eval, &window, base, start, type->element);
+    window_open(eval, &window, base, eval_position(eval, 0), type->element);
     window_cover(eval, &window, extents);
     size_t rank = window.base->rank;
     for (size_t axis = rank - (size_t)smaller((int64_t)rank, type->rank); axis < rank; axis++)
         window.may_leave |= 1ULL << axis;
     Array *lanes = window_read(eval, &window, eval_poison(eval, type).array);
-    return array_reshape(context, lanes, extents);
+    eval_return(eval, array_reshape(eval->context, lanes, extents));
 }
 
-void vector_store(const Eval *eval, Array *base, Integers start, Array *vector)
+void eval_vector_store(Eval *eval)
 {
+    const Array *vector = eval_array_at(eval, 0);
+    Array *base = eval_writable_at(eval, 1);
     Window window;
-    window_open(eval, &window, base, start, vector->element);
+    window_open(eval, &window, base, eval_position(eval, 1), vector->element);
     window_cover(eval, &window, array_extents(vector));
     window_write(eval, &window, vector);
 }

@@ -4,10 +4,10 @@
 
 #include "ops/dialect.h"
 
-/* The kernels of `vector.load` and `vector.store`. The base comes from eval_readable_at or
- * eval_writable, and `start` has an index for each of its axes. */
-Array *vector_load(const Eval *eval, Array *base, Integers start, const Type *type);
-void vector_store(const Eval *eval, Array *base, Integers start, Array *vector);
+/* The kernels of `vector.load` and `vector.store`. Their operands are laid out as those of
+ * eval_load and eval_store, and may be a step's. */
+void eval_vector_load(Eval *eval);
+void eval_vector_store(Eval *eval);
 
 /* The box of an array that a vector covers. A vector's lanes keep their order in it. */
 typedef struct Window {

@@ -304,26 +304,12 @@ static bool rewrite_insert(Rewriter *rewriter, Op *op)
 
 /* from_elements */
 
-static void verify_from_elements(Verify *verify, const Op *op)
-{
-    REQUIRE(verify, !op_type(op)->scalable, "cannot make a scalable vector");
-    require_count(verify, "elements", op->operand_count, (size_t)type_element_count(op_type(op)));
-}
-
 static const Form from_elements_form = {
     .operands = "elements*: =element(dest)",
     .results = "dest: vector",
     .format = "$elements attrs : type($dest)",
     .verify = verify_from_elements,
 };
-
-static void eval_from_elements(Eval *eval)
-{
-    Array *array = array_new(eval->context, op_type(eval->op)->element, eval_result_extents(eval));
-    for (int64_t n = 0; n < eval->op->operand_count; n++)
-        array_set(eval->context, array, n, eval->operands[n]);
-    eval_return(eval, array);
-}
 
 static bool trace_from_elements(Eval *eval, Trace *trace)
 {

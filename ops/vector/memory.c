@@ -64,18 +64,6 @@ static const Form store_form = {
     .verify = verify_plain,
 };
 
-static void eval_plain_load(Eval *eval)
-{
-    eval_return(eval, vector_load(eval, eval_readable_at(eval, 0), eval_integers(eval, "indices"),
-                                  op_type(eval->op)));
-}
-
-static void eval_plain_store(Eval *eval)
-{
-    vector_store(eval, eval_writable_at(eval, 1), eval_integers(eval, "indices"),
-                 eval_array_at(eval, 0));
-}
-
 /* What the ops with a mask share. */
 
 static void require_lanes(const Verify *verify, const Op *op, const char *operand)
@@ -330,8 +318,8 @@ static void eval_scatter(Eval *eval)
 }
 
 const OpDef vector_memory_rows[] = {
-    {"vector.load", &load_form, READS, .eval = eval_plain_load, .rewrite = skip_base_cast},
-    {"vector.store", &store_form, WRITES, .eval = eval_plain_store, .rewrite = skip_base_cast},
+    {"vector.load", &load_form, READS, .eval = eval_vector_load, .rewrite = skip_base_cast},
+    {"vector.store", &store_form, WRITES, .eval = eval_vector_store, .rewrite = skip_base_cast},
     {"vector.maskedload", &masked_load_form, READS, .eval = eval_masked_load,
      .fold = fold_masked_off, .rewrite = simplify_masked},
     {"vector.maskedstore", &masked_store_form, WRITES, .eval = eval_masked_store,
