@@ -139,24 +139,11 @@ static void demand_one_shape(const Eval *eval)
         demand_type_of_result(eval, first);
 }
 
-static void demand_sizes(const Eval *eval)
-{
-    for (size_t axis = 0; axis < type_extents(op_type(eval->op)).count; axis++) {
-        Trace trace = {.value = op_result(eval->op, 0), .axis = axis};
-        if (op_type(eval->op)->extents[axis] == DYNAMIC &&
-            trace_to_dynamic_sizes((Eval *)eval, &trace))
-            demand_relation(eval, MEANS_greater_equal_signed, mixed_fact(eval, trace.extent),
-                            fact_word(0), "an extent");
-    }
-}
-
 void state_demands(Eval *eval)
 {
     const OpDef *def = &eval->op->info->def;
     if (def->traits & (ELEMENTWISE | CASTS) && !selects_whole(eval->op))
         demand_one_shape(eval);
-    if (def->trace_extent == trace_to_dynamic_sizes)
-        demand_sizes(eval);
     if (def->demand)
         def->demand(eval);
 }

@@ -93,7 +93,7 @@ static bool find_size(const Op *dim, Values *size)
     size_t number = (size_t)attr_number(op_attributes(axis)[0]);
     if (number >= extents.count)
         return false;
-    Values sizes = op_is(source, "memref.alloc") ? op_operands(source) : op_group(source, "sizes");
+    Values sizes = op_group(source, "sizes");
     size_t before = count_dynamic((Integers){extents.items, number});
     if (extents.items[number] != DYNAMIC)
         *size = (Values){0};

@@ -1,4 +1,5 @@
-/* Between tensors and buffers. A tensor is a value, so each crossing is a copy. */
+/* Between tensors and buffers. A tensor is a value, so a crossing is a copy, unless it undoes
+ * one. */
 #include "ops/memref/memref.h"
 #include "ops/shaped/checks.h"
 #include "ops/shaped/demands.h"
@@ -36,7 +37,7 @@ static bool trace_alloc_tensor(Eval *eval, Trace *trace)
 {
     if (op_operand(eval->op, "copy"))
         return trace_to_first_operand(eval, trace);
-    return type_is_ranked(trace->value->type) && trace_to_dynamic_sizes(eval, trace);
+    return type_is_ranked(trace->value->type) && trace_to_sizes(eval, trace);
 }
 
 static const Form dealloc_tensor_form = {
@@ -240,7 +241,7 @@ static void eval_materialize(Eval *eval)
 static const OpDef rows[] = {
     /* RUN_ONLY, since it asks for a buffer of its own, which a constant would not have. */
     {"bufferization.alloc_tensor", &alloc_tensor_form, PURE | RUN_ONLY, .eval = eval_alloc_tensor,
-     .trace_extent = trace_alloc_tensor, .rewrite = move_sizes_into_type},
+     .demand = demand_sizes, .trace_extent = trace_alloc_tensor, .rewrite = move_sizes_into_type},
     {"bufferization.dealloc_tensor", &dealloc_tensor_form, .eval = eval_nothing},
     {"bufferization.to_tensor", &to_tensor_form, READS, .eval = eval_to_tensor,
      .fold = fold_to_tensor, .trace_extent = trace_to_counterpart},

@@ -278,13 +278,10 @@ static void verify_scope_return(Verify *verify, UNUSED const Op *op)
 static const Form scope_return_form = YIELD_FORM(.verify = verify_scope_return);
 
 const OpDef memref_allocation_rows[] = {
-    {"memref.alloc", &alloc_form, ALLOCATES, .eval = eval_alloc,
-     .trace_extent = trace_to_dynamic_sizes, .rewrite = move_sizes_into_type},
-    {"memref.alloca", &alloc_form, ALLOCATES, .eval = eval_alloca,
-     .trace_extent = trace_to_dynamic_sizes, .rewrite = move_sizes_into_type,
+    {"memref.alloc", &alloc_form, ALLOCATES, .eval = eval_alloc, SIZED_HOOKS},
+    {"memref.alloca", &alloc_form, ALLOCATES, .eval = eval_alloca, SIZED_HOOKS,
      .verify = verify_alloca},
-    {"memref.realloc", &realloc_form, WRITES, .eval = eval_realloc,
-     .trace_extent = trace_to_dynamic_sizes, .rewrite = move_sizes_into_type},
+    {"memref.realloc", &realloc_form, WRITES, .eval = eval_realloc, SIZED_HOOKS},
     {"memref.dealloc", &dealloc_form, WRITES, .eval = eval_dealloc},
     {"memref.alloca_scope", &scope_form, PURE, .flow = flow_scope, .fold = fold_common_yield,
      .rewrite = inline_idle_scope},

@@ -184,7 +184,7 @@ static const Form view_form = {
 const OpDef memref_subview_rows[] = {
     {"memref.subview", &subview_form, PURE, .eval = eval_subview, .fold = fold_whole_slice,
      .trace_extent = trace_slice_extent, .rewrite = simplify_subview, .demand = demand_slice_taken},
-    {"memref.view", &view_form, PURE, .eval = eval_view, .fold = fold_view,
+    {"memref.view", &view_form, PURE, .eval = eval_view, .fold = fold_view, .demand = demand_sizes,
      .trace_extent = trace_to_sizes, .rewrite = simplify_view},
     {0},
 };

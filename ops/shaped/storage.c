@@ -1,5 +1,7 @@
 #include "ops/shaped/storage.h"
 
+#include "ops/extents.h"
+
 void verify_indices(Verify *verify, const Op *op)
 {
     Values indices = op_group(op, "indices");
@@ -115,7 +117,16 @@ MixedList op_sizes(Context *context, const Op *op)
 
 bool trace_to_sizes(Eval *eval, Trace *trace)
 {
-    return trace_found(trace, op_sizes(eval->context, eval->op).items[trace->axis]);
+    size_t before = count_dynamic((Integers){op_type(eval->op)->extents, trace->axis});
+    return trace_found(trace, (Mixed){.value = op_group(eval->op, "sizes").items[before]});
+}
+
+void demand_sizes(Eval *eval)
+{
+    Values sizes = op_group(eval->op, "sizes");
+    for (size_t i = 0; i < sizes.count; i++)
+        demand_relation(eval, MEANS_greater_equal_signed, known(eval, sizes.items[i]), fact_word(0),
+                        "an extent");
 }
 
 bool move_sizes_into_type(Rewriter *rewriter, Op *op)

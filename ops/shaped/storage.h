@@ -35,7 +35,10 @@ void verify_sizes(Verify *verify, const Op *op);
 Integers eval_sizes(const Eval *eval);
 /* Every extent, whether an operand or the type gives it. */
 MixedList op_sizes(Context *context, const Op *op);
-/* `trace_extent` */
+
+#define SIZED_HOOKS \
+    .demand = demand_sizes, .trace_extent = trace_to_sizes, .rewrite = move_sizes_into_type
+
+void demand_sizes(Eval *eval);
 bool trace_to_sizes(Eval *eval, Trace *trace);
-/* `rewrite` */
 bool move_sizes_into_type(Rewriter *rewriter, Op *op);

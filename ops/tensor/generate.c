@@ -195,7 +195,6 @@ bool extract_from_generate(Rewriter *rewriter, Op *extract)
 const OpDef tensor_generate_rows[] = {
     {"tensor.yield", &yield_form, .traits = TERMINATOR | PURE},
     {"tensor.generate", &generate_form, PURE, .eval = eval_generate, .infer = infer_generate,
-     .trace_extent = trace_to_dynamic_sizes, .trace_element = trace_to_generated,
-     .rewrite = move_sizes_into_type},
+     .trace_element = trace_to_generated, SIZED_HOOKS},
     {0},
 };

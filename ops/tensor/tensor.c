@@ -208,11 +208,9 @@ static void eval_bitcast(Eval *eval)
 }
 
 static const OpDef rows[] = {
-    {"tensor.empty", &empty_form, PURE, .eval = eval_empty, .trace_extent = trace_to_dynamic_sizes,
-     .rewrite = move_sizes_into_type},
+    {"tensor.empty", &empty_form, PURE, .eval = eval_empty, SIZED_HOOKS},
     {"tensor.splat", &splat_form, PURE, .eval = eval_splat, .infer = infer_splat,
-     .trace_extent = trace_to_sizes, .trace_element = trace_to_input,
-     .rewrite = move_sizes_into_type},
+     .trace_element = trace_to_input, SIZED_HOOKS},
     {"tensor.from_elements", &from_elements_form, PURE, .eval = eval_from_elements,
      .infer = infer_from_elements, .trace_element = trace_from_elements},
     {"tensor.extract", &extract_form, PURE | LOADS, .eval = eval_load, .fold = fold_extract,
