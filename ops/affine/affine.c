@@ -209,4 +209,5 @@ static const OpDef rows[] = {
     {0},
 };
 
-Dialect affine_dialect = {rows, affine_loop_rows, affine_memory_rows, affine_index_rows, NULL};
+Dialect affine_dialect = {
+    rows, affine_for_rows, affine_parallel_rows, affine_memory_rows, affine_index_rows, NULL};

@@ -3,7 +3,8 @@
 
 #include "ops/regions.h"
 
-extern const OpDef affine_loop_rows[], affine_memory_rows[], affine_index_rows[];
+extern const OpDef affine_for_rows[], affine_parallel_rows[], affine_memory_rows[],
+    affine_index_rows[];
 
 typedef struct Applied {
     /* The attribute that holds the map, or the set. */

@@ -126,6 +126,18 @@ static Sums flatten_wanted(Simplifier *simplifier, Applied applied, Wanted wante
     return sums;
 }
 
+Bounds span_between(Algebra *algebra, Sums lower, Sums upper)
+{
+    Bounds span = {INT64_MAX, INT64_MAX};
+    for (size_t i = 0; i < lower.count; i++) {
+        for (size_t k = 0; k < upper.count && algebra_continues(algebra); k++) {
+            Bounds pair = sum_bounds(sum_subtract(algebra, upper.items[k], lower.items[i]));
+            span = (Bounds){smaller(span.low, pair.low), smaller(span.high, pair.high)};
+        }
+    }
+    return algebra->has_failed ? UNBOUNDED : span;
+}
+
 /* Folding. */
 
 Folded fold_sum(const Simplifier *simplifier, Sum sum)

@@ -36,5 +36,8 @@ Sum flatten_mixed(Simplifier *simplifier, Mixed mixed);
 /* A result of `linearize_index` or `delinearize_index`, in terms of that op's operands. */
 Sum flatten_index_op(Simplifier *simplifier, const Value *result);
 
+/* What is known of the distance from the greatest lower bound to the least upper one. */
+Bounds span_between(Algebra *algebra, Sums lower, Sums upper);
+
 /* A constant or an existing value, if the sum is one. */
 Folded fold_sum(const Simplifier *simplifier, Sum sum);
