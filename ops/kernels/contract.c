@@ -74,53 +74,53 @@ bool can_contract(const Type *element)
 }
 
 /* Some axes, counted through as one in row-major order. */
-typedef struct Axes {
+typedef struct AxisGroup {
     int64_t count;
     size_t rank;
     uint8_t axes[MAX_RANK];
-} Axes;
+} AxisGroup;
 
 typedef struct Contraction {
     const Array *arrays[SIDES];
-    Axes batches, rows, columns, terms;
+    AxisGroup batches, rows, columns, terms;
     Tile *tile;
     size_t size;
     int64_t block_columns;
 } Contraction;
 
 /* A run of positions along some axes. */
-typedef struct Range {
-    const Axes *axes;
+typedef struct Run {
+    const AxisGroup *axes;
     int64_t first;
     size_t count;
     /* The count, rounded up to whole tiles. */
     size_t padded;
-} Range;
+} Run;
 
 static int64_t count_blocks(int64_t count, int64_t block)
 {
     return (count - 1) / block + 1;
 }
 
-static Range block_of(const Axes *axes, int64_t number, int64_t block, int64_t tile)
+static Run block_of(const AxisGroup *axes, int64_t number, int64_t block, int64_t tile)
 {
     int64_t count = smaller(block, axes->count - number * block);
-    return (Range){axes, number * block, (size_t)count, (size_t)(count_blocks(count, tile) * tile)};
+    return (Run){axes, number * block, (size_t)count, (size_t)(count_blocks(count, tile) * tile)};
 }
 
 /* In bytes. Padding repeats the last position, and its sums are thrown away. */
-static void list_offsets(const Array *array, Range range, int64_t *offsets)
+static void list_offsets(const Array *array, Run run, int64_t *offsets)
 {
-    const Axes *axes = range.axes;
+    const AxisGroup *axes = run.axes;
     int64_t position[MAX_RANK];
     int64_t place = 0;
-    for (size_t i = axes->rank; i-- > 0; range.first /= array->extents[axes->axes[i]]) {
-        position[i] = range.first % array->extents[axes->axes[i]];
+    for (size_t i = axes->rank; i-- > 0; run.first /= array->extents[axes->axes[i]]) {
+        position[i] = run.first % array->extents[axes->axes[i]];
         place += position[i] * array->strides[axes->axes[i]];
     }
-    for (size_t n = 0; n < range.padded; n++) {
+    for (size_t n = 0; n < run.padded; n++) {
         offsets[n] = place * array->element->size;
-        for (size_t i = axes->rank; n + 1 < range.count && i-- > 0; position[i] = 0) {
+        for (size_t i = axes->rank; n + 1 < run.count && i-- > 0; position[i] = 0) {
             place += array->strides[axes->axes[i]];
             if (++position[i] < array->extents[axes->axes[i]])
                 break;
@@ -170,14 +170,14 @@ typedef struct Workspace {
     _Alignas(TILE_BYTES) uint8_t sums[BLOCK_ROWS * BLOCK_BYTES];
     uint8_t left[sizeof(uint64_t) * BLOCK_ROWS * BLOCK_TERMS];
     uint8_t right[BLOCK_TERMS * TILE_BYTES];
-    Range rows, columns;
+    Run rows, columns;
     uint8_t *bases[SIDES];
     int64_t row_offsets[SIDES][BLOCK_ROWS];
     int64_t column_offsets[SIDES][BLOCK_BYTES];
     int64_t term_offsets[SIDES][BLOCK_TERMS];
 } Workspace;
 
-static void add_terms(const Contraction *job, Workspace *space, Range terms)
+static void add_terms(const Contraction *job, Workspace *space, Run terms)
 {
     size_t pitch = space->columns.padded * job->size;
     size_t tile_columns = TILE_BYTES / job->size;
@@ -200,7 +200,7 @@ static void locate_block(const Contraction *job, Workspace *space, int64_t numbe
 {
     int64_t across = count_blocks(job->columns.count, job->block_columns);
     int64_t down = count_blocks(job->rows.count, BLOCK_ROWS);
-    Range batch = block_of(&job->batches, number / across / down, 1, 1);
+    Run batch = block_of(&job->batches, number / across / down, 1, 1);
     space->rows = block_of(&job->rows, number / across % down, BLOCK_ROWS, TILE_ROWS);
     space->columns = block_of(&job->columns, number % across, job->block_columns,
                               (int64_t)(TILE_BYTES / job->size));
@@ -230,7 +230,7 @@ static void compute_blocks(void *data, size_t first, size_t end)
     }
 }
 
-static Axes *group_of(Contraction *job, size_t axis)
+static AxisGroup *group_of(Contraction *job, size_t axis)
 {
     if (job->arrays[TARGET]->strides[axis] == 0)
         return &job->terms;
@@ -242,13 +242,13 @@ static Axes *group_of(Contraction *job, size_t axis)
 static Contraction sort_axes(const Array *target, const Array *left, const Array *right)
 {
     Contraction job = {
-        {target, left, right},        {1}, {1}, {1}, {1}, .tile = tile_for(target->element),
-        .size = target->element->size};
+        {target, left, right}, .tile = tile_for(target->element), .size = target->element->size};
+    job.batches = job.rows = job.columns = job.terms = (AxisGroup){.count = 1};
     job.block_columns = (int64_t)(BLOCK_BYTES / job.size);
     for (size_t axis = 0; axis < target->rank; axis++) {
         if (target->extents[axis] == 1)
             continue;
-        Axes *group = group_of(&job, axis);
+        AxisGroup *group = group_of(&job, axis);
         group->axes[group->rank++] = (uint8_t)axis;
         group->count =
             extents_product((Integers){(int64_t[]){group->count, target->extents[axis]}, 2});

@@ -171,7 +171,7 @@ void verify_propagates_errors(Verify *verify, const Op *op)
 bool drop_redundant_shapes(Rewriter *rewriter, Op *op)
 {
     const Eval *eval = rewriter->eval;
-    bool is_broadcast = strstr(op_name(op), "broadcast");
+    bool is_broadcast = !op_is(op, "shape.cstr_eq");
     bool *keep = SCRATCH(rewriter->context, bool, op->operand_count);
     size_t kept = 0;
     for (size_t i = 0; i < op->operand_count; i++) {
@@ -184,12 +184,4 @@ bool drop_redundant_shapes(Rewriter *rewriter, Op *op)
         return false;
     keep_operands(op, 0, keep);
     return true;
-}
-
-Value *build_size_cast(Rewriter *rewriter, Value *value, const Type *type)
-{
-    if (value->type == type)
-        return value;
-    return build(rewriter, type->kind == TYPE_SIZE ? "shape.index_to_size" : "shape.size_to_index",
-                 VALUES(value), type);
 }

@@ -266,17 +266,20 @@ static const Form with_shape_form = {
 
 static const char *with_shape(Eval *eval)
 {
-    if (eval->operands[0].kind == FACT_ERROR || eval->operands[1].kind == FACT_ERROR)
+    Fact value = eval->operands[0];
+    const Type *type = eval->op->operands[0]->type;
+    if (value.kind == FACT_ERROR || eval->operands[1].kind == FACT_ERROR)
         return "is given an error";
     Fact conforms = extents_equal(eval, extents_of(eval, 0), extents_in(eval, 1));
-    if (fact_is_word(conforms, true) && eval->op->operands[0]->type->kind == TYPE_TENSOR)
-        eval->results[0] =
-            eval->operands[0].kind == FACT_UNKNOWN
-                ? fact_with_extents(eval->context, type_extents(eval->op->operands[0]->type))
-                : eval->operands[0];
-    else if (fact_is_word(conforms, true) && eval->op->operands[0]->type->kind == TYPE_VALUE_SHAPE)
-        eval->results[0] = eval->operands[0];
-    return fact_is_word(conforms, false) ? "is given a shape that its value does not have" : NULL;
+    if (fact_is_word(conforms, false))
+        return "is given a shape that its value does not have";
+    /* The result's type no longer says what the tensor's did. */
+    if (type->kind == TYPE_TENSOR && value.kind == FACT_UNKNOWN)
+        value = fact_with_extents(eval->context, type_extents(type));
+    if (fact_is_word(conforms, true) &&
+        (type->kind == TYPE_TENSOR || type->kind == TYPE_VALUE_SHAPE))
+        eval->results[0] = value;
+    return NULL;
 }
 
 static const Form value_of_form = {

@@ -27,11 +27,6 @@ Extents extents_of(const Eval *eval, size_t operand);
 /* A fact of type i1. */
 Fact extents_equal(const Eval *eval, Extents a, Extents b);
 
-INLINE bool is_size(const Type *type)
-{
-    return type->kind == TYPE_SIZE || type->kind == TYPE_INDEX;
-}
-
 bool holds_errors(const Type *type);
 bool may_be_error(const Eval *eval, size_t operand);
 
@@ -63,8 +58,6 @@ void verify_propagates_errors(Verify *verify, const Op *op);
 
 /* `rewrite`: drops operands that are repeated, or, in a broadcast, empty. */
 bool drop_redundant_shapes(Rewriter *rewriter, Op *op);
-/* A size as an index, or the other way. The value itself if it has the type. */
-Value *build_size_cast(Rewriter *rewriter, Value *value, const Type *type);
 
 extern const OpDef shape_size_rows[], shape_witness_rows[], shape_region_rows[],
     shape_library_rows[];

@@ -4,6 +4,11 @@
 #include "ops/shaped/dims.h"
 #include "ops/transfer.h"
 
+static bool is_size(const Type *type)
+{
+    return type->kind == TYPE_SIZE || type->kind == TYPE_INDEX;
+}
+
 static const Form constant_form = {
     .results = "result: size", .attributes = "value: index", .format = "$value attrs"};
 
@@ -48,6 +53,15 @@ static Folded fold_size_cast(Eval *eval, UNUSED size_t result)
     const Op *inner = value_definition(input);
     bool is_cast = inner && inner->info->def.fold == fold_size_cast;
     return forward(is_cast && input->type != op_type(eval->op) ? inner->operands[0] : input);
+}
+
+/* A size as an index, or the other way. The value itself if it has the type. */
+static Value *build_size_cast(Rewriter *rewriter, Value *value, const Type *type)
+{
+    if (value->type == type)
+        return value;
+    return build(rewriter, type->kind == TYPE_SIZE ? "shape.index_to_size" : "shape.size_to_index",
+                 VALUES(value), type);
 }
 
 /* shape.rank and shape.num_elements */

@@ -2,19 +2,15 @@
 #include "ops/arith/arith.h"
 #include "ops/shape/shape.h"
 
-#define SHAPES_FORM(result, ...)                                     \
-    {                                                                \
-        .operands = "shapes*: " SHAPE, .results = "result: " result, \
-        .format = "$shapes attrs : type($shapes)", __VA_ARGS__       \
-    }
-
 static void verify_two_shapes(Verify *verify, const Op *op)
 {
     REQUIRE(verify, op->operand_count >= 2, "needs at least two shapes");
 }
 
-static const Form question_form = SHAPES_FORM("i1", );
-static const Form constraint_form = SHAPES_FORM("witness", );
+#define SHAPES_FORM .operands = "shapes*: " SHAPE, .format = "$shapes attrs : type($shapes)"
+
+static const Form question_form = {SHAPES_FORM, .results = "result: i1"};
+static const Form constraint_form = {SHAPES_FORM, .results = "result: witness"};
 
 static const Form constant_form = {
     .results = "result: witness", .attributes = "passing: bool", .format = "$passing attrs"};
@@ -74,9 +70,14 @@ static const Question broadcastable = {do_broadcast, "the shapes do not broadcas
 static const Question equal = {are_equal, "the shapes are not equal", "the shapes must be equal"};
 static const Question conjunction = {all_hold, "", ""};
 
+static const Question *question_of(const Eval *eval)
+{
+    return eval->op->info->def.data;
+}
+
 static Fact ask(const Eval *eval)
 {
-    return ((const Question *)eval->op->info->def.data)->ask(eval);
+    return question_of(eval)->ask(eval);
 }
 
 /* With constant operands, only poison leaves a question open. */
@@ -91,23 +92,23 @@ static void infer_question(Eval *eval)
     eval->results[0] = ask(eval);
 }
 
-static void eval_constraint(Eval *eval)
+static const char *message_or(const Eval *eval, const char *otherwise)
 {
     const Attr *message = op_attr(eval->op, "msg");
-    String denial = message && message->kind == ATTR_STRING
-                        ? message->text
-                        : string_of(((const Question *)eval->op->info->def.data)->denial);
-    DEMAND(eval, fact_is_word(ask(eval), true), "fails: %.*s", SPREAD(denial));
+    bool is_given = message && message->kind == ATTR_STRING;
+    return is_given ? arena_string(&eval->context->scratch, message->text).bytes : otherwise;
+}
+
+static void eval_constraint(Eval *eval)
+{
+    DEMAND(eval, fact_is_word(ask(eval), true), "fails: %s",
+           message_or(eval, question_of(eval)->denial));
     eval->results[0] = fact_word(true);
 }
 
 static void demand_constraint(Eval *eval)
 {
-    const Attr *message = op_attr(eval->op, "msg");
-    demand_truth(eval, ask(eval),
-                 message && message->kind == ATTR_STRING
-                     ? arena_string(&eval->context->scratch, message->text).bytes
-                     : ((const Question *)eval->op->info->def.data)->requirement);
+    demand_truth(eval, ask(eval), message_or(eval, question_of(eval)->requirement));
 }
 
 /* One that must fail stays as it is, and its witness is unknown. */

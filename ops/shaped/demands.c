@@ -1,7 +1,7 @@
 #include "ops/shaped/demands.h"
 
 #include "ops/shaped/dims.h"
-#include "ops/shaped/groups.h"
+#include "ops/shaped/reshapes.h"
 #include "ops/shaped/slices.h"
 
 /* Whether 0 <= index < end. */
@@ -85,7 +85,7 @@ void demand_reshape(Eval *eval)
 void demand_expansion(Eval *eval)
 {
     Groups groups = op_groups(eval->op);
-    MixedList output = op_mixed(eval->context, eval->op, "output_shape", "static_output_shape");
+    MixedList output = output_shape(eval->context, eval->op);
     for (size_t group = 0; group < groups.count; group++) {
         Fact product = fact_word(1);
         for (size_t axis = groups.starts[group]; axis < groups.starts[group + 1]; axis++)
