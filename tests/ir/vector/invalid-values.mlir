@@ -41,7 +41,7 @@ func.func @f(%v: vector<[4]xf32>) {
 // -----
 
 func.func @f(%v: vector<2x3xf32>) {
-  // CHECK: error: {{.*}}expects its result to have type
+  // CHECK: error: {{.*}}expects its result to have type 'vector<3x2xf32>'
   %r = vector.transpose %v, [1, 0] : vector<2x3xf32> to vector<2x3xf32>
   return
 }
