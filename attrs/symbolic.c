@@ -1,9 +1,6 @@
 /* Interning, sums, products, minima and maxima. */
 #include "attrs/symbolic_sum.h"
 
-/* Numbers stay this small, so that adding or negating them cannot overflow. */
-#define LARGEST_NUMBER (1LL << 61)
-
 enum { MOST_FORMS = 1 << 19, ALGEBRA_FUEL = 1 << 20 };
 
 Algebra *algebra_new(Context *context)
@@ -185,9 +182,8 @@ typedef struct Atoms {
 
 static void add_atoms(Atoms *atoms, const Symbolic *term)
 {
-    bool is_product = term->kind == SYMBOLIC_PRODUCT;
-    for (uint32_t i = 0; i < (is_product ? term->count : 1); i++) {
-        const Symbolic *atom = is_product ? term->parts[i].of : term;
+    for (uint32_t i = 0; i < atom_count(term); i++) {
+        const Symbolic *atom = atom_of(term, i);
         uint32_t at = atoms->count++;
         for (; at > 0 && atoms->items[at - 1].of->number > atom->number; at--)
             atoms->items[at] = atoms->items[at - 1];

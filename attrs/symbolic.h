@@ -149,7 +149,7 @@ void algebra_keep_premises(Algebra *algebra, uint32_t count);
 /* The normal form under the premises as they are now. */
 const Symbolic *symbolic_simplify(const Symbolic *a);
 
-/* symbolic_text.c. The notation is Python's. */
+/* symbolic_print.c and symbolic_read.c. The notation is Python's. */
 
 void put_symbolic(Text *text, const Symbolic *a);
 

@@ -12,8 +12,9 @@ static const Bounds no_bounds = {-UNBOUNDED, UNBOUNDED};
 /* Bounds that are huge are weakened, so that what is computed from them stays exact. */
 static int64_t as_lower_bound(__int128 number)
 {
-    const int64_t huge = 1LL << 61;
-    return number < -huge ? -UNBOUNDED : number > huge ? huge : (int64_t)number;
+    if (number < -LARGEST_NUMBER)
+        return -UNBOUNDED;
+    return number > LARGEST_NUMBER ? LARGEST_NUMBER : (int64_t)number;
 }
 
 static Bounds negated(Bounds a)
@@ -129,10 +130,9 @@ static int64_t least_by_atom(Search search, const Symbolic *atom, const Symbolic
 
 static int64_t least_by_meaning(Search search, SymbolicPart term)
 {
-    bool is_product = term.of->kind == SYMBOLIC_PRODUCT;
     int64_t best = -UNBOUNDED;
-    for (uint32_t i = is_product ? term.of->count : 1; i-- > 0;) {
-        const Symbolic *atom = is_product ? term.of->parts[i].of : term.of;
+    for (uint32_t i = atom_count(term.of); i-- > 0;) {
+        const Symbolic *atom = atom_of(term.of, i);
         const Symbolic *rest = term_divide(term.of, atom);
         if (symbolic_bounds(rest).min >= 0)
             best = larger(best, least_by_atom(search, atom, symbolic_linear(rest, term.factor, 0),

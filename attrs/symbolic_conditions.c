@@ -22,9 +22,11 @@ static const Symbolic *unless_premise(const Symbolic *condition)
 
 static const Symbolic *not_negative(const Symbolic *a)
 {
+    if (!a)
+        return NULL;
     Bounds bounds = symbolic_bounds(a);
-    if (!a || bounds.min >= 0 || bounds.max < 0)
-        return a ? truth(a, bounds.min >= 0) : NULL;
+    if (bounds.min >= 0 || bounds.max < 0)
+        return truth(a, bounds.min >= 0);
     Sum sum = sum_of(a);
     sum_divide(&sum, sum_divisor(&sum, 0));
     /* A quotient is negative just where its dividend is. */
@@ -34,11 +36,18 @@ static const Symbolic *not_negative(const Symbolic *a)
     return unless_premise(symbolic_node(SYMBOLIC_NOT_NEGATIVE, sum_finish(&sum), NULL));
 }
 
+static bool is_only_zero(Bounds bounds)
+{
+    return bounds.min == 0 && bounds.max == 0;
+}
+
 static const Symbolic *is_zero(const Symbolic *a)
 {
+    if (!a)
+        return NULL;
     Bounds bounds = symbolic_bounds(a);
-    if (!a || bounds.min > 0 || bounds.max < 0 || bounds.min == bounds.max)
-        return a ? truth(a, bounds.min == 0 && bounds.max == 0) : NULL;
+    if (bounds.min > 0 || bounds.max < 0 || bounds.min == bounds.max)
+        return truth(a, is_only_zero(bounds));
     Sum sum = sum_of(a);
     int64_t divisor = sum_divisor(&sum, 0);
     if (sum.constant % divisor != 0)
@@ -206,9 +215,9 @@ static const Symbolic *choose(Choice choice)
     const Symbolic *lead = symbolic_subtract(choice.a, choice.b);
     Bounds if_so = bounds_given(choice.condition, lead);
     Bounds if_not = bounds_given(symbolic_not(choice.condition), lead);
-    if (if_so.min == 0 && if_so.max == 0)
+    if (is_only_zero(if_so))
         return choice.b;
-    if (if_not.min == 0 && if_not.max == 0)
+    if (is_only_zero(if_not))
         return choice.a;
     if (if_so.min >= 0 && if_not.max <= 0)
         return symbolic_max(choice.a, choice.b);
@@ -237,7 +246,7 @@ static const Symbolic *choose_by_split(const Symbolic *split, Choice choice)
     const Symbolic *chosen = choose_given(split, choice);
     Bounds error =
         bounds_given(opposite, symbolic_subtract(chosen, choose_given(opposite, choice)));
-    return error.min == 0 && error.max == 0 ? chosen : NULL;
+    return is_only_zero(error) ? chosen : NULL;
 }
 
 /* Code that rounds a truncated quotient down goes by signs, but gives one formula for them all. So

@@ -38,7 +38,7 @@ Fraction sum_as_fraction(const Sum *sum)
     sum_add(&dividend, sum_finish(sum), divisor);
     sum_add(&dividend, only->of, -only->factor * divisor);
     sum_add(&dividend, left_of(only->of), only->factor);
-    return (Fraction){sum_finish(&dividend), only->of->parts[1].of};
+    return (Fraction){sum_finish(&dividend), right_of(only->of)};
 }
 
 static const Symbolic *divide_rest(Sum *rest, int64_t divisor)
@@ -78,16 +78,11 @@ static const Symbolic *divide_by_number(const Symbolic *a, int64_t divisor)
     return symbolic_add(whole, divide_rest(&rest, divisor));
 }
 
-static uint32_t degree(const Symbolic *term)
-{
-    return term->kind == SYMBOLIC_PRODUCT ? term->count : 1;
-}
-
 static SymbolicPart leading_term(const Sum *sum)
 {
     SymbolicPart leading = sum->terms[0];
     for (uint32_t i = 1; i < sum->count; i++)
-        if (degree(sum->terms[i].of) > degree(leading.of))
+        if (atom_count(sum->terms[i].of) > atom_count(leading.of))
             leading = sum->terms[i];
     return leading;
 }

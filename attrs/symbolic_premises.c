@@ -111,16 +111,16 @@ static const Symbolic *remake(const Symbolic *a)
         [SYMBOLIC_MAX] = symbolic_max,
         [SYMBOLIC_NOT_NEGATIVE] = symbolic_at_least,
         [SYMBOLIC_ZERO] = symbolic_equal,
-        [SYMBOLIC_NOT_ZERO] = symbolic_equal,
+        [SYMBOLIC_NOT_ZERO] = symbolic_unequal,
         [SYMBOLIC_BOTH] = symbolic_both,
         [SYMBOLIC_EITHER] = symbolic_either,
     };
     if (!makers[a->kind])
         return a->kind == SYMBOLIC_NAME ? remake_name(a) : remake_list(a);
     const Symbolic *left = symbolic_simplify(left_of(a));
-    const Symbolic *made = makers[a->kind](left, a->count == 2 ? symbolic_simplify(right_of(a))
-                                                               : symbolic_constant(a->algebra, 0));
-    return a->kind == SYMBOLIC_NOT_ZERO ? symbolic_not(made) : made;
+    const Symbolic *right =
+        a->count == 2 ? symbolic_simplify(right_of(a)) : symbolic_constant(a->algebra, 0);
+    return makers[a->kind](left, right);
 }
 
 const Symbolic *symbolic_simplify(const Symbolic *a)

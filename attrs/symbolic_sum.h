@@ -3,6 +3,9 @@
 
 #include "attrs/symbolic.h"
 
+/* Numbers stay this small, so that adding or negating them cannot overflow. */
+#define LARGEST_NUMBER (1LL << 61)
+
 enum { MOST_TERMS = 24, LARGEST_SYMBOLIC = 200 };
 
 typedef struct Sum {
@@ -51,6 +54,18 @@ INLINE const Symbolic *left_of(const Symbolic *a)
 INLINE const Symbolic *right_of(const Symbolic *a)
 {
     return a->parts[1].of;
+}
+
+/* A term is a product of atoms, or one by itself. */
+
+INLINE uint32_t atom_count(const Symbolic *term)
+{
+    return term->kind == SYMBOLIC_PRODUCT ? term->count : 1;
+}
+
+INLINE const Symbolic *atom_of(const Symbolic *term, uint32_t n)
+{
+    return term->kind == SYMBOLIC_PRODUCT ? term->parts[n].of : term;
 }
 
 /* The divisor of a quotient by a constant, which is positive. Otherwise 0. */
