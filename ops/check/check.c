@@ -16,11 +16,6 @@ static const Check *check_of(const Op *op)
     return op->info->def.data;
 }
 
-static bool are_both_nan(const Type *type, Fact a, Fact b)
-{
-    return isnan(number_to_double(type, a)) && isnan(number_to_double(type, b));
-}
-
 static bool is_of_class(const Type *type, Fact number, FloatClass class)
 {
     return float_unpack(type->format, number_float_bits(number)).class == class;
@@ -29,7 +24,7 @@ static bool is_of_class(const Type *type, Fact number, FloatClass class)
 /* How many numbers of the format one is from the other. The two zeros are one number. */
 static FloatBits steps_between(const Type *type, Fact a, Fact b)
 {
-    if (fact_equal(a, b) || are_both_nan(type, a, b))
+    if (fact_equal(a, b) || (is_of_class(type, a, FLOAT_NAN) && is_of_class(type, b, FLOAT_NAN)))
         return 0;
     if (!is_of_class(type, a, FLOAT_FINITE) || !is_of_class(type, b, FLOAT_FINITE))
         return ~(FloatBits)0;
@@ -121,14 +116,18 @@ static void eval_check(Eval *eval)
 
 /* Syntax. */
 
+/* `name = number` */
+static void parse_setting(Parser *parser, Draft *draft, const char *name, const Type *type)
+{
+    expect(parser, name);
+    expect(parser, "=");
+    draft_attr(draft, name, attr_constant(parser->context, type, parse_number(parser, type)));
+}
+
 static void parse_tolerance(Parser *parser, Draft *draft, const char *const *fields)
 {
-    if (!take(parser, ","))
-        return;
-    expect(parser, fields[0]);
-    expect(parser, "=");
-    const Type *type = type_float(parser->context, "f64");
-    draft_attr(draft, fields[0], attr_constant(parser->context, type, parse_number(parser, type)));
+    if (take(parser, ","))
+        parse_setting(parser, draft, fields[0], type_float(parser->context, "f64"));
 }
 
 static void print_setting(Printer *printer, const Op *op, const char *const *fields)
@@ -143,13 +142,8 @@ static void print_setting(Printer *printer, const Op *op, const char *const *fie
 static void parse_steps(Parser *parser, Draft *draft, const char *const *fields)
 {
     const Type *type = type_intern(parser->context, &(Type){TYPE_INTEGER, UNSIGNED, .width = 64});
-    while (take(parser, ",")) {
-        const char *name = take(parser, fields[0]) ? fields[0] : fields[1];
-        if (name == fields[1])
-            expect(parser, name);
-        expect(parser, "=");
-        draft_attr(draft, name, attr_constant(parser->context, type, parse_number(parser, type)));
-    }
+    while (take(parser, ","))
+        parse_setting(parser, draft, fields[!peek_string(parser, string_of(fields[0]))], type);
 }
 
 static void print_steps(Printer *printer, const Op *op, const char *const *fields)
@@ -187,9 +181,8 @@ static void verify_pair(Verify *verify, const Op *op)
     require_compatible(verify, "the expected value", op->operands[1]->type, type);
     REQUIRE(verify, op->result_count <= 1, "has at most one result");
     if (op->result_count > 0)
-        require_type(
-            verify, "its result", op_type(op),
-            type_shaped(verify->context, TYPE_TENSOR, (Integers){0}, type_bool(verify->context)));
+        require_type(verify, "its result", op_type(op),
+                     scalar_tensor(verify->context, type_bool(verify->context)));
 }
 
 static const Hook tolerance_hook = {"tolerance", parse_tolerance, print_setting};

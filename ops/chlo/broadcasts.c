@@ -1,11 +1,17 @@
 /* Elementwise ops that first broadcast their operands together, as NumPy does. */
 #include "ops/chlo/chlo.h"
-#include "ops/stablehlo/movement.h"
+#include "ops/stablehlo/rule.h"
+
+/* NULL if there are none. `broadcast_select` takes none. */
+static const Attr *stated_axes(const Op *op)
+{
+    return op->operand_count == 2 ? op_attr(op, "broadcast_dimensions") : NULL;
+}
 
 /* The axis of the result that an operand's axis becomes. By default they are aligned at the end. */
 static size_t placed_axis(const Op *op, size_t operand, size_t axis)
 {
-    const Attr *axes = op->operand_count == 2 ? op_attr(op, "broadcast_dimensions") : NULL;
+    const Attr *axes = stated_axes(op);
     size_t missing = result_rank(op) - operand_rank(op, operand);
     return axes && missing > 0 ? (size_t)axes->integers.items[axis] : axis + missing;
 }
@@ -42,7 +48,7 @@ static void verify_broadcast(Verify *verify, const Op *op)
         lowest = smaller(lowest, op->operands[i]->type->rank);
     }
     require_count(verify, "axes of its result", result_rank(op), (size_t)highest);
-    const Attr *axes = op->operand_count == 2 ? op_attr(op, "broadcast_dimensions") : NULL;
+    const Attr *axes = stated_axes(op);
     if (axes && lowest < highest) {
         require_count(verify, "broadcast dimensions", axes->integers.count, (size_t)lowest);
         require_axes(verify, "broadcast_dimensions", axes->integers, (int)highest);
@@ -63,7 +69,7 @@ static Eval broadcast_operands(const Eval *eval)
         for (size_t axis = 0; axis < operand_rank(op, i); axis++)
             axes[axis] = (int64_t)placed_axis(op, i, axis);
         operands[i] =
-            fact_array(array_broadcast(eval->context, eval->operands[i].array, extents, axes));
+            fact_array(array_broadcast(eval->context, operand_array(eval, i), extents, axes));
     }
     Eval spread = *eval;
     spread.operands = operands;

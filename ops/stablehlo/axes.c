@@ -25,3 +25,14 @@ Integers axes_joined(Context *context, Integers first, Integers second)
         axes[i] = i < first.count ? first.items[i] : second.items[i - first.count];
     return (Integers){axes, count};
 }
+
+Array *reversed_along(Context *context, const Array *array, uint64_t set)
+{
+    int64_t offsets[MAX_RANK];
+    int64_t steps[MAX_RANK];
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        steps[axis] = set >> axis & 1 ? -1 : 1;
+        offsets[axis] = steps[axis] < 0 ? larger(array->extents[axis] - 1, 0) : 0;
+    }
+    return array_slice(context, array, offsets, array->extents, steps);
+}

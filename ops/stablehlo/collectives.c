@@ -1,5 +1,5 @@
 /* Ops that involve other devices or the host. They are read and kept, and cannot be run. */
-#include "ops/stablehlo/combiner.h"
+#include "ops/stablehlo/ruled.h"
 
 /* DYNAMIC where the groups are empty, or span partitions as well as replicas. */
 static int64_t group_size(const Op *op)

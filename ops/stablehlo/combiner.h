@@ -31,14 +31,6 @@ Array *combiner_operand(const Combiner *combiner, size_t operand, size_t argumen
  * zero along the axes that are reduced. */
 void combine_into(const Combiner *combiner, Array *const *totals, Array *const *terms);
 
-/* That a block takes tensors of rank 0 with these elements, and gives those. */
-void require_body(const Verify *verify, const Block *block, Types arguments, Types results);
-/* That the second tensor's elements are of the same kind as the first's, and no narrower. */
-void require_promotable(const Verify *verify, const Type *from, const Type *to);
-/* That a block reduces these operands, at their types or wider ones, to the op's results. */
-void require_reducer(const Verify *verify, const Block *block, Values inputs);
-/* That the operands are one input for each result, all of one rank, and then as many scalars. */
-void verify_inputs_and_initials(const Verify *verify, size_t operand_count);
 /* The one op of a block that gives its result, if that op takes two of the block's arguments. */
 const Op *only_binary_op(const Block *block);
 

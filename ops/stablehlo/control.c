@@ -215,9 +215,8 @@ static void verify_while(Verify *verify, const Op *op)
     require_passable(verify, "arguments of its body", block_arguments(op_body(op, 1)), carried);
     require_passable(verify, "values that its body returns", block_yields(op_body(op, 1)), carried);
     require_count(verify, "values that its condition returns", tested.count, 1);
-    require_type(
-        verify, "its condition", tested.items[0]->type,
-        type_shaped(verify->context, TYPE_TENSOR, (Integers){0}, type_bool(verify->context)));
+    require_type(verify, "its condition", tested.items[0]->type,
+                 scalar_tensor(verify->context, type_bool(verify->context)));
 }
 
 static const Form while_form = {

@@ -167,7 +167,7 @@ static void eval_bitcast(Eval *eval)
     const Op *op = eval->op;
     const Array *source = eval_array_at(eval, 0);
     demand_plain_arrays(eval);
-    size_t rank = (size_t)op_type(op)->rank;
+    size_t rank = result_rank(op);
     int64_t extents[MAX_RANK];
     for (size_t axis = 0; axis < rank; axis++)
         extents[axis] =
@@ -185,8 +185,7 @@ static void eval_bitcast(Eval *eval)
 
 static bool trace_bitcast(Eval *eval, Trace *trace)
 {
-    return trace->axis < (size_t)eval->op->operands[0]->type->rank &&
-           trace_to_first_operand(eval, trace);
+    return trace->axis < operand_rank(eval->op, 0) && trace_to_first_operand(eval, trace);
 }
 
 /* stablehlo.reduce_precision */

@@ -74,20 +74,6 @@ static void verify_annotation(Verify *verify, const Op *op)
 
 #define ANNOTATION PURE | RUN_ONLY, .eval = eval_passed_on, .verify = verify_annotation
 
-void eval_passed_on(Eval *eval)
-{
-    for (size_t i = 0; i < eval->op->result_count; i++) {
-        eval->results[i] = eval->operands[i];
-        if (eval->operands[i].kind == FACT_ARRAY && eval->op->results[i].type->kind == TYPE_TENSOR)
-            demand_type(eval, eval->operands[i].array, eval->op->results[i].type);
-    }
-}
-
-bool trace_passed_on(Eval *eval, Trace *trace)
-{
-    return trace_to_axis(trace, eval->op->operands[trace->value->number], trace->axis);
-}
-
 static const OpDef own_targets[] = {
     {"shape_assertion", NULL, CHECKS, .eval = eval_assertion, .demand = demand_assertion,
      .rewrite = drop_true_assertion, .verify = verify_assertion},

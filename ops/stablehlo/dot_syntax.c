@@ -12,6 +12,16 @@ static bool take_clause(Parser *parser, const char *keyword)
     return false;
 }
 
+/* Pleat always computes at the highest. */
+const Enum precision_enum = {"precision", "#stablehlo<precision",
+                             .keywords = "DEFAULT HIGH HIGHEST"};
+
+void verify_precision(const Verify *verify, const Op *op)
+{
+    const Attr *precisions = op_attr(op, "precision_config");
+    REQUIRE(verify, !precisions || precisions->count <= 2, "expects at most two precisions");
+}
+
 static void parse_precision(Parser *parser, Draft *draft, const char *const *fields)
 {
     if (!take_clause(parser, "precision"))

@@ -234,13 +234,13 @@ static void verify_dot_general(Verify *verify, const Op *op)
             "expects '" DOT_ALGORITHM "<...>' as its algorithm");
 }
 
-#define DOT_FIELDS                                                                \
-    "lhs_batching_dimensions rhs_batching_dimensions lhs_contracting_dimensions " \
-    "rhs_contracting_dimensions "
+#define DOT_FIELDS                                                                      \
+    "lhs_batching_dimensions", "rhs_batching_dimensions", "lhs_contracting_dimensions", \
+        "rhs_contracting_dimensions"
 
 static void complete_dot_general(Draft *draft)
 {
-    decode_numbers(draft, "#stablehlo.dot", DOT_FIELDS);
+    decode_numbers(draft, "#stablehlo.dot", (const char *[]){DOT_FIELDS, NULL});
 }
 
 static const Form dot_form = {
@@ -391,8 +391,9 @@ static void eval_ragged_dot(Eval *eval, Rule *rule)
 
 static void complete_ragged_dot(Draft *draft)
 {
-    decode_numbers(draft, "#chlo.ragged_dot",
-                   DOT_FIELDS "lhs_ragged_dimensions rhs_group_dimensions ");
+    decode_numbers(
+        draft, "#chlo.ragged_dot",
+        (const char *[]){DOT_FIELDS, "lhs_ragged_dimensions", "rhs_group_dimensions", NULL});
 }
 
 static const Form ragged_dot_form = {

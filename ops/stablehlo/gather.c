@@ -27,7 +27,7 @@ static void gather_rule(Rule *rule)
     Indexing indexing = indexing_of(context, op);
     indexing_rule(rule, &indexing);
     Integers choosing = choosing_axes(context, op, &indexing);
-    Integers order = paired_axes(context, &indexing, (size_t)op_type(op)->rank);
+    Integers order = paired_axes(context, &indexing, result_rank(op));
     uint64_t kept = axes_set(sliced_axes(context, op, &indexing));
     Fact *extents = rule->extents;
     size_t next = 0;
@@ -105,13 +105,6 @@ static bool fix_slice_sizes(Rewriter *rewriter, Op *op)
     Draft *draft = draft_static_form(rewriter, op, "stablehlo.gather", SLICE_SIZES);
     draft_integers(draft, "slice_sizes", sizes);
     return replace_op_with(rewriter, op, draft);
-}
-
-static void complete_gather(Draft *draft)
-{
-    decode_numbers(draft, "#stablehlo.gather",
-                   "offset_dims collapsed_slice_dims operand_batching_dims "
-                   "start_indices_batching_dims start_index_map index_vector_dim ");
 }
 
 static const Form gather_form = {

@@ -1,5 +1,25 @@
 #include "ops/stablehlo/indexing.h"
 
+/* Both are in the order of the members of Indexing. */
+// clang-format off
+static const char *const gather_fields[] = {
+    "offset_dims", "collapsed_slice_dims", "operand_batching_dims",
+    "start_index_map", "start_indices_batching_dims", "index_vector_dim", NULL};
+static const char *const scatter_fields[] = {
+    "update_window_dims", "inserted_window_dims", "input_batching_dims",
+    "scatter_dims_to_operand_dims", "scatter_indices_batching_dims", "index_vector_dim", NULL};
+// clang-format on
+
+void complete_gather(Draft *draft)
+{
+    decode_numbers(draft, "#stablehlo.gather", gather_fields);
+}
+
+void complete_scatter(Draft *draft)
+{
+    decode_numbers(draft, "#stablehlo.scatter", scatter_fields);
+}
+
 static bool is_scatter(const Op *op)
 {
     return op_region_count(op) > 0;
@@ -28,21 +48,11 @@ Indexing indexing_of(Context *context, const Op *op)
 {
     if (op_is(op, "stablehlo.torch_index_select"))
         return index_select_indexing(context, op);
-    if (is_scatter(op))
-        return (Indexing){op->result_count,
-                          op_axes(op, "update_window_dims"),
-                          op_axes(op, "inserted_window_dims"),
-                          op_axes(op, "input_batching_dims"),
-                          op_axes(op, "scatter_dims_to_operand_dims"),
-                          op_axes(op, "scatter_indices_batching_dims"),
-                          op_axis(op, "index_vector_dim")};
-    return (Indexing){1,
-                      op_axes(op, "offset_dims"),
-                      op_axes(op, "collapsed_slice_dims"),
-                      op_axes(op, "operand_batching_dims"),
-                      op_axes(op, "start_index_map"),
-                      op_axes(op, "start_indices_batching_dims"),
-                      op_axis(op, "index_vector_dim")};
+    /* The indices follow the inputs, of which there is one for each result. */
+    const char *const *fields = is_scatter(op) ? scatter_fields : gather_fields;
+    return (Indexing){op->result_count,       op_axes(op, fields[0]), op_axes(op, fields[1]),
+                      op_axes(op, fields[2]), op_axes(op, fields[3]), op_axes(op, fields[4]),
+                      op_axis(op, fields[5])};
 }
 
 static bool has_vector_axis(const Op *op, const Indexing *indexing)

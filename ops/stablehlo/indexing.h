@@ -19,6 +19,10 @@ typedef struct Indexing {
     int64_t vector_axis;
 } Indexing;
 
+/* For their forms. */
+void complete_gather(Draft *draft);
+void complete_scatter(Draft *draft);
+
 Indexing indexing_of(Context *context, const Op *op);
 /* An attribute of `torch_index_select`, as an axis of that operand. */
 int64_t wrapped_axis(const Op *op, const char *name, size_t operand);

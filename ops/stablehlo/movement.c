@@ -1,5 +1,7 @@
 #include "ops/stablehlo/movement.h"
 
+#include "ops/shaped/dims.h"
+
 static const Movement *movement_of(const Op *op)
 {
     return op->info->def.data;
@@ -9,12 +11,6 @@ static size_t source_count(const Op *op)
 {
     size_t sources = movement_of(op)->sources;
     return sources == EVERY_OPERAND ? op->operand_count : sources;
-}
-
-void same_shape(Rule *rule)
-{
-    for (size_t axis = 0; axis < result_rank(rule->op); axis++)
-        rule->extents[axis] = rule_extent(rule, 0, axis);
 }
 
 void verify_movement(Verify *verify, const Op *op)
@@ -60,12 +56,8 @@ static Fact labels_for(Labelling *labelling, size_t operand)
 {
     const Eval *eval = labelling->eval;
     Context *context = eval->context;
-    const Type *type = eval->op->operands[operand]->type;
     Fact fact = eval->operands[operand];
-    int64_t extents[MAX_RANK];
-    for (size_t axis = 0; axis < (size_t)type->rank; axis++)
-        extents[axis] = fact_static_extent(context, type, fact, axis);
-    Integers shape = {extents, (size_t)type->rank};
+    Integers shape = static_extents(context, eval->op->operands[operand]->type, fact);
     if (count_dynamic(shape) > 0 || extents_product(shape) > MAX_TRACKED_ELEMENTS)
         return UNKNOWN;
     Array *labels = array_new(context, type_integer(context, 32), shape);

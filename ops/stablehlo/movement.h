@@ -28,8 +28,6 @@ bool make_static(Rewriter *rewriter, Op *op);
           .verify = verify_movement, .data = &((const Movement){.shape = __VA_ARGS__})
 #define MOVES_AS(name, ...) MOVEMENT(__VA_ARGS__, .static_name = (name)), .rewrite = make_static
 
-/* The rule that the result has the extents of the first operand. */
-void same_shape(Rule *rule);
 /* A `keeps_order` for an op that never reorders. */
 bool always_in_order(Rule *rule);
 

@@ -2,7 +2,8 @@
 
 typedef struct Decoding {
     Module *module;
-    const char *prefix, *fields;
+    const char *prefix;
+    const char *const *fields;
     void (*parse)(Parser *parser, struct Decoding *decoding);
     Source source;
     NamedAttrList entries;
@@ -63,8 +64,8 @@ static bool is_new_field(const Decoding *decoding, String name)
     for (uint32_t i = 0; i < decoding->entries.count; i++)
         if (string_equal(decoding->entries.items[i].name, name))
             return false;
-    for (const char *at = decoding->fields; *at; at = strchr(at, ' ') + 1)
-        if (string_equal(name, string_between(at, strchr(at, ' '))))
+    for (const char *const *field = decoding->fields; *field; field++)
+        if (string_is(name, *field))
             return true;
     return false;
 }
@@ -92,7 +93,7 @@ static void parse_fields(Parser *parser, Decoding *decoding)
     }
 }
 
-void decode_numbers(Draft *draft, const char *prefix, const char *fields)
+void decode_numbers(Draft *draft, const char *prefix, const char *const *fields)
 {
     decode_first(draft, (Decoding){.prefix = prefix, .fields = fields, .parse = parse_fields});
 }
@@ -112,23 +113,20 @@ int64_t op_axis(const Op *op, const char *field)
 
 static const struct Layout {
     const char *field, *before, *letters[2];
-    /* The same two axes, and the spatial ones, in the `raw` notation. */
-    const char *raw[3];
 } layouts[] = {
-    {"input",
-     "",
-     {"b", "f"},
-     {"input_batch_dimension", "input_feature_dimension", "input_spatial_dimensions"}},
-    {"kernel",
-     "x",
-     {"o", "i"},
-     {"kernel_output_feature_dimension", "kernel_input_feature_dimension",
-      "kernel_spatial_dimensions"}},
-    {"output",
-     "->",
-     {"b", "f"},
-     {"output_batch_dimension", "output_feature_dimension", "output_spatial_dimensions"}},
+    {"input", "", {"b", "f"}}, {"kernel", "x", {"o", "i"}}, {"output", "->", {"b", "f"}}};
+
+/* In the `raw` notation each layout has a field for each letter, and one for the spatial axes. */
+enum { RAW_FIELDS_EACH = 3 };
+
+// clang-format off
+static const char *const raw_fields[] = {
+    "input_batch_dimension",           "input_feature_dimension",        "input_spatial_dimensions",
+    "kernel_output_feature_dimension", "kernel_input_feature_dimension", "kernel_spatial_dimensions",
+    "output_batch_dimension",          "output_feature_dimension",       "output_spatial_dimensions",
+    NULL,
 };
+// clang-format on
 
 static int64_t parse_role(Parser *parser, const struct Layout *layout)
 {
@@ -168,11 +166,11 @@ static void parse_layouts(Parser *parser, Decoding *decoding)
     }
 }
 
-static Integers raw_layout(Context *context, const Attr *fields, const struct Layout *layout)
+static Integers raw_layout(Context *context, const Attr *fields, const char *const *names)
 {
     IntegerList axes = {0};
-    for (size_t role = 0; role < COUNT_OF(layout->raw); role++) {
-        Integers given = attr_integers(attr_find(fields, layout->raw[role]));
+    for (size_t role = 0; role < RAW_FIELDS_EACH; role++) {
+        Integers given = attr_integers(attr_find(fields, names[role]));
         if (role < 2 && given.count == 0)
             LIST_PUSH(&context->scratch, &axes, 0);
         for (size_t i = 0; i < given.count; i++)
@@ -188,15 +186,12 @@ static void parse_either_layouts(Parser *parser, Decoding *decoding)
         parse_layouts(parser, decoding);
         return;
     }
-    Text names = text_in(&context->scratch);
-    for (size_t i = 0; i < COUNT_OF(layouts); i++)
-        put_format(&names, "%s %s %s ", layouts[i].raw[0], layouts[i].raw[1], layouts[i].raw[2]);
-    Decoding raw = {.fields = text_string(&names).bytes};
+    Decoding raw = {.fields = raw_fields};
     parse_fields(parser, &raw);
     const Attr *fields = attr_dictionary(context, raw.entries.items, raw.entries.count);
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         add_entry(context, &decoding->entries, string_of(layouts[i].field),
-                  raw_layout(context, fields, &layouts[i]));
+                  raw_layout(context, fields, raw_fields + i * RAW_FIELDS_EACH));
 }
 
 void decode_layouts(Draft *draft)
@@ -239,14 +234,3 @@ static void print_bare_layouts(Printer *printer, const Op *op, UNUSED const char
 }
 
 const Hook layouts_hook = {"layouts", parse_bare_layouts, print_bare_layouts};
-
-/* Precision. Pleat always computes at the highest. */
-
-const Enum precision_enum = {"precision", "#stablehlo<precision",
-                             .keywords = "DEFAULT HIGH HIGHEST"};
-
-void verify_precision(const Verify *verify, const Op *op)
-{
-    const Attr *precisions = op_attr(op, "precision_config");
-    REQUIRE(verify, !precisions || precisions->count <= 2, "expects at most two precisions");
-}

@@ -6,8 +6,8 @@
 
 #include "ops/stablehlo/stablehlo.h"
 
-/* `fields` has the names that may appear, with a space after each. */
-void decode_numbers(Draft *draft, const char *prefix, const char *fields);
+/* `fields` has the names that may appear, and ends in NULL. */
+void decode_numbers(Draft *draft, const char *prefix, const char *const *fields);
 /* Empty if the field was left out. */
 Integers op_axes(const Op *op, const char *field);
 /* Zero if it was left out. */

@@ -118,36 +118,3 @@ void verify_operation(Verify *verify, const Op *op)
                 gives(operation->gives, type->element, op_type(op)->element),
             "cannot give '%s' from '%s'", type_text(op_type(op)), type_text(type));
 }
-
-static bool complex_precedes(Context *context, const Type *type, Fact a, Fact b)
-{
-    const Type *truth = type_bool(context);
-    Fact a_real = complex_part(context, type, a, 0);
-    Fact b_real = complex_part(context, type, b, 0);
-    unsigned part =
-        compute_scalar(context, MEANS_ordered_equal, type->element, truth, a_real, b_real).word;
-    return compute_scalar(context, MEANS_ordered_less, type->element, truth,
-                          complex_part(context, type, a, part),
-                          complex_part(context, type, b, part))
-        .word;
-}
-
-__int128 float_order(const Type *type, Fact number)
-{
-    FloatBits bits = number_float_bits(number);
-    FloatBits sign = (FloatBits)1 << (type->width - 1);
-    if (type->format->is_scale || !(bits & sign))
-        return (__int128)bits;
-    return -(__int128)(bits ^ sign) - 1;
-}
-
-bool element_precedes(Context *context, const Type *type, Fact a, Fact b)
-{
-    Domain domain = domain_of(type);
-    if (domain == FLOATS)
-        return float_order(type, a) < float_order(type, b);
-    if (domain == COMPLEXES)
-        return complex_precedes(context, type, a, b);
-    Meaning less = domain == SIGNED_INTEGERS ? MEANS_less_signed : MEANS_less_unsigned;
-    return compute_scalar(context, less, type, type_bool(context), a, b).word;
-}

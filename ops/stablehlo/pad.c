@@ -90,7 +90,7 @@ Array *pad_array(Context *context, const Array *source, Fact filler, Integers ex
 
 static Array *pad(const Eval *eval, Integers extents)
 {
-    return pad_array(eval->context, eval->operands[0].array, eval_scalar_at(eval, 1), extents,
+    return pad_array(eval->context, operand_array(eval, 0), eval_scalar_at(eval, 1), extents,
                      eval_list(eval, "edge_padding_low"), eval_list(eval, "interior_padding"));
 }
 

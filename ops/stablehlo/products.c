@@ -16,9 +16,7 @@ static Array *as_factors(const Eval *eval, Array *array, const Type *working)
     const Type *result = op_type(eval->op)->element;
     if (array->element == working)
         return array;
-    Array *stored = array_without_repeats(eval->context, array);
-    if (array_count(array) == 0)
-        stored = array;
+    Array *stored = array_count(array) > 0 ? array_without_repeats(eval->context, array) : array;
     eval_spend(eval, array_count(stored) / 16);
     if (result->kind != TYPE_FLOAT)
         stored = convert_array(eval, stored, result);

@@ -27,7 +27,7 @@ static Op *append_op(const Draft *owner, Block *block, const char *name, Values 
 static void build_applied_body(Draft *draft, String name, const Type *input)
 {
     Context *context = draft->context;
-    const Type *scalar = type_shaped(context, TYPE_TENSOR, (Integers){0}, type_scalar(input));
+    const Type *scalar = scalar_tensor(context, type_scalar(input));
     Block *block = block_new(context, draft->position);
     region_append(draft_region(draft), block);
     block_add_argument(context, block, scalar);

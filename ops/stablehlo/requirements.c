@@ -110,3 +110,63 @@ void require_axis(const Verify *verify, const char *name, size_t rank)
     int64_t axis = op_number(verify->op, name);
     require_axes(verify, name, (Integers){&axis, 1}, (int)rank);
 }
+
+/* Bodies. */
+
+static void require_scalars(const Verify *verify, const char *what, Values values, Types elements)
+{
+    require_count(verify, what, values.count, elements.count);
+    for (size_t i = 0; i < values.count; i++)
+        require_type(verify, what, values.items[i]->type,
+                     scalar_tensor(verify->context, elements.items[i]));
+}
+
+void require_body(const Verify *verify, const Block *block, Types arguments, Types results)
+{
+    bool is_function = op_has(block->region->op, FUNCTION);
+    REQUIRE(verify, op_is(block->last, is_function ? "func.return" : "stablehlo.return"),
+            "expects its body to end with a return");
+    require_scalars(verify, "arguments of its body", block_arguments(block), arguments);
+    require_scalars(verify, "results of its body", block_yields(block), results);
+}
+
+static bool is_promotable(const Type *from, const Type *to)
+{
+    if (from->kind == TYPE_COMPLEX && to->kind == TYPE_COMPLEX)
+        return is_promotable(from->element, to->element);
+    return from == to || (from->kind == to->kind && from->width <= to->width);
+}
+
+void require_promotable(const Verify *verify, const Type *from, const Type *to)
+{
+    REQUIRE(verify, is_promotable(from->element, to->element),
+            "cannot reduce '%s' to elements of the type '%s'", type_text(from),
+            type_text(to->element));
+}
+
+void require_reducer(const Verify *verify, const Block *block, Values inputs)
+{
+    const Type **elements = SCRATCH(verify->context, const Type *, 2 * inputs.count);
+    for (size_t i = 0; i < inputs.count; i++) {
+        const Type *element = verify->op->results[i].type->element;
+        require_promotable(verify, inputs.items[i]->type, verify->op->results[i].type);
+        elements[i] = elements[inputs.count + i] = element;
+    }
+    require_body(verify, block, (Types){elements, 2 * inputs.count},
+                 (Types){elements, inputs.count});
+}
+
+void verify_inputs_and_initials(const Verify *verify, size_t operand_count)
+{
+    const Op *op = verify->op;
+    size_t count = op->result_count;
+    REQUIRE(verify, count > 0 && operand_count == 2 * count,
+            "expects an input and an initial value for each result");
+    for (size_t i = 0; i < count; i++) {
+        require_rank(verify, "each input", op->operands[i]->type, operand_rank(op, 0));
+        require_scalar(verify, "each initial value", op->operands[count + i]->type);
+        REQUIRE(verify, is_promotable(operand_element(op, count + i), op->results[i].type->element),
+                "cannot start a result of the type '%s' from '%s'", type_text(op->results[i].type),
+                type_text(op->operands[count + i]->type));
+    }
+}

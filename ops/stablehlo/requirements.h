@@ -27,3 +27,14 @@ void require_rank(const Verify *verify, const char *what, const Type *type, size
 void require_integers(const Verify *verify, const char *what, const Type *type, Integers extents);
 /* That the operands and results of a custom call are ranked tensors. */
 void require_ranked_tensors(const Verify *verify);
+
+/* Bodies. */
+
+/* That a block takes tensors of rank 0 with these elements, and gives those. */
+void require_body(const Verify *verify, const Block *block, Types arguments, Types results);
+/* That the second tensor's elements are of the same kind as the first's, and no narrower. */
+void require_promotable(const Verify *verify, const Type *from, const Type *to);
+/* That a block reduces these operands, at their types or wider ones, to the op's results. */
+void require_reducer(const Verify *verify, const Block *block, Values inputs);
+/* That the operands are one input for each result, all of one rank, and then as many scalars. */
+void verify_inputs_and_initials(const Verify *verify, size_t operand_count);

@@ -47,7 +47,7 @@ Fact rule_extent(Rule *rule, size_t operand, size_t axis)
     if (rule->use == VERIFYING)
         return stated_extent(rule, type, axis);
     if (rule->use == RUNNING)
-        return rule_number(rule, rule->eval->operands[operand].array->extents[axis]);
+        return rule_number(rule, operand_array(rule->eval, operand)->extents[axis]);
     return fact_extent(rule->context, type, rule->eval->operands[operand], axis);
 }
 
@@ -217,6 +217,12 @@ Fact rule_broadcast(Rule *rule, Fact a, Fact b)
     return joint;
 }
 
+void same_shape(Rule *rule)
+{
+    for (size_t axis = 0; axis < result_rank(rule->op); axis++)
+        rule->extents[axis] = rule_extent(rule, 0, axis);
+}
+
 static void follow(Rule *rule, ShapeRule *shape)
 {
     const Type *type = op_type(rule->op);
@@ -253,7 +259,7 @@ Integers run_rule(const Eval *eval, ShapeRule *shape)
     demand_plain_arrays(eval);
     Rule rule;
     apply_rule(&rule, RUNNING, eval, shape);
-    size_t rank = (size_t)op_type(eval->op)->rank;
+    size_t rank = result_rank(eval->op);
     int64_t *extents = SCRATCH(eval->context, int64_t, rank);
     for (size_t axis = 0; axis < rank; axis++)
         extents[axis] = (int64_t)rule.extents[axis].word;

@@ -58,6 +58,8 @@ void rule_demand_stretch(Rule *rule, Fact from, Fact to);
 Fact rule_broadcast(Rule *rule, Fact a, Fact b);
 /* That a list has this many entries. */
 void rule_demand_length(Rule *rule, const char *list, size_t length);
+/* The rule that the result has the extents of the first operand. */
+void same_shape(Rule *rule);
 
 /* Uses of rules. Each also demands that the result fits its type. */
 

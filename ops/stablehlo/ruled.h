@@ -2,7 +2,7 @@
  * follow. A kernel may rely on all that its shape rule demands. */
 #pragma once
 
-#include "ops/stablehlo/movement.h"
+#include "ops/stablehlo/rule.h"
 
 typedef struct Ruled {
     /* All that does not depend on extents. The other hooks rely on it. */
@@ -35,11 +35,6 @@ void rule_give(Rule *rule, Extents extents);
 void same_extents_rule(Rule *rule);
 
 /* For kernels. */
-
-INLINE Array *operand_array(const Eval *eval, size_t operand)
-{
-    return eval->operands[operand].array;
-}
 
 Integers result_extents(Rule *rule, size_t result);
 /* A zeroed array for a result. */

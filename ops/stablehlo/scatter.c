@@ -99,13 +99,6 @@ static void eval_scatter(Eval *eval, UNUSED Rule *rule)
     }
 }
 
-static void complete_scatter(Draft *draft)
-{
-    decode_numbers(draft, "#stablehlo.scatter",
-                   "update_window_dims inserted_window_dims input_batching_dims "
-                   "scatter_indices_batching_dims scatter_dims_to_operand_dims index_vector_dim ");
-}
-
 static const Form scatter_form = {
     .operands = "operands*: ranked_tensor",
     .results = "results*: ranked_tensor",

@@ -89,7 +89,7 @@ static void slice_shape(Rule *rule)
 
 static Array *slice(const Eval *eval, Integers extents)
 {
-    return array_slice(eval->context, eval->operands[0].array, eval_list(eval, "start_indices"),
+    return array_slice(eval->context, operand_array(eval, 0), eval_list(eval, "start_indices"),
                        extents.items, eval_list(eval, "strides"));
 }
 
@@ -160,21 +160,10 @@ static const Form window_form = {
     .verify = verify_window,
 };
 
-static void parse_all_operands(Parser *parser, Draft *draft, UNUSED const char *const *fields)
-{
-    draft_all_operands(draft, parse_operands(parser), NULL);
-}
-
-static void print_all_operands(Printer *printer, const Op *op, UNUSED const char *const *fields)
-{
-    print_values(printer, op_operands(op));
-}
-
 static const Form update_form = {
     .operands = "operand: ranked_tensor, update: ranked_tensor, start_indices*: tensor<integer>",
     .results = "result: ranked_tensor",
-    .format = "@operands()" ALL_TYPES,
-    .hooks = HOOKS(&(const Hook){"operands", parse_all_operands, print_all_operands}),
+    .format = "$operand, $update{, $start_indices}" ALL_TYPES,
     .verify = verify_window,
 };
 
@@ -203,7 +192,7 @@ static void window_shape(Rule *rule)
 
 static Array *window(const Eval *eval, Integers extents)
 {
-    return window_in(eval, eval->operands[0].array, extents.items);
+    return window_in(eval, operand_array(eval, 0), extents.items);
 }
 
 static void update_shape(Rule *rule)
@@ -216,7 +205,7 @@ static void update_shape(Rule *rule)
 
 static Array *update(const Eval *eval, Integers extents)
 {
-    Array *patch = eval->operands[1].array;
+    Array *patch = operand_array(eval, 1);
     if (integers_equal(array_extents(patch), extents))
         return patch;
     Array *result = eval_writable_at(eval, 0);

@@ -1,5 +1,7 @@
 #include "ops/stablehlo/sliding.h"
 
+#include "ops/stablehlo/movement.h"
+
 static Fact listed(Rule *rule, const char *name, size_t n)
 {
     Integers list = name ? op_integers(rule->op, name) : (Integers){0};

@@ -32,24 +32,16 @@ static void substitute(const Matrices *matrices, const Double *lower, Double *x,
     }
 }
 
-static Array *transposed_if(Context *context, Array *array, bool condition)
+/* Swaps the last two axes or not, and then reverses the last `reversals` of them. */
+static Array *turned(Context *context, const Array *array, bool swaps, size_t reversals)
 {
     int64_t order[MAX_RANK];
     for (size_t axis = 0; axis < array->rank; axis++)
         order[axis] = (int64_t)axis;
-    order[array->rank - 1] -= condition;
-    order[array->rank - 2] += condition;
-    return array_transpose(context, array, order);
-}
-
-/* Reverses the last `count` axes of a view that nothing else has. */
-static Array *reversed(Array *view, size_t count)
-{
-    for (size_t axis = view->rank - count; axis < view->rank; axis++) {
-        view->offset += (view->extents[axis] - 1) * view->strides[axis];
-        view->strides[axis] = -view->strides[axis];
-    }
-    return view;
+    order[array->rank - 1] -= swaps;
+    order[array->rank - 2] += swaps;
+    return reversed_along(context, array_transpose(context, array, order),
+                          ~word_mask((unsigned)(array->rank - reversals)));
 }
 
 static Fact square_extent(Rule *rule)
@@ -93,10 +85,10 @@ static void eval_cholesky(Eval *eval, Rule *rule)
     Matrices matrices = {result->extents[result->rank - 1], domain_of(result->element) == FLOATS,
                          .conjugates = true};
     eval_spend(eval, size_multiply(array_count(result), matrices.order / 16));
-    Double *numbers = doubles_read(eval, transposed_if(context, operand_array(eval, 0), is_upper));
+    Double *numbers = doubles_read(eval, turned(context, operand_array(eval, 0), is_upper, 0));
     for (int64_t at = 0; at < array_count(result); at += matrices.order * matrices.order)
         factorize(&matrices, numbers + at);
-    doubles_write(context, transposed_if(context, result, is_upper), numbers);
+    doubles_write(context, turned(context, result, is_upper, 0), numbers);
     eval_return(eval, result);
 }
 
@@ -131,8 +123,8 @@ static void eval_triangular_solve(Eval *eval, Rule *rule)
     bool is_left = op_number(op, "left_side");
     bool is_flipped = is_left == (transpose != NO_TRANSPOSE);
     size_t is_upper = op_number(op, "lower") == is_flipped;
-    Array *a = reversed(transposed_if(context, operand_array(eval, 0), is_flipped), 2 * is_upper);
-    Array *b = reversed(transposed_if(context, operand_array(eval, 1), is_left), is_upper);
+    Array *a = turned(context, operand_array(eval, 0), is_flipped, 2 * is_upper);
+    Array *b = turned(context, operand_array(eval, 1), is_left, is_upper);
     int64_t order = a->extents[a->rank - 1];
     int64_t sides = b->extents[b->rank - 2];
     Matrices matrices = {order, domain_of(a->element) == FLOATS, transpose == ADJOINT,
@@ -143,7 +135,7 @@ static void eval_triangular_solve(Eval *eval, Rule *rule)
     for (int64_t row = 0; row < array_count(b) / order; row++)
         substitute(&matrices, lower + row / sides * order * order, x + row * order, order);
     Array *result = new_result(rule, 0);
-    doubles_write(context, reversed(transposed_if(context, result, is_left), is_upper), x);
+    doubles_write(context, turned(context, result, is_left, is_upper), x);
     eval_return(eval, result);
 }
 

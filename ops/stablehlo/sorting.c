@@ -64,25 +64,17 @@ static const int64_t *sorted_positions(const Sorting *sorting, int64_t wanted)
     return order;
 }
 
-/* The row along `axis` at a position of the other axes. */
-static Array *row_along(Context *context, const Array *array, int64_t axis, Integers position)
+/* These arrays have the sorted axis last. A result past the last input takes the positions. */
+static void sort_row(Sorting *sorting, Array *const *inputs, Array *const *results,
+                     Integers position)
 {
-    Integers order = axes_joined(context, axes_outside(context, 1ULL << axis, array->rank),
-                                 (Integers){&axis, 1});
-    return array_row(context, array_transpose(context, array, order.items), position);
-}
-
-/* A result past the last sorted operand takes the positions themselves. */
-static void sort_row(Sorting *sorting, int64_t axis, Integers position)
-{
-    const Eval *eval = sorting->eval;
-    Context *context = eval->context;
+    Context *context = sorting->eval->context;
     for (size_t i = 0; i < sorting->row_count; i++)
-        sorting->rows[i] = row_along(context, operand_array(eval, i), axis, position);
-    int64_t wanted = eval->results[0].array->extents[axis];
+        sorting->rows[i] = array_row(context, inputs[i], position);
+    int64_t wanted = results[0]->extents[position.count];
     const int64_t *order = sorted_positions(sorting, wanted);
-    for (size_t i = 0; i < eval->op->result_count; i++) {
-        Array *row = row_along(context, eval->results[i].array, axis, position);
+    for (size_t i = 0; i < sorting->eval->op->result_count; i++) {
+        Array *row = array_row(context, results[i], position);
         for (int64_t n = 0; n < wanted; n++)
             array_set(context, row, array_place(row, &n),
                       i < sorting->row_count
@@ -96,16 +88,20 @@ static void sort_along(Rule *rule, int64_t axis, size_t row_count, const Combine
     Context *context = rule->context;
     const Eval *eval = rule->eval;
     Sorting sorting = {eval, SCRATCH(context, Array *, row_count), row_count, comparator};
-    const Array *input = operand_array(eval, 0);
-    eval_spend(eval, array_count(input));
-    for (size_t i = 0; i < eval->op->result_count; i++)
+    eval_spend(eval, array_count(operand_array(eval, 0)));
+    Integers others = axes_outside(context, 1ULL << axis, operand_rank(eval->op, 0));
+    const int64_t *order = axes_joined(context, others, (Integers){&axis, 1}).items;
+    Array **inputs = SCRATCH(context, Array *, row_count);
+    Array **results = SCRATCH(context, Array *, eval->op->result_count);
+    for (size_t i = 0; i < row_count; i++)
+        inputs[i] = array_transpose(context, operand_array(eval, i), order);
+    for (size_t i = 0; i < eval->op->result_count; i++) {
         eval->results[i] = fact_array(new_result(rule, i));
-    Integers others =
-        axes_joined(context, (Integers){input->extents, (size_t)axis},
-                    (Integers){input->extents + axis + 1, input->rank - (size_t)axis - 1});
-    EACH_POSITION (cursor, others) {
+        results[i] = array_transpose(context, eval->results[i].array, order);
+    }
+    EACH_POSITION (cursor, ((Integers){inputs[0]->extents, others.count})) {
         Temporaries mark = temporaries_mark(context);
-        sort_row(&sorting, axis, (Integers){cursor.position, others.count});
+        sort_row(&sorting, inputs, results, (Integers){cursor.position, others.count});
         temporaries_drop(context, mark);
     }
 }

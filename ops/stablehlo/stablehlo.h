@@ -25,6 +25,11 @@ typedef enum Domain {
 /* Of a tensor's elements, or of a scalar. */
 Domain domain_of(const Type *type);
 
+INLINE const Type *scalar_tensor(Context *context, const Type *element)
+{
+    return type_shaped(context, TYPE_TENSOR, (Integers){0}, element);
+}
+
 INLINE const Type *operand_element(const Op *op, size_t operand)
 {
     return op->operands[operand]->type->element;
@@ -54,14 +59,24 @@ INLINE const Type *op_value_type(const Op *op, size_t n)
 
 /* Scalars. The operands are constants, and the meaning is defined for all of them. */
 
-Fact compute_scalar(Context *context, Meaning meaning, const Type *from, const Type *to, Fact a,
-                    Fact b);
+INLINE Fact compute_scalar(Context *context, Meaning meaning, const Type *from, const Type *to,
+                           Fact a, Fact b)
+{
+    return scalar_result(context, &(Scalar){meaning, .from = from, .to = to}, a, b);
+}
+
 /* What `stablehlo.convert` does to one element. */
 Fact convert_element(Context *context, const Type *from, const Type *to, Fact number);
 /* The same for all of an array. It is the array itself if it has that element already. */
 Array *convert_array(const Eval *eval, Array *array, const Type *element);
 
 /* Kernels. */
+
+/* Once demand_plain_arrays has passed. */
+INLINE Array *operand_array(const Eval *eval, size_t operand)
+{
+    return eval->operands[operand].array;
+}
 
 /* Sets the first result, which must fit its type. */
 void return_checked(const Eval *eval, Array *array);
@@ -104,8 +119,8 @@ void eval_hlo_constant(Eval *eval);
 
 extern const OpDef hlo_view_rows[], hlo_slice_rows[], hlo_pad_rows[], hlo_control_rows[],
     hlo_tuple_rows[], hlo_collective_rows[];
-extern const OpDef hlo_arithmetic_rows[], hlo_choice_rows[], hlo_conversion_rows[],
-    hlo_custom_call_rows[];
+extern const OpDef hlo_arithmetic_rows[], hlo_compare_rows[], hlo_choice_rows[],
+    hlo_conversion_rows[], hlo_custom_call_rows[];
 
 /* The targets of `stablehlo.custom_call` are rows too, named by the target and without a form. A
  * call takes its traits and hooks from its target's row. custom_call.c has the list of them. */

@@ -3,11 +3,6 @@
 
 #define ONE_OPERAND .operands = "operand: ranked_tensor", .results = "result: ranked_tensor"
 
-static const Array *source_of(const Eval *eval)
-{
-    return eval->operands[0].array;
-}
-
 /* A static op has its result's extents in its type, and a dynamic one in an operand. */
 
 static void require_stated_shape(const Verify *verify, const Op *op, const char *list)
@@ -107,7 +102,7 @@ static void reshape_shape(Rule *rule)
 
 static Array *reshape(const Eval *eval, Integers extents)
 {
-    return array_reshape(eval->context, source_of(eval), extents);
+    return array_reshape(eval->context, operand_array(eval, 0), extents);
 }
 
 /* broadcast, which adds leading axes, and broadcast_in_dim. */
@@ -141,7 +136,7 @@ static Array *broadcast(const Eval *eval, Integers extents)
 {
     const Op *op = eval->op;
     bool is_placed = !op_is(op, "stablehlo.broadcast");
-    return array_broadcast(eval->context, source_of(eval), extents,
+    return array_broadcast(eval->context, operand_array(eval, 0), extents,
                            is_placed ? op_integers(op, "broadcast_dimensions").items : NULL);
 }
 
@@ -216,7 +211,7 @@ static void transpose_shape(Rule *rule)
 
 static Array *transpose(const Eval *eval, UNUSED Integers extents)
 {
-    return array_transpose(eval->context, source_of(eval),
+    return array_transpose(eval->context, operand_array(eval, 0),
                            op_integers(eval->op, "permutation").items);
 }
 
@@ -236,18 +231,10 @@ static const Form reverse_form = {
     .verify = verify_reverse,
 };
 
-static Array *reverse(const Eval *eval, Integers extents)
+static Array *reverse(const Eval *eval, UNUSED Integers extents)
 {
-    Integers axes = op_integers(eval->op, "dimensions");
-    int64_t offsets[MAX_RANK] = {0};
-    int64_t steps[MAX_RANK];
-    for (size_t axis = 0; axis < extents.count; axis++)
-        steps[axis] = 1;
-    for (size_t i = 0; i < axes.count; i++) {
-        offsets[axes.items[i]] = larger(extents.items[axes.items[i]] - 1, 0);
-        steps[axes.items[i]] = -1;
-    }
-    return array_slice(eval->context, source_of(eval), offsets, extents.items, steps);
+    return reversed_along(eval->context, operand_array(eval, 0),
+                          axes_set(op_integers(eval->op, "dimensions")));
 }
 
 static bool reverses_nothing(Rule *rule)
@@ -319,15 +306,12 @@ static void resize_shape(Rule *rule)
 
 static Array *resize(const Eval *eval, Integers extents)
 {
-    static const int64_t corner[MAX_RANK];
-    Context *context = eval->context;
-    const Array *source = source_of(eval);
+    static const int64_t zeros[MAX_RANK];
+    const Array *source = operand_array(eval, 0);
     int64_t axis = op_number(eval->op, "dimension");
     if (extents.items[axis] <= source->extents[axis])
-        return array_slice(context, source, corner, extents.items, NULL);
-    Array *result = array_new_poison(context, source->element, extents);
-    array_copy(context, array_slice(context, result, corner, source->extents, NULL), source);
-    return result;
+        return array_slice(eval->context, source, zeros, extents.items, NULL);
+    return pad_array(eval->context, source, POISON, extents, zeros, zeros);
 }
 
 // clang-format off
