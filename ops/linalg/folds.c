@@ -4,7 +4,6 @@
 #include "ops/linalg/unstructured.h"
 #include "ops/regions.h"
 #include "ops/shaped/casts.h"
-#include "ops/transfer.h"
 
 /* The first axis along a loop whose extent is known. False if there is none. */
 static bool find_known_axis(const Eval *eval, const Structure *structure, size_t loop, Trace *found)
@@ -178,14 +177,14 @@ Folded fold_structured(Eval *eval, size_t result)
 /* Facts. */
 
 /* Uses inside a nested region are missed, but no tiled run takes a body that has one. */
-static const bool *find_read_operands(Context *context, const Op *op)
+static const bool *find_unread_operands(Context *context, const Op *op)
 {
-    bool *is_read = SCRATCH(context, bool, op->operand_count);
+    bool *is_unread = memset(SCRATCH(context, bool, op->operand_count), true, op->operand_count);
     EACH_OP (inner, op_body(op, 0))
         for (size_t i = 0; i < inner->operand_count; i++)
             if (is_own_argument(op, inner->operands[i]))
-                is_read[inner->operands[i]->number] = true;
-    return is_read;
+                is_unread[inner->operands[i]->number] = false;
+    return is_unread;
 }
 
 /* A tiled run writes every element of its outputs. */
@@ -194,23 +193,6 @@ static void eval_tiled(Eval *eval)
     Job job = start_job(eval);
     if (extents_product(job.loops) == 0 || !run_in_tiles(&job))
         unsupported(eval, "cannot be folded");
-}
-
-/* Runs an op whose only unknown operands are ones that its body does not read. */
-static bool evaluate_without_unread(Eval *eval)
-{
-    const Op *op = eval->op;
-    const bool *is_read = find_read_operands(eval->context, op);
-    Fact *operands = COPY_ARRAY(&eval->context->scratch, eval->operands, op->operand_count);
-    for (size_t i = 0; i < op->operand_count; i++) {
-        if (!fact_is_constant(operands[i]) && !is_read[i])
-            operands[i] = blank_tensor(eval, op->operands[i]);
-        if (!fact_is_constant(operands[i]))
-            return false;
-    }
-    Eval substitute = {eval->context, eval->host, op, operands, eval->results, 0};
-    return try_evaluate(&substitute, &(OpDef){.eval = eval_tiled}, op->operand_count,
-                        op->result_count) == STATUS_OK;
 }
 
 /* What holds of every element of an output, whatever its extents. */
@@ -231,7 +213,9 @@ static Fact every_element(const Eval *eval, const Structure *structure, size_t o
 void infer_structured(Eval *eval)
 {
     Context *context = eval->context;
-    if (eval->op->result_count == 0 || evaluate_without_unread(eval))
+    if (eval->op->result_count == 0 ||
+        evaluate_without_unread(eval, &(OpDef){.eval = eval_tiled},
+                                find_unread_operands(context, eval->op)))
         return;
     Structure structure = structure_of(context, eval->op);
     for (size_t i = 0; i < eval->op->result_count; i++) {

@@ -4,7 +4,6 @@
  * tiles. Then it has an inner axis for each plain one that is tiled. It is a strided view of the
  * plain tensor, once that has been padded to whole tiles. */
 #include "ops/linalg/unstructured.h"
-#include "ops/shaped/dims.h"
 
 /* A pack or unpack, with what is known of its sizes. Any of them may be DYNAMIC. */
 typedef struct Tiling {

@@ -3,7 +3,8 @@
 #include "ops/shaped/layout.h"
 #include "ops/transfer.h"
 
-Fact blank_tensor(const Eval *eval, const Value *value)
+/* Poison of the same extents. Unknown if those are, or if the value is no tensor. */
+static Fact blank_tensor(const Eval *eval, const Value *value)
 {
     if (value->type->kind != TYPE_TENSOR || value->type->element->size == 0)
         return UNKNOWN;
@@ -13,20 +14,30 @@ Fact blank_tensor(const Eval *eval, const Value *value)
     return fact_array(array_splat(eval->context, value->type->element, extents, POISON));
 }
 
+bool evaluate_without_unread(const Eval *eval, const OpDef *def, const bool *is_unread)
+{
+    const Op *op = eval->op;
+    Fact *operands = COPY_ARRAY(&eval->context->scratch, eval->operands, op->operand_count);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        if (!fact_is_constant(operands[i]) && is_unread[i])
+            operands[i] = blank_tensor(eval, op->operands[i]);
+        if (!fact_is_constant(operands[i]))
+            return false;
+    }
+    Eval trial = {eval->context, eval->host, op, operands, eval->results, 0};
+    return try_evaluate(&trial, def, op->operand_count, op->result_count) == STATUS_OK;
+}
+
 void infer_overwritten(Eval *eval)
 {
     const Op *op = eval->op;
     /* Given a constant destination, the kernel has had its turn already. */
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (fact_is_constant(eval->operands[i]) == (i == DESTINATION))
-            return;
-    if (op->result_count == 0 || op->operands[INPUT]->type->kind == TYPE_MEMREF)
+    if (fact_is_constant(eval->operands[DESTINATION]) || op->result_count == 0 ||
+        op->operands[INPUT]->type->kind == TYPE_MEMREF)
         return;
-    Fact *operands = COPY_ARRAY(&eval->context->scratch, eval->operands, op->operand_count);
-    operands[DESTINATION] = blank_tensor(eval, op->operands[DESTINATION]);
-    Eval trial = {eval->context, eval->host, op, operands, eval->results, 0};
-    if (fact_is_constant(operands[DESTINATION]))
-        try_evaluate(&trial, &op->info->def, op->operand_count, op->result_count);
+    bool *is_unread = SCRATCH(eval->context, bool, op->operand_count);
+    is_unread[DESTINATION] = true;
+    evaluate_without_unread(eval, &op->info->def, is_unread);
 }
 
 const char *extents_misfit(Context *context, const char *what, Integers expected, Integers found)

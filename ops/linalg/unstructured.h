@@ -11,9 +11,8 @@ enum { INPUT, DESTINATION };
 /* `infer`, for an op that overwrites all of its destination: only the extents of that matter. */
 void infer_overwritten(Eval *eval);
 
-/* Poison of the same extents, to stand for a ranked tensor whose elements do not matter. Unknown if
- * the extents are, or if it is no tensor. */
-Fact blank_tensor(const Eval *eval, const Value *value);
+/* Runs a kernel if the only unknown operands are unread tensors whose extents are known. */
+bool evaluate_without_unread(const Eval *eval, const OpDef *def, const bool *is_unread);
 /* NULL if the extents could be the same, else a message. */
 const char *extents_misfit(Context *context, const char *what, Integers expected, Integers found);
 
