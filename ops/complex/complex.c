@@ -291,11 +291,8 @@ static Folded fold_bitcast(Eval *eval, UNUSED size_t result)
     return unchanged();
 }
 
-#define COMPUTES(function)                                  \
-    .eval = eval_function, .data = &(const ComplexFunction) \
-    {                                                       \
-        COMPLEX_##function                                  \
-    }
+#define COMPUTES(function) \
+    .eval = eval_function, .data = &((const ComplexFunction){COMPLEX_##function})
 
 // clang-format off
 static const OpDef rows[] = {

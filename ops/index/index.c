@@ -1,3 +1,5 @@
+/* The index dialect. Its ops fold only where 32-bit and 64-bit indices agree, unless the width
+ * has been chosen. */
 #include "ops/arith/arith.h"
 #include "ops/scalar/algebra.h"
 #include "ops/scalar/ranges.h"

@@ -26,12 +26,6 @@ static const Type *element_of(const Eval *eval, size_t operand)
     return type_scalar(eval->op->operands[operand]->type);
 }
 
-/* A meaning at the element type of the op's first operand. */
-static Scalar step_of(const Eval *eval, Meaning meaning)
-{
-    return (Scalar){meaning, .from = element_of(eval, 0), .to = element_of(eval, 0)};
-}
-
 /* Ops that are two steps. */
 
 static const Form sincos_form = {
@@ -41,10 +35,11 @@ static const Form sincos_form = {
     .format = "$operand {fastmath$fastmath} attrs : type($operand)",
 };
 
+/* A meaning at the element type of the op's first operand. */
 static Fact map_step(const Eval *eval, Meaning meaning, const Fact *operands)
 {
-    Scalar scalar = step_of(eval, meaning);
-    return map_scalar(eval, &scalar, operands);
+    const Type *type = element_of(eval, 0);
+    return map_scalar(eval, &(Scalar){meaning, .from = type, .to = type}, operands);
 }
 
 static void eval_sincos(Eval *eval)
@@ -92,11 +87,7 @@ static void classify(Eval *eval, const Fact *operands, Fact *results)
     results[0] = fact_word((class_of(element_of(eval, 0)->format, operands[0]) & *wanted) != 0);
 }
 
-#define CLASSES(wanted)                            \
-    .element = classify, .data = &(const unsigned) \
-    {                                              \
-        wanted                                     \
-    }
+#define CLASSES(wanted) .element = classify, .data = &((const unsigned){wanted})
 
 /* Powers. */
 
