@@ -6,6 +6,8 @@ enum {
     TILE = 8192,
     /* Below this, the executor is quicker. */
     SMALLEST_TILE = 16,
+    /* A typed loop advances this many totals in little more time than one. */
+    TOTALS_IN_A_ROW = 64,
     /* With this many totals, one step of a reduction is worth a tile of its own. */
     MANY_TOTALS = 256,
     LONG_SUM = 64,
@@ -119,20 +121,22 @@ static void run_tile(const Plan *plan, const int64_t *origin, Integers box)
         store_tile(plan, i, origin, box);
 }
 
-/* A run of consecutive iterations. But if an iteration needs what an earlier one wrote, in a way
- * that no combiner sees to, the loops that lead from the one to the other are left out. */
+/* Several totals side by side, with a run of consecutive terms for each. But if an iteration needs
+ * what an earlier one wrote, in a way that no combiner sees to, each has only one term. */
 static Integers choose_tile(const Plan *plan)
 {
     Integers loops = plan->job->loops;
-    bool is_stepwise = false;
-    for (size_t i = 0; i < plan->output_count; i++)
-        is_stepwise |= plan->outputs[i].reduced && !plan->outputs[i].combiner;
-    int64_t *tile = SCRATCH(plan->context, int64_t, loops.count);
     int64_t room = plan->formula.steps.count > 0 || plan->output_count > 1 ? TILE : INT64_MAX;
+    int64_t terms = room / smaller(count_iterations(plan->job, ~plan->reduced), TOTALS_IN_A_ROW);
+    for (size_t i = 0; i < plan->output_count; i++)
+        if (plan->outputs[i].reduced && !plan->outputs[i].combiner)
+            terms = 1;
+    int64_t *tile = SCRATCH(plan->context, int64_t, loops.count);
     for (size_t loop = loops.count; loop-- > 0;) {
-        bool is_left_out = is_stepwise && plan->reduced & loop_bit(loop);
-        tile[loop] = is_left_out ? 1 : smaller(room, loops.items[loop]);
+        bool is_reduced = plan->reduced & loop_bit(loop);
+        tile[loop] = smaller(is_reduced ? smaller(room, terms) : room, loops.items[loop]);
         room /= tile[loop];
+        terms /= is_reduced ? tile[loop] : 1;
     }
     return (Integers){tile, loops.count};
 }

@@ -94,6 +94,27 @@ func.func @depthwise() -> tensor<?x?xf32> {
   return %r : tensor<?x?xf32>
 }
 
+// The windows are so long that a tile holds only a part of each, and some of the totals.
+// RUN: pleat run %s --entry pooling > %t.quick
+// RUN: sed 's|// MARKER|scf.execute_region { scf.yield }|' %s | pleat run - --entry pooling > %t.general
+// RUN: cmp %t.quick %t.general
+func.func @pooling() -> tensor<71xf32> {
+  %rows = arith.constant 73 : index
+  %columns = arith.constant 301 : index
+  %image = call @noise(%rows, %columns) : (index, index) -> tensor<?x?xf32>
+  %window = tensor.empty() : tensor<3x301xf32>
+  %zeros = arith.constant dense<0.0> : tensor<71xf32>
+  %r = linalg.generic {iterator_types = ["reduction", "parallel", "reduction"],
+      indexing_maps = [affine_map<(y, h, x) -> (h + y, x)>, affine_map<(y, h, x) -> (y, x)>, affine_map<(y, h, x) -> (h)>]}
+      ins(%image, %window : tensor<?x?xf32>, tensor<3x301xf32>) outs(%zeros : tensor<71xf32>) {
+  ^bb0(%x: f32, %unread: f32, %total: f32):
+    // MARKER
+    %sum = arith.addf %total, %x : f32
+    linalg.yield %sum : f32
+  } -> tensor<71xf32>
+  return %r : tensor<71xf32>
+}
+
 // Every pattern of bits is widened, and some sums are subnormal or overflow.
 // RUN: pleat run %s --entry halves > %t.quick
 // RUN: sed 's|// MARKER|scf.execute_region { scf.yield }|' %s | pleat run - --entry halves > %t.general
