@@ -88,6 +88,15 @@ bool constant_indices(const Eval *eval, size_t operand, Integers *indices)
     return true;
 }
 
+Op *append_op(Block *block, Draft *draft, Values operands, Types results)
+{
+    draft_all_operands(draft, operands, NULL);
+    draft_all_results(draft, results);
+    Op *op = draft_finish(draft);
+    op_insert(block, NULL, op);
+    return op;
+}
+
 Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count)
 {
     Draft *draft = rewriter_draft(rewriter, name);

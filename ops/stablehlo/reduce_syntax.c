@@ -13,17 +13,6 @@ static bool may_be_applied(String name)
     return false;
 }
 
-static Op *append_op(const Draft *owner, Block *block, const char *name, Values operands,
-                     Types results)
-{
-    Draft *draft = draft_named(owner->module, name, owner->position);
-    draft_all_operands(draft, operands, NULL);
-    draft_all_results(draft, results);
-    Op *op = draft_finish(draft);
-    op_insert(block, NULL, op);
-    return op;
-}
-
 static void build_applied_body(Draft *draft, String name, const Type *input)
 {
     Context *context = draft->context;
@@ -32,9 +21,10 @@ static void build_applied_body(Draft *draft, String name, const Type *input)
     region_append(draft_region(draft), block);
     block_add_argument(context, block, scalar);
     block_add_argument(context, block, scalar);
-    Op *applied = append_op(draft, block, arena_string(&context->arena, name).bytes,
-                            block_arguments(block), (Types){&scalar, 1});
-    append_op(draft, block, "stablehlo.return", VALUES(op_result(applied, 0)), (Types){0});
+    Draft *applied = draft_of(draft->module, op_info(draft->module, name), draft->position);
+    Op *total = append_op(block, applied, block_arguments(block), (Types){&scalar, 1});
+    append_op(block, draft_named(draft->module, "stablehlo.return", draft->position),
+              op_results(context, total), (Types){0});
 }
 
 static Parameter parse_typed_parameter(Parser *parser)

@@ -95,6 +95,8 @@ bool trace_passed_on(Eval *eval, Trace *trace);
 
 /* The elements of an operand, if it is constant and has no poison. Its rule bounds their number. */
 bool constant_indices(const Eval *eval, size_t operand, Integers *indices);
+/* Finishes a draft at the end of a body that is being built. */
+Op *append_op(Block *block, Draft *draft, Values operands, Types results);
 /* Another op with the same results, the first operands, and the attributes that it also has. */
 Draft *draft_static_form(Rewriter *rewriter, const Op *op, const char *name, size_t operand_count);
 

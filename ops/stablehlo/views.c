@@ -181,10 +181,7 @@ static void placed_shape(Rule *rule)
 static bool keeps_axes(Rule *rule)
 {
     Integers axes = attr_integers(op_attributes(rule->op)[0]);
-    for (size_t i = 0; i < axes.count; i++)
-        if (axes.items[i] != (int64_t)i)
-            return false;
-    return true;
+    return integers_equal(axes, axes_outside(rule->context, 0, axes.count));
 }
 
 /* transpose */

@@ -160,12 +160,10 @@ static void build_calling_body(Rewriter *rewriter, Draft *draft, const Op *op)
         block_add_argument(context, block, callee->arguments.items[i]->type);
     Draft *call = rewriter_draft(rewriter, "func.call");
     draft_attr(call, "callee", op_attr(op, "called_computations")->items[0]);
-    draft_all_operands(call, block_arguments(block), NULL);
-    draft_all_results(call, types_of(context, block_yields(callee)));
-    op_insert(block, NULL, draft_finish(call));
-    Draft *end = rewriter_draft(rewriter, "stablehlo.return");
-    draft_all_operands(end, op_results(context, block->first), NULL);
-    op_insert(block, NULL, draft_finish(end));
+    Op *totals =
+        append_op(block, call, block_arguments(block), types_of(context, block_yields(callee)));
+    append_op(block, rewriter_draft(rewriter, "stablehlo.return"), op_results(context, totals),
+              (Types){0});
 }
 
 static bool fix_window(Rewriter *rewriter, Op *op)
