@@ -107,6 +107,10 @@ bool scalar_refines(Context *context, const Type *type, Fact before, Fact after)
 /* Runs both versions. */
 Finding try_input(const Subject *before, const Subject *after, const Fact *input);
 
+/* output.c: the first line that the second has printed otherwise, if there is one. */
+
+Finding compare_outputs(Context *context, String before, String after);
+
 /* shrink.c */
 
 /* Makes an input on which the two differ simpler, in place. */

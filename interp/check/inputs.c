@@ -19,22 +19,18 @@ static void note_constant(Sampler *sampler, const Type *type, Fact number)
         LIST_PUSH(arena, &sampler->integers, (Constant){type, number});
 }
 
-static void note_index(Sampler *sampler, int64_t value)
-{
-    note_constant(sampler, type_index(sampler->context), fact_index(sampler->context, value));
-}
-
 static void note_attribute(Sampler *sampler, const Attr *attr)
 {
+    Context *context = sampler->context;
     if (attr->kind == ATTR_INTEGER || attr->kind == ATTR_FLOAT)
         note_constant(sampler, attr->type, attr->value);
     for (size_t i = 0; attr->kind == ATTR_DENSE_ARRAY && i < attr->integers.count; i++)
-        note_index(sampler, attr->integers.items[i]);
+        note_constant(sampler, type_index(context), fact_index(context, attr->integers.items[i]));
     if (attr->kind != ATTR_DENSE || attr->value.kind != FACT_ARRAY)
         return;
     const Array *array = attr->value.array;
     for (int64_t i = 0; i < smaller(array_count(array), MOST_FROM_ARRAY); i++)
-        note_constant(sampler, array->element, array_nth(sampler->context, array, i));
+        note_constant(sampler, array->element, array_nth(context, array, i));
 }
 
 static void note_attributes(Op *op, void *sampler)

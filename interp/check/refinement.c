@@ -169,89 +169,11 @@ static bool global_refines(Comparison *comparison, const Global *global)
     return name_difference(comparison, "global ", 0, text_string(&name));
 }
 
-static bool globals_refine(Comparison *comparison)
+static void compare_globals(Comparison *comparison)
 {
     for (uint32_t i = 0; i < comparison->before->globals.count; i++)
         if (!global_refines(comparison, &comparison->before->globals.items[i]))
-            return false;
-    return true;
-}
-
-static bool take_prefix(String *text, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    if (text->length < length || memcmp(text->bytes, prefix, length) != 0)
-        return false;
-    *text = (String){text->bytes + length, text->length - length};
-    return true;
-}
-
-static String rest_of(String text)
-{
-    return (String){text.bytes + 1, text.length - 1};
-}
-
-/* The word `poison` stands for any text, as `*` does in a file pattern. */
-static bool line_refines(String before, String after)
-{
-    String after_wildcard = {0};
-    String unmatched = {0};
-    while (before.length > 0 || after.length > 0) {
-        if (take_prefix(&before, "poison")) {
-            after_wildcard = before;
-            unmatched = after;
-        } else if (before.length > 0 && after.length > 0 && *before.bytes == *after.bytes) {
-            before = rest_of(before);
-            after = rest_of(after);
-        } else if (unmatched.length > 0) {
-            before = after_wildcard;
-            after = unmatched = rest_of(unmatched);
-        } else {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* With its newline, and without the sign of any NaN. */
-static String take_line(Context *context, String *text)
-{
-    Text line = text_in(&context->scratch);
-    for (bool has_ended = false; text->length > 0 && !has_ended;) {
-        if (take_prefix(text, "-nan")) {
-            put(&line, "nan");
-            continue;
-        }
-        has_ended = *text->bytes == '\n';
-        put_char(&line, *text->bytes);
-        *text = rest_of(*text);
-    }
-    return text_string(&line);
-}
-
-static const char *quoted(Context *context, String line)
-{
-    Text text = text_in(&context->scratch);
-    bool is_whole = line.length > 0 && line.bytes[line.length - 1] == '\n';
-    put_quoted(&text, (String){line.bytes, line.length - is_whole});
-    put(&text, is_whole ? "" : " and no more");
-    return text_string(&text).bytes;
-}
-
-static bool output_refines(Comparison *comparison)
-{
-    Context *context = comparison->context;
-    String before = comparison->before->output;
-    String after = comparison->after->output;
-    for (size_t number = 1; before.length > 0 || after.length > 0; number++) {
-        String wanted = take_line(context, &before);
-        String got = take_line(context, &after);
-        if (line_refines(wanted, got))
-            continue;
-        differ(comparison, quoted(context, wanted), quoted(context, got));
-        return name_difference(comparison, "output line ", number, (String){0});
-    }
-    return true;
+            return;
 }
 
 static const char *ending_text(Context *context, const Behaviour *behaviour)
@@ -272,10 +194,11 @@ static Finding compare(Context *context, const Behaviour *before, const Behaviou
     if (before->ending != after->ending)
         return (Finding){DIFFERS, "how it ends", ending_text(context, before),
                          ending_text(context, after)};
-    Comparison comparison = {context, before, after, {AGREES}};
-    if (output_refines(&comparison) && before->ending == RETURNED && results_refine(&comparison) &&
-        buffers_refine(&comparison))
-        globals_refine(&comparison);
+    Comparison comparison = {context, before, after,
+                             compare_outputs(context, before->output, after->output)};
+    if (comparison.finding.verdict == AGREES && before->ending == RETURNED &&
+        results_refine(&comparison) && buffers_refine(&comparison))
+        compare_globals(&comparison);
     comparison.finding.steps = comparison.element_count;
     return comparison.finding;
 }
