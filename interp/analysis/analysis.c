@@ -46,6 +46,11 @@ bool pleat_op_is_reachable(pleat_analysis *analysis, const pleat_op *op)
     return analysis_marks(analysis, op_of(op)) & WAS_REACHED;
 }
 
+bool pleat_op_may_fail(pleat_analysis *analysis, const pleat_op *op)
+{
+    return analysis_marks(analysis, op_of(op)) & HAS_FAILED;
+}
+
 bool pleat_op_has_effect(pleat_analysis *analysis, const pleat_op *op)
 {
     return analysis_marks(analysis, op_of(op)) & HAD_EFFECT;
@@ -119,7 +124,7 @@ static void find_forwards(Solver *solver, const Solved *solved)
         const Step *step = &code->steps[i];
         uint8_t marks = solved->function->summary.marks[i];
         if ((marks & (WAS_REACHED | HAS_FAILED | KEEPS_RESULT)) != WAS_REACHED ||
-            step->op->step != i + 1 || step->kind == STEP_CAPTURE || op_has(step->op, CONSTANT))
+            !is_op_step(code, step) || step->kind == STEP_CAPTURE || op_has(step->op, CONSTANT))
             continue;
         Temporaries mark = temporaries_mark(solver->context);
         forward_results(&forwarding, step);

@@ -41,3 +41,9 @@ Fact analysis_fact(pleat_analysis *analysis, const Value *value);
 uint8_t analysis_marks(pleat_analysis *analysis, const Op *op);
 /* Whether its fact is unknown only because it was a constant too large to keep. */
 bool was_let_go(const Function *function, Slot slot);
+
+/* Whether it is the one step that stands for its op, and not one of a flow. */
+INLINE bool is_op_step(const Code *code, const Step *step)
+{
+    return step->op != code->function && step->op->step == step - code->steps + 1;
+}

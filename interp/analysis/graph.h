@@ -44,9 +44,3 @@ INLINE const Edge *numbered_edge(const Code *code, EdgeNumber edge)
 {
     return &code->nodes[edge_source(edge)].edges[(edge - 1) % 2];
 }
-
-/* Whether it is the one step that stands for its op, and not one of a flow. */
-INLINE bool is_op_step(const Code *code, const Step *step)
-{
-    return step->op != code->function && step->op->step == step - code->steps + 1;
-}

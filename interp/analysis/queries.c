@@ -21,11 +21,6 @@ bool pleat_value_is_reachable(pleat_analysis *analysis, const pleat_value *value
     return analysis_fact(analysis, value_of(value)).kind != FACT_UNREACHED;
 }
 
-bool pleat_op_may_fail(pleat_analysis *analysis, const pleat_op *op)
-{
-    return analysis_marks(analysis, op_of(op)) & HAS_FAILED;
-}
-
 /* Buffers and functions have no literals. */
 static bool has_literal(const Type *type, Fact fact)
 {
@@ -66,18 +61,13 @@ static const Type *integer_type(const Type *type)
     return is_integer && type->width > 0 ? type : NULL;
 }
 
-static Fact integer_fact(const Query *query)
-{
-    const Type *type = query->value->type;
-    if (!type_is_aggregate(type))
-        return query->fact;
-    return fact_element_range(query->analysis->context, type, query->fact);
-}
-
 static Range range_in(const Query *query)
 {
-    unsigned width = integer_type(query->value->type)->width;
-    return range_of(query->analysis->context, width, integer_fact(query));
+    Context *context = query->analysis->context;
+    const Type *type = query->value->type;
+    Fact fact =
+        type_is_aggregate(type) ? fact_element_range(context, type, query->fact) : query->fact;
+    return range_of(context, integer_type(type)->width, fact);
 }
 
 typedef struct Ranging {
@@ -112,8 +102,8 @@ static void write_wide_range(Text *text, const void *data)
 {
     const Ranging *ranging = data;
     Range range = range_in(&ranging->query);
-    size_t starts[7] = {0};
-    for (size_t i = 0; i < 7; i++) {
+    size_t starts[COUNT_OF(range.parts)] = {0};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
         size_t same = 0;
         while (!exact_equal(range.parts[same], range.parts[i]))
             same++;
@@ -216,26 +206,22 @@ static unsigned significant_bits(const Query *query)
     const Type *type = query->value->type;
     if (query->fact.kind != FACT_WIDE || !integer_type(type))
         return 0;
-    Context *context = query->analysis->context;
-    Range range = range_of(context, type->width, query->fact);
+    Range range = range_in(query);
     Exact number = range_view(&range, type->signedness != UNSIGNED)->min;
-    return exact_bit_length(exact_absolute(context, number));
+    return exact_bit_length(exact_absolute(query->analysis->context, number));
 }
 
 static void describe_constant(Text *text, const Query *query)
 {
     Fact fact = query->fact;
     unsigned bits = significant_bits(query);
-    if (bits > MOST_DESCRIBED_BITS) {
+    if (bits > MOST_DESCRIBED_BITS)
         put_format(text, "a constant of %u bits", bits);
-        return;
-    }
-    if (fact.kind == FACT_ARRAY && array_count(fact.array) > MOST_DESCRIBED &&
-        !array_is_uniform(fact.array)) {
+    else if (fact.kind == FACT_ARRAY && array_count(fact.array) > MOST_DESCRIBED &&
+             !array_is_uniform(fact.array))
         put_format(text, "a constant of %lld elements", (long long)array_count(fact.array));
-        return;
-    }
-    describe_scalar(text, query->value->type, fact);
+    else
+        describe_scalar(text, query->value->type, fact);
 }
 
 static void describe_partial(Text *text, const Query *query)

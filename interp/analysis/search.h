@@ -49,7 +49,7 @@ struct Search {
     /* By function: the calls of it that are reached, once they have been looked for. */
     struct Callers *callers;
     LIST(Lead) queue;
-    /* The ops that have been blamed. */
+    /* The values and ops that have been blamed. */
     Table blamed;
     /* What is reported if nothing else is found. */
     pleat_cause last_resort;

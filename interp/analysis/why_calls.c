@@ -24,10 +24,10 @@ static void follow_returns(Visit *callee, uint32_t number, Lead from)
     follow_guards(callee, sources.items, sources.count, from);
 }
 
-static void follow_back(Call call, Lead parameter)
+static bool follow_back(Call call, Lead parameter)
 {
     uint32_t number = parameter.visit->graph->origins[parameter.slot].number;
-    follow_operand(call.caller, call.step, number + !call.step->callee, parameter);
+    return follow_operand(call.caller, call.step, number + !call.step->callee, parameter);
 }
 
 static const Op *callee_of(const Function *caller, const Step *step)
@@ -84,13 +84,11 @@ static void follow_callers(Lead lead, const Function *function)
         find_callers(search);
     const Solved *solved = solved_function(search->analysis, function->op);
     const Callers *callers = &search->callers[solved - search->analysis->solved];
-    uint32_t number = lead.visit->graph->origins[lead.slot].number;
     bool has_lead = false;
     for (uint32_t i = 0; i < callers->list.count; i++) {
         Caller caller = callers->list.items[i];
-        Visit *visit = visit_of(search, caller.solved, false);
-        bool is_open = follow_operand(visit, caller.step, number + !caller.step->callee, lead);
-        has_lead |= is_open && caller.solved != solved;
+        Call call = {visit_of(search, caller.solved, false), caller.step};
+        has_lead |= follow_back(call, lead) && caller.solved != solved;
     }
     if (!has_lead)
         blame_value(lead, PLEAT_CAUSE_ARGUMENT, function->op,

@@ -74,12 +74,13 @@ static void explain_loop(Lead lead, const Origin *origin)
     const Code *code = lead.visit->graph->code;
     const Node *head = &code->nodes[origin->node];
     const Op *op = loop_op(code, head);
+    const char *varies = "may change from one iteration to the next";
     if (holds_question(lead, origin->node))
-        blame_value(lead, PLEAT_CAUSE_VARIATION, op, "may change from one iteration to the next");
+        blame_value(lead, PLEAT_CAUSE_VARIATION, op, varies);
     else if (op != code->function && has_mark(lead, op, LACKED_FUEL))
         blame_op(lead, PLEAT_CAUSE_FUEL, op, "repeats more often than there is fuel to follow");
     else
-        suspect_value(lead, PLEAT_CAUSE_VARIATION, op, "may change from one iteration to the next");
+        suspect_value(lead, PLEAT_CAUSE_VARIATION, op, varies);
 }
 
 static void explain_region_argument(Lead lead, const Op *op)

@@ -1,7 +1,5 @@
 /* Solves a user's lattice on the network, with a worklist. A link runs once, and again only when a
- * cell that it reads has risen. So the work is the size of the code times the height of the
- * lattice.
- */
+ * cell that it reads has risen. So the work is the code's size times the lattice's height. */
 #include "interp/extend/network.h"
 
 /* A state may rise once for each of its bits, and this often besides. */

@@ -10,34 +10,36 @@ typedef struct Wiring {
     bool *is_entered;
 } Wiring;
 
-static void begin_link(Network *network, const Op *op)
+static void link_copy(Network *network, Cell from, Cell to)
 {
+    LIST_PUSH(&network->arena, &network->links, (Link){NULL, network->cells.count, 1, 1});
+    LIST_PUSH(&network->arena, &network->cells, from);
+    LIST_PUSH(&network->arena, &network->cells, to);
+}
+
+/* An op's link is begun, given all of its inputs, and then its outputs. */
+static void begin_link(const Wiring *wiring, const Op *op)
+{
+    Network *network = wiring->network;
     LIST_PUSH(&network->arena, &network->links, (Link){op, network->cells.count, 0, 0});
 }
 
-static void add_input(Network *network, Cell cell)
+static void add_input(const Wiring *wiring, Slot slot)
 {
-    LIST_PUSH(&network->arena, &network->cells, cell);
-    LIST_LAST(network->links).input_count++;
+    LIST_PUSH(&wiring->network->arena, &wiring->network->cells, wiring->first_cell + slot);
+    LIST_LAST(wiring->network->links).input_count++;
 }
 
-static void add_output(Network *network, Cell cell)
+static void add_output(const Wiring *wiring, Slot slot)
 {
-    LIST_PUSH(&network->arena, &network->cells, cell);
-    LIST_LAST(network->links).output_count++;
-}
-
-static void link_copy(Network *network, Cell from, Cell to)
-{
-    begin_link(network, NULL);
-    add_input(network, from);
-    add_output(network, to);
+    LIST_PUSH(&wiring->network->arena, &wiring->network->cells, wiring->first_cell + slot);
+    LIST_LAST(wiring->network->links).output_count++;
 }
 
 static void add_operands(const Wiring *wiring, const Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++)
-        add_input(wiring->network, wiring->first_cell + op->operands[i]->slot);
+        add_input(wiring, op->operands[i]->slot);
 }
 
 static bool was_reached(const Wiring *wiring, const Op *op)
@@ -49,7 +51,7 @@ static bool was_reached(const Wiring *wiring, const Op *op)
 static void link_whole_op(const Wiring *wiring, const Op *op)
 {
     size_t region_count = op_has(op, ISOLATED) ? 0 : op_region_count(op);
-    begin_link(wiring->network, op);
+    begin_link(wiring, op);
     add_operands(wiring, op);
     for (size_t i = 0; i < region_count; i++)
         EACH_BLOCK (block, op_region(op, i))
@@ -57,21 +59,20 @@ static void link_whole_op(const Wiring *wiring, const Op *op)
                 block->last->extras->successor_count == 0)
                 add_operands(wiring, block->last);
     for (size_t i = 0; i < op->result_count; i++)
-        add_output(wiring->network, wiring->first_cell + op->results[i].slot);
+        add_output(wiring, op->results[i].slot);
     for (size_t i = 0; i < region_count; i++)
         for (size_t k = 0; op_body(op, i) && k < op_body(op, i)->arguments.count; k++)
-            add_output(wiring->network,
-                       wiring->first_cell + op_body(op, i)->arguments.items[k]->slot);
+            add_output(wiring, op_body(op, i)->arguments.items[k]->slot);
 }
 
 static void link_computation(const Wiring *wiring, const Op *op, Slots inputs, Slot first_output,
                              size_t output_count)
 {
-    begin_link(wiring->network, op);
+    begin_link(wiring, op);
     for (size_t i = 0; i < inputs.count; i++)
-        add_input(wiring->network, wiring->first_cell + inputs.items[i]);
+        add_input(wiring, inputs.items[i]);
     for (Slot i = 0; i < output_count; i++)
-        add_output(wiring->network, wiring->first_cell + first_output + i);
+        add_output(wiring, first_output + i);
 }
 
 static void link_call(const Wiring *wiring, const Step *step)
@@ -98,7 +99,7 @@ static bool is_spelled_out(const Op *op)
 static void link_step(const Wiring *wiring, const Step *step)
 {
     const Op *op = step->op;
-    bool is_own = op->step == step - wiring->code->steps + 1;
+    bool is_own = is_op_step(wiring->code, step);
     Slots operands = step_operands(wiring->code, step);
     if (is_own && (step->kind != STEP_NOTE || is_spelled_out(op)))
         link_whole_op(wiring, op);
@@ -127,10 +128,10 @@ static void link_arguments(const Wiring *wiring, const Node *node, const Edge *e
                       wiring->first_cell + targets.items[i]);
         return;
     }
-    begin_link(network, node->exit_op);
+    begin_link(wiring, node->exit_op);
     add_operands(wiring, node->exit_op);
     for (size_t i = 0; i < targets.count; i++)
-        add_output(network, wiring->first_cell + targets.items[i]);
+        add_output(wiring, targets.items[i]);
 }
 
 static void add_ports(const Wiring *wiring, PortList *ports, Values values)

@@ -9,11 +9,17 @@
 
 enum { MOST_OPERANDS_SHOWN = 8, MOST_CALLS_SHOWN = 8 };
 
+static void put_value_name(Text *text, const Value *value)
+{
+    if (value->name == NOWHERE)
+        put(text, "%?");
+    else
+        put_source_name(text, value);
+}
+
 static void remark(Study *study, Position position, Text *text)
 {
-    Arena *arena = &study->context->arena;
-    LIST_PUSH(arena, &study->remarks,
-              (Remark){position, arena_string(arena, text_string(text)).bytes});
+    LIST_PUSH(&study->context->arena, &study->remarks, (Remark){position, keep_text(text)});
 }
 
 static void remark_on_operands(Study *study, const Eval *eval)
@@ -24,9 +30,8 @@ static void remark_on_operands(Study *study, const Eval *eval)
         put(&text, i == 0 ? "with " : ", ");
         put_value_name(&text, operand);
         put(&text, " = ");
-        if (put_contents(&text, operand->type, eval->operands[i]))
-            continue;
-        put_shape(&text, operand->type, eval->operands[i]);
+        if (!put_contents(&text, operand->type, eval->operands[i]))
+            put_shape(&text, operand->type, eval->operands[i]);
     }
     if (text.length > 0)
         remark(study, NOWHERE, &text);

@@ -39,7 +39,7 @@ static const char *message_of(Context *context, const Demand *demand)
         put_format(&text, " must be %s ", relation_text(demand->comparison));
         put_fact(&text, type_index(context), demand->b);
     }
-    return arena_string(&context->arena, text_string(&text)).bytes;
+    return keep_text(&text);
 }
 
 /* Of an op without one, the verifier has seen to all that concerns its types. */
@@ -134,8 +134,7 @@ void study_kernel(const Eval *eval, Status status)
     if (!has_passed && !has_failed)
         return;
     study->demand_count = 0;
-    /* A check that can state its demand gives the better message. One that has failed is about to.
-     */
+    /* A check's own demand gives the better message. One that has failed is about to state it. */
     if (op_has(op, CHECKS) && op->info->def.demand) {
         if (has_passed && study->keeps_all)
             op->info->def.demand((Eval *)eval);

@@ -123,10 +123,14 @@ static Instance *choose_instance(Study *study, Function *callee, const Fact *arg
 /* To be specialised, a callee must have a type to refine, and a call that can name its copy. */
 static bool needs_instance(Study *study, const Op *call, Function *callee)
 {
-    if (study->keeps_all || *family_of(study, callee))
-        return study->keeps_all || op_has(call, CALLS);
+    if (study->keeps_all)
+        return true;
+    if (!op_has(call, CALLS))
+        return false;
+    if (*family_of(study, callee))
+        return true;
     const Code *code = function_code(study->solver.module, callee);
-    return op_has(call, CALLS) && op_has(op_parent(callee->op), SYMBOL_TABLE) &&
+    return op_has(op_parent(callee->op), SYMBOL_TABLE) &&
            has_dynamic_type((Types){code->types, code->slot_count});
 }
 

@@ -56,6 +56,12 @@ typedef struct Refinement {
     bool *needs_old_operands;
 } Refinement;
 
+/* An isolated op's regions are another function's business. */
+static size_t own_region_count(const Op *op)
+{
+    return op_has(op, ISOLATED) ? 0 : op_region_count(op);
+}
+
 typedef void Visitor(Refinement *refinement, Op *op);
 
 /* The visitor may insert ops before and after the one that it is given, which are not visited. */
@@ -65,7 +71,7 @@ static void visit_region(Refinement *refinement, const Region *region, Visitor *
         EACH_OP (op, block) {
             if (op->step)
                 visit(refinement, op);
-            for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+            for (size_t i = 0; i < own_region_count(op); i++)
                 visit_region(refinement, op_region(op, i), visit);
         }
     }
@@ -89,7 +95,7 @@ static void visit_arguments(Refinement *refinement, const Block *first, ValueVis
 static void visit_definitions(Refinement *refinement, Op *op, ValueVisitor *visit)
 {
     visit_results(refinement, op, visit);
-    for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+    for (size_t i = 0; i < own_region_count(op); i++)
         visit_arguments(refinement, op_body(op, i), visit);
 }
 
@@ -158,11 +164,16 @@ static bool is_valid(const Refinement *refinement, const Op *op)
     return !op_has(op, FOREIGN) && op_is_valid(refinement->rewrite->host.module, op);
 }
 
+static bool has_decoded_terminator(const Block *block)
+{
+    return block->last && op_has(block->last, TERMINATOR | FOREIGN) && block->last->step;
+}
+
 static bool has_valid_terminators(const Refinement *refinement, const Region *region)
 {
     EACH_BLOCK (block, region)
-        if (block->last && op_has(block->last, TERMINATOR | FOREIGN) && block->last->step &&
-            !is_return(refinement, block->last) && !is_valid(refinement, block->last))
+        if (has_decoded_terminator(block) && !is_return(refinement, block->last) &&
+            !is_valid(refinement, block->last))
             return false;
     return true;
 }
@@ -170,14 +181,14 @@ static bool has_valid_terminators(const Refinement *refinement, const Region *re
 static void keep_terminators(Refinement *refinement, const Region *region)
 {
     EACH_BLOCK (block, region)
-        if (block->last && op_has(block->last, TERMINATOR | FOREIGN) && block->last->step)
+        if (has_decoded_terminator(block))
             refinement->needs_old_operands[block->last->step - 1] = true;
 }
 
 static bool is_valid_with_regions(const Refinement *refinement, const Op *op)
 {
     bool is_whole = is_valid(refinement, op);
-    for (size_t i = 0; is_whole && i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+    for (size_t i = 0; is_whole && i < own_region_count(op); i++)
         is_whole = has_valid_terminators(refinement, op_region(op, i));
     return is_whole;
 }
@@ -196,7 +207,7 @@ static void decide(Refinement *refinement, Op *op)
         return;
     refinement->needs_old_operands[op->step - 1] = true;
     visit_definitions(refinement, op, keep_type);
-    for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
+    for (size_t i = 0; i < own_region_count(op); i++)
         keep_terminators(refinement, op_region(op, i));
 }
 
@@ -224,13 +235,18 @@ static Value *shared_cast(Refinement *refinement, Op *user, Value *value, const 
     return *cast = *cast ? *cast : cast_before(refinement, place, value, type);
 }
 
-static void cast_operands(Refinement *refinement, Op *op)
+/* NULL unless the op is a call of an instance, or a return. */
+static const Type *const *signature_types(const Refinement *refinement, const Op *op)
 {
     const Instance *callee = callee_of(refinement, op);
-    const Type *const *wanted = callee ? callee->type->inputs.items
-                                : is_return(refinement, op)
-                                    ? refinement->instance->type->results.items
-                                    : NULL;
+    if (callee)
+        return callee->type->inputs.items;
+    return is_return(refinement, op) ? refinement->instance->type->results.items : NULL;
+}
+
+static void cast_operands(Refinement *refinement, Op *op)
+{
+    const Type *const *wanted = signature_types(refinement, op);
     const Type *const *types = refinement->needs_old_operands[op->step - 1] ? refinement->old_types
                                                                             : refinement->new_types;
     refinement->rewrite->rewriter.eval = &(Eval){.op = op};

@@ -59,16 +59,7 @@ void put_shape(Text *text, const Type *type, Fact fact)
     put_char(text, ']');
 }
 
-void put_value_name(Text *text, const Value *value)
-{
-    if (value->name == NOWHERE)
-        put(text, "%?");
-    else
-        put_source_name(text, value);
-}
-
-/* Gives up the text that has been written, and starts afresh. */
-static const char *take_text(Text *text)
+const char *keep_text(Text *text)
 {
     const char *kept = arena_string(&text->arena->context->arena, text_string(text)).bytes;
     text->length = 0;
@@ -83,7 +74,7 @@ static const char *expression_text(Text *text, const Symbolic *symbolic)
         put(text, symbolic->constant ? "True" : "False");
     else
         put_symbolic(text, symbolic);
-    return take_text(text);
+    return keep_text(text);
 }
 
 static pleat_shape shape_of(Text *text, const Type *type, Fact fact)
@@ -97,9 +88,9 @@ static pleat_shape shape_of(Text *text, const Type *type, Fact fact)
             expression_text(text, fact_symbolic(fact_extent(context, type, fact, axis)))};
     pleat_shape shape = {
         .type = type_text(type_refined(context, type, fact)), .rank = rank, .extents = extents};
-    shape.contents = put_contents(text, type, fact) ? take_text(text) : NULL;
+    shape.contents = put_contents(text, type, fact) ? keep_text(text) : NULL;
     put_shape(text, type, fact);
-    shape.text = take_text(text);
+    shape.text = keep_text(text);
     return shape;
 }
 
@@ -124,7 +115,7 @@ static void list_value(Listing *listing, const Value *value)
     Text text = text_in(&context->scratch);
     pleat_shape shape = shape_of(&text, value->type, fact);
     put_source_name(&text, value);
-    shape.name = take_text(&text);
+    shape.name = keep_text(&text);
     shape.line = line_of(context, value->name);
     temporaries_drop(context, mark);
     LIST_PUSH(&context->arena, &listing->values, shape);

@@ -125,7 +125,8 @@ void study_demands(Eval *eval, const OpDef *def);
 void put_shape(Text *text, const Type *type, Fact fact);
 /* What is known of an integer, or of a short list of them. False if there is nothing to put. */
 bool put_contents(Text *text, const Type *type, Fact fact);
-void put_value_name(Text *text, const Value *value);
+/* Moves what has been written to memory that lasts, and leaves the text empty. */
+const char *keep_text(Text *text);
 
 /* blame.c */
 
