@@ -86,13 +86,3 @@ TEST(temporaries_are_freed)
     fact_release(context, kept);
     CU_ASSERT_EQUAL(context->heap.live_objects, 0);
 }
-
-CU_TestInfo arrays_tests[] = {
-    CASE(views_move_no_elements),
-    CASE(a_copy_may_overlap_its_source),
-    CASE(poison_travels_with_its_element),
-    CASE(a_huge_splat_stays_one_element),
-    CASE(a_join_keeps_what_both_say),
-    CASE(temporaries_are_freed),
-    CU_TEST_INFO_NULL,
-};

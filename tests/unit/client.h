@@ -4,6 +4,17 @@
 #include "interp/pleat.h"
 #include "tests/unit/unit.h"
 
+/* A test that is also given a context of the library, with the default options. */
+#define LIBRARY_TEST(name)                                             \
+    static void name##_with(Context *context, pleat_context *library); \
+    TEST(name)                                                         \
+    {                                                                  \
+        pleat_context *library = pleat_context_create(NULL);           \
+        name##_with(context, library);                                 \
+        pleat_context_destroy(library);                                \
+    }                                                                  \
+    static void name##_with(UNUSED Context *context, pleat_context *library)
+
 INLINE void write_to_text(void *text, const char *bytes, size_t length)
 {
     put_string(text, (String){bytes, length});

@@ -206,16 +206,14 @@ static bool count_up(void *into, UNUSED const void *from, UNUSED void *user)
     return ++*(Marks *)into;
 }
 
-TEST(a_bad_lattice_or_a_failed_transfer_is_a_status)
+LIBRARY_TEST(a_bad_lattice_or_a_failed_transfer_is_a_status)
 {
-    pleat_context *library = pleat_context_create(NULL);
     Marking marking = {0};
     CHECK_REFUSED(library, solve_text(library, loops, &marking, count_up), PLEAT_LIMIT, "widen");
     CHECK_REFUSED(library, solve_text(library, loops, &marking, NULL), PLEAT_USAGE, "`join`");
     CHECK_REFUSED(library, solve_text(library, "\n\"my.refused\"() : () -> ()", &marking, unite),
                   PLEAT_FAILED, "'my.refused'");
     CU_ASSERT(last_error(library)->line == 2 && !marking.states);
-    pleat_context_destroy(library);
 }
 
 TEST(running_out_of_memory_while_solving_is_a_status)
@@ -229,14 +227,3 @@ TEST(running_out_of_memory_while_solving_is_a_status)
     }
     CU_ASSERT_EQUAL(status, PLEAT_OK);
 }
-
-CU_TestInfo dataflow_tests[] = {
-    CASE(states_go_round_loops),
-    CASE(states_take_only_the_edges_that_may_be_taken),
-    CASE(states_go_through_calls_and_recursion),
-    CASE(states_go_through_regions_and_branches_that_are_opaque),
-    CASE(work_grows_with_the_code),
-    CASE(a_bad_lattice_or_a_failed_transfer_is_a_status),
-    CASE(running_out_of_memory_while_solving_is_a_status),
-    CU_TEST_INFO_NULL,
-};

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "interp/debugger/debugger.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/client.h"
 
 /* It has calls, a global, poison, wide integers, tensors, a kernel that makes calls, output, and
  * buffers that come and go. */
@@ -64,23 +64,17 @@ typedef struct Trial {
     const char *states[MOST_STEPS];
 } Trial;
 
-static void write_to_text(void *text, const char *bytes, size_t length)
-{
-    put_string(text, (String){bytes, length});
-}
-
 /* Checkpoints are close together, and so many that they have to be thinned. */
 static Trial *begin_trial_of(Context *context, const char *text, const char *seed, const char *flag,
                              uint64_t spacing)
 {
-    pleat_source source = {"program.mlir", text, strlen(text)};
     Trial *trial = SCRATCH(context, Trial, 1);
     pleat_argument arguments[] = {{.text = seed}, {.text = flag}};
     pleat_debug_options options = {{write_to_text, &trial->output}, .history_limit = 64 << 10};
     trial->context = context;
     trial->output = text_in(&context->scratch);
     trial->library = pleat_context_create(NULL);
-    CU_ASSERT_EQUAL_FATAL(pleat_read(trial->library, &source, &trial->module), PLEAT_OK);
+    CU_ASSERT_EQUAL_FATAL(read_text(trial->library, text, &trial->module), PLEAT_OK);
     trial->live_objects = trial->library->context->heap.live_objects;
     pleat_call call = {.arguments = arguments, .argument_count = 2};
     CU_ASSERT_EQUAL_FATAL(pleat_debug_open(trial->module, &call, &options, &trial->debugger),
@@ -304,14 +298,3 @@ TEST(the_module_can_be_run_while_it_is_being_debugged)
     CU_ASSERT_STRING_EQUAL(text_string(&trial->output).bytes, text_string(&ran).bytes);
     end_trial(trial);
 }
-
-CU_TestInfo debugger_tests[] = {
-    CASE(the_state_at_a_step_is_the_same_forwards_and_backwards),
-    CASE(the_fast_loop_stops_where_single_steps_do),
-    CASE(breakpoints_and_watchpoints_stop_at_the_same_places_both_ways),
-    CASE(a_watchpoint_in_a_recursion_does_not_depend_on_the_checkpoints),
-    CASE(an_edit_that_runs_out_of_memory_is_not_made),
-    CASE(the_fast_loop_passes_only_the_ops_whose_condition_fails),
-    CASE(the_module_can_be_run_while_it_is_being_debugged),
-    CU_TEST_INFO_NULL,
-};

@@ -24,7 +24,7 @@ static pleat_module *identity_of(Context *context, pleat_context *library, const
     return module_of(library, text_string(&text).bytes);
 }
 
-TEST(data_reads_as_the_literal_would)
+LIBRARY_TEST(data_reads_as_the_literal_would)
 {
     const struct {
         const char *type, *literal;
@@ -39,7 +39,6 @@ TEST(data_reads_as_the_literal_would)
          "dense<[[7], [poison]]> : tensor<2x1xi16>\n",
          {(int16_t[]){7, 0}, 4, 2, (int64_t[]){2, 1}, (bool[]){false, true}}},
     };
-    pleat_context *library = pleat_context_create(NULL);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         pleat_module *module = identity_of(context, library, cases[i].type);
         pleat_results results;
@@ -51,10 +50,9 @@ TEST(data_reads_as_the_literal_would)
         CHECK(string_is(text_string(&output), cases[i].literal), "%s", output.bytes);
     }
     CU_ASSERT_EQUAL(library->context->heap.live_objects, 0);
-    pleat_context_destroy(library);
 }
 
-TEST(data_that_does_not_fit_is_refused)
+LIBRARY_TEST(data_that_does_not_fit_is_refused)
 {
     const int32_t six[6] = {0};
     const struct {
@@ -69,7 +67,6 @@ TEST(data_that_does_not_fit_is_refused)
         {{six, 24, 2, (int64_t[]){-2, -3}}, "negative"},
         {{six, 24, 2}, "needs its extents"},
     };
-    pleat_context *library = pleat_context_create(NULL);
     pleat_module *module = identity_of(context, library, "tensor<?x3xi32>");
     pleat_results results;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -80,7 +77,6 @@ TEST(data_that_does_not_fit_is_refused)
     module = identity_of(context, library, "!my.type");
     CHECK_REFUSED(library, run_on(module, &(pleat_data){six, 8}, &results), PLEAT_USAGE,
                   "cannot stand for");
-    pleat_context_destroy(library);
 }
 
 static const char *const i32 = "i32";
@@ -123,13 +119,11 @@ static int32_t call_with(pleat_module *module, int32_t argument)
     return *(const int32_t *)results.items[0].elements;
 }
 
-TEST(a_built_module_runs)
+LIBRARY_TEST(a_built_module_runs)
 {
-    pleat_context *library = pleat_context_create(NULL);
     pleat_module *module;
     CHECK_DONE(library, build_clamp(library, -3, &module));
     CU_ASSERT(call_with(module, 9) == 9 && call_with(module, -8) == -3);
-    pleat_context_destroy(library);
 }
 
 static pleat_status build_after_constant(pleat_context *library, const pleat_new_op *op)
@@ -145,7 +139,7 @@ static pleat_status build_after_constant(pleat_context *library, const pleat_new
     return pleat_build_finish(builder, &module);
 }
 
-TEST(a_built_module_is_verified)
+LIBRARY_TEST(a_built_module_is_verified)
 {
     const char *const vector = "vector<2xf32>";
     const pleat_id twice[] = {0, 0};
@@ -160,13 +154,11 @@ TEST(a_built_module_is_verified)
         {&(pleat_new_op){"my.op", NULL, 0, (const char *[]){"i32 x"}, 1}, PLEAT_INVALID, "type"},
         {NULL, PLEAT_USAGE, "no op is open"},
     };
-    pleat_context *library = pleat_context_create(NULL);
     CHECK_DONE(library,
                build_after_constant(library, &(pleat_new_op){"arith.addf", twice, 2, &vector, 1}));
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         CHECK_REFUSED(library, build_after_constant(library, cases[i].op), cases[i].status,
                       cases[i].words);
-    pleat_context_destroy(library);
 }
 
 /* Multiplies by the attribute `by`. Some operands make it misbehave. */
@@ -193,7 +185,7 @@ static const char scaling[] = "func.func @main(%x: i32) -> i32 {\n"
                               "  return %y : i32\n"
                               "}\n";
 
-TEST(a_failure_in_a_hook_is_a_status)
+LIBRARY_TEST(a_failure_in_a_hook_is_a_status)
 {
     const struct {
         int32_t operand;
@@ -206,7 +198,6 @@ TEST(a_failure_in_a_hook_is_a_status)
         {-4, PLEAT_USAGE, "a result that is not there"},
         {-5, PLEAT_USAGE, "does not fill"},
     };
-    pleat_context *library = pleat_context_create(NULL);
     CHECK_DONE(library, pleat_define_op(library, &scale));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         pleat_module *module = module_of(library, scaling);
@@ -220,12 +211,10 @@ TEST(a_failure_in_a_hook_is_a_status)
         pleat_print(module, 0, (pleat_sink){write_to_text, &text});
         CU_ASSERT_PTR_NOT_NULL(strstr(text_string(&text).bytes, "<{by = 3 : i32}>"));
     }
-    pleat_context_destroy(library);
 }
 
-TEST(an_op_belongs_to_one_context_and_is_analysed)
+LIBRARY_TEST(an_op_belongs_to_one_context_and_is_analysed)
 {
-    pleat_context *library = pleat_context_create(NULL);
     pleat_context *other = pleat_context_create(NULL);
     pleat_define_op(library, &scale);
     CU_ASSERT_EQUAL(call_with(module_of(other, scaling), 5), INT32_MIN);
@@ -240,13 +229,11 @@ TEST(an_op_belongs_to_one_context_and_is_analysed)
     CHECK_REFUSED(library, pleat_define_op(library, &scale), PLEAT_USAGE, "already defined");
     CHECK_REFUSED(library, pleat_define_op(library, &(pleat_definition){"arith.scale"}),
                   PLEAT_USAGE, "dialect of its own");
-    pleat_context_destroy(library);
     pleat_context_destroy(other);
 }
 
-TEST(an_op_in_a_region_keeps_its_properties)
+LIBRARY_TEST(an_op_in_a_region_keeps_its_properties)
 {
-    pleat_context *library = pleat_context_create(NULL);
     pleat_define_op(library, &scale);
     pleat_module *module =
         module_of(library, "func.func @main(%t: tensor<3xi32>) -> tensor<3xi32> {\n"
@@ -263,7 +250,6 @@ TEST(an_op_in_a_region_keeps_its_properties)
     CHECK_DONE(library, run_on(module_of(library, text_string(&text).bytes),
                                &(pleat_data){(int32_t[]){1, 2, 3}, 12}, &results));
     CU_ASSERT(results.count == 1 && !memcmp(results.items[0].elements, (int32_t[]){3, 6, 9}, 12));
-    pleat_context_destroy(library);
 }
 
 /* Swaps the two elements of a buffer, and returns them as they were. */
@@ -370,17 +356,3 @@ TEST(separate_contexts_work_on_separate_threads)
         CU_ASSERT(workers[i].is_right);
     }
 }
-
-CU_TestInfo embedding_tests[] = {
-    CASE(data_reads_as_the_literal_would),
-    CASE(data_that_does_not_fit_is_refused),
-    CASE(a_built_module_runs),
-    CASE(a_built_module_is_verified),
-    CASE(a_failure_in_a_hook_is_a_status),
-    CASE(an_op_belongs_to_one_context_and_is_analysed),
-    CASE(an_op_in_a_region_keeps_its_properties),
-    CASE(a_function_is_called_only_by_a_run),
-    CASE(running_out_of_memory_does_not_unwind_through_a_hook),
-    CASE(separate_contexts_work_on_separate_threads),
-    CU_TEST_INFO_NULL,
-};

@@ -14,6 +14,12 @@ static FloatBits random_bits(const FloatFormat *format, uint64_t *state)
     return bits >> (128 - float_width(format));
 }
 
+/* By the general conversion. */
+static FloatBits packed(const FloatFormat *format, double value, Rounding rounding)
+{
+    return float_pack(format, float_unpack(format_named("f64"), double_to_bits(value)), rounding);
+}
+
 TEST(every_small_float_survives_a_double)
 {
     for (const FloatFormat *format = float_formats; format < float_formats + float_format_count;
@@ -36,8 +42,7 @@ TEST(rounding_agrees_with_the_machine)
         double value =
             frexp(double_from_bits(next_random(&state) & ~0xFFFFFFFULL >> i % 2 * 28), &exponent);
         value = ldexp(value, exponent % 160);
-        Unpacked number = float_unpack(format_named("f64"), double_to_bits(value));
-        CHECK(isnan(value) || float_pack(format_named("f32"), number, ROUND_NEAREST_EVEN) ==
+        CHECK(isnan(value) || packed(format_named("f32"), value, ROUND_NEAREST_EVEN) ==
                                   single_to_bits((float)value),
               "%a", value);
     }
@@ -53,8 +58,7 @@ TEST(the_quick_conversions_agree_with_the_general_ones)
         double digits = (double)(int16_t)next_random(&state) / (1 << i % 7);
         double value = ldexp(digits, (int)(next_random(&state) % 300) / (int)(1 + i % 5 * 3) - 25);
         value = i % 11 ? value : 1 / value;
-        FloatBits bits =
-            float_pack(format, float_unpack(wide, double_to_bits(value)), ROUND_NEAREST_EVEN);
+        FloatBits bits = packed(format, value, ROUND_NEAREST_EVEN);
         double back = float_to_double(format, bits);
         CHECK(float_from_double(format, value) == bits, "%s %a", format->name, value);
         CHECK(isnan(back) || double_to_bits(back) ==
@@ -65,8 +69,7 @@ TEST(the_quick_conversions_agree_with_the_general_ones)
 
 static double rounded(const char *name, double value, Rounding rounding)
 {
-    Unpacked number = float_unpack(format_named("f64"), double_to_bits(value));
-    return float_to_double(format_named(name), float_pack(format_named(name), number, rounding));
+    return float_to_double(format_named(name), packed(format_named(name), value, rounding));
 }
 
 TEST(each_mode_rounds_its_own_way)
@@ -132,14 +135,3 @@ TEST(decimals_are_read_exactly)
         CU_ASSERT(decimal_read(&context->scratch, &cursor) == cases[i].value && *cursor == '\0');
     }
 }
-
-CU_TestInfo floats_tests[] = {
-    CASE(every_small_float_survives_a_double),
-    CASE(rounding_agrees_with_the_machine),
-    CASE(the_quick_conversions_agree_with_the_general_ones),
-    CASE(each_mode_rounds_its_own_way),
-    CASE(overflow_gives_what_the_format_has),
-    CASE(printed_floats_read_back),
-    CASE(decimals_are_read_exactly),
-    CU_TEST_INFO_NULL,
-};

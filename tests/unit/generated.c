@@ -16,8 +16,3 @@ TEST(every_property_holds_of_generated_programs)
     /* Programs that were mostly undefined would have every property, and show nothing. */
     CU_ASSERT(defined_count > 5 * PROGRAMS);
 }
-
-CU_TestInfo generated_tests[] = {
-    CASE(every_property_holds_of_generated_programs),
-    CU_TEST_INFO_NULL,
-};

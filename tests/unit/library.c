@@ -1,7 +1,4 @@
 /* The library as a client sees it. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "interp/api.h"
 #include "tests/unit/client.h"
 
@@ -23,8 +20,6 @@ static const char program[] =
     "  return %r : i128\n"
     "}\n";
 
-static const pleat_source source = {"program.mlir", program, sizeof program - 1};
-
 static pleat_status run_program(pleat_module *module, const char *size, const char *at,
                                 Text *output)
 {
@@ -33,40 +28,36 @@ static pleat_status run_program(pleat_module *module, const char *size, const ch
                      (pleat_sink){write_to_text, output});
 }
 
-TEST(a_failure_says_where_and_leaves_the_module_usable)
+LIBRARY_TEST(a_failure_says_where_and_leaves_the_module_usable)
 {
-    pleat_context *library = pleat_context_create(NULL);
     pleat_module *module;
     Text output = text_in(&context->scratch);
-    CU_ASSERT_EQUAL(pleat_read(library, &source, &module), PLEAT_OK);
+    CU_ASSERT_EQUAL(read_text(library, program, &module), PLEAT_OK);
     CU_ASSERT_EQUAL(run_program(module, "40", "40", &output), PLEAT_FAILED);
     size_t count;
     const pleat_diagnostic *diagnostics = pleat_diagnostics(library, &count);
     CU_ASSERT(count > 1 && diagnostics[0].line == 14 && diagnostics[0].column == 8);
     CU_ASSERT_EQUAL(run_program(module, "40", "39", &output), PLEAT_OK);
     CU_ASSERT_STRING_EQUAL(text_string(&output).bytes, "39 : i128\n");
-    pleat_context_destroy(library);
 }
 
-TEST(no_object_outlives_a_run_or_a_fold)
+LIBRARY_TEST(no_object_outlives_a_run_or_a_fold)
 {
-    pleat_context *library = pleat_context_create(NULL);
     pleat_module *module;
     Text output = text_in(&context->scratch);
-    pleat_read(library, &source, &module);
+    read_text(library, program, &module);
     run_program(module, "40", "7", &output);
     run_program(module, "40", "99", &output);
     run_program(module, "40", "?", &output);
     CU_ASSERT_EQUAL(pleat_fold(module, NULL), PLEAT_OK);
     CU_ASSERT_EQUAL(library->context->heap.live_objects, 0);
-    pleat_context_destroy(library);
 }
 
 static pleat_status work_within(size_t memory_limit, Text *output)
 {
     pleat_context *library = pleat_context_create(&(pleat_options){.memory_limit = memory_limit});
     pleat_module *module;
-    pleat_status status = pleat_read(library, &source, &module);
+    pleat_status status = read_text(library, program, &module);
     status = status ? status : pleat_fold(module, NULL);
     status = status ? status : run_program(module, "3000", "5", output);
     status = status ? status : pleat_print(module, 0, (pleat_sink){write_to_text, output});
@@ -84,10 +75,3 @@ TEST(running_out_of_memory_is_an_error_at_any_point)
     CU_ASSERT_EQUAL(status, PLEAT_OK);
     CU_ASSERT(limit > 100000);
 }
-
-CU_TestInfo library_tests[] = {
-    CASE(a_failure_says_where_and_leaves_the_module_usable),
-    CASE(no_object_outlives_a_run_or_a_fold),
-    CASE(running_out_of_memory_is_an_error_at_any_point),
-    CU_TEST_INFO_NULL,
-};

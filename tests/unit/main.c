@@ -1,16 +1,18 @@
 #include <stdio.h>
+#include <stdlib.h>
 
-#include "ops/scalar/meaning.h"
 #include "tests/unit/unit.h"
 
-#define SUITE(name) extern CU_TestInfo name##_tests[];
-#include "tests/unit/suites.def"
-
-static CU_SuiteInfo suites[] = {
-#define SUITE(name) {.pName = #name, .pTests = name##_tests},
-#include "tests/unit/suites.def"
-    CU_SUITE_INFO_NULL,
-};
+void add_test(const char *file, const char *name, CU_TestFunc run)
+{
+    char stem[FILENAME_MAX];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(basename(file), "."), basename(file));
+    if (!CU_registry_initialized())
+        CU_initialize_registry();
+    CU_pSuite suite = CU_get_suite(stem);
+    if (!CU_add_test(suite ? suite : CU_add_suite(stem, NULL, NULL), name, run))
+        abort();
+}
 
 typedef struct Run {
     Test *test;
@@ -62,8 +64,6 @@ Fact random_number(Context *context, const Type *type, uint64_t *state)
 /* With a name, runs only that suite. */
 int main(int count, char **words)
 {
-    if (CU_initialize_registry() != CUE_SUCCESS || CU_register_suites(suites) != CUE_SUCCESS)
-        return 1;
     CU_ErrorCode error =
         count > 1 ? CU_basic_run_suite(CU_get_suite(words[1])) : CU_basic_run_tests();
     bool has_failed = error != CUE_SUCCESS || CU_get_number_of_failures() > 0;

@@ -1,14 +1,7 @@
 /* Driven by the table of meanings, so that a new line is tested without anyone remembering to. */
+#include "interp/check/check.h"
 #include "ops/scalar/words.h"
 #include "tests/unit/unit.h"
-
-static Scalar scalar_at(Context *context, Meaning meaning, const Type *type, unsigned flags)
-{
-    Family family = meaning_laws[meaning].family;
-    bool is_comparison = family == INTEGER_COMPARISON || family == FLOAT_COMPARISON;
-    return (Scalar){meaning, (uint8_t)flags, .from = type,
-                    .to = is_comparison ? type_bool(context) : type};
-}
 
 static bool is_integer_meaning(Meaning meaning)
 {
@@ -38,11 +31,10 @@ TEST(words_agree_with_gmp)
     static const unsigned widths[] = {1, 2, 7, 32, 63, 64};
     uint64_t state = 3;
     for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++) {
-        bool may_wrap = meaning <= MEANS_multiply || meaning == MEANS_shift_left;
         for (int i = 0; is_integer_meaning(meaning) && i < 6000; i++) {
             const Type *type = type_integer(context, widths[i % COUNT_OF(widths)]);
             Scalar scalar =
-                scalar_at(context, meaning, type, may_wrap ? next_random(&state) % 4 : 0);
+                scalar_at(context, meaning, type, may_wrap(meaning) ? next_random(&state) % 4 : 0);
             Fact a = random_number(context, type, &state);
             check_carriers(context, &scalar, a, random_number(context, type, &state));
         }
@@ -50,14 +42,6 @@ TEST(words_agree_with_gmp)
 }
 
 /* A law may turn one NaN into another, and undefined behaviour or poison into anything. */
-static bool refines(const Scalar *scalar, Fact claimed, Fact actual)
-{
-    if (actual.kind == FACT_POISON || fact_equal(claimed, actual))
-        return true;
-    return scalar->to->kind == TYPE_FLOAT && isnan(number_to_double(scalar->to, claimed)) &&
-           isnan(number_to_double(scalar->to, actual));
-}
-
 static void check_law(Context *context, const Scalar *scalar, const Fact *told, const Fact *actual)
 {
     bool are_same = told[0].kind == FACT_UNKNOWN && told[1].kind == FACT_UNKNOWN;
@@ -65,7 +49,7 @@ static void check_law(Context *context, const Scalar *scalar, const Fact *told, 
     Fact claimed = law.operand >= 0 ? actual[law.operand] : law.fact;
     Fact result;
     if (claimed.kind != FACT_UNKNOWN && scalar_apply(context, scalar, actual, &result))
-        CHECK(refines(scalar, claimed, result), "%s of %s and %s",
+        CHECK(scalar_refines(context, scalar->to, result, claimed), "%s of %s and %s",
               meaning_laws[scalar->meaning].name, fact_text(context, scalar->from, actual[0]),
               fact_text(context, scalar->from, actual[1]));
 }
@@ -83,7 +67,7 @@ static void check_laws(Context *context, Meaning meaning, const Type *type)
         Fact results[2];
         if (meaning_laws[meaning].commutes && scalar_apply(context, &scalar, both, &results[0]) &&
             scalar_apply(context, &scalar, (Fact[]){both[1], both[0]}, &results[1]))
-            CHECK(refines(&scalar, results[0], results[1]), "%s commutes",
+            CHECK(scalar_refines(context, scalar.to, results[1], results[0]), "%s commutes",
                   meaning_laws[meaning].name);
     }
 }
@@ -123,8 +107,8 @@ static void check_dense_loop(Context *context, const Scalar *scalar, uint64_t *s
     const void *data[] = {array_data(arrays[0]), array_data(arrays[1]), array_data(arrays[2])};
     CU_ASSERT(loop(LENGTH, data, array_data(arrays[3])));
     for (int64_t i = 0; i < LENGTH; i++)
-        CHECK(refines(scalar, array_get(context, arrays[3], i), expected[i]), "%s at %s",
-              meaning_laws[scalar->meaning].name, type_text(scalar->from));
+        CHECK(scalar_refines(context, scalar->to, expected[i], array_get(context, arrays[3], i)),
+              "%s at %s", meaning_laws[scalar->meaning].name, type_text(scalar->from));
 }
 
 TEST(dense_loops_agree_with_scalars)
@@ -177,10 +161,3 @@ TEST(conversions_round_once)
     Fact result = apply_conversion(context, &scalar, fact_word((1ULL << 63) + (1ULL << 55) + 1));
     CU_ASSERT(number_to_double(scalar.to, result) == 0x1.02p63);
 }
-
-CU_TestInfo meanings_tests[] = {
-    CASE(words_agree_with_gmp),  CASE(integer_laws_hold),
-    CASE(float_laws_hold),       CASE(dense_loops_agree_with_scalars),
-    CASE(mpfr_agrees_with_libm), CASE(conversions_round_once),
-    CU_TEST_INFO_NULL,
-};

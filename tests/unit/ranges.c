@@ -179,10 +179,8 @@ static void check_meaning(Context *context, Meaning meaning, Samples samples, Ta
     const Type *type = type_integer(context, WIDTH);
     Family family = meaning_laws[meaning].family;
     bool is_resize = meaning == MEANS_resize_signed || meaning == MEANS_resize_unsigned;
-    bool may_wrap = meaning <= MEANS_multiply || meaning == MEANS_shift_left || is_resize;
-    for (unsigned flags = 0; flags < (may_wrap ? 4U : 1U); flags++) {
-        Scalar scalar = {meaning, flags, .from = type,
-                         .to = family == INTEGER_COMPARISON ? type_bool(context) : type};
+    for (unsigned flags = 0; flags < (may_wrap(meaning) || is_resize ? 4U : 1U); flags++) {
+        Scalar scalar = scalar_at(context, meaning, type, flags);
         if (is_resize)
             scalar.to = type_integer(context, WIDTH - 2);
         if (family <= INTEGER_COMPARISON || is_resize)
@@ -236,8 +234,7 @@ TEST(assumptions_keep_every_value_that_passes)
     Samples left = intervals(context, 0);
     Samples right = intervals(context, VALUES / 2);
     for (Meaning meaning = MEANS_equal; is_integer_predicate(meaning); meaning++) {
-        Trial trial = {context,
-                       {meaning, .from = type_integer(context, WIDTH), .to = type_bool(context)}};
+        Trial trial = {context, scalar_at(context, meaning, type_integer(context, WIDTH), 0)};
         tabulate(&trial);
         for (size_t i = 0; i < (size_t)left.count * right.count; i += 3)
             check_assumption(&trial, &left.items[i / right.count], &right.items[i % right.count],
@@ -277,8 +274,7 @@ TEST(wide_transfers_are_sound)
         Temporaries mark = temporaries_mark(context);
         Meaning meaning = MEANS_add + next_random(&state) % MEANS_carry;
         const Type *type = type_integer(context, widths[i % COUNT_OF(widths)]);
-        Scalar scalar = {meaning, .from = type,
-                         .to = meaning >= MEANS_equal ? type_bool(context) : type};
+        Scalar scalar = scalar_at(context, meaning, type, 0);
         Fact values[2];
         Fact facts[2];
         for (size_t k = 0; k < 2; k++) {
@@ -293,11 +289,3 @@ TEST(wide_transfers_are_sound)
         temporaries_drop(context, mark);
     }
 }
-
-CU_TestInfo ranges_tests[] = {
-    CASE(transfers_are_sound_and_monotone),
-    CASE(assumptions_keep_every_value_that_passes),
-    CASE(counters_stay_in_their_range),
-    CASE(wide_transfers_are_sound),
-    CU_TEST_INFO_NULL,
-};

@@ -243,6 +243,3 @@ TEST(random_expressions_keep_their_values)
         }
     }
 }
-
-CU_TestInfo symbols_tests[] = {CASE(expressions_have_normal_forms),
-                               CASE(random_expressions_keep_their_values), CU_TEST_INFO_NULL};

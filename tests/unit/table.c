@@ -97,6 +97,3 @@ TEST(the_executor_agrees_with_the_kernels)
     visit_op_table(run_row, &sweep);
     CU_ASSERT(sweep.compared > 200);
 }
-
-CU_TestInfo table_tests[] = {CASE(every_row_compiles), CASE(the_executor_agrees_with_the_kernels),
-                             CU_TEST_INFO_NULL};

@@ -1,28 +1,28 @@
-/* What the unit tests share. Each file defines one suite, and main.c lists them. */
+/* What the unit tests share. The tests of a file make up the suite of that name. */
 #pragma once
 
 #include <CUnit/Basic.h>
 
-#include "attrs/number.h"
 #include "attrs/support/random.h"
+#include "ops/scalar/meaning.h"
 
 /* A fresh context for each test. A failure that the test does not catch fails the test. */
 typedef void Test(Context *context);
 
 void run_in_context(Test *test);
+void add_test(const char *file, const char *name, CU_TestFunc run);
 
-#define TEST(name)                   \
-    static Test name##_body;         \
-    static void name(void)           \
-    {                                \
-        run_in_context(name##_body); \
-    }                                \
-    static void name##_body(UNUSED Context *context)
-
-#define CASE(name)  \
-    {               \
-#name, name \
-    }
+#define TEST(name)                                            \
+    static Test name;                                         \
+    static void run_##name(void)                              \
+    {                                                         \
+        run_in_context(name);                                 \
+    }                                                         \
+    __attribute__((constructor)) static void add_##name(void) \
+    {                                                         \
+        add_test(__FILE__, #name, run_##name);                \
+    }                                                         \
+    static void name(UNUSED Context *context)
 
 /* Property tests check millions of cases, so only a failure is recorded, with what it was about. */
 #define CHECK(condition, ...) \
@@ -31,3 +31,18 @@ void report_failure(const char *file, unsigned line, const char *format, ...) PR
 
 /* Random bits, which are often one of the type's edge values or close to one. */
 Fact random_number(Context *context, const Type *type, uint64_t *state);
+
+/* On operands of one type, which is also its result's unless it compares. */
+INLINE Scalar scalar_at(Context *context, Meaning meaning, const Type *type, unsigned flags)
+{
+    Family family = meaning_laws[meaning].family;
+    bool is_comparison = family == INTEGER_COMPARISON || family == FLOAT_COMPARISON;
+    return (Scalar){meaning, (uint8_t)flags, .from = type,
+                    .to = is_comparison ? type_bool(context) : type};
+}
+
+/* Of arithmetic: whether it takes the flags `nsw` and `nuw`. */
+INLINE bool may_wrap(Meaning meaning)
+{
+    return meaning <= MEANS_multiply || meaning == MEANS_shift_left;
+}
