@@ -77,9 +77,9 @@ void write_from_table(Writer *writer)
     Choice choice = {writer};
     visit_op_table(consider, &choice);
     const Callee *op = &choice.op;
-    write_template(writer, formatted(writer, "%s = \"%s\"(%s) : (%s) -> (%s)",
-                                     joined(writer, &op->results, "%=(", ")"), op->name,
-                                     joined(writer, &op->parameters, "%(", ")"),
-                                     joined(writer, &op->parameters, "", ""),
-                                     joined(writer, &op->results, "", "")));
+    write_template(writer,
+                   formatted(writer, "%s = \"%s\"(%s) : (%s) -> (%s)",
+                             results_of(writer, &op->results), op->name,
+                             uses_of(writer, &op->parameters), types_in(writer, &op->parameters),
+                             types_in(writer, &op->results)));
 }

@@ -99,11 +99,6 @@ const char *expanded(Writer *writer, const char *template)
     return expand(&(Expansion){writer}, string_of(template));
 }
 
-const char *any_type(Writer *writer, char class)
-{
-    return type_of_class(&(Expansion){writer}, class);
-}
-
 /* Expands what stands between the bracket at `*at` and its closer, and moves past that. */
 static const char *take_bracketed(Expansion *expansion, const char **at)
 {
@@ -225,11 +220,10 @@ static const char *expand(Expansion *expansion, String template)
     return text_string(&text).bytes;
 }
 
-static void bring_into_scope(Writer *writer, Variables *variables)
+void bring_into_scope(Writer *writer, Variables variables)
 {
-    for (uint32_t i = 0; i < variables->count; i++)
-        LIST_PUSH(writer->arena, &writer->scope, variables->items[i]);
-    variables->count = 0;
+    for (uint32_t i = 0; i < variables.count; i++)
+        LIST_PUSH(writer->arena, &writer->scope, variables.items[i]);
 }
 
 static void expand_line(Expansion *expansion, String line)
@@ -245,7 +239,8 @@ static void expand_line(Expansion *expansion, String line)
     put_char(&writer->text, '\n');
     if (line.bytes[line.length - 1] == '{')
         expansion->scopes[expansion->scope_count++] = writer->scope.count;
-    bring_into_scope(writer, &expansion->arguments);
+    bring_into_scope(writer, expansion->arguments);
+    expansion->arguments.count = 0;
 }
 
 static void expand_lines(Expansion *expansion, const char *template)
@@ -255,7 +250,7 @@ static void expand_lines(Expansion *expansion, const char *template)
         expand_line(expansion, (String){at, length});
         at += length + (at[length] == '\n');
     }
-    bring_into_scope(expansion->writer, &expansion->results);
+    bring_into_scope(expansion->writer, expansion->results);
 }
 
 void write_template(Writer *writer, const char *template)

@@ -78,8 +78,7 @@ const char *formatted(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
 void choose_types(Writer *writer);
 /* Of one line, which must define no value. */
 const char *expanded(Writer *writer, const char *template);
-/* A type of the class that a letter names in a template. */
-const char *any_type(Writer *writer, char class);
+void bring_into_scope(Writer *writer, Variables variables);
 /* A new name, which is in scope from now on. */
 const char *declare(Writer *writer, const char *type);
 void write_template(Writer *writer, const char *template);
@@ -109,9 +108,21 @@ void write_from_table(Writer *writer);
 
 /* functions.c */
 
-/* The types with commas between them, and each between two pieces of text. */
-const char *joined(Writer *writer, const Tuple *tuple, const char *before, const char *after);
+/* Of types that each come from a template. */
+Tuple any_tuple(Writer *writer, const char *type, size_t count);
+/* The template for a type that is passed to a function or a block. */
+const char *passed_type(const Writer *writer);
+/* Parts of templates. The last has a comma before each item. */
+const char *types_in(Writer *writer, const Tuple *tuple);
+const char *uses_of(Writer *writer, const Tuple *tuple);
+const char *results_of(Writer *writer, const Tuple *tuple);
+const char *parameters_of(Writer *writer, const Tuple *tuple);
+void write_exit(Writer *writer, const char *terminator, const Tuple *results);
 void write_call(Writer *writer);
+
+/* blocks.c */
+
+void write_blocks(Writer *writer, const char *terminator, const Tuple *results);
 void write_region_of_blocks(Writer *writer);
 
 /* stablehlo.c */
