@@ -91,8 +91,6 @@ struct pleat_debugger {
 
     /* NULL for a calculator. */
     Function *entry;
-    /* What the entry returned, once it has. */
-    Fact *results;
     Progress now;
     /* An op was given up half done, so only a checkpoint can say what the state is. */
     bool is_torn;
@@ -224,6 +222,8 @@ void set_guarded_trap(Debugger *debugger, const Op *op, Guard guard);
 void clear_traps(Debugger *debugger);
 /* Gives a new buffer its identity. */
 void adopt_buffer(Debugger *debugger, Fact fact, size_t number);
+/* Where the entry's result is, once it has returned. */
+Fact *entry_result(Debugger *debugger, size_t number);
 /* Ends the innermost call with these results. */
 void return_from_frame(Debugger *debugger, const Fact *results);
 

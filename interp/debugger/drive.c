@@ -54,11 +54,18 @@ static size_t outermost_depth(const Debugger *debugger)
     return debugger->aside_depth ? debugger->aside_depth : 1;
 }
 
+/* Among the globals, so that the checkpoint of an edit after the end holds it too. */
+Fact *entry_result(Debugger *debugger, size_t number)
+{
+    Types types = op_attr(debugger->entry->op, "function_type")->type->results;
+    return host_state(&debugger->machine.host, &types.items[number]);
+}
+
 static void finish(Debugger *debugger, const Fact *results)
 {
     debugger->now.is_finished = true;
     for (uint32_t i = 0; !debugger->aside_depth && i < debugger->entry->result_count; i++)
-        fact_assign(debugger->context, &debugger->results[i], results[i]);
+        fact_assign(debugger->context, entry_result(debugger, i), results[i]);
 }
 
 void return_from_frame(Debugger *debugger, const Fact *results)

@@ -78,7 +78,8 @@ static Selection look_through(Context *context, Selection whole, const Window *w
 static Selection select_part(Debugger *debugger, const Frame *frame, const Expression *expression,
                              Selection whole)
 {
-    int rank = fact_rank(whole.type, whole.fact);
+    /* The type of a `!shape.value_shape` does not say what its elements are. */
+    int rank = whole.type->kind == TYPE_VALUE_SHAPE ? 0 : fact_rank(whole.type, whole.fact);
     if (rank < (int)expression->subscripts.count)
         return (Selection){.problem = "there are more subscripts than axes"};
     Window window = {0};

@@ -116,7 +116,6 @@ static void enter_program(Debugger *debugger, const pleat_call *call)
     Function *entry = debugger->entry = find_entry(debugger->module, call->entry);
     const Fact *arguments = bind_arguments(debugger->module, entry, call, machine->host.vscale);
     Values parameters = block_arguments(op_body(entry->op, 0));
-    debugger->results = NEW_ARRAY(&debugger->arena, Fact, entry->result_count);
     Frame *frame = machine_push(machine, entry);
     for (size_t i = 0; i < parameters.count; i++) {
         machine_write(machine, frame, parameters.items[i]->slot, arguments[i]);
@@ -193,8 +192,6 @@ void pleat_debug_close(pleat_debugger *debugger)
         release_breakpoint(debugger, LIST_POP(debugger->breakpoints));
     for (uint32_t i = 0; i < debugger->bindings.count; i++)
         fact_release(context, debugger->bindings.items[i].fact);
-    for (uint32_t i = 0; debugger->results && i < debugger->entry->result_count; i++)
-        fact_release(context, debugger->results[i]);
     for (uint32_t i = 0; i < debugger->procedures.count; i++)
         if (debugger->procedures.items[i].set_aside)
             function_forget_code(context, debugger->procedures.items[i].set_aside);

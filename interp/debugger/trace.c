@@ -50,7 +50,7 @@ static void trace_all(void *data)
     }
     Fact *results = SCRATCH(debugger->context, Fact, debugger->entry->result_count);
     for (uint32_t i = 0; i < debugger->entry->result_count; i++)
-        results[i] = as_far_as_known(debugger->context, debugger->results[i]);
+        results[i] = as_far_as_known(debugger->context, *entry_result(debugger, i));
     deliver_results(&debugger->output, debugger->entry, results, NULL);
 }
 

@@ -33,7 +33,7 @@ static pleat_variables describe_results(Debugger *debugger)
     pleat_variable *items = NEW_ARRAY(&debugger->replies, pleat_variable, types.count);
     for (size_t i = 0; i < types.count; i++)
         items[i] = describe(debugger, "", types.items[i],
-                            as_far_as_known(debugger->context, debugger->results[i]), 0);
+                            as_far_as_known(debugger->context, *entry_result(debugger, i)), 0);
     return (pleat_variables){items, types.count};
 }
 
