@@ -236,9 +236,10 @@ static void describe_partial(Text *text, const Query *query)
     if (query->fact.kind == FACT_RANGE) {
         start_clause(text, "");
         describe_scalar(text, value->type, query->fact);
-    } else if (fact_is_shaped(query->fact)) {
-        if (type_is_shaped(value->type))
-            describe_extents(text, query);
+    } else if (fact_is_shaped(query->fact) && type_is_shaped(value->type)) {
+        describe_extents(text, query);
+        describe_elements(text, query);
+    } else if (fact_is_shaped(query->fact) && value->type->kind == TYPE_SHAPE) {
         describe_elements(text, query);
     } else if (was_let_go(solved->function, value->slot)) {
         start_clause(text, "folds, but is too large to keep");

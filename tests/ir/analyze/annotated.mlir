@@ -67,3 +67,13 @@ func.func @dead(%x: i32) {
 ^done:
   return
 }
+
+// Its type does not say what the elements are, so they are not described.
+func.func @value_shape(%x: f32) -> !shape.value_shape {
+  %one = arith.constant 1.0 : f32
+  %pair = tensor.from_elements %one, %x : tensor<2xf32>
+  %shape = shape.const_shape [2] : tensor<1xindex>
+  // CHECK: shape.with_shape %pair, %shape : tensor<2xf32>, tensor<1xindex>{{$}}
+  %both = shape.with_shape %pair, %shape : tensor<2xf32>, tensor<1xindex>
+  return %both : !shape.value_shape
+}
