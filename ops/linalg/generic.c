@@ -165,13 +165,9 @@ static size_t rank_of(const Op *op, size_t operand)
     return (size_t)op->operands[operand]->type->rank;
 }
 
-static uint64_t listed_axes(const Op *op)
+static Axes listed_axes(const Op *op)
 {
-    Integers axes = op_integers(op, "dimensions");
-    uint64_t listed = 0;
-    for (size_t i = 0; i < axes.count; i++)
-        listed |= loop_bit((size_t)axes.items[i]);
-    return listed;
+    return axes_listed(op_integers(op, "dimensions"));
 }
 
 static void require_axes(const Verify *verify, const Op *op, size_t rank)
@@ -180,8 +176,7 @@ static void require_axes(const Verify *verify, const Op *op, size_t rank)
     for (size_t i = 0; i < axes.count; i++)
         REQUIRE(verify, (size_t)axes.items[i] < rank, "names axis %lld, but there are %zu",
                 (long long)axes.items[i], rank);
-    REQUIRE(verify, (size_t)__builtin_popcountll(listed_axes(op)) == axes.count,
-            "names an axis twice");
+    REQUIRE(verify, count_axes(listed_axes(op)) == axes.count, "names an axis twice");
 }
 
 /* The loops are the axes of one operand, in order. The inputs and the outputs may skip some. */

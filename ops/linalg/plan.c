@@ -18,7 +18,7 @@ static bool is_covered(Access access, const Array *array)
     size_t fixed_count = 0;
     for (size_t axis = 0; axis < access.count; axis++)
         fixed_count += access.items[axis].loop == NO_LOOP && array->extents[axis] == 1;
-    return (size_t)__builtin_popcountll(access_loops(access)) + fixed_count == access.count;
+    return count_axes(access_loops(access)) + fixed_count == access.count;
 }
 
 /* An operand may be an output itself, if each iteration reads only the element that it writes. */

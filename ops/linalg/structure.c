@@ -100,7 +100,7 @@ uint64_t access_loops(Access access)
 
 bool access_is_projection(Access access)
 {
-    return (size_t)__builtin_popcountll(access_loops(access)) == access.count;
+    return count_axes(access_loops(access)) == access.count;
 }
 
 bool access_is_permutation(const Structure *structure, Access access)
@@ -222,8 +222,7 @@ void verify_structure(Verify *verify, const Op *op)
                 "expects operand #%zu to have rank %zu, not %zu", i, structure.accesses[i].count,
                 shapes[i].count);
         bounded |= access_loops(structure.accesses[i]);
-        for (size_t axis = 0; axis < shapes[i].count; axis++)
-            is_empty |= shapes[i].items[axis] == 0;
+        is_empty |= count_equal(shapes[i], 0) > 0;
     }
     REQUIRE(verify, bounded == word_mask((unsigned)structure.loop_count),
             "has a loop whose length no operand gives");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ops/dialect.h"
+#include "ops/shaped/axes.h"
 
 enum { NO_LOOP = -1 };
 

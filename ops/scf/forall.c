@@ -1,5 +1,6 @@
 /* `forall`. Its iterations run one after another, the last index fastest. */
 #include "ops/scf/scf.h"
+#include "ops/shaped/axes.h"
 
 enum { LOWER, UPPER, STEP, BOUND_KINDS };
 
@@ -51,13 +52,8 @@ static void parse_forall(Parser *parser, Draft *draft)
 
 static bool has_short_form(const Op *op)
 {
-    for (size_t kind = LOWER; kind <= STEP; kind += STEP) {
-        Integers numbers = op_integers(op, forall_bounds[kind].numbers);
-        for (size_t i = 0; i < numbers.count; i++)
-            if (numbers.items[i] != usual_bound(kind))
-                return false;
-    }
-    return true;
+    return are_all(op_integers(op, forall_bounds[LOWER].numbers), usual_bound(LOWER)) &&
+           are_all(op_integers(op, forall_bounds[STEP].numbers), usual_bound(STEP));
 }
 
 static size_t depth_of(const Op *forall)

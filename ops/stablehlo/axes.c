@@ -1,18 +1,10 @@
 #include "ops/stablehlo/axes.h"
 
-uint64_t axes_set(Integers axes)
-{
-    uint64_t set = 0;
-    for (size_t i = 0; i < axes.count; i++)
-        set |= 1ULL << axes.items[i];
-    return set;
-}
-
-Integers axes_outside(Context *context, uint64_t set, size_t rank)
+Integers axes_outside(Context *context, Axes set, size_t rank)
 {
     IntegerList axes = {0};
     for (size_t axis = 0; axis < rank; axis++)
-        if (!(set >> axis & 1))
+        if (!has_axis(set, axis))
             LIST_PUSH(&context->scratch, &axes, (int64_t)axis);
     return LIST_AS(Integers, axes);
 }
@@ -26,12 +18,12 @@ Integers axes_joined(Context *context, Integers first, Integers second)
     return (Integers){axes, count};
 }
 
-Array *reversed_along(Context *context, const Array *array, uint64_t set)
+Array *reversed_along(Context *context, const Array *array, Axes set)
 {
     int64_t offsets[MAX_RANK];
     int64_t steps[MAX_RANK];
     for (size_t axis = 0; axis < array->rank; axis++) {
-        steps[axis] = set >> axis & 1 ? -1 : 1;
+        steps[axis] = has_axis(set, axis) ? -1 : 1;
         offsets[axis] = steps[axis] < 0 ? larger(array->extents[axis] - 1, 0) : 0;
     }
     return array_slice(context, array, offsets, array->extents, steps);

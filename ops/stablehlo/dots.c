@@ -18,10 +18,7 @@ typedef struct DotAxes {
 
 static bool has_label(Integers labels, int64_t label)
 {
-    for (size_t axis = 0; axis < labels.count; axis++)
-        if (labels.items[axis] == label)
-            return true;
-    return false;
+    return count_equal(labels, label) > 0;
 }
 
 static DotAxes dot_axes(const Op *op)
@@ -39,8 +36,8 @@ static DotAxes dot_axes(const Op *op)
 
 static Integers free_axes(Context *context, const Op *op, const DotAxes *axes, size_t side)
 {
-    uint64_t taken = axes_set(axes->batching[side]) | axes_set(axes->contracting[side]);
-    return axes_outside(context, taken | (side ? axes_set(axes->group) : 0),
+    Axes taken = axes_listed(axes->batching[side]) | axes_listed(axes->contracting[side]);
+    return axes_outside(context, taken | (side ? axes_listed(axes->group) : 0),
                         operand_rank(op, side));
 }
 

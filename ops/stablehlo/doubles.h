@@ -1,4 +1,4 @@
-/* Kernels that are worked out in double precision, and rounded once at the end. */
+/* For kernels that are worked out in double precision, and rounded once at the end. */
 #pragma once
 
 #include "ops/stablehlo/ruled.h"

@@ -3,13 +3,13 @@
 
 enum { SLICE_SIZES = 2 };
 
-static Fact slice_size(Rule *rule, int64_t axis, bool is_dropped)
+static Fact slice_size(Rule *rule, size_t axis, bool is_dropped)
 {
     const Op *op = rule->op;
     if (op_is(op, "stablehlo.torch_index_select"))
         return is_dropped ? rule_number(rule, 0) : rule_extent(rule, 0, axis);
     Fact size = op->operand_count > SLICE_SIZES
-                    ? rule_operand_item(rule, SLICE_SIZES, (size_t)axis)
+                    ? rule_operand_item(rule, SLICE_SIZES, axis)
                     : rule_number(rule, op_integers(op, "slice_sizes").items[axis]);
     rule_demand_at_least(rule, size, 0, "a slice's size");
     rule_demand(rule, MEANS_less_equal_signed, size, rule_extent(rule, 0, axis),
@@ -28,14 +28,14 @@ static void gather_rule(Rule *rule)
     indexing_rule(rule, &indexing);
     Integers choosing = choosing_axes(context, op, &indexing);
     Integers order = paired_axes(context, &indexing, result_rank(op));
-    uint64_t kept = axes_set(sliced_axes(context, op, &indexing));
+    Axes kept = axes_listed(sliced_axes(context, op, &indexing));
     Fact *extents = rule->extents;
     size_t next = 0;
     for (; next < choosing.count; next++)
         extents[order.items[next]] = rule_extent(rule, 1, choosing.items[next]);
-    for (int64_t axis = 0; axis < (int64_t)operand_rank(op, 0); axis++) {
-        Fact size = slice_size(rule, axis, !(kept >> axis & 1));
-        if (kept >> axis & 1)
+    for (size_t axis = 0; axis < operand_rank(op, 0); axis++) {
+        Fact size = slice_size(rule, axis, !has_axis(kept, axis));
+        if (has_axis(kept, axis))
             extents[order.items[next++]] = size;
     }
 }

@@ -68,13 +68,14 @@ Integers choosing_axes(Context *context, const Op *op, const Indexing *indexing)
 
 Integers sliced_axes(Context *context, const Op *op, const Indexing *indexing)
 {
-    return axes_outside(context, axes_set(indexing->collapsed) | axes_set(indexing->followers),
+    return axes_outside(context,
+                        axes_listed(indexing->collapsed) | axes_listed(indexing->followers),
                         operand_rank(op, 0));
 }
 
 Integers paired_axes(Context *context, const Indexing *indexing, size_t rank)
 {
-    return axes_joined(context, axes_outside(context, axes_set(indexing->window), rank),
+    return axes_joined(context, axes_outside(context, axes_listed(indexing->window), rank),
                        indexing->window);
 }
 

@@ -23,7 +23,7 @@ extern const Hook layouts_hook;
 const Attr *attr_from_text(Context *context, Text *text);
 
 extern const Enum precision_enum;
-/* That `precision_config` is absent, or has one for each side. */
+/* That `precision_config` has at most one for each side. */
 void verify_precision(const Verify *verify, const Op *op);
 
 /* `@axes`, `@precision` and `@algorithm`, for the dots. */

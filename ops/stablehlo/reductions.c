@@ -5,7 +5,7 @@
 
 static Integers kept_axes(Context *context, const Op *op)
 {
-    return axes_outside(context, axes_set(op_integers(op, "dimensions")), operand_rank(op, 0));
+    return axes_outside(context, axes_listed(op_integers(op, "dimensions")), operand_rank(op, 0));
 }
 
 static void verify_reduce(Verify *verify, const Op *op)

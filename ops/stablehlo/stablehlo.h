@@ -128,7 +128,7 @@ extern const OpDef hlo_arithmetic_rows[], hlo_compare_rows[], hlo_choice_rows[],
  * call takes its traits and hooks from its target's row. custom_call.c has the list of them. */
 extern const OpDef check_targets[], chlo_targets[];
 
-/* The ops that follow a Ruled. */
+/* The families whose ops follow a Ruled. */
 extern const OpDef hlo_dot_rows[], hlo_convolution_rows[], hlo_gather_rows[], hlo_scatter_rows[],
     hlo_reduction_rows[], hlo_window_rows[], hlo_sort_rows[], hlo_fft_rows[], hlo_solver_rows[],
     hlo_batch_norm_rows[], hlo_random_rows[], chlo_dot_rows[], chlo_sort_rows[], window_targets[],

@@ -231,7 +231,7 @@ static const Form reverse_form = {
 static Array *reverse(const Eval *eval, UNUSED Integers extents)
 {
     return reversed_along(eval->context, operand_array(eval, 0),
-                          axes_set(op_integers(eval->op, "dimensions")));
+                          axes_listed(op_integers(eval->op, "dimensions")));
 }
 
 static bool reverses_nothing(Rule *rule)
