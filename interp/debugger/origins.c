@@ -154,20 +154,25 @@ static void record_move(const Instruction *at, void *data)
     LIST_PUSH(&inquiry->debugger->replies, &inquiry->moves, at);
 }
 
+/* A call or a return gives its last operands to the values of another frame. */
+static const Value *operand_across_frames(const Op *giver, const Value *value)
+{
+    size_t count =
+        value->is_argument ? value_block(value)->arguments.count : result_op(value)->result_count;
+    if (giver->operand_count < count || !op_has(giver, CALLS | TERMINATOR) ||
+        giver->extras->successor_count > 0)
+        return NULL;
+    return giver->operands[giver->operand_count - count + value->number];
+}
+
 /* Which of the next op's operands it hands on to a value. NULL if it is none of them. */
 static const Value *handed_operand(Inquiry *inquiry, Origin origin)
 {
     Debugger *debugger = inquiry->debugger;
     const Op *giver = next_op(debugger);
     const Value *value = origin.value;
-    if (debugger->machine.depth != origin.depth) {
-        size_t count = value->is_argument ? value_block(value)->arguments.count
-                                          : result_op(value)->result_count;
-        return giver->operand_count >= count && op_has(giver, CALLS | TERMINATOR) &&
-                       !giver->extras->successor_count
-                   ? giver->operands[giver->operand_count - count + value->number]
-                   : NULL;
-    }
+    if (debugger->machine.depth != origin.depth)
+        return operand_across_frames(giver, value);
     inquiry->moves.count = 0;
     drive(debugger, (Course){origin.step, AS_BEFORE, .data = inquiry, .follow = record_move});
     Slot slot = value->slot;

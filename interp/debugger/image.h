@@ -1,0 +1,19 @@
+/* A checkpoint's copy of one storage. An `earlier` image is of the same storage, or is NULL. */
+#pragma once
+
+#include "attrs/array.h"
+
+typedef struct Image {
+    Storage *storage;
+    Storage fields;
+    /* For a buffer that can change: those of its bytes, and then any of `defined`. */
+    struct Page **pages;
+    size_t page_count;
+} Image;
+
+/* It shares the pages that have not changed. */
+Image take_image(Context *context, Storage *storage, const Image *earlier);
+void restore_image(Context *context, const Image *image);
+void free_image(Context *context, const Image *image);
+size_t image_cost(const Image *image, const Image *earlier);
+bool images_differ(const Image *image, const Image *earlier);
