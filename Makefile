@@ -42,6 +42,9 @@ $(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(COMPILE) $(TUNING) -c $< -o $@
 
+# A fact is stored as two words, and a processor stalls if it then loads them as one vector.
+TUNING = -fno-tree-slp-vectorize
+
 # Files of typed loops ask for the vectoriser with this line: `/* Compiled with -O3. */`
 VECTOR_SOURCES := $(shell grep -rlF '/* Compiled with -O3. */' attrs ops)
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(if $(filter -O2,$(CFLAGS)),-O3)

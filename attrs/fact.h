@@ -65,6 +65,13 @@ INLINE Fact fact_word(uint64_t word)
     return (Fact){.kind = FACT_WORD, .word = word};
 }
 
+/* For hot paths. Left to itself, gcc copies a fact from registers to the stack and from there as
+ * one vector, which stalls the processor. */
+INLINE Fact fact_copy(Fact fact)
+{
+    return (Fact){fact.kind, .word = fact.word};
+}
+
 INLINE Fact fact_array(Array *array)
 {
     return (Fact){.kind = FACT_ARRAY, .array = array};
@@ -118,7 +125,7 @@ INLINE void fact_assign(Context *context, Fact *place, Fact fact)
 {
     fact_retain(fact);
     fact_release(context, *place);
-    *place = fact;
+    *place = fact_copy(fact);
 }
 
 /* Equal, and quickly seen to be so. */

@@ -7,7 +7,10 @@ typedef struct Merge {
     bool widens;
 } Merge;
 
-static Fact merge(Merge how, const Type *type, Fact a, Fact b);
+static Fact merge_part(Merge how, const Type *type, Fact a, Fact b)
+{
+    return (how.widens ? fact_widen : fact_join_as)(how.context, type, a, b);
+}
 
 static size_t own_rank(Fact fact)
 {
@@ -31,8 +34,8 @@ __attribute__((noinline)) static Fact merge_shaped(Merge how, const Type *type, 
     Fact *extents = SCRATCH(context, Fact, rank);
     bool is_same_shape = true;
     for (size_t axis = 0; axis < rank; axis++) {
-        extents[axis] =
-            merge(how, type_index(context), fact_own_extent(a, axis), fact_own_extent(b, axis));
+        extents[axis] = merge_part(how, type_index(context), fact_own_extent(a, axis),
+                                   fact_own_extent(b, axis));
         is_same_shape &= extents[axis].kind == FACT_WORD;
     }
 
@@ -41,13 +44,14 @@ __attribute__((noinline)) static Fact merge_shaped(Merge how, const Type *type, 
     if (fact_tracked_count(a) == 0 || fact_tracked_count(b) == 0)
         return fact_shaped(context, rank, extents, NULL, 0, NULL);
     if (!is_same_shape) {
-        Fact common = merge(how, element, fact_element_range(context, type, a),
-                            fact_element_range(context, type, b));
+        Fact common = merge_part(how, element, fact_element_range(context, type, a),
+                                 fact_element_range(context, type, b));
         return fact_shaped(context, rank, extents, NULL, 1, &common);
     }
     Fact *elements = SCRATCH(context, Fact, count);
     for (int64_t i = 0; i < (int64_t)count; i++)
-        elements[i] = merge(how, element, fact_element(context, a, i), fact_element(context, b, i));
+        elements[i] =
+            merge_part(how, element, fact_element(context, a, i), fact_element(context, b, i));
     return fact_shaped(context, rank, extents, element, count, elements);
 }
 
@@ -78,7 +82,7 @@ __attribute__((noinline)) static Fact merge_ranges(Merge how, unsigned width, Fa
 }
 
 /* What an expression simplifies to changes with the premises. */
-static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
+INLINE Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
 {
     if (fact_symbolic(a) || fact_symbolic(b))
         return merge_ranges(how, width, a, b);
@@ -89,7 +93,7 @@ static Fact merge_integers(Merge how, unsigned width, Fact a, Fact b)
                : memo_keep(how.context, &question, merge_ranges(how, width, a, b));
 }
 
-static Fact merge(Merge how, const Type *type, Fact a, Fact b)
+INLINE Fact merge(Merge how, const Type *type, Fact a, Fact b)
 {
     if (a.kind == FACT_UNREACHED || (a.kind == FACT_POISON && b.kind != FACT_UNREACHED))
         return b;

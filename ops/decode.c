@@ -38,19 +38,19 @@ static Step *add_op_step(Flow *flow, Op *op, StepKind kind)
     Arena *scratch = &flow->context->scratch;
     uint32_t result_count = kind == STEP_NOTE ? 0 : op->result_count;
     flow->op = op;
-    LIST_PUSH(scratch, &flow->steps,
-              (Step){.op = op,
-                     .first_operand = flow->operands.count,
-                     .operand_count = op->operand_count,
-                     .first_result = result_count > 0 ? op->results[0].slot : 0,
-                     .result_count = result_count,
-                     .kind = kind,
-                     .is_detached = flow->is_detached});
+    Step *step = LIST_EXTEND(scratch, &flow->steps);
+    *step = (Step){.op = op,
+                   .first_operand = flow->operands.count,
+                   .operand_count = op->operand_count,
+                   .first_result = result_count > 0 ? op->results[0].slot : 0,
+                   .result_count = result_count,
+                   .kind = kind,
+                   .is_detached = flow->is_detached};
     for (size_t i = 0; i < op->operand_count; i++)
         LIST_PUSH(scratch, &flow->operands, op->operands[i]->slot);
     if (flow->purpose == FOR_SOLVING)
         op->step = flow->steps.count;
-    return &LIST_LAST(flow->steps);
+    return step;
 }
 
 static bool has_flow(const Flow *flow, const Op *op)

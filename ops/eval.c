@@ -22,15 +22,13 @@ Fact *host_state(Host *host, const void *owner)
 
 Fact *host_state_at(const Host *host, uint32_t index)
 {
-    State *state = host->state.entries[index].value;
-    return state ? &state->fact : NULL;
+    return &((State *)host->state.entries[index].value)->fact;
 }
 
 void host_release_state(Host *host)
 {
-    for (uint32_t i = 0; i < host->state.capacity; i++)
-        if (host_state_at(host, i))
-            fact_assign(host->context, host_state_at(host, i), UNREACHED);
+    for (uint32_t i = 0; i < host->state.count; i++)
+        fact_assign(host->context, host_state_at(host, i), UNREACHED);
 }
 
 void undefined(const Eval *eval, const char *format, ...)

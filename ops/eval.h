@@ -59,7 +59,7 @@ struct Eval {
 /* The state stored for an owner, such as a global's buffer: unreached at first. The place owns its
  * fact, so write it with fact_assign. */
 Fact *host_state(Host *host, const void *owner);
-/* The places, for each index below state.capacity. NULL where there is none. */
+/* The places, for each index below state.count. */
 Fact *host_state_at(const Host *host, uint32_t index);
 void host_release_state(Host *host);
 

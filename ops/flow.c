@@ -57,13 +57,14 @@ static uint32_t add_operands(Flow *flow, Slots slots)
 /* Appends a step for the current op. The pointer lasts until the next step is added. */
 static Step *flow_add_step(Flow *flow, StepKind kind, Slots operands)
 {
-    LIST_PUSH(&flow->context->scratch, &flow->steps,
-              (Step){.op = flow->op,
-                     .kind = kind,
-                     .is_detached = flow->is_detached,
-                     .first_operand = add_operands(flow, operands),
-                     .operand_count = (uint32_t)operands.count});
-    return &LIST_LAST(flow->steps);
+    uint32_t first_operand = add_operands(flow, operands);
+    Step *step = LIST_EXTEND(&flow->context->scratch, &flow->steps);
+    *step = (Step){.op = flow->op,
+                   .kind = kind,
+                   .is_detached = flow->is_detached,
+                   .first_operand = first_operand,
+                   .operand_count = (uint32_t)operands.count};
+    return step;
 }
 
 static Slot give_result(Flow *flow, Step *step, const Type *type)
@@ -144,11 +145,10 @@ void flow_call(Flow *flow, const Op *callee, Slots arguments)
 Target flow_target(Flow *flow, Slots parameters)
 {
     Arena *scratch = &flow->context->scratch;
-    LIST_PUSH(scratch, &flow->targets,
-              (Node){.first_parameter = flow->parameters.count,
-                     .parameter_count = (uint32_t)parameters.count,
-                     .exit = EXIT_NOWHERE,
-                     .owner = flow->op});
+    *LIST_EXTEND(scratch, &flow->targets) = (Node){.first_parameter = flow->parameters.count,
+                                                   .parameter_count = (uint32_t)parameters.count,
+                                                   .exit = EXIT_NOWHERE,
+                                                   .owner = flow->op};
     for (size_t i = 0; i < parameters.count; i++)
         LIST_PUSH(scratch, &flow->parameters, parameters.items[i]);
     return flow->targets.count - 1;

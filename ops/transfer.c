@@ -207,11 +207,12 @@ Consequence reason_about_scalar(const Host *host, const Op *op, const Scalar *sc
 {
     Consequence consequence = reason_portably(host, op, scalar, operands, are_same, true);
     Algebra *algebra = algebra_of(operands, meaning_laws[scalar->meaning].arity);
+    Fact fact = fact_copy(consequence.fact);
     if (consequence.operand >= 0)
-        consequence.fact = operands[consequence.operand];
+        fact = operands[consequence.operand];
     else if (algebra)
-        consequence.fact = scalar_symbolic(algebra, scalar, operands, consequence.fact);
-    return consequence;
+        fact = scalar_symbolic(algebra, scalar, operands, fact);
+    return (Consequence){fact_copy(fact), consequence.operand};
 }
 
 static bool last_two_are_same(const Op *op)
@@ -324,11 +325,6 @@ Folded fold_by_laws(Eval *eval, const Scalar *scalar, size_t result)
     return folded_to(fact_with_elements(eval->context, type, 1, &consequence.fact));
 }
 
-static bool is_decisive(Folded folded)
-{
-    return folded.value || fact_is_constant(folded.fact);
-}
-
 static Fact better(Fact first, Fact second)
 {
     bool is_second_better = first.kind == FACT_UNKNOWN || fact_is_constant(second);
@@ -336,35 +332,39 @@ static Fact better(Fact first, Fact second)
 }
 
 /* The op may say more than is known of the value elsewhere, as `dim` does of a size's sign. */
-static Fact forwarded_fact(const Eval *eval, Folded folded)
+static Fact forwarded_fact(const Eval *eval, const Value *value, Fact own)
 {
-    Fact general = known(eval, folded.value);
-    bool is_sharper = general.kind == FACT_RANGE && folded.fact.kind == FACT_RANGE &&
-                      general.range != folded.fact.range &&
-                      range_within(eval->context, &folded.fact.range->range, &general.range->range);
-    return is_sharper ? folded.fact : better(general, folded.fact);
+    Fact general = known(eval, value);
+    bool is_sharper = general.kind == FACT_RANGE && own.kind == FACT_RANGE &&
+                      general.range != own.range &&
+                      range_within(eval->context, &own.range->range, &general.range->range);
+    return is_sharper ? own : better(general, own);
 }
 
-Folded fold_by_hook(Eval *eval, size_t result, Folded folded)
+void fold_by_hook(Eval *eval, size_t result, Folded *folded)
 {
     const OpDef *def = &eval->op->info->def;
     const Value *value = op_result(eval->op, result);
-    if (!is_decisive(folded) && def->fold) {
+    Fact fact = fact_copy(folded->fact);
+    if (!folded->value && !fact_is_constant(fact) && def->fold) {
         Folded own = def->fold(eval, result);
-        folded = (Folded){better(folded.fact, own.fact), own.value};
+        fact = better(fact, own.fact);
+        folded->value = own.value;
     }
-    if (folded.value == value || (folded.value && folded.value->type != value->type))
-        folded.value = NULL;
-    if (folded.value)
-        folded.fact = forwarded_fact(eval, folded);
-    folded.fact = better(eval->results[result], folded.fact);
-    return folded;
+    if (folded->value == value || (folded->value && folded->value->type != value->type))
+        folded->value = NULL;
+    if (folded->value)
+        fact = forwarded_fact(eval, folded->value, fact);
+    folded->fact = fact_copy(better(eval->results[result], fact));
 }
 
 Folded fold_result(Eval *eval, size_t result)
 {
-    if (!has_meaning(&eval->op->info->def))
-        return fold_by_hook(eval, result, unchanged());
-    Scalar scalar = op_scalar(eval->op);
-    return fold_by_hook(eval, result, fold_by_laws(eval, &scalar, result));
+    Folded folded = unchanged();
+    if (has_meaning(&eval->op->info->def)) {
+        Scalar scalar = op_scalar(eval->op);
+        folded = fold_by_laws(eval, &scalar, result);
+    }
+    fold_by_hook(eval, result, &folded);
+    return folded;
 }

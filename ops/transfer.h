@@ -28,8 +28,8 @@ void infer(Eval *eval, const OpDef *def, size_t result_count);
 
 /* A result's laws and `fold`. The fact is the better of theirs and what `infer` has set. */
 Folded fold_result(Eval *eval, size_t result);
-/* The same, given what the laws said. */
-Folded fold_by_hook(Eval *eval, size_t result, Folded folded);
+/* Adds the same to what the laws have said. */
+void fold_by_hook(Eval *eval, size_t result, Folded *folded);
 
 /* Whether a kernel may be called at compile time, given constants that are not buffers. */
 bool may_fold(const Op *op, const OpDef *def);

@@ -80,13 +80,20 @@ INLINE void arena_rewind(Arena *arena, ArenaMark mark)
 
 void *list_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);
 
-#define LIST_PUSH(arena, list, ...)                                                         \
-    do {                                                                                    \
-        __typeof__(*(list)->items) item_ = __VA_ARGS__;                                     \
-        __typeof__(list) list_ = (list);                                                    \
-        if (UNLIKELY(list_->count == list_->capacity))                                      \
-            list_->items = list_grow(arena, list_->items, &list_->capacity, sizeof(item_)); \
-        list_->items[list_->count++] = item_;                                               \
+/* Appends an item that has yet to be set, and points to it. */
+#define LIST_EXTEND(arena, list)                                            \
+    ({                                                                      \
+        __typeof__(list) list_ = (list);                                    \
+        if (UNLIKELY(list_->count == list_->capacity))                      \
+            list_->items = list_grow(arena, list_->items, &list_->capacity, \
+                                     sizeof(__typeof__(*list_->items)));    \
+        &list_->items[list_->count++];                                      \
+    })
+
+#define LIST_PUSH(arena, list, ...)                     \
+    do {                                                \
+        __typeof__(*(list)->items) item_ = __VA_ARGS__; \
+        *LIST_EXTEND(arena, list) = item_;              \
     } while (0)
 
 /* Gives an empty list room, so that it need not grow step by step. */

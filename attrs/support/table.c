@@ -6,6 +6,8 @@
 
 /* Most keys are names this short. Such a key is its own tag, and is never looked at again. */
 enum { LONGEST_PACKED = 7 };
+/* From a place that is taken to the next. It is odd, and clears a run of ten numbered names. */
+enum { STRIDE = 11 };
 
 INLINE uint64_t four_bytes(const char *at)
 {
@@ -14,65 +16,105 @@ INLINE uint64_t four_bytes(const char *at)
     return le32toh(word);
 }
 
+/* At the top of the word. */
 INLINE uint64_t packed_bytes(String key)
 {
     const uint8_t *bytes = (const uint8_t *)key.bytes;
     size_t last = key.length - 1;
     if (key.length >= 4)
-        return four_bytes(key.bytes) | four_bytes(key.bytes + last - 3) << 8 * (last - 3);
-    return key.length > 0 ? (uint64_t)bytes[0] | bytes[last / 2] << 8 | bytes[last] << 16 : 0;
+        return four_bytes(key.bytes) << 8 * (7 - last) | four_bytes(key.bytes + last - 3) << 32;
+    if (key.length == 0)
+        return 0;
+    return (uint64_t)(bytes[0] | bytes[last / 2] << 8 | bytes[last] << 16) << 40;
 }
 
-/* Equal tags mean equal lengths. No tag is zero. */
+/* Of all but its last byte. Most such keys are covered by their two ends. */
+INLINE uint64_t hash_of_stem(String key)
+{
+    size_t length = key.length - 1;
+    uint64_t ends[2] = {0};
+    if (length > sizeof ends)
+        return XXH3_64bits(key.bytes, length);
+    if (length < sizeof *ends)
+        return mix_word(0, packed_bytes((String){key.bytes, length}) >> 8);
+    memcpy(&ends[0], key.bytes, sizeof *ends);
+    memcpy(&ends[1], key.bytes + length - sizeof *ends, sizeof *ends);
+    return mix_word(mix_word(0, ends[0]), ends[1]);
+}
+
+/* Equal tags mean equal lengths. The top byte is the key's last. */
 INLINE uint64_t tag_of(String key)
 {
     if (key.length <= LONGEST_PACKED)
-        return packed_bytes(key) << 8 | (key.length + 1) << 1;
-    return XXH3_64bits(key.bytes, key.length) << 33 | key.length << 1 | 1;
+        return packed_bytes(key) | key.length << 1;
+    uint64_t last = (uint8_t)key.bytes[key.length - 1];
+    return last << 56 | hash_of_stem(key) >> 41 << 33 | key.length << 1 | 1;
 }
 
-INLINE size_t home_of(const Table *table, uint64_t tag)
+/* Names tend to be numbered in order, and those that differ only in their last digit are kept side
+ * by side. The low bits say where to start looking, and the others are kept in the place. */
+INLINE uint32_t hash_of(uint64_t tag)
 {
-    return mix_word(mix_word(0, tag), 0) >> 32 & (table->capacity - 1);
+    return (uint32_t)(mix_word(mix_word(0, tag << 8), 0) >> 32) + (uint32_t)(tag >> 56);
 }
 
-INLINE TableEntry *probe(const Table *table, String key, uint64_t tag)
+INLINE uint32_t mask_of(const Table *table)
 {
-    for (size_t i = home_of(table, tag);; i = (i + 1) & (table->capacity - 1)) {
-        TableEntry *entry = &table->entries[i];
-        if (entry->tag == tag &&
-            (key.length <= LONGEST_PACKED || string_equal((String){entry->key, key.length}, key)))
-            return entry;
-        if (!entry->tag)
-            return entry;
+    return table->capacity - 1;
+}
+
+INLINE TableEntry *entry_at(const Table *table, uint32_t place)
+{
+    return &table->entries[(place & mask_of(table)) - 1];
+}
+
+INLINE void point_at(const Table *table, uint32_t *place, uint32_t index)
+{
+    *place = (hash_of(table->entries[index].tag) & ~mask_of(table)) | (index + 1);
+}
+
+INLINE bool has_key(const TableEntry *entry, String key, uint64_t tag)
+{
+    return entry->tag == tag &&
+           (key.length <= LONGEST_PACKED || string_equal((String){entry->key, key.length}, key));
+}
+
+/* The place that leads to the key, or the empty one where it belongs. */
+INLINE uint32_t *probe(const Table *table, String key, uint64_t tag)
+{
+    uint32_t hash = hash_of(tag);
+    for (uint32_t i = hash;; i += STRIDE) {
+        uint32_t *place = &table->places[i & mask_of(table)];
+        if (!*place ||
+            ((*place ^ hash) <= mask_of(table) && has_key(entry_at(table, *place), key, tag)))
+            return place;
     }
-}
-
-__attribute__((noinline)) static void grow(Arena *arena, Table *table, uint32_t capacity)
-{
-    Table grown = {.count = table->count, .capacity = capacity};
-    grown.entries = NEW_ARRAY(arena, TableEntry, grown.capacity);
-    for (uint32_t k = 0; k < table->capacity; k++) {
-        const TableEntry *old = &table->entries[k];
-        if (!old->tag)
-            continue;
-        size_t i = home_of(&grown, old->tag);
-        while (grown.entries[i].tag)
-            i = (i + 1) & (grown.capacity - 1);
-        grown.entries[i] = *old;
-    }
-    *table = grown;
 }
 
 INLINE uint32_t room_in(uint32_t capacity)
 {
-    return capacity / 8 * 5;
+    return capacity / 8 * 3;
+}
+
+__attribute__((noinline)) static void grow(Arena *arena, Table *table, uint32_t capacity)
+{
+    Table grown = {NEW_ARRAY(arena, uint32_t, capacity),
+                   arena_allocate(arena, room_in(capacity) * sizeof(TableEntry)), table->count,
+                   capacity};
+    for (uint32_t index = 0; index < table->count; index++) {
+        grown.entries[index] = table->entries[index];
+        uint32_t i = hash_of(grown.entries[index].tag);
+        while (grown.places[i & mask_of(&grown)])
+            i += STRIDE;
+        point_at(&grown, &grown.places[i & mask_of(&grown)], index);
+    }
+    *table = grown;
 }
 
 /* Growing takes a pass over every entry, so a table takes long strides while it is small. */
 INLINE uint32_t next_capacity(uint32_t capacity)
 {
-    return capacity == 0 ? 16 : capacity * (capacity < 1 << 16 ? 4 : 2);
+    return capacity == 0 ? 16 : capacity * (capacity < 1 << 18 ? 4 : 2);
 }
 
 void table_reserve(Arena *arena, Table *table, size_t count)
@@ -86,14 +128,8 @@ void table_reserve(Arena *arena, Table *table, size_t count)
 
 __attribute__((flatten)) void *table_find(const Table *table, String key)
 {
-    return table->count ? probe(table, key, tag_of(key))->value : NULL;
-}
-
-void table_prefetch(const Table *table, String key)
-{
-    enum { CACHED_ENTRIES = 1 << 13 };
-    if (table->capacity > CACHED_ENTRIES)
-        __builtin_prefetch(&table->entries[home_of(table, tag_of(key))]);
+    uint32_t place = table->count ? *probe(table, key, tag_of(key)) : 0;
+    return place ? entry_at(table, place)->value : NULL;
 }
 
 INLINE TableEntry *insert(Arena *arena, Table *table, String key)
@@ -101,12 +137,12 @@ INLINE TableEntry *insert(Arena *arena, Table *table, String key)
     if (UNLIKELY(table->count >= room_in(table->capacity)))
         grow(arena, table, next_capacity(table->capacity));
     uint64_t tag = tag_of(key);
-    TableEntry *entry = probe(table, key, tag);
-    if (!entry->tag) {
-        *entry = (TableEntry){tag, key.bytes, NULL};
-        table->count++;
+    uint32_t *place = probe(table, key, tag);
+    if (!*place) {
+        table->entries[table->count] = (TableEntry){tag, key.bytes, NULL};
+        point_at(table, place, table->count++);
     }
-    return entry;
+    return entry_at(table, *place);
 }
 
 __attribute__((flatten, noinline)) static TableEntry *insert_long(Arena *arena, Table *table,

@@ -41,16 +41,16 @@ void text_make_room(Text *text, size_t size)
     text->capacity = capacity;
 }
 
+/* In place: a processor stalls on loading a word that it has just stored byte by byte. */
 void put_unsigned(Text *text, uint64_t value)
 {
-    char digits[20];
-    char *end = digits + sizeof digits;
-    char *start = end;
-    do {
-        *--start = (char)('0' + value % 10);
-        value /= 10;
-    } while (value);
-    put_string(text, string_between(start, end));
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        length++;
+    char *digits = text_reserve(text, length);
+    text->length += length;
+    for (size_t i = length; i-- > 0; value /= 10)
+        digits[i] = (char)('0' + value % 10);
 }
 
 void put_signed(Text *text, int64_t value)

@@ -56,9 +56,9 @@ static ObjectList list_objects(const Machine *machine)
 static GlobalList list_globals(Host *host)
 {
     GlobalList globals = {0};
-    for (uint32_t i = 0; i < host->state.capacity; i++) {
+    for (uint32_t i = 0; i < host->state.count; i++) {
         Fact *place = host_state_at(host, i);
-        if (place && place->kind != FACT_UNREACHED)
+        if (place->kind != FACT_UNREACHED)
             LIST_PUSH(&host->context->scratch, &globals, (Global){place, *place});
     }
     return globals;

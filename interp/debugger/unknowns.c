@@ -56,9 +56,8 @@ static void lose_globals(Debugger *debugger)
 {
     Host *host = &debugger->machine.host;
     debugger->now.has_lost_globals = true;
-    for (uint32_t i = 0; i < host->state.capacity; i++)
-        if (host_state_at(host, i))
-            lose(*host_state_at(host, i));
+    for (uint32_t i = 0; i < host->state.count; i++)
+        lose(*host_state_at(host, i));
 }
 
 void lose_buffers_of(Debugger *debugger, const Op *op)
@@ -81,8 +80,8 @@ static bool are_usable(const Fact *facts, size_t count, bool needs_contents)
 static bool has_lost_global(Debugger *debugger)
 {
     Host *host = &debugger->machine.host;
-    for (uint32_t i = 0; i < host->state.capacity; i++)
-        if (host_state_at(host, i) && is_lost(*host_state_at(host, i)))
+    for (uint32_t i = 0; i < host->state.count; i++)
+        if (is_lost(*host_state_at(host, i)))
             return true;
     return debugger->now.has_lost_globals;
 }

@@ -29,6 +29,9 @@ typedef struct OpenLoop {
     /* The steps that one more pass over it, and over each loop around it, would take. */
     int64_t debt;
     unsigned widenings;
+    /* It is widening from the start. Its first pass then ends in a join, as a followed one would.
+     */
+    bool is_foreseen;
     /* The summary that waits while it is widening. */
     const Summary *summary;
     /* It is followed only while more fuel than this is left, so that others get their share. */
@@ -106,11 +109,30 @@ INLINE const Type *parameter_type(const Code *code, const Node *node, uint32_t p
 
 /* loops.c */
 
+INLINE const Node *head_of(const Activation *activation, const OpenLoop *loop)
+{
+    return &activation->code->nodes[loop->head];
+}
+
+INLINE bool loop_holds(const OpenLoop *loop, uint32_t node)
+{
+    return node >= loop->head && node < loop->end;
+}
+
+void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact);
 /* Notes that an edge is taken. False if it leaves a loop whose facts are still tentative. */
 bool leave_loops(Activation *activation, uint32_t target);
 void open_loop(Activation *activation, uint32_t head);
 /* At the end of the innermost loop: whether to walk it again. If not, it is closed. */
 bool repeat_loop(Activation *activation);
+
+/* sums.c */
+
+/* After the first pass over a loop. */
+void widen_sums(Activation *activation, const OpenLoop *loop);
+/* Before it: whether the loop counts up or down to a bound that is not known, so that it cannot be
+ * followed. If so, its counter has been widened. */
+bool foresee_counting(Activation *activation, const OpenLoop *loop);
 
 /* conditions.c */
 

@@ -11,11 +11,6 @@ enum { DEEPEST_WIDENED = 32 };
 /* How many times the fuel that is left the open loops may come to need. */
 enum { MOST_DEBT = 4 };
 
-static const Node *head_of(const Activation *activation, const OpenLoop *loop)
-{
-    return &activation->code->nodes[loop->head];
-}
-
 /* Whether some edge has left it since it was entered. Only the innermost loop knows. */
 static bool was_left(const OpenLoop *loop)
 {
@@ -27,21 +22,16 @@ static uint32_t widening_depth(const OpenLoop *loop)
     return loop->phase == WIDENING ? loop->depth + 1 : loop->widening_around;
 }
 
-static bool holds(const OpenLoop *loop, uint32_t node)
-{
-    return node >= loop->head && node < loop->end;
-}
-
 bool leave_loops(Activation *activation, uint32_t target)
 {
     if (activation->loop_count == 0 ||
-        holds(&activation->loops[activation->loop_count - 1], target))
+        loop_holds(&activation->loops[activation->loop_count - 1], target))
         return true;
     OpenLoop *innermost = &activation->loops[activation->loop_count - 1];
     uint32_t depth = 0;
     for (uint32_t end = innermost->depth; depth < end;) {
         uint32_t middle = depth + (end - depth) / 2;
-        if (holds(&activation->loops[middle], target))
+        if (loop_holds(&activation->loops[middle], target))
             depth = middle + 1;
         else
             end = middle;
@@ -105,7 +95,7 @@ static bool is_worth_following(const Activation *activation, const OpenLoop *loo
     return cost <= 2 * fuel;
 }
 
-static void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact)
+void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact)
 {
     Fact *place = &incoming_of(activation, head)[parameter];
     if (!is_buffer(fact))
@@ -174,12 +164,13 @@ static bool widen_head(Activation *activation, OpenLoop *loop)
     const Node *head = head_of(activation, loop);
     Fact *widened = SCRATCH(solver->context, Fact, head->parameter_count);
     bool is_hopeless = ++loop->widenings > MOST_WIDENINGS || solver->join_fuel <= 0;
+    Merger *merger = loop->is_foreseen && loop->widenings == 1 ? fact_join_as : fact_widen;
     bool has_grown = false;
     for (uint32_t i = 0; i < head->parameter_count; i++) {
         Fact before = activation->facts[node_parameters(activation->code, head).items[i]];
         Fact after = i == 0 && head->counter.index ? before : incoming_of(activation, head)[i];
-        widened[i] = merge_losing(solver, fact_widen, parameter_type(activation->code, head, i),
-                                  before, after);
+        widened[i] =
+            merge_losing(solver, merger, parameter_type(activation->code, head, i), before, after);
         if (fact_equal(before, widened[i]))
             continue;
         has_grown = true;
@@ -215,6 +206,14 @@ static void start_pass(Solver *solver, OpenLoop *loop)
     solver->oldest_change = UINT64_MAX;
 }
 
+static bool may_be_followed(Activation *activation, OpenLoop *loop)
+{
+    if (head_of(activation, loop)->counter.index)
+        return is_worth_following(activation, loop);
+    loop->is_foreseen = foresee_counting(activation, loop);
+    return !loop->is_foreseen;
+}
+
 void open_loop(Activation *activation, uint32_t head)
 {
     Solver *solver = activation->solver;
@@ -236,8 +235,7 @@ void open_loop(Activation *activation, uint32_t head)
         solver->join_fuel = smaller(solver->join_fuel, 0);
     start_pass(solver, loop);
     /* Knowing in advance that a loop will not be followed saves a pass at each level of a nest. */
-    if (solver->join_fuel <= 0 || node->is_tangled ||
-        (node->counter.index && !is_worth_following(activation, loop)))
+    if (solver->join_fuel <= 0 || node->is_tangled || !may_be_followed(activation, loop))
         stop_following(activation, loop);
     temporaries_drop(solver->context, mark);
 }
@@ -267,26 +265,6 @@ static void cover_last_iteration(Activation *activation, const Node *head)
     }
 }
 
-/* A sum that has moved once is all but sure to go on, so widening it at once saves a pass. */
-static void widen_sums(Activation *activation, const OpenLoop *loop)
-{
-    const Code *code = activation->code;
-    const Node *head = head_of(activation, loop);
-    const Node *latch = &code->nodes[loop->end - 1];
-    if (latch->exit != EXIT_JUMP || latch->edges[0].target != loop->head)
-        return;
-    Slots passed = edge_arguments(code, &latch->edges[0]);
-    for (uint32_t i = 0; i < passed.count; i++) {
-        const Step *step = scalar_writer(code, passed.items[i]);
-        if (!step || (step->meaning != MEANS_add && step->meaning != MEANS_subtract))
-            continue;
-        set_incoming(activation, head, i,
-                     fact_widen(activation->context, parameter_type(code, head, i),
-                                activation->facts[node_parameters(code, head).items[i]],
-                                incoming_of(activation, head)[i]));
-    }
-}
-
 static void prepare_next_pass(Activation *activation, OpenLoop *loop)
 {
     Solver *solver = activation->solver;
@@ -304,6 +282,8 @@ static void prepare_next_pass(Activation *activation, OpenLoop *loop)
             widen_sums(activation, loop);
     } else if (!widen_head(activation, loop)) {
         narrow_head(activation, loop);
+    } else if (loop->is_foreseen && loop->widenings == 1) {
+        widen_sums(activation, loop);
     }
 }
 

@@ -60,11 +60,11 @@ static bool is_own_op(const Step *step)
 /* Adds to what the laws have said. */
 static Fact fold_scalar(Activation *activation, const Step *step, const Fact *operands, Fact result)
 {
-    Folded folded = folded_to(result);
+    Folded folded = {fact_copy(result)};
     if (step->op->info->def.fold) {
         Eval eval = {activation->context, &activation->solver->machine.host, step->op, operands,
                      &result};
-        folded = fold_by_hook(&eval, 0, folded);
+        fold_by_hook(&eval, 0, &folded);
     }
     if (!folded.value)
         mark_op(activation, step->op, KEEPS_RESULT);

@@ -127,12 +127,10 @@ static Offset offset_of(const Eval *eval, const Value *value)
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         const Op *sum = defined_as(offset.base, MEANS_add);
         const Op *op = sum ? sum : defined_as(offset.base, MEANS_subtract);
-        size_t side = sum && fact_is_number(known(eval, sum->operands[0])) ? 0 : 1;
-        Fact term = op ? known(eval, op->operands[side]) : UNKNOWN;
-        if (!fact_is_number(term))
+        Term term;
+        if (!op || !as_term(eval, op, &term) || term.is_negated)
             break;
-        offset = (Offset){op->operands[1 - side],
-                          combine(eval, op->info->def.meaning, offset.amount, term)};
+        offset = (Offset){term.variable, combine(eval, MEANS_add, offset.amount, term.constant)};
     }
     return offset;
 }

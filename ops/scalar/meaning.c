@@ -121,7 +121,7 @@ static Consequence is_operand(int operand)
 
 static Consequence is_fact(Fact fact)
 {
-    return (Consequence){fact, -1};
+    return (Consequence){fact_copy(fact), -1};
 }
 
 /* What follows from the constant on one side, whatever the other side is. */

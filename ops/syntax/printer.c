@@ -17,7 +17,7 @@ void print_newline(Printer *printer)
 void print_value(Printer *printer, const Value *value)
 {
     Label label = printer->labels.items[value->label];
-    put_string(printer->text, label.text);
+    put_string(printer->text, (String){label.text, label.length});
     if (label.number >= 0) {
         put_char(printer->text, '#');
         put_signed(printer->text, label.number);
@@ -251,7 +251,8 @@ static void print_result_names(Printer *printer, const Op *op)
         for (end++; end < op->result_count && labels[op->results[end].label].number > 0;)
             end++;
         put_separator(printer->text, first);
-        put_string(printer->text, labels[op->results[first].label].text);
+        Label label = labels[op->results[first].label];
+        put_string(printer->text, (String){label.text, label.length});
         if (end - first > 1)
             print(printer, ":%d", (int64_t)(end - first));
     }

@@ -10,7 +10,8 @@ typedef struct PrintOptions {
 
 /* How a value is written: its text and, in a group of results, its number. */
 typedef struct Label {
-    String text;
+    const char *text;
+    uint32_t length;
     int32_t number;
 } Label;
 
@@ -20,7 +21,7 @@ struct Printer {
     PrintOptions options;
     unsigned indent;
     Arena arena;
-    /* For each name, the last value that was given it. */
+    /* For each name, the claim of the region that last gave it. */
     Table names;
     LIST(Label) labels;
     /* The module, if its top-level ops are to be printed by print_members. */

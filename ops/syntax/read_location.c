@@ -50,12 +50,8 @@ void define_location_alias(Parser *parser, String name, const Location *location
 
 void adopt_location_aliases(Parser *parser, const Parser *part)
 {
-    enum { LOOKAHEAD = 8 };
     for (uint32_t i = 0; i < part->named_locations.count; i++) {
         LocationAlias *alias = part->named_locations.items[i];
-        if (i + LOOKAHEAD < part->named_locations.count)
-            table_prefetch(&parser->location_aliases,
-                           part->named_locations.items[i + LOOKAHEAD]->location.text);
         TableEntry *entry =
             table_insert(&parser->arena, &parser->location_aliases, alias->location.text);
         if (entry->value) {
@@ -231,7 +227,6 @@ const Location *take_location(Parser *parser)
 
 bool take_location_definition(Parser *parser, String name)
 {
-    table_prefetch(&parser->location_aliases, name);
     Location room = {0};
     const Location *location = take_location_into(parser, &room);
     if (location)

@@ -91,7 +91,6 @@ void take_keyword_attrs(Parser *parser, Draft *draft)
 Parameter parse_parameter(Parser *parser, const Type *type)
 {
     String name = parse_prefixed_name(parser, '%', "the name of an argument, such as '%0'");
-    table_prefetch(&parser->values, name);
     return (Parameter){name, type, take_location(parser)};
 }
 
@@ -326,7 +325,6 @@ static ResultNames parse_result_names(Parser *parser, ResultName *room_for_one)
         return names;
     do {
         String name = parse_prefixed_name(parser, '%', "the name of a result");
-        table_prefetch(&parser->values, name);
         int64_t count = take(parser, ":") ? parse_integer(parser) : 1;
         if (count < 1 || count > UINT32_MAX)
             parse_fail_at(parser, name.bytes, "a name stands for at least one result");

@@ -1,0 +1,94 @@
+/* The sums that a loop carries. One that moves at all is all but sure to go on, so widening it at
+ * the first chance saves a pass. These are only guesses: a wider fact is never a wrong one. */
+#include "interp/solver/activation.h"
+#include "ops/transfer.h"
+
+/* The step that adds to a parameter of the head, or takes from it, for the next iteration. */
+static const Step *sum_for(const Code *code, const OpenLoop *loop, uint32_t parameter)
+{
+    const Node *latch = &code->nodes[loop->end - 1];
+    Slots passed = edge_arguments(code, &latch->edges[0]);
+    if (latch->exit != EXIT_JUMP || latch->edges[0].target != loop->head ||
+        parameter >= passed.count)
+        return NULL;
+    const Step *step = scalar_writer(code, passed.items[parameter]);
+    return step && (step->meaning == MEANS_add || step->meaning == MEANS_subtract) ? step : NULL;
+}
+
+static void widen_parameter(Activation *activation, const Node *head, uint32_t parameter,
+                            Fact before, Fact after)
+{
+    const Type *type = parameter_type(activation->code, head, parameter);
+    set_incoming(activation, head, parameter, fact_widen(activation->context, type, before, after));
+}
+
+void widen_sums(Activation *activation, const OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    Slots parameters = node_parameters(activation->code, head);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        if (sum_for(activation->code, loop, i))
+            widen_parameter(activation, head, i, activation->facts[parameters.items[i]],
+                            incoming_of(activation, head)[i]);
+}
+
+/* The comparison, if all that the head does is to branch on it, and nothing else leaves the loop.
+ */
+static const Step *only_test(const Code *code, const OpenLoop *loop)
+{
+    const Node *head = &code->nodes[loop->head];
+    const Step *test = head->exit == EXIT_BRANCH ? scalar_writer(code, head->condition) : NULL;
+    if (test != code->steps + head->first_step || head->end_step != head->first_step + 2 ||
+        !is_integer_predicate(test->meaning) ||
+        loop_holds(loop, head->edges[0].target) == loop_holds(loop, head->edges[1].target))
+        return NULL;
+    for (const Node *node = head + 1; node < code->nodes + loop->end; node++)
+        for (size_t k = 0; k < exit_edge_count(node->exit); k++)
+            if (!loop_holds(loop, node->edges[k].target))
+                return NULL;
+    return test;
+}
+
+/* The count of the parameters if it is none of them. */
+static uint32_t parameter_number(const Code *code, const Node *head, Slot slot)
+{
+    uint32_t number = 0;
+    while (number < head->parameter_count && node_parameters(code, head).items[number] != slot)
+        number++;
+    return number;
+}
+
+/* What a step would give if its first operand were a constant, and its second as it is known now.
+ */
+static Fact result_given(const Activation *activation, const Step *step, Fact first)
+{
+    const Host *host = &activation->solver->machine.host;
+    Scalar scalar = step_scalar(activation->code, step);
+    Fact operands[] = {first, fact_in(activation, step_operands(activation->code, step).items[1])};
+    if (!fact_is_constant(operands[1]))
+        return infer_scalar(host, step->op, &scalar, operands, false);
+    return scalar_result(activation->context, &scalar, first, operands[1]);
+}
+
+bool foresee_counting(Activation *activation, const OpenLoop *loop)
+{
+    const Code *code = activation->code;
+    const Node *head = head_of(activation, loop);
+    const Step *test = only_test(code, loop);
+    if (!test)
+        return false;
+    const Slot *sides = step_operands(code, test).items;
+    uint32_t counter = parameter_number(code, head, sides[0]);
+    const Step *sum = sum_for(code, loop, counter);
+    if (!sum || step_operands(code, sum).items[0] != sides[0] ||
+        parameter_number(code, head, sides[1]) < head->parameter_count)
+        return false;
+    Fact first = incoming_of(activation, head)[counter];
+    if (!fact_is_number(first) || fact_is_constant(result_given(activation, test, first)))
+        return false;
+    Fact second = result_given(activation, sum, first);
+    if (!fact_is_number(second))
+        return false;
+    widen_parameter(activation, head, counter, first, second);
+    return true;
+}
