@@ -56,21 +56,6 @@ Value *build(Rewriter *rewriter, const char *op_name, Values operands, const Typ
     return op_result(rewriter_insert(rewriter, draft), 0);
 }
 
-Value *current_value(const Rewriter *rewriter, Value *value)
-{
-    Note *notes = rewriter->notes.items;
-    Value *end = value;
-    while (notes[end->slot].replacement)
-        end = notes[end->slot].replacement;
-    /* Shortens the chain for the next time. */
-    while (value != end) {
-        Value *next = notes[value->slot].replacement;
-        notes[value->slot].replacement = end;
-        value = next;
-    }
-    return end;
-}
-
 void replace_value(Rewriter *rewriter, Value *old, Value *new)
 {
     Note *notes = rewriter->notes.items;

@@ -61,7 +61,21 @@ bool replace_op(Rewriter *rewriter, Op *op, Values values);
 /* Casts each result of the new op to the type that the old one had. */
 bool replace_op_with(Rewriter *rewriter, Op *op, Draft *draft);
 /* What a value has been replaced by. Operands of ops not yet visited may be out of date. */
-Value *current_value(const Rewriter *rewriter, Value *value);
+INLINE Value *current_value(const Rewriter *rewriter, Value *value)
+{
+    Note *notes = rewriter->notes.items;
+    Value *end = value;
+    while (notes[end->slot].replacement)
+        end = notes[end->slot].replacement;
+    /* Shortens the chain for the next time. */
+    while (value != end) {
+        Value *next = notes[value->slot].replacement;
+        notes[value->slot].replacement = end;
+        value = next;
+    }
+    return end;
+}
+
 /* False when in doubt. */
 bool is_unused(const Rewriter *rewriter, const Value *value);
 

@@ -175,9 +175,10 @@ INLINE Consequence reason(Context *context, const Scalar *scalar, const Fact *op
                           bool are_same, bool wants_range)
 {
     Consequence consequence = scalar_laws(context, scalar, operands, are_same);
-    if (wants_range && consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
-        consequence.fact = scalar_range(context, scalar, operands);
-    return consequence;
+    Fact fact = fact_copy(consequence.fact);
+    if (wants_range && consequence.operand < 0 && fact.kind == FACT_UNKNOWN)
+        fact = scalar_range(context, scalar, operands);
+    return (Consequence){fact_copy(fact), consequence.operand};
 }
 
 static bool holds_when_narrow(Context *context, const Scalar *scalar, const Fact *operands,

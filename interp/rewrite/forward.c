@@ -3,43 +3,14 @@
 #include "ops/ir/cfg.h"
 #include "ops/transfer.h"
 
-INLINE Fact *fact_place(Rewrite *rewrite, const Value *value)
+static Fact *fact_place(Rewrite *rewrite, const Value *value)
 {
-    uint32_t old_count = rewrite->function->code->slot_count;
+    uint32_t old_count = rewrite->code->slot_count;
     if (value->slot < old_count)
-        return &rewrite->function->summary.facts[value->slot];
+        return &rewrite->summary.facts[value->slot];
     while (rewrite->new_facts.count <= value->slot - old_count)
         LIST_PUSH(&rewrite->arena, &rewrite->new_facts, UNKNOWN);
     return &rewrite->new_facts.items[value->slot - old_count];
-}
-
-Fact value_fact(const Rewrite *rewrite, const Value *value)
-{
-    Fact fact = *fact_place((Rewrite *)rewrite, value);
-    return fact.kind == FACT_UNREACHED ? UNKNOWN : fact;
-}
-
-uint8_t op_marks(const Rewrite *rewrite, const Op *op)
-{
-    return op->step ? rewrite->function->summary.marks[op->step - 1] : WAS_REACHED;
-}
-
-INLINE Fact solved_use(const Rewrite *rewrite, const Op *op, size_t operand)
-{
-    if (!op->step)
-        return UNREACHED;
-    const Function *function = rewrite->function;
-    return function->summary.uses[function->code->steps[op->step - 1].first_operand + operand];
-}
-
-/* Folding here can find a constant that the solver did not, once values have been forwarded. */
-Fact operand_fact(const Rewrite *rewrite, const Op *op, size_t operand)
-{
-    Fact at_use = solved_use(rewrite, op, operand);
-    if (fact_is_constant(at_use))
-        return at_use;
-    Fact anywhere = value_fact(rewrite, op->operands[operand]);
-    return at_use.kind <= FACT_UNKNOWN || fact_is_constant(anywhere) ? anywhere : at_use;
 }
 
 static Fact rewrite_known(Host *host, const Value *value)
@@ -84,10 +55,11 @@ static bool prepare(Rewrite *rewrite, Op *op, Eval *eval)
     size_t count = (size_t)op->operand_count + op->result_count + 1;
     Fact *facts = SCRATCH_ROOM(context, Fact, count);
     *eval = (Eval){context, &rewrite->host, op, facts, facts + op->operand_count, 0};
-    bool is_better = !op->step;
+    const Fact *uses = solved_uses(rewrite, op);
+    bool is_better = !uses;
     for (size_t i = 0; i < op->operand_count; i++) {
-        facts[i] = operand_fact(rewrite, op, i);
-        is_better |= facts[i].kind != solved_use(rewrite, op, i).kind;
+        facts[i] = operand_fact(rewrite, op, uses, i);
+        is_better = is_better || facts[i].kind != uses[i].kind;
     }
     for (size_t i = 0; i < op->result_count; i++)
         eval->results[i] = value_fact(rewrite, &op->results[i]);
@@ -234,8 +206,11 @@ void rewrite_function(Solver *solver, Function *function)
     /* The bounds are far from what real code needs. They keep a faulty rewrite from looping. */
     enum { MOST_ROUNDS = 8, HOOKS_PER_STEP = 16, SPARE_HOOKS = 1000 };
     Context *context = solver->context;
-    Rewrite rewrite = {
-        .host = solver->machine.host, .arena.context = context, .function = function};
+    Rewrite rewrite = {.host = solver->machine.host,
+                       .arena.context = context,
+                       .function = function,
+                       .code = function->code,
+                       .summary = function->summary};
     rewrite.host.known = rewrite_known;
     rewrite.hook_fuel = (int64_t)function->code->step_count * HOOKS_PER_STEP + SPARE_HOOKS;
     Rewriter *rewriter = &rewrite.rewriter;

@@ -23,6 +23,9 @@ typedef struct Rewrite {
     Rewriter rewriter;
     Arena arena;
     Function *function;
+    /* The function's own, kept at hand. */
+    const Code *code;
+    Summary summary;
     /* The facts of new values, whose slots come after those in the summary. */
     LIST(Fact) new_facts;
     /* Something has no use that a dialect might drop: a region's result, or a block's argument. */
@@ -42,11 +45,40 @@ typedef struct Rewrite {
 } Rewrite;
 
 /* Unknown for a value that was never reached. */
-Fact value_fact(const Rewrite *rewrite, const Value *value);
-/* What is known of an operand where the op uses it. The operand must be up to date. */
-Fact operand_fact(const Rewrite *rewrite, const Op *op, size_t operand);
+INLINE Fact value_fact(const Rewrite *rewrite, const Value *value)
+{
+    uint32_t old_count = rewrite->code->slot_count;
+    Fact fact = UNKNOWN;
+    if (value->slot < old_count)
+        fact = rewrite->summary.facts[value->slot];
+    else if (value->slot - old_count < rewrite->new_facts.count)
+        fact = rewrite->new_facts.items[value->slot - old_count];
+    return fact.kind == FACT_UNREACHED ? UNKNOWN : fact;
+}
+
+/* What the solver knew of each operand. NULL for a new op. */
+INLINE const Fact *solved_uses(const Rewrite *rewrite, const Op *op)
+{
+    return op->step ? rewrite->summary.uses + rewrite->code->steps[op->step - 1].first_operand
+                    : NULL;
+}
+
+/* What is known of an operand where the op uses it, given its solved_uses. The operand must be up
+ * to date. Folding can find a constant that the solver did not, once values have been forwarded. */
+INLINE Fact operand_fact(const Rewrite *rewrite, const Op *op, const Fact *uses, size_t operand)
+{
+    Fact at_use = uses ? uses[operand] : UNREACHED;
+    if (fact_is_constant(at_use))
+        return at_use;
+    Fact anywhere = value_fact(rewrite, op->operands[operand]);
+    return at_use.kind <= FACT_UNKNOWN || fact_is_constant(anywhere) ? anywhere : at_use;
+}
+
 /* A new op counts as reached. */
-uint8_t op_marks(const Rewrite *rewrite, const Op *op);
+INLINE uint8_t op_marks(const Rewrite *rewrite, const Op *op)
+{
+    return op->step ? rewrite->summary.marks[op->step - 1] : WAS_REACHED;
+}
 
 /* Gives the values of an instance the types that their facts allow: see interp/shapes/refine.c. */
 void refine_types(Rewrite *rewrite);

@@ -62,10 +62,11 @@ static bool leaves_function(const Rewrite *rewrite, const Op *op)
 
 static void use_operands(Rewrite *rewrite, Pool *pool, Op *op)
 {
+    const Fact *uses = solved_uses(rewrite, op);
     for (size_t i = 0; i < op->operand_count; i++) {
         const Value *old = op->operands[i];
         Value *value = op->operands[i] = current_value(&rewrite->rewriter, op->operands[i]);
-        Fact fact = operand_fact(rewrite, op, i);
+        Fact fact = operand_fact(rewrite, op, uses, i);
         /* A block's argument is replaced only after its users were folded, so they may fold now. */
         if (old != value && old->is_argument && !fact_is_constant(fact))
             rewrite->rewriter.has_restructured |= !leaves_function(rewrite, op);

@@ -38,19 +38,6 @@ OpExtras *op_own_extras(Context *context, Op *op)
 
 const OpExtras no_extras = {0};
 
-void op_insert(Block *block, Op *before, Op *op)
-{
-    op->block = block;
-    op->next = before;
-    op->previous = before ? before->previous : block->last;
-    *(op->previous ? &op->previous->next : &block->first) = op;
-    *(before ? &before->previous : &block->last) = op;
-    if (before)
-        block->is_numbered = false;
-    else
-        op->order = op->previous ? op->previous->order + 1 : 0;
-}
-
 void op_remove(Op *op)
 {
     Block *block = op->block;

@@ -227,8 +227,21 @@ String value_name(const Context *context, const Value *value);
 Op *op_copy_head(Arena *arena, const Op *op);
 /* Gives the op extras of its own. */
 OpExtras *op_own_extras(Context *context, Op *op);
+
 /* Inserts at the end if `before` is NULL. */
-void op_insert(Block *block, Op *before, Op *op);
+INLINE void op_insert(Block *block, Op *before, Op *op)
+{
+    op->block = block;
+    op->next = before;
+    op->previous = before ? before->previous : block->last;
+    *(op->previous ? &op->previous->next : &block->first) = op;
+    *(before ? &before->previous : &block->last) = op;
+    if (before)
+        block->is_numbered = false;
+    else
+        op->order = op->previous ? op->previous->order + 1 : 0;
+}
+
 void op_remove(Op *op);
 /* Whether `op` is `ancestor`, or inside it. */
 bool op_is_within(const Op *op, const Op *ancestor);
