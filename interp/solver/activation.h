@@ -29,8 +29,7 @@ typedef struct OpenLoop {
     /* The steps that one more pass over it, and over each loop around it, would take. */
     int64_t debt;
     unsigned widenings;
-    /* It is widening from the start. Its first pass then ends in a join, as a followed one would.
-     */
+    /* Its first pass covers every value of its counter, and so may be the only one. */
     bool is_foreseen;
     /* The summary that waits while it is widening. */
     const Summary *summary;
@@ -130,9 +129,9 @@ bool repeat_loop(Activation *activation);
 
 /* After the first pass over a loop. */
 void widen_sums(Activation *activation, const OpenLoop *loop);
-/* Before it: whether the loop counts up or down to a bound that is not known, so that it cannot be
- * followed. If so, its counter has been widened. */
-bool foresee_counting(Activation *activation, const OpenLoop *loop);
+/* Before it. If the loop counts towards a bound that is not known, it cannot be followed, and its
+ * counter is given every value that it will take. Returns whether that is so. */
+bool foresee_counter(Activation *activation, const OpenLoop *loop);
 
 /* conditions.c */
 

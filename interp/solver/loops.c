@@ -157,6 +157,12 @@ static void stop_following(Activation *activation, OpenLoop *loop)
     activation->summary = NULL;
 }
 
+/* Whether the last pass has changed a buffer that is older than the loop. */
+static bool has_changed_buffers(const Solver *solver, const OpenLoop *loop)
+{
+    return solver->oldest_change < loop->entered_at;
+}
+
 /* Sets the head's facts for the next pass, and says whether they grew. */
 static bool widen_head(Activation *activation, OpenLoop *loop)
 {
@@ -164,19 +170,18 @@ static bool widen_head(Activation *activation, OpenLoop *loop)
     const Node *head = head_of(activation, loop);
     Fact *widened = SCRATCH(solver->context, Fact, head->parameter_count);
     bool is_hopeless = ++loop->widenings > MOST_WIDENINGS || solver->join_fuel <= 0;
-    Merger *merger = loop->is_foreseen && loop->widenings == 1 ? fact_join_as : fact_widen;
     bool has_grown = false;
     for (uint32_t i = 0; i < head->parameter_count; i++) {
         Fact before = activation->facts[node_parameters(activation->code, head).items[i]];
         Fact after = i == 0 && head->counter.index ? before : incoming_of(activation, head)[i];
-        widened[i] =
-            merge_losing(solver, merger, parameter_type(activation->code, head, i), before, after);
+        widened[i] = merge_losing(solver, fact_widen, parameter_type(activation->code, head, i),
+                                  before, after);
         if (fact_equal(before, widened[i]))
             continue;
         has_grown = true;
         widened[i] = is_hopeless ? UNKNOWN : widened[i];
     }
-    has_grown |= solver->oldest_change < loop->entered_at;
+    has_grown |= has_changed_buffers(solver, loop);
     for (uint32_t i = 0; has_grown && i < head->parameter_count; i++)
         set_incoming(activation, head, i, widened[i]);
     return has_grown;
@@ -206,14 +211,6 @@ static void start_pass(Solver *solver, OpenLoop *loop)
     solver->oldest_change = UINT64_MAX;
 }
 
-static bool may_be_followed(Activation *activation, OpenLoop *loop)
-{
-    if (head_of(activation, loop)->counter.index)
-        return is_worth_following(activation, loop);
-    loop->is_foreseen = foresee_counting(activation, loop);
-    return !loop->is_foreseen;
-}
-
 void open_loop(Activation *activation, uint32_t head)
 {
     Solver *solver = activation->solver;
@@ -235,8 +232,11 @@ void open_loop(Activation *activation, uint32_t head)
         solver->join_fuel = smaller(solver->join_fuel, 0);
     start_pass(solver, loop);
     /* Knowing in advance that a loop will not be followed saves a pass at each level of a nest. */
-    if (solver->join_fuel <= 0 || node->is_tangled || !may_be_followed(activation, loop))
+    if (solver->join_fuel <= 0 || node->is_tangled ||
+        (node->counter.index && !is_worth_following(activation, loop)))
         stop_following(activation, loop);
+    else
+        loop->is_foreseen = foresee_counter(activation, loop);
     temporaries_drop(solver->context, mark);
 }
 
@@ -253,38 +253,55 @@ static void close_loop(Activation *activation, OpenLoop *loop)
 }
 
 /* Values that the loop defines are used after it as the last pass left them, so that pass must also
- * cover the iteration from which an edge has left already. */
-static void cover_last_iteration(Activation *activation, const Node *head)
+ * cover the iteration from which an edge has left already. Returns whether the facts grew. */
+static bool cover_last_iteration(Activation *activation, const Node *head)
 {
+    bool has_grown = false;
     for (uint32_t i = 0; i < head->parameter_count; i++) {
         Fact last = activation->facts[node_parameters(activation->code, head).items[i]];
-        set_incoming(activation, head, i,
-                     merge_losing(activation->solver, fact_join_as,
-                                  parameter_type(activation->code, head, i), last,
-                                  incoming_of(activation, head)[i]));
+        Fact both = merge_losing(activation->solver, fact_join_as,
+                                 parameter_type(activation->code, head, i), last,
+                                 incoming_of(activation, head)[i]);
+        has_grown |= !fact_equal(both, last);
+        set_incoming(activation, head, i, both);
     }
+    return has_grown;
 }
 
-static void prepare_next_pass(Activation *activation, OpenLoop *loop)
+/* After a pass that was followed, and from which an edge has left. False if that was a first pass
+ * that has covered every iteration. */
+static bool start_widening(Activation *activation, OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    bool has_grown = cover_last_iteration(activation, head);
+    if (loop->is_foreseen && !has_grown && !has_changed_buffers(activation->solver, loop)) {
+        note_may_not_end(activation, head);
+        return false;
+    }
+    stop_following(activation, loop);
+    if (loop->phase == WIDENING)
+        widen_sums(activation, loop);
+    return true;
+}
+
+/* False if none is needed. */
+static bool prepare_next_pass(Activation *activation, OpenLoop *loop)
 {
     Solver *solver = activation->solver;
     int64_t cost = steps_in(activation->code, loop);
     if (loop->phase == FOLLOWING && !was_left(loop) && is_worth_following(activation, loop)) {
         solver->path_fuel -= cost;
-        return;
+        loop->is_foreseen = false;
+        return true;
     }
     solver->join_fuel -= cost;
-    if (loop->phase == FOLLOWING) {
-        if (was_left(loop))
-            cover_last_iteration(activation, head_of(activation, loop));
+    if (loop->phase == FOLLOWING && was_left(loop))
+        return start_widening(activation, loop);
+    if (loop->phase == FOLLOWING)
         stop_following(activation, loop);
-        if (was_left(loop) && loop->phase == WIDENING)
-            widen_sums(activation, loop);
-    } else if (!widen_head(activation, loop)) {
+    else if (!widen_head(activation, loop))
         narrow_head(activation, loop);
-    } else if (loop->is_foreseen && loop->widenings == 1) {
-        widen_sums(activation, loop);
-    }
+    return true;
 }
 
 bool repeat_loop(Activation *activation)
@@ -296,7 +313,7 @@ bool repeat_loop(Activation *activation)
     if (!is_over) {
         leave_assumptions(activation, loop->head);
         set_pending(activation, loop->head, true);
-        prepare_next_pass(activation, loop);
+        is_over = !prepare_next_pass(activation, loop);
     }
     temporaries_drop(activation->context, mark);
     start_pass(activation->solver, loop);

@@ -58,12 +58,13 @@ static bool is_own_op(const Step *step)
 }
 
 /* Adds to what the laws have said. */
-static Fact fold_scalar(Activation *activation, const Step *step, const Fact *operands, Fact result)
+static Fact fold_scalar(Activation *activation, const Step *step, const Fact *operands,
+                        Fact *result)
 {
-    Folded folded = {fact_copy(result)};
+    Folded folded = {fact_copy(*result)};
     if (step->op->info->def.fold) {
         Eval eval = {activation->context, &activation->solver->machine.host, step->op, operands,
-                     &result};
+                     result};
         fold_by_hook(&eval, 0, &folded);
     }
     if (!folded.value)
@@ -87,7 +88,7 @@ static Fact solve_scalar(Activation *activation, const Step *step, const Fact *o
     Consequence consequence = reason_about_scalar(host, step->op, &scalar, operands, are_same);
     if (consequence.operand >= 0 || fact_is_constant(consequence.fact) || !is_own_op(step))
         return consequence.fact;
-    return fold_scalar(activation, step, operands, consequence.fact);
+    return fold_scalar(activation, step, operands, &consequence.fact);
 }
 
 /* The values that an op's regions take from outside it. */

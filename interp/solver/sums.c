@@ -15,21 +15,16 @@ static const Step *sum_for(const Code *code, const OpenLoop *loop, uint32_t para
     return step && (step->meaning == MEANS_add || step->meaning == MEANS_subtract) ? step : NULL;
 }
 
-static void widen_parameter(Activation *activation, const Node *head, uint32_t parameter,
-                            Fact before, Fact after)
-{
-    const Type *type = parameter_type(activation->code, head, parameter);
-    set_incoming(activation, head, parameter, fact_widen(activation->context, type, before, after));
-}
-
 void widen_sums(Activation *activation, const OpenLoop *loop)
 {
     const Node *head = head_of(activation, loop);
     Slots parameters = node_parameters(activation->code, head);
     for (uint32_t i = 0; i < parameters.count; i++)
         if (sum_for(activation->code, loop, i))
-            widen_parameter(activation, head, i, activation->facts[parameters.items[i]],
-                            incoming_of(activation, head)[i]);
+            set_incoming(activation, head, i,
+                         fact_widen(activation->context, parameter_type(activation->code, head, i),
+                                    activation->facts[parameters.items[i]],
+                                    incoming_of(activation, head)[i]));
 }
 
 /* The comparison, if all that the head does is to branch on it, and nothing else leaves the loop.
@@ -58,19 +53,31 @@ static uint32_t parameter_number(const Code *code, const Node *head, Slot slot)
     return number;
 }
 
-/* What a step would give if its first operand were a constant, and its second as it is known now.
- */
+/* What a step would give on this first operand, and on its second as that is known now. */
 static Fact result_given(const Activation *activation, const Step *step, Fact first)
 {
     const Host *host = &activation->solver->machine.host;
     Scalar scalar = step_scalar(activation->code, step);
     Fact operands[] = {first, fact_in(activation, step_operands(activation->code, step).items[1])};
-    if (!fact_is_constant(operands[1]))
+    if (!fact_is_constant(first) || !fact_is_constant(operands[1]))
         return infer_scalar(host, step->op, &scalar, operands, false);
     return scalar_result(activation->context, &scalar, first, operands[1]);
 }
 
-bool foresee_counting(Activation *activation, const OpenLoop *loop)
+/* What is left of a fact about the counter where the head's test has let it into the body. */
+static Fact past_test(Activation *activation, const OpenLoop *loop, Slot counter, Fact fact)
+{
+    const Node *head = head_of(activation, loop);
+    uint32_t assumption_count = activation->assumption_count;
+    fact_assign(activation->context, &activation->facts[counter], fact);
+    fact_assign(activation->context, &activation->facts[head->condition], UNKNOWN);
+    assume_from_here(activation, head->condition, loop_holds(loop, head->edges[0].target));
+    fact = fact_temporary(activation->context, fact_retain(activation->facts[counter]));
+    keep_assumptions(activation, assumption_count);
+    return fact;
+}
+
+bool foresee_counter(Activation *activation, const OpenLoop *loop)
 {
     const Code *code = activation->code;
     const Node *head = head_of(activation, loop);
@@ -89,6 +96,9 @@ bool foresee_counting(Activation *activation, const OpenLoop *loop)
     Fact second = result_given(activation, sum, first);
     if (!fact_is_number(second))
         return false;
-    widen_parameter(activation, head, counter, first, second);
+    const Type *type = code->types[sides[0]];
+    Fact any = fact_widen(activation->context, type, first, second);
+    Fact later = result_given(activation, sum, past_test(activation, loop, sides[0], any));
+    set_incoming(activation, head, counter, fact_join_as(activation->context, type, first, later));
     return true;
 }

@@ -124,10 +124,14 @@ static Consequence is_fact(Fact fact)
     return (Consequence){fact_copy(fact), -1};
 }
 
-/* What follows from the constant on one side, whatever the other side is. */
-static Consequence one_sided(Context *context, const Scalar *scalar, Fact constant, int side)
+/* What follows from a constant on one side, whatever the other side is. */
+static Consequence one_sided(Context *context, const Scalar *scalar, const Fact *operands)
 {
     const Laws *laws = &meaning_laws[scalar->meaning];
+    int side = fact_is_number(operands[1]);
+    Fact constant = operands[side];
+    if (!fact_is_number(constant))
+        return is_fact(UNKNOWN);
     if (side == 0 && !laws->commutes)
         return is_fact(is_special(context, scalar, constant, laws->left_absorbing) ? constant
                                                                                    : UNKNOWN);
@@ -213,11 +217,9 @@ Consequence scalar_laws(Context *context, const Scalar *scalar, const Fact *oper
         return is_operand(0);
     if (are_same)
         return is_fact(special_value(context, scalar->to, laws->on_itself));
-    int side = fact_is_number(operands[1]);
-    Consequence consequence = fact_is_number(operands[side])
-                                  ? one_sided(context, scalar, operands[side], side)
-                                  : is_fact(UNKNOWN);
-    if (consequence.operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
-        consequence.operand = range_forward(context, scalar, operands);
-    return is_size ? is_operand(consequence.operand) : consequence;
+    Consequence consequence = one_sided(context, scalar, operands);
+    int operand = consequence.operand;
+    if (operand < 0 && consequence.fact.kind == FACT_UNKNOWN)
+        operand = range_forward(context, scalar, operands);
+    return operand >= 0 || is_size ? is_operand(operand) : is_fact(consequence.fact);
 }
