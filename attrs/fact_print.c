@@ -97,7 +97,8 @@ static void put_shaped(Text *text, const Type *type, Fact fact)
         put_nested(text, type_index(context), extents, fact);
     } else if (fact.kind == FACT_ARRAY && array_is_backed(fact.array)) {
         put_dense(text, fact.array, false);
-    } else if (fact.kind == FACT_PARTIAL && fact.partial->element_count > 1 && is_static) {
+    } else if (fact.kind == FACT_PARTIAL && fact.partial->element_count > 1 && is_static &&
+               type->element) {
         put(text, "dense<");
         put_nested(text, type->element, extents, fact);
         put_char(text, '>');

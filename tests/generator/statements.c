@@ -114,7 +114,29 @@ static const char *const conditionals[] = {
     NULL,
 };
 
+/* An odd step meets every bound in the end. */
+#define COUNTING_BLOCKS(predicates, successors)                                  \
+    "~s = arith.constant `1|1|-1|3` : i4\n"                                      \
+    "~l = arith.constant `0|0|1|7|-8|-1` : i4\n"                                 \
+    "~u = arith.index_cast `%(index)|%[6]` : index to i4\n"                      \
+    "%=(index), %=($Y) = scf.execute_region -> (index, $Y) {\n"                  \
+    "cf.br ^head(~l, %($Y) : i4, $Y)\n"                                          \
+    "^head(~i: i4, ~a:($Y): $Y):\n"                                              \
+    "~c = arith.cmpi " predicates ", ~i, ~u : i4\n"                              \
+    "cf.cond_br ~c, " successors "\n"                                            \
+    "^body:\n"                                                                   \
+    "~b = scf.execute_region -> $Y {\n"                                          \
+    "%:(index) = arith.`index_cast|index_castui` ~i : i4 to index\n"             \
+    "...\nscf.yield `~a|%($Y)` : $Y\n}\n"                                        \
+    "~n = arith.`addi|addi|subi` ~i, ~s `|||overflow<nsw>|overflow<nuw>` : i4\n" \
+    "cf.br ^head(~n, ~b : i4, $Y)\n"                                             \
+    "^end:\n"                                                                    \
+    "~r = arith.`index_cast|index_castui` ~i : i4 to index\n"                    \
+    "scf.yield ~r, ~a : index, $Y\n}"
+
 static const char *const loops[] = {
+    COUNTING_BLOCKS("`slt|slt|ult|sgt|ugt|ne`", "^body, ^end"),
+    COUNTING_BLOCKS("`sge|uge|sle|eq`", "^end, ^body"),
     /* Each carried value is still needed after its successor has been computed. */
     STEP "%=($I), %=($I) = scf.for ~i = %[2] to %[6] step ~s "
          "iter_args(~a:($I) = %($I), ~b:($I) = %($I)) -> ($I, $I) {\n...\n"

@@ -83,3 +83,13 @@ shape.function_library @library {
     return %shape : !shape.shape
   }
 } mapping {other.copy = @same}
+
+// RUN: pleat run %s --entry partly_known_value | FileCheck %s --check-prefix=VALUE
+// VALUE: ? : !shape.value_shape
+func.func @partly_known_value(%x: f32) -> !shape.value_shape {
+  %one = arith.constant 1.0 : f32
+  %t = tensor.from_elements %one, %x : tensor<2xf32>
+  %s = shape.const_shape [2] : tensor<1xindex>
+  %w = shape.with_shape %t, %s : tensor<2xf32>, tensor<1xindex>
+  return %w : !shape.value_shape
+}

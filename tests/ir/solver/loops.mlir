@@ -138,3 +138,53 @@ func.func @invariants(%n: index, %step: index, %x: f32) -> (f32, f32) {
   }
   return %r#0, %r#1 : f32, f32
 }
+
+// -----
+
+// A loop that counts to a bound that is only partly known: its counter stays within that bound,
+// what it leaves alone is kept, and what it changes later than its first pass is not.
+// CHECK-LABEL: @counting
+// CHECK: ^bb1(%i: i32, %late: i32, %early: i32):
+// CHECK: return %true, %c7_i32, %late
+func.func @counting(%byte: i8) -> (i1, i32, i32) {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %seven = arith.constant 7 : i32
+  %limit = arith.constant 256 : i32
+  %n = arith.extui %byte : i8 to i32
+  cf.br ^head(%zero, %seven, %zero, %zero : i32, i32, i32, i32)
+^head(%i: i32, %kept: i32, %late: i32, %early: i32):
+  %more = arith.cmpi slt, %i, %n : i32
+  cf.cond_br %more, ^body, ^exit
+^body:
+  %next = arith.addi %i, %one : i32
+  %same = arith.muli %kept, %one : i32
+  cf.br ^head(%next, %same, %early, %i : i32, i32, i32, i32)
+^exit:
+  %is_small = arith.cmpi ult, %i, %limit : i32
+  return %is_small, %kept, %late : i1, i32, i32
+}
+
+// -----
+
+// Its one pass does not show that it ends: a step of 2 may pass the bound.
+// CHECK-LABEL: @calls_endless
+// CHECK-NEXT: call @endless
+func.func @calls_endless(%n: i32) {
+  call @endless(%n) : (i32) -> ()
+  return
+}
+
+func.func @endless(%n: i32) {
+  %zero = arith.constant 0 : i32
+  %two = arith.constant 2 : i32
+  cf.br ^head(%zero : i32)
+^head(%i: i32):
+  %more = arith.cmpi ne, %i, %n : i32
+  cf.cond_br %more, ^body, ^exit
+^body:
+  %next = arith.addi %i, %two : i32
+  cf.br ^head(%next : i32)
+^exit:
+  return
+}
