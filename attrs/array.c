@@ -4,7 +4,10 @@
 /* Storage this small shares its object's allocation. */
 enum { INLINE_STORAGE = 256 };
 
-static Storage *storage_new(Context *context, const Type *element, int64_t count)
+typedef void *Allocator(Context *context, size_t size);
+
+static Storage *storage_new(Context *context, const Type *element, int64_t count,
+                            Allocator *allocate)
 {
     if (element->size == 0)
         fail(context, STATUS_LIMIT, NOWHERE, "elements of type %s cannot be stored",
@@ -15,7 +18,7 @@ static Storage *storage_new(Context *context, const Type *element, int64_t count
              (long long)count);
     bool is_inline = size <= INLINE_STORAGE;
     Storage *storage = object_new(context, 0, sizeof(Storage) + (is_inline ? (size_t)size : 0));
-    storage->bytes = is_inline ? (uint8_t *)(storage + 1) : block_allocate(context, (size_t)size);
+    storage->bytes = is_inline ? (uint8_t *)(storage + 1) : allocate(context, (size_t)size);
     storage->size = (size_t)size;
     return storage;
 }
@@ -83,12 +86,23 @@ Array *array_view(Context *context, const Array *source, Integers extents, const
     return view;
 }
 
-Array *array_new(Context *context, const Type *element, Integers extents)
+static Array *packed_array(Context *context, const Type *element, Integers extents,
+                           Allocator *allocate)
 {
-    Storage *storage = storage_new(context, element, extents_product(extents));
+    Storage *storage = storage_new(context, element, extents_product(extents), allocate);
     Array *array = view_of_storage(context, storage, element, extents, NULL);
     extents_strides(extents, array->strides);
     return array;
+}
+
+Array *array_new(Context *context, const Type *element, Integers extents)
+{
+    return packed_array(context, element, extents, block_allocate);
+}
+
+Array *array_new_dirty(Context *context, const Type *element, Integers extents)
+{
+    return packed_array(context, element, extents, block_allocate_dirty);
 }
 
 Array *array_new_poison(Context *context, const Type *element, Integers extents)
@@ -103,8 +117,8 @@ Array *array_new_poison(Context *context, const Type *element, Integers extents)
 
 Array *array_splat(Context *context, const Type *element, Integers extents, Fact value)
 {
-    Array *array =
-        view_of_storage(context, storage_new(context, element, 1), element, extents, NULL);
+    Array *array = view_of_storage(context, storage_new(context, element, 1, block_allocate),
+                                   element, extents, NULL);
     array_set(context, array, 0, value);
     return array;
 }

@@ -50,6 +50,8 @@ struct Array {
 
 /* Packed in row-major order, and zeroed. */
 Array *array_new(Context *context, const Type *element, Integers extents);
+/* The same, for a caller that sets every element. */
+Array *array_new_dirty(Context *context, const Type *element, Integers extents);
 /* Packed, and all poison. Its pages are not touched until they are written. */
 Array *array_new_poison(Context *context, const Type *element, Integers extents);
 Array *array_splat(Context *context, const Type *element, Integers extents, Fact value);

@@ -265,8 +265,9 @@ static Array *map_packed(const Mapping *mapping)
     for (size_t i = 0; i < mapping->operand_count; i++)
         if (!pack_operand(mapping, &packed, i))
             return NULL;
-    Array *result =
-        packed.spare ? packed.spare : array_new(context, scalar->to, array_extents(mapping->model));
+    Array *result = packed.spare
+                        ? packed.spare
+                        : array_new_dirty(context, scalar->to, array_extents(mapping->model));
     packed.result = array_data(result);
     parallel_for(context, (size_t)array_count(result), THREAD_GRAIN, map_range, &packed);
     return packed.has_failed ? NULL : result;

@@ -50,7 +50,7 @@ static Chunk *take_chunk(Arena *arena, size_t least)
     Chunk *chunk = take_spare(&arena->context->spare_chunks, least, size);
     if (chunk)
         return chunk;
-    chunk = block_allocate(arena->context, sizeof(Chunk) + size);
+    chunk = block_allocate_dirty(arena->context, sizeof(Chunk) + size);
     chunk->size = size;
     return chunk;
 }

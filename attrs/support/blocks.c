@@ -13,7 +13,7 @@ typedef struct BlockHeader {
     size_t size;
 } BlockHeader;
 
-enum { HUGE_PAGE = 2 << 20, SMALLEST_MAPPED = HUGE_PAGE / 2 };
+enum { HUGE_PAGE = 2 << 20, SMALLEST_MAPPED = HUGE_PAGE / 2, LARGEST_SPARE = 256 << 20 };
 
 /* Faulting a large input in, small page by small page, costs as much as parsing it. A huge page
  * costs as much as a quarter of its small ones, and Linux aligns a mapping of whole huge pages. */
@@ -61,20 +61,50 @@ static void unlink_block(const BlockHeader *header)
     pthread_mutex_unlock(&blocks->lock);
 }
 
-void *block_allocate(Context *context, size_t size)
+static void drop_spare(Blocks *blocks)
+{
+    if (blocks->spare)
+        give_back(blocks->spare);
+    blocks->spare = NULL;
+}
+
+/* The spare goes before another block is mapped, so that it adds nothing to the peak. */
+static BlockHeader *take_pages(Blocks *blocks, size_t size, bool may_be_dirty)
+{
+    BlockHeader *spare = blocks->spare;
+    if (may_be_dirty && spare && mapped_size(spare->size) == mapped_size(size)) {
+        blocks->spare = NULL;
+        return spare;
+    }
+    drop_spare(blocks);
+    return map_pages(size);
+}
+
+static void *allocate(Context *context, size_t size, bool may_be_dirty)
 {
     Blocks *total = &context->principal->blocks;
     if (size > total->limit || total->bytes > total->limit - size || size > PTRDIFF_MAX)
         fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
              total->limit >> 20);
     size += sizeof(BlockHeader);
-    BlockHeader *header = size >= SMALLEST_MAPPED ? map_pages(size) : calloc(1, size);
+    BlockHeader *header = size >= SMALLEST_MAPPED ? take_pages(&context->blocks, size, may_be_dirty)
+                                                  : calloc(1, size);
     if (!header)
         fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
-    header->size = size;
+    *header = (BlockHeader){.size = size};
     total->bytes += size;
     link_block(&context->blocks, header);
     return header + 1;
+}
+
+void *block_allocate(Context *context, size_t size)
+{
+    return allocate(context, size, false);
+}
+
+void *block_allocate_dirty(Context *context, size_t size)
+{
+    return allocate(context, size, true);
 }
 
 static void repeat_bytes(char *bytes, size_t period, size_t length)
@@ -116,7 +146,12 @@ void block_free(Context *context, void *block)
     BlockHeader *header = (BlockHeader *)block - 1;
     unlink_block(header);
     context->principal->blocks.bytes -= header->size;
-    give_back(header);
+    if (header->size < SMALLEST_MAPPED || header->size > LARGEST_SPARE) {
+        give_back(header);
+        return;
+    }
+    drop_spare(&context->blocks);
+    context->blocks.spare = header;
 }
 
 void *block_grow(Context *context, void *block, size_t old_size, size_t new_size)
@@ -130,6 +165,7 @@ void *block_grow(Context *context, void *block, size_t old_size, size_t new_size
 
 void block_free_all(Context *context)
 {
+    drop_spare(&context->blocks);
     while (context->blocks.newest) {
         BlockHeader *header = context->blocks.newest;
         context->blocks.newest = header->older;

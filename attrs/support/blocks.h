@@ -10,6 +10,9 @@ typedef struct Blocks {
     /* Another thread may free one of them. */
     pthread_mutex_t lock;
     struct BlockHeader *newest;
+    /* The large block that this context freed last. A chain of ops on tensors passes two to and
+     * fro, where the kernel would take longer to clear new ones than the ops do to fill them. */
+    struct BlockHeader *spare;
     /* Only those of a principal count, and they cover its assistants. */
     atomic_size_t bytes;
     size_t limit;
@@ -17,6 +20,8 @@ typedef struct Blocks {
 
 /* Zeroed memory, aligned to 16. Fails with STATUS_LIMIT rather than return NULL. */
 void *block_allocate(Context *context, size_t size);
+/* The same, for a caller that sets every byte. */
+void *block_allocate_dirty(Context *context, size_t size);
 /* Moves a block, which may be NULL, into a larger one. */
 void *block_grow(Context *context, void *block, size_t old_size, size_t new_size);
 /* Fills a block with copies of its first bytes. In a large one they take no memory until they are
