@@ -12,7 +12,17 @@ LDLIBS += -lmpfr -lgmp -lm -pthread
 sources_in = $(sort $(shell find $(1) -name '*.c'))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,attrs ops interp))
+# Files of typed loops ask for the vectoriser with this line: `/* Compiled with -O3. */`
+VECTOR_SOURCES := $(shell grep -rlF '/* Compiled with -O3. */' attrs ops)
+# Every op passes through these, in many small steps, so an optimising gcc takes them as one unit.
+ifeq ($(filter -O2,$(CFLAGS))$(findstring Free Software,$(shell $(CC) --version)),-O2Free Software)
+CORE_SOURCES := $(filter-out $(VECTOR_SOURCES),$(wildcard ops/*.c) interp/function.c \
+    $(call sources_in,attrs ops/cf ops/ir ops/scalar ops/syntax interp/rewrite interp/solver))
+endif
+
+OTHER_SOURCES := $(filter-out $(CORE_SOURCES),$(call sources_in,attrs ops interp))
+CORE_OBJECTS := $(call objects_of,$(CORE_SOURCES))
+LIBRARY_OBJECTS := $(if $(CORE_OBJECTS),$(BUILD)/core.o) $(call objects_of,$(OTHER_SOURCES))
 COMMAND_OBJECTS := $(call objects_of,$(call sources_in,cli))
 
 .PHONY: all help deps demo test test-unit test-ir test-threads docs bench format lint clean
@@ -45,9 +55,11 @@ $(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
 # A fact is stored as two words, and a processor stalls if it then loads them as one vector.
 TUNING = -fno-tree-slp-vectorize
 
-# Files of typed loops ask for the vectoriser with this line: `/* Compiled with -O3. */`
-VECTOR_SOURCES := $(shell grep -rlF '/* Compiled with -O3. */' attrs ops)
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(if $(filter -O2,$(CFLAGS)),-O3)
+$(CORE_OBJECTS): TUNING += -flto -finline-limit=200 --param=inline-unit-growth=100
+
+$(BUILD)/core.o: $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) -r -nostdlib -flto=auto -flinker-output=nolto-rel $^ -o $@
 
 # Relocating the op table would take an eighth of the time of a small command.
 $(BUILD)/pleat: $(COMMAND_OBJECTS) $(BUILD)/libpleat.a
@@ -109,4 +121,4 @@ clean: ## remove the build
 include tests/jax/jax.mk
 include tests/peers/peers.mk
 
--include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)
+-include $(CORE_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)
