@@ -167,6 +167,8 @@ INLINE bool is_buffer(Fact fact)
     return fact.kind == FACT_ARRAY && fact.array->storage->is_buffer;
 }
 
+/* Whether it may read, write or lose one whose contents are known. */
+bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop);
 void lose_buffer(Solver *solver, Fact fact);
 void lose_buffers(Solver *solver, const Fact *facts, size_t count);
 /* Joins or widens. A buffer that the result no longer names could be changed unseen, and is lost.

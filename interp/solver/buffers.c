@@ -13,9 +13,47 @@ static void note_change(Solver *solver, const Storage *storage)
         solver->oldest_change = storage->birth;
 }
 
+static bool is_tracked(Fact fact)
+{
+    return is_buffer(fact) && !fact.array->storage->is_lost && !fact.array->storage->is_read_only;
+}
+
+static bool has_tracked(const Activation *activation, Slots slots)
+{
+    for (size_t i = 0; i < slots.count; i++)
+        if (is_tracked(activation->facts[slots.items[i]]))
+            return true;
+    return false;
+}
+
+static bool node_uses_tracked(const Activation *activation, const Node *node)
+{
+    const Code *code = activation->code;
+    for (uint32_t i = node->first_step; i < node->end_step; i++)
+        if (has_tracked(activation, step_operands(code, &code->steps[i])))
+            return true;
+    return has_tracked(activation, edge_arguments(code, &node->edges[0])) ||
+           has_tracked(activation, edge_arguments(code, &node->edges[1]));
+}
+
+/* A buffer that is still tracked has not escaped, so only an op that names it can reach it. */
+bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    if (activation->solver->tracked_buffers == 0)
+        return false;
+    for (uint32_t i = 0; i < head->parameter_count; i++)
+        if (is_tracked(incoming_of(activation, head)[i]))
+            return true;
+    for (const Node *node = head; node < activation->code->nodes + loop->end; node++)
+        if (node_uses_tracked(activation, node))
+            return true;
+    return false;
+}
+
 void lose_buffer(Solver *solver, Fact fact)
 {
-    if (!is_buffer(fact) || fact.array->storage->is_lost || fact.array->storage->is_read_only)
+    if (!is_tracked(fact))
         return;
     fact.array->storage->is_lost = true;
     solver->tracked_buffers--;

@@ -64,8 +64,9 @@ static int64_t trips_left(const Activation *activation, const Node *head)
 }
 
 /* Following teaches little unless a constant or a shape changes from one iteration to the next. */
-static bool carries_knowledge(const Activation *activation, const Node *head, int64_t trips)
+static bool carries_knowledge(const Activation *activation, const OpenLoop *loop, int64_t trips)
 {
+    const Node *head = head_of(activation, loop);
     Slots parameters = node_parameters(activation->code, head);
     bool is_counted = head->counter.index;
     for (uint32_t i = is_counted; i < parameters.count; i++) {
@@ -77,7 +78,7 @@ static bool carries_knowledge(const Activation *activation, const Node *head, in
             !fact_equal(next, activation->facts[parameters.items[i]]))
             return true;
     }
-    return activation->solver->tracked_buffers > 0;
+    return loop_uses_buffers(activation, loop);
 }
 
 static bool is_worth_following(const Activation *activation, const OpenLoop *loop)
@@ -87,7 +88,7 @@ static bool is_worth_following(const Activation *activation, const OpenLoop *loo
     int64_t fuel = activation->solver->path_fuel - loop->fuel_floor;
     if (trips == 1 && head->counter.index)
         return true;
-    if (trips <= 0 || !carries_knowledge(activation, head, trips))
+    if (trips <= 0 || !carries_knowledge(activation, loop, trips))
         return false;
     int64_t cost = trips * steps_in(activation->code, loop);
     if (cost > 2 * fuel)
@@ -116,13 +117,13 @@ static void set_counter(Activation *activation, const Node *head)
     set_incoming(activation, head, 0, range.kind == FACT_POISON ? UNKNOWN : range);
 }
 
-static bool has_facts_to_lose(const Activation *activation, const Node *head)
+static bool has_facts_to_lose(const Activation *activation, const OpenLoop *loop)
 {
-    const Solver *solver = activation->solver;
+    const Node *head = head_of(activation, loop);
     for (uint32_t i = head->counter.index != 0; i < head->parameter_count; i++)
         if (incoming_of(activation, head)[i].kind != FACT_UNKNOWN)
             return true;
-    return solver->tracked_buffers > 0 && solver->join_fuel > 0;
+    return activation->solver->join_fuel > 0 && loop_uses_buffers(activation, loop);
 }
 
 /* A loop that counts its own iterations is sure to end. Any other may not, once it is not followed.
@@ -147,7 +148,7 @@ static void stop_following(Activation *activation, OpenLoop *loop)
             loop->depth >= DEEPEST_WIDENED)
             set_incoming(activation, head, i, UNKNOWN);
     set_counter(activation, head);
-    loop->phase = has_facts_to_lose(activation, head) ? WIDENING : CONCLUDING;
+    loop->phase = has_facts_to_lose(activation, loop) ? WIDENING : CONCLUDING;
     if (loop->phase == CONCLUDING)
         return;
     for (uint32_t i = 0; i < head->parameter_count; i++)
