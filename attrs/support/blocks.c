@@ -69,8 +69,10 @@ static void drop_spare(Blocks *blocks)
 }
 
 /* The spare goes before another block is mapped, so that it adds nothing to the peak. */
-static BlockHeader *take_pages(Blocks *blocks, size_t size, bool may_be_dirty)
+static BlockHeader *take_memory(Blocks *blocks, size_t size, bool may_be_dirty)
 {
+    if (size < SMALLEST_MAPPED)
+        return may_be_dirty ? malloc(size) : calloc(1, size);
     BlockHeader *spare = blocks->spare;
     if (may_be_dirty && spare && mapped_size(spare->size) == mapped_size(size)) {
         blocks->spare = NULL;
@@ -87,8 +89,7 @@ static void *allocate(Context *context, size_t size, bool may_be_dirty)
         fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
              total->limit >> 20);
     size += sizeof(BlockHeader);
-    BlockHeader *header = size >= SMALLEST_MAPPED ? take_pages(&context->blocks, size, may_be_dirty)
-                                                  : calloc(1, size);
+    BlockHeader *header = take_memory(&context->blocks, size, may_be_dirty);
     if (!header)
         fail(context, STATUS_LIMIT, NOWHERE, "out of memory: %zu bytes were refused", size);
     *header = (BlockHeader){.size = size};

@@ -32,13 +32,14 @@ static void drop_unreachable(Tidy *tidy, Region *region)
     EACH_BLOCK (block, region) {
         if (block->dominates_to == 0) {
             tidy->has_changed = true;
-            region->order = NULL;
             continue;
         }
         *link = region->last = block;
         link = &block->next;
     }
     *link = NULL;
+    if (tidy->has_changed)
+        drop_from_order(region);
 }
 
 static void note_edge(const Tidy *tidy, const Op *branch, size_t successor)

@@ -7,6 +7,7 @@ enum { UNVISITED = UINT32_MAX };
 /* A reached block. Nodes are numbered in reverse postorder, and so is Block.index meanwhile. */
 typedef struct Node {
     Block *block;
+    const OpExtras *exits;
     /* Latest first, which keeps the dominator search short when many blocks share one exit. */
     LIST(uint32_t) predecessors;
     uint32_t dominator;
@@ -23,15 +24,18 @@ typedef struct Graph {
     bool is_reducible;
 } Graph;
 
-static const OpExtras *exits_of(const Block *block)
-{
-    return block->last ? block->last->extras : &no_extras;
-}
-
 typedef struct Visit {
     Block *block;
+    const OpExtras *exits;
     uint32_t successors_left;
 } Visit;
+
+static Visit visit_of(Block *block)
+{
+    const OpExtras *exits = block->last ? block->last->extras : &no_extras;
+    block->index = 0;
+    return (Visit){block, exits, exits->successor_count};
+}
 
 /* Successors are taken from last to first, so that the order follows the source where it can. */
 static Graph find_postorder(Context *context, Region *region)
@@ -42,23 +46,21 @@ static Graph find_postorder(Context *context, Region *region)
         block->dominates_from = block->dominates_to = 0;
         total++;
     }
-    Node *end = SCRATCH(context, Node, total) + total;
+    Node *end = SCRATCH_ROOM(context, Node, total) + total;
     Node *first = end;
-    Visit *stack = SCRATCH(context, Visit, total);
+    Visit *stack = SCRATCH_ROOM(context, Visit, total);
     uint32_t depth = 0;
-    region->first->index = 0;
-    stack[depth++] = (Visit){region->first, exits_of(region->first)->successor_count};
+    stack[depth++] = visit_of(region->first);
     while (depth > 0) {
         Visit *visit = &stack[depth - 1];
         if (visit->successors_left == 0) {
-            (--first)->block = stack[--depth].block;
+            *--first = (Node){visit->block, visit->exits};
+            depth--;
             continue;
         }
-        Block *next = exits_of(visit->block)->successors[--visit->successors_left];
-        if (next->index == UNVISITED) {
-            next->index = 0;
-            stack[depth++] = (Visit){next, exits_of(next)->successor_count};
-        }
+        Block *next = visit->exits->successors[--visit->successors_left];
+        if (next->index == UNVISITED)
+            stack[depth++] = visit_of(next);
     }
     return (Graph){context, first, (uint32_t)(end - first)};
 }
@@ -68,7 +70,7 @@ static void find_predecessors(Graph *graph)
     for (uint32_t i = 0; i < graph->count; i++)
         graph->nodes[i].block->index = i;
     for (uint32_t i = graph->count; i-- > 0;) {
-        const OpExtras *exits = exits_of(graph->nodes[i].block);
+        const OpExtras *exits = graph->nodes[i].exits;
         for (uint32_t k = 0; k < exits->successor_count; k++) {
             Node *successor = &graph->nodes[exits->successors[k]->index];
             LIST_PUSH(&graph->context->scratch, &successor->predecessors, i);
@@ -254,6 +256,16 @@ BlockOrder region_order(Context *context, Region *region)
     for (uint32_t i = 0; i < region->order->count; i++)
         region->order->blocks[i]->index = i;
     return *region->order;
+}
+
+void drop_from_order(Region *region)
+{
+    BlockOrder *order = region->order;
+    size_t count = 0;
+    for (size_t i = 0; i < order->count; i++)
+        if (order->blocks[i]->dominates_to > 0)
+            order->blocks[count++] = order->blocks[i];
+    order->count = count;
 }
 
 static bool block_is_reachable(Context *context, Block *block)

@@ -15,5 +15,9 @@ typedef struct BlockOrder {
 /* Also sets each reached block's `index` to its place in the order. */
 BlockOrder region_order(Context *context, Region *region);
 
+/* Keeps the order up to date once blocks have been appended to their only predecessors, and marked
+ * as not reached. That changes neither which of the others dominate, nor which loops hold them. */
+void drop_from_order(Region *region);
+
 /* Whether the op may use the value where it stands. */
 bool value_dominates(Context *context, const Value *value, const Op *user);

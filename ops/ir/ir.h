@@ -51,6 +51,8 @@ typedef struct OpExtras {
     /* What the interpreter keeps about a function, and whether it has met one inside this op. */
     struct Function *function;
     bool holds_functions;
+    /* Those of the symbol tables inside it have been listed too. */
+    bool has_all_symbols;
 } OpExtras;
 
 extern const OpExtras no_extras;
@@ -102,7 +104,7 @@ struct Region {
     /* For a region that a kernel runs: where it starts in its function's code for running. */
     uint32_t entry_node;
     /* Kept for as long as it holds: whoever changes the edges between its blocks clears it. */
-    const struct BlockOrder *order;
+    struct BlockOrder *order;
 };
 
 /* One unit of input. */

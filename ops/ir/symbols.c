@@ -49,6 +49,9 @@ static const Table *symbols_of(Context *context, const Op *table)
 void symbols_prepare(Context *context, const Op *table)
 {
     symbols_of(context, table);
+    if (table->extras->has_all_symbols)
+        return;
+    op_own_extras(context, (Op *)table)->has_all_symbols = true;
     EACH_BLOCK (block, op_region(table, 0))
         EACH_OP (op, block)
             if (may_hold_symbols(op))

@@ -107,26 +107,45 @@ typedef struct Nest {
     int64_t count;
 } Nest;
 
-static void parse_level(Nest *nest, size_t axis)
+INLINE void parse_element(Nest *nest)
 {
     Parser *parser = nest->parser;
     const Array *array = nest->array;
+    const Type *element = array->element;
+    Temporaries mark = temporaries_mark(parser->context);
+    Fact number = parse_number(parser, element);
+    if (number.kind == FACT_WORD && !array->storage->defined)
+        word_store(array->storage->bytes + nest->count * element->size, element->size, number.word);
+    else
+        array_set(parser->context, array, nest->count, number);
+    nest->count++;
+    temporaries_drop(parser->context, mark);
+}
+
+INLINE void check_nesting(const Nest *nest, size_t axis)
+{
+    if ((peek(nest->parser) == '[') != (axis < nest->array->rank))
+        parse_fail_at(nest->parser, nest->parser->at, "the nesting here does not fit '%s'",
+                      type_text(nest->type));
+}
+
+static void parse_level(Nest *nest, size_t axis)
+{
+    Parser *parser = nest->parser;
     const char *start = parser->at;
-    if ((peek(parser) == '[') != (axis < array->rank))
-        parse_fail_at(parser, start, "the nesting here does not fit '%s'", type_text(nest->type));
-    if (axis == array->rank) {
-        Temporaries mark = temporaries_mark(parser->context);
-        array_set(parser->context, array, nest->count++, parse_number(parser, array->element));
-        temporaries_drop(parser->context, mark);
-        return;
-    }
-    expect(parser, "[");
+    int64_t extent = nest->array->extents[axis];
     int64_t length = 0;
-    while (list_continues(parser, (size_t)length, "]") && length++ < array->extents[axis])
-        parse_level(nest, axis + 1);
-    if (length != array->extents[axis])
+    expect(parser, "[");
+    while (list_continues(parser, (size_t)length, "]") && length++ < extent) {
+        check_nesting(nest, axis + 1);
+        if (axis + 1 < nest->array->rank)
+            parse_level(nest, axis + 1);
+        else
+            parse_element(nest);
+    }
+    if (length != extent)
         parse_fail_at(parser, start, "this list must have %lld items to fit '%s'",
-                      (long long)array->extents[axis], type_text(nest->type));
+                      (long long)extent, type_text(nest->type));
 }
 
 /* The length of the first list at each depth. */
@@ -169,6 +188,7 @@ Array *parse_elements(Parser *parser, const Type *type)
     if (type_element_count(type) > parser->end - parser->at)
         parse_fail_at(parser, parser->at, "this literal is too short for '%s'", type_text(type));
     Nest nest = {parser, type, array_new(context, type->element, type_extents(type)), 0};
+    check_nesting(&nest, 0);
     parse_level(&nest, 0);
     return nest.array;
 }

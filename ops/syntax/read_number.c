@@ -98,16 +98,21 @@ static Fact wrap(Context *context, Magnitude magnitude, bool is_negative, const 
     return number_from_big(context, type, magnitude.big);
 }
 
-/* Most integers are a few decimal digits, and far inside their type. */
+/* Most integers are a few decimal digits, and far inside their type. Half of those in a list may be
+ * negative, so the sign takes no branch. */
 INLINE bool take_small_integer(Parser *parser, const Type *type, uint64_t *word)
 {
     enum { MOST_DIGITS = 18 };
-    const char *at = parser->at;
-    for (*word = 0; is_digit(*at); at++)
-        *word = *word * 10 + (uint64_t)(*at - '0');
-    if (at == parser->at || at - parser->at > MOST_DIGITS || *at == '.' || *at == 'x' ||
-        !type->is_word || *word >= word_mask(type->width) / 2)
+    uint64_t is_negative = (peek(parser) == '-') & (type->signedness != UNSIGNED);
+    const char *start = parser->at + is_negative;
+    const char *at = start;
+    uint64_t magnitude = 0;
+    for (; is_digit(*at); at++)
+        magnitude = magnitude * 10 + (uint64_t)(*at - '0');
+    if (at == start || at - start > MOST_DIGITS || *at == '.' || *at == 'x' || !type->is_word ||
+        magnitude >= word_mask(type->width) / 2)
         return false;
+    *word = ((magnitude ^ -is_negative) + is_negative) & word_mask(type->width);
     parser_move_to(parser, at);
     return true;
 }
@@ -116,7 +121,7 @@ static Fact parse_bits(Parser *parser, const Type *type)
 {
     const char *start = parser->at;
     uint64_t word;
-    if (take_small_integer(parser, type, &word))
+    if (type->kind != TYPE_FLOAT && take_small_integer(parser, type, &word))
         return fact_word(word);
     bool is_negative = take(parser, "-");
     if (is_negative && (type->signedness == UNSIGNED || type->kind == TYPE_FLOAT))
