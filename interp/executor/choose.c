@@ -144,10 +144,10 @@ static Handler choose_call(const Routine *routine, Instruction *at, const Step *
             return HANDLE_CAREFULLY;
         at->c |= (uint32_t)!type->is_word << i;
     }
-    if (at->c || at->width != 1)
+    if (at->c || at->width == 0 || at->width > COUNT_OF(at->few_arguments))
         return at->c ? HANDLE_CALL_SHARING : HANDLE_CALL;
-    at->c = at->arguments[0];
-    return HANDLE_CALL_WITH_ONE;
+    memcpy(at->few_arguments, at->arguments, at->width * sizeof(Slot));
+    return HANDLE_CALL_WITH_1 + at->width - 1;
 }
 
 static Handler choose_for_step(const Chooser *chooser, Instruction *at)
@@ -232,20 +232,36 @@ static Slot carried_from(const Instruction *at, Handler handler)
     return family > INTEGER_COMPARISON && family != FLOAT_COMPARISON ? at->result : 0;
 }
 
-/* For each instruction, whether it lies in a loop. */
-static bool *find_repeated(const Routine *routine)
+static void note_jump(int32_t *depths, uint32_t from, int32_t distance)
 {
-    bool *is_repeated = SCRATCH(routine->arena.context, bool, routine->instructions.count);
-    int64_t start = INT64_MAX;
-    for (int64_t i = routine->instructions.count; i-- > 0;) {
+    if (distance > 0)
+        return;
+    depths[(int64_t)from + distance]++;
+    depths[from + 1]--;
+}
+
+/* For each instruction, how many jumps go back across it. */
+static int32_t *find_depths(const Routine *routine)
+{
+    int32_t *depths = SCRATCH(routine->arena.context, int32_t, routine->instructions.count + 1);
+    for (uint32_t i = 0; i < routine->instructions.count; i++) {
         const Instruction *at = &routine->instructions.items[i];
         if (at->kind == DO_BRANCH)
-            start = smaller(start, at->otherwise <= 0 ? i + at->otherwise : start);
+            note_jump(depths, i, at->otherwise);
         if (at->kind >= DO_JUMP && at->kind <= DO_NEXT)
-            start = smaller(start, at->target <= 0 ? i + at->target : start);
-        is_repeated[i] = start <= i;
+            note_jump(depths, i, at->target);
     }
-    return is_repeated;
+    for (uint32_t i = 1; i < routine->instructions.count; i++)
+        depths[i] += depths[i - 1];
+    return depths;
+}
+
+static bool has_loop(const Routine *routine, const int32_t *depths)
+{
+    for (uint32_t i = 0; i < routine->instructions.count; i++)
+        if (depths[i] > 0)
+            return true;
+    return false;
 }
 
 /* The copies after the first are handed out in turn. */
@@ -267,22 +283,25 @@ static Handler pair_of(Handler first, Handler second)
     }
 }
 
-/* A pair has no copies, so it is given out once in a routine. The debugger stops between ops. */
+/* A pair has no copies, so in one routine it is given out again only to a deeper loop. The debugger
+ * stops between ops. */
 static void link_handlers(const Chooser *chooser, Dispatch *dispatch, const Handler *handlers,
                           const bool *is_target)
 {
     const Routine *routine = chooser->routine;
-    const bool *is_repeated = find_repeated(routine);
+    const int32_t *depths = find_depths(routine);
     /* Without a loop of its own, it can only be busy by being called often. */
-    bool has_loop = memchr(is_repeated, true, routine->instructions.count);
-    bool *is_given = SCRATCH(routine->arena.context, bool, HANDLER_COUNT);
+    int32_t busy_depth = has_loop(routine, depths);
+    int32_t *least_depths = SCRATCH(routine->arena.context, int32_t, HANDLER_COUNT - LAST_SCALAR);
     bool is_second = false;
     for (uint32_t i = 0; i < routine->instructions.count; i++) {
-        bool is_busy = (is_repeated[i] || !has_loop) && (!is_second || is_target[i]);
+        bool is_busy = depths[i] >= busy_depth && (!is_second || is_target[i]);
         Handler pair = is_busy && !routine->is_plain ? pair_of(handlers[i], handlers[i + 1])
                                                      : HANDLE_CAREFULLY;
-        is_second = has_handler(chooser->table, pair) && !is_given[pair];
-        is_given[pair] = true;
+        is_second = pair && has_handler(chooser->table, pair) &&
+                    depths[i] >= least_depths[pair - LAST_SCALAR];
+        if (is_second)
+            least_depths[pair - LAST_SCALAR] = depths[i] + 1;
         Handler handler = is_second ? pair : handlers[i];
         routine->instructions.items[i].handler =
             handler_in(chooser->table, handler, is_busy ? next_copy(dispatch, handler) : 0);

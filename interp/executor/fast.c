@@ -55,6 +55,13 @@ INLINE void copy_words(const Instruction *at, const uint64_t *slots, uint64_t *t
         target[i] = slots[at->arguments[i]];
 }
 
+INLINE void copy_few(const Instruction *at, const uint64_t *slots, uint64_t *target, int count)
+{
+#pragma GCC unroll 3
+    for (int i = 0; i < count; i++)
+        target[i] = slots[at->few_arguments[i]];
+}
+
 INLINE Object *object_at(const uint64_t *slot)
 {
     return (Fact){.word = *slot}.object;
@@ -152,10 +159,11 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     RESULT = word = holds; \
     LEAVE_IF(!word, 1)
 
-#define NEED_WINDOW(rank)                                                           \
+#define DO_ACCESS(access, rank, size)                                               \
     if ((rank) != RANK_ANY &&                                                       \
         UNLIKELY(at->window.run != run || at->window.array != array_of(at, slots))) \
-    goto window_needed
+        goto window_needed;                                                         \
+    ONLY_IF(access(at, slots, locate(frame, at, slots, rank, size), size))
 
 #define REPEAT(mask)                                      \
     if (UNLIKELY(!counter_continues(RESULT, A, B, mask))) \
@@ -173,6 +181,7 @@ INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, co
     slots = inner;                                                                       \
     frame++->at = at;                                                                    \
     GO_TO(at->taken)
+#define CALL_WITH(count) CALL(copy_few(at, slots, inner + FIRST_ARGUMENT, count))
 
 #define RETURN_IF(is_ready, giving)                                                 \
     ONLY_IF(frame != machine->frames && frame[-1].marked_count == 0 && (is_ready)); \

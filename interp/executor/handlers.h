@@ -8,7 +8,7 @@
 #include "ops/scalar/meaning.h"
 
 /* Copy 0 has every handler, and serves the code that runs once. */
-enum { COPY_COUNT = 6 };
+enum { COPY_COUNT = 4 };
 
 /* The handlers that a scalar meaning may have. Each for 32 bits follows the one for 64. */
 typedef enum Variant {
@@ -54,7 +54,9 @@ typedef enum Handler {
     HANDLE_NEXT,
     HANDLE_NEXT_64,
     HANDLE_CALL,
-    HANDLE_CALL_WITH_ONE,
+    HANDLE_CALL_WITH_1,
+    HANDLE_CALL_WITH_2,
+    HANDLE_CALL_WITH_3,
     /* With buffers among the arguments. */
     HANDLE_CALL_SHARING,
     HANDLE_RETURN,

@@ -65,6 +65,8 @@ typedef struct Instruction {
             /* Where a handler goes if it does not go on to the next. */
             struct Instruction *taken;
             const Slot *arguments;
+            /* A copy of those, if they fit. */
+            Slot few_arguments[3];
         };
         ArrayWindow window;
     };
