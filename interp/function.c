@@ -10,7 +10,7 @@ Function *function_of(Context *context, const Op *op)
     function->op = (Op *)op;
     function->argument_count = op_body(op, 0)->arguments.count;
     if (op_has(op, FUNCTION))
-        function->result_count = (uint32_t)op_attr(op, "function_type")->type->results.count;
+        function->result_count = (uint32_t)function_type_of(op)->results.count;
     op_own_extras(context, function->op)->function = function;
     for (Op *outer = op_parent(op); outer && !outer->extras->holds_functions;
          outer = op_parent(outer))
@@ -64,13 +64,18 @@ void function_forget_code(Context *context, Function *function)
     function->routine = NULL;
 }
 
+void function_forget(Context *context, Function *function)
+{
+    function_forget_code(context, function);
+    answer_clear(context, function, &function->general);
+    answer_clear(context, function, &function->latest);
+}
+
 void forget_functions(Context *context, Op *top)
 {
     Function *function = top->extras->function;
     if (function) {
-        function_forget_code(context, function);
-        answer_clear(context, function, &function->general);
-        answer_clear(context, function, &function->latest);
+        function_forget(context, function);
         op_own_extras(context, top)->function = NULL;
     }
     for (size_t i = 0; top->extras->holds_functions && i < op_region_count(top); i++)

@@ -90,5 +90,7 @@ void answer_clear(Context *context, const Function *function, Answer *answer);
 
 /* Frees all that depends on the function's ops, as is needed once they change. */
 void function_forget_code(Context *context, Function *function);
+/* The same, and its answers. */
+void function_forget(Context *context, Function *function);
 /* Returns every function under `top` to how it was before any solving or running. */
 void forget_functions(Context *context, Op *top);

@@ -9,7 +9,7 @@ enum { MOST_PRINTED = 64 };
 
 static Types result_types(const Function *entry)
 {
-    return op_attr(entry->op, "function_type")->type->results;
+    return function_type_of(entry->op)->results;
 }
 
 void check_savable_types(Context *context, const Function *entry)

@@ -10,12 +10,11 @@ typedef struct State {
 Fact *host_state(Host *host, const void *owner)
 {
     Arena *arena = &host->context->arena;
-    State *state = table_find(&host->state, (String){(const char *)&owner, sizeof(void *)});
+    State *state = table_find(&host->state, KEY_AT(&owner));
     if (!state) {
         state = NEW(arena, State);
         state->owner = owner;
-        table_insert(arena, &host->state, (String){(const char *)&state->owner, sizeof(void *)})
-            ->value = state;
+        table_insert(arena, &host->state, KEY_AT(&state->owner))->value = state;
     }
     return &state->fact;
 }

@@ -149,6 +149,8 @@ typedef struct OpDef {
     /* For an op whose validity depends on where its operands come from: edits it in place to be
      * valid again, after all rewriting and whether or not it can be reached. */
     void (*repair)(Rewriter *rewriter, Op *op);
+    /* The ops that it may be directly inside, separated by spaces. NULL allows any. */
+    const char *parents;
     /* A check for this op alone, after its form's. */
     void (*verify)(Verify *verify, const Op *op);
     /* For hooks that several rows share. */
@@ -245,6 +247,11 @@ INLINE const Attr *op_attr(const Op *op, const char *name)
 
 /* Replaces an attribute that the form declares. NULL removes it. */
 void op_set_attr(Op *op, const char *name, const Attr *attr);
+
+INLINE const Type *function_type_of(const Op *function)
+{
+    return op_attr(function, "function_type")->type;
+}
 
 INLINE Integers op_integers(const Op *op, const char *name)
 {

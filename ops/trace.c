@@ -10,16 +10,6 @@ bool trace_to_first_operand(Eval *eval, Trace *trace)
     return true;
 }
 
-bool trace_to_dynamic_sizes(Eval *eval, Trace *trace)
-{
-    const Op *op = eval->op;
-    size_t skipped = count_dynamic((Integers){trace->value->type->extents, trace->axis});
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (op->operands[i]->type->kind == TYPE_INDEX && skipped-- == 0)
-            return trace_found(trace, (Mixed){.value = op->operands[i]});
-    return false;
-}
-
 static bool trace_to_shaped_operand(Eval *eval, Trace *trace)
 {
     for (size_t i = 0; i < eval->op->operand_count; i++)

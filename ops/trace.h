@@ -56,9 +56,6 @@ INLINE bool trace_to_position(Trace *trace, Value *value, MixedList position)
 /* A hook for either kind, for a result that has the shape, or the elements, of the first operand.
  */
 bool trace_to_first_operand(Eval *eval, Trace *trace);
-/* An extent hook for an op whose index operands, first to last, are its result's dynamic extents.
- */
-bool trace_to_dynamic_sizes(Eval *eval, Trace *trace);
 
 /* These go as far back as they can, within a bound that keeps folding linear. */
 Trace trace_extent(const Eval *eval, Value *value, size_t axis);

@@ -51,7 +51,17 @@ void require_result_types(const Verify *verify, const char *what, Values found)
     require_types(verify, what, found, op_result_types(verify->context, verify->op));
 }
 
-void require_parent(const Verify *verify, const char *names)
+void require_permutation(const Verify *verify, const char *what, Integers axes, size_t rank)
+{
+    uint64_t seen = 0;
+    for (size_t i = 0; i < axes.count; i++)
+        if (axes.items[i] >= 0 && axes.items[i] < smaller((int64_t)rank, MAX_RANK))
+            seen |= 1ULL << axes.items[i];
+    REQUIRE(verify, axes.count == rank && (size_t)__builtin_popcountll(seen) == rank,
+            "expects %s to be a permutation of %zu axes", what, rank);
+}
+
+static void check_parent(const Verify *verify, const char *names)
 {
     const Op *parent = op_parent(verify->op);
     for (const char *at = names; parent && *at; at += strspn(at, " ")) {
@@ -61,16 +71,6 @@ void require_parent(const Verify *verify, const char *names)
         at += name.length;
     }
     reject(verify, "must be directly inside one of: %s", names);
-}
-
-void require_permutation(const Verify *verify, const char *what, Integers axes, size_t rank)
-{
-    uint64_t seen = 0;
-    for (size_t i = 0; i < axes.count; i++)
-        if (axes.items[i] >= 0 && axes.items[i] < smaller((int64_t)rank, MAX_RANK))
-            seen |= 1ULL << axes.items[i];
-    REQUIRE(verify, axes.count == rank && (size_t)__builtin_popcountll(seen) == rank,
-            "expects %s to be a permutation of %zu axes", what, rank);
 }
 
 static void check_derived(const Verify *verify, const Op *op, const Field *field, Span span)
@@ -232,6 +232,8 @@ static void check_op(Op *op, void *data)
         check_regions(verify, op);
     if (op->extras->discardable)
         verify_named_libraries(verify, op);
+    if (def->parents)
+        check_parent(verify, def->parents);
     if (def->form->verify)
         def->form->verify(verify, op);
     if (def->verify)

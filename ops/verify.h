@@ -32,7 +32,5 @@ void require_types(const Verify *verify, const char *what, Values found, Types e
 /* The types of `found` are those of the op's results. */
 void require_result_types(const Verify *verify, const char *what, Values found);
 void require_count(const Verify *verify, const char *what, size_t found, size_t expected);
-/* The names are separated by spaces. */
-void require_parent(const Verify *verify, const char *names);
 /* Each of 0 to rank - 1, once. */
 void require_permutation(const Verify *verify, const char *what, Integers axes, size_t rank);

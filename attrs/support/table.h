@@ -20,6 +20,9 @@ typedef struct Table {
     uint32_t count, capacity;
 } Table;
 
+/* An object's bytes as a key. */
+#define KEY_AT(pointer) ((String){(const char *)(pointer), sizeof(__typeof__(*(pointer)))})
+
 void *table_find(const Table *table, String key);
 
 /* Makes room for so many entries in all. */

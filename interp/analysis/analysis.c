@@ -7,15 +7,10 @@
 /* Large constants are kept past their last use until they add up to this. */
 enum { KEPT_BYTES = 4 << 20 };
 
-static String address_key(Op *const *op)
-{
-    return (String){(const char *)op, sizeof *op};
-}
-
 const Solved *solved_function(pleat_analysis *analysis, const Op *op)
 {
     if (analysis->recent->function->op != op)
-        analysis->recent = table_find(&analysis->by_op, address_key((Op *const *)&op));
+        analysis->recent = table_find(&analysis->by_op, KEY_AT((Op *const *)&op));
     return analysis->recent;
 }
 
@@ -149,8 +144,7 @@ static void keep_functions(pleat_analysis *analysis, Solver *solver)
         Solved *solved = &analysis->solved[i];
         *solved = (Solved){function,
                            NEW_ARRAY(&analysis->arena, const Value *, function->code->slot_count)};
-        table_insert(&analysis->arena, &analysis->by_op, address_key(&function->op))->value =
-            solved;
+        table_insert(&analysis->arena, &analysis->by_op, KEY_AT(&function->op))->value = solved;
         find_forwards(solver, solved);
     }
     /* Nothing can fail from here on. */
@@ -196,9 +190,7 @@ void pleat_analysis_release(pleat_analysis *analysis)
         return;
     for (size_t i = 0; i < analysis->solved_count; i++) {
         Function *function = analysis->solved[i].function;
-        function_forget_code(analysis->context, function);
-        answer_clear(analysis->context, function, &function->general);
-        answer_clear(analysis->context, function, &function->latest);
+        function_forget(analysis->context, function);
     }
     analysis->solved_count = 0;
     arena_free(&analysis->arena);

@@ -57,7 +57,7 @@ static size_t outermost_depth(const Debugger *debugger)
 /* Among the globals, so that the checkpoint of an edit after the end holds it too. */
 Fact *entry_result(Debugger *debugger, size_t number)
 {
-    Types types = op_attr(debugger->entry->op, "function_type")->type->results;
+    Types types = function_type_of(debugger->entry->op)->results;
     return host_state(&debugger->machine.host, &types.items[number]);
 }
 

@@ -49,7 +49,7 @@ bool takes_buffer(const Op *op)
 
 bool gives_buffer(const Op *op)
 {
-    Types types = op_has(op, FUNCTION) ? op_attr(op, "function_type")->type->results : (Types){0};
+    Types types = op_has(op, FUNCTION) ? function_type_of(op)->results : (Types){0};
     for (size_t i = 0; i < types.count + op->result_count; i++)
         if ((i < types.count ? types.items[i] : op->results[i].type)->kind == TYPE_MEMREF)
             return true;

@@ -29,7 +29,7 @@ pleat_variables describe_values(Debugger *debugger, const Frame *frame, Values v
 
 static pleat_variables describe_results(Debugger *debugger)
 {
-    Types types = op_attr(debugger->entry->op, "function_type")->type->results;
+    Types types = function_type_of(debugger->entry->op)->results;
     pleat_variable *items = NEW_ARRAY(&debugger->replies, pleat_variable, types.count);
     for (size_t i = 0; i < types.count; i++)
         items[i] = describe(debugger, "", types.items[i],

@@ -229,7 +229,7 @@ void call_user_function(Eval *eval, const Op *declaration)
         table_find(&eval->context->user_functions, symbol_name(declaration));
     if (!definition || eval->host->is_folding)
         unsupported(eval, "calls a function that has no body");
-    const Type *type = op_attr(declaration, "function_type")->type;
+    const Type *type = function_type_of(declaration);
     if (definition->type && definition->type != type)
         fail(eval->context, STATUS_USAGE, declaration->position, "@%s is defined with type '%s'",
              definition->row.name, type_text(definition->type));

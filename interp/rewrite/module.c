@@ -9,9 +9,7 @@
 /* What its callers had taught about its arguments is in its text by now. */
 static void fold_afresh(Solver *solver, Function *function)
 {
-    function_forget_code(solver->context, function);
-    answer_clear(solver->context, function, &function->general);
-    answer_clear(solver->context, function, &function->latest);
+    function_forget(solver->context, function);
     function->was_opened = false;
     solve_open(solver, function);
 }

@@ -24,7 +24,7 @@ static Value *pooled_constant(Rewrite *rewrite, Pool *pool, const Op *user, cons
     Context *context = rewrite->host.context;
     Key key = {value->type, fact.word};
     Table *table = fact.kind == FACT_WORD ? &pool->words : &pool->others;
-    Value *constant = table_find(table, (String){(const char *)&key, sizeof key});
+    Value *constant = table_find(table, KEY_AT(&key));
     if (constant)
         return constant;
     Rewriter *rewriter = &rewrite->rewriter;
@@ -33,8 +33,8 @@ static Value *pooled_constant(Rewrite *rewrite, Pool *pool, const Op *user, cons
     rewriter->before = pool->block->first;
     constant = build_constant(rewriter, value->type, fact);
     temporaries_drop(context, mark);
-    const char *kept = arena_copy(&rewrite->arena, &key, sizeof key);
-    table_insert(&rewrite->arena, table, (String){kept, sizeof key})->value = constant;
+    const Key *kept = COPY_ARRAY(&rewrite->arena, &key, 1);
+    table_insert(&rewrite->arena, table, KEY_AT(kept))->value = constant;
     return constant;
 }
 

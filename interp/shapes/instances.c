@@ -58,9 +58,7 @@ void instance_free(Context *context, Instance *instance)
     Function *function = instance->function;
     for (uint32_t i = 0; i < function->argument_count; i++)
         fact_release(context, instance->arguments[i]);
-    function_forget_code(context, function);
-    answer_clear(context, function, &function->general);
-    answer_clear(context, function, &function->latest);
+    function_forget(context, function);
     function->instance = NULL;
 }
 

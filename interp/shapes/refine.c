@@ -30,7 +30,7 @@ static Fact returned(Context *context, const Function *function, uint32_t result
 
 const Type *refined_signature(Context *context, const Function *function)
 {
-    Types old_results = op_attr(function->op, "function_type")->type->results;
+    Types old_results = function_type_of(function->op)->results;
     Values parameters = block_arguments(op_body(function->op, 0));
     const Type **inputs = SCRATCH(context, const Type *, parameters.count);
     const Type **results = SCRATCH(context, const Type *, old_results.count);

@@ -166,7 +166,7 @@ static pleat_shape_report report_of(const Study *study)
 {
     Context *context = study->context;
     Text text = text_in(&context->scratch);
-    Types types = op_attr(study->entry->op, "function_type")->type->results;
+    Types types = function_type_of(study->entry->op)->results;
     pleat_shape *results = NEW_ARRAY(&context->arena, pleat_shape, types.count);
     for (size_t i = 0; i < types.count; i++)
         results[i] = shape_of(&text, types.items[i], study->results[i]);

@@ -55,7 +55,7 @@ static void find_call(Op *op, void *data)
 static void divert_calls(Module *module, Op *entry)
 {
     Context *context = module->context;
-    const Type *type = op_attr(entry, "function_type")->type;
+    const Type *type = function_type_of(entry);
     Diversion diversion = {context, entry};
     if (has_dynamic_type(type->inputs) || has_dynamic_type(type->results))
         op_walk(module->top, find_call, &diversion);
@@ -151,7 +151,7 @@ static void rewrite_all(Specialising *job)
         bool is_fixed = i == 0 && (study->entry->is_named || solver->names_are_hidden);
         if (i > 0)
             give_own_op(job, instance);
-        instance->type = is_fixed ? op_attr(instance->function->op, "function_type")->type
+        instance->type = is_fixed ? function_type_of(instance->function->op)
                                   : refined_signature(study->context, instance->function);
     }
     for (uint32_t i = 1; i < study->instances.count; i++)

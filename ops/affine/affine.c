@@ -190,13 +190,6 @@ static bool simplify_if(Rewriter *rewriter, Op *op)
            simplify_branches(rewriter, op);
 }
 
-static void verify_yield(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "affine.for affine.if affine.parallel");
-}
-
-static const Form yield_form = YIELD_FORM(.verify = verify_yield);
-
 #define MAP_OP &map_form, PURE, .flow = flow_map_op, .fold = fold_map_op, .rewrite = simplify_map_op
 
 static const OpDef rows[] = {
@@ -205,7 +198,8 @@ static const OpDef rows[] = {
     {"affine.max", MAP_OP},
     {"affine.if", &if_form, PURE, .flow = flow_if, .fold = fold_common_yield,
      .rewrite = simplify_if},
-    {"affine.yield", &yield_form, .traits = TERMINATOR | PURE},
+    {"affine.yield", &yield_form, .traits = TERMINATOR | PURE,
+     .parents = "affine.for affine.if affine.parallel"},
     {0},
 };
 

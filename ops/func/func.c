@@ -121,9 +121,12 @@ static const Form constant_form = {
     .verify = verify_constant,
 };
 
-static void verify_return(Verify *verify, const Op *op)
+const Form yield_form = {.operands = "operands*: any",
+                         .format = "attrs {$operands : type($operands)}"};
+const Form yield_one_form = {.operands = "result: any", .format = "$result attrs : type($result)"};
+
+void verify_return(Verify *verify, const Op *op)
 {
-    require_parent(verify, "func.func");
     require_types(verify, "returned values", op_operands(op),
                   function_type_of(op_parent(op))->results);
 }
@@ -133,11 +136,10 @@ void flow_return_operands(Flow *flow, const Op *op)
     flow_return(flow, flow_slots(flow, op_operands(op)));
 }
 
-static const Form return_form = YIELD_FORM(.verify = verify_return);
-
 static const OpDef rows[] = {
     {"func.func", &function_form, .traits = FUNCTION | ISOLATED | LENDS_PREFIX},
-    {"func.return", &return_form, TERMINATOR | PURE, .flow = flow_return_operands},
+    {"func.return", &yield_form, TERMINATOR | PURE, .flow = flow_return_operands,
+     .parents = "func.func", .verify = verify_return},
     {"func.call", &call_form, CALLS, .flow = flow_direct_call},
     {"func.call_indirect", &indirect_call_form, CALLS, .flow = flow_indirect_call,
      .rewrite = make_call_direct},

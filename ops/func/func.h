@@ -3,22 +3,16 @@
 
 #include "ops/dialect.h"
 
-/* `attrs %a, %b : i32, f32`: the form of every terminator that only hands values on. */
-#define YIELD_FORM(...)                                                                            \
-    {                                                                                              \
-        .operands = "operands*: any", .format = "attrs {$operands : type($operands)}", __VA_ARGS__ \
-    }
+/* The forms of terminators that only hand values on: `attrs %a, %b : i32, f32`, and `%a attrs :
+ * i32`. */
+extern const Form yield_form, yield_one_form;
 
 /* The form of `func.func`. */
 extern const Form function_form;
 
-/* The flow of `func.return`. */
+/* The hooks of `func.return`. */
+void verify_return(Verify *verify, const Op *op);
 void flow_return_operands(Flow *flow, const Op *op);
-
-INLINE const Type *function_type_of(const Op *function)
-{
-    return op_attr(function, "function_type")->type;
-}
 
 /* The step that stands for a call to one of MLIR's runner utilities; NULL for any other. */
 const OpDef *runner_utility(const Op *declaration);

@@ -9,15 +9,10 @@ static bool is_scalar(const Type *type)
     return type->size > 0 && !type_is_shaped(type);
 }
 
-static String key_of(const Value *const *value)
-{
-    return (String){(const char *)value, sizeof(void *)};
-}
-
 static Term *define(Formula *formula, Term *term, const Value *source)
 {
     term->source = source;
-    table_insert(&formula->eval->context->scratch, &formula->terms, key_of(&term->source))->value =
+    table_insert(&formula->eval->context->scratch, &formula->terms, KEY_AT(&term->source))->value =
         term;
     return term;
 }
@@ -37,7 +32,7 @@ static Term **use_values(Formula *formula, Values values)
     Term **terms = SCRATCH(formula->eval->context, Term *, values.count);
     for (size_t i = 0; i < values.count; i++) {
         const Value *value = values.items[i];
-        terms[i] = table_find(&formula->terms, key_of(&value));
+        terms[i] = table_find(&formula->terms, KEY_AT(&value));
         if (!terms[i] && is_defined_outside(value, formula->eval->op))
             terms[i] = define_constant(formula, value, known(formula->eval, value));
         if (!terms[i])

@@ -142,13 +142,6 @@ static bool inline_idle_scope(Rewriter *rewriter, Op *op)
     return is_idle && replace_with_region(rewriter, op, 0, (Values){0});
 }
 
-static void verify_scope_return(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "memref.alloca_scope");
-}
-
-static const Form scope_return_form = YIELD_FORM(.verify = verify_scope_return);
-
 const OpDef memref_allocation_rows[] = {
     {"memref.alloc", &alloc_form, ALLOCATES, .eval = eval_alloc, SIZED_HOOKS},
     {"memref.alloca", &alloc_form, ALLOCATES, .eval = eval_alloca, SIZED_HOOKS,
@@ -157,6 +150,7 @@ const OpDef memref_allocation_rows[] = {
     {"memref.dealloc", &dealloc_form, WRITES, .eval = eval_dealloc},
     {"memref.alloca_scope", &scope_form, PURE, .flow = flow_scope, .fold = fold_common_yield,
      .rewrite = inline_idle_scope},
-    {"memref.alloca_scope.return", &scope_return_form, .traits = TERMINATOR | PURE},
+    {"memref.alloca_scope.return", &yield_form, .traits = TERMINATOR | PURE,
+     .parents = "memref.alloca_scope"},
     {0},
 };

@@ -1,5 +1,6 @@
 /* Atomic updates. Nothing runs in parallel, so each is a load and a store. They give the value that
  * the element had before. */
+#include "ops/func/func.h"
 #include "ops/memref/memref.h"
 
 const Enum atomic_kind = {
@@ -111,20 +112,10 @@ static void flow_generic_atomic(Flow *flow, const Op *op)
     flow_bind(flow, flow_results(flow, op), (Slots){&old, 1});
 }
 
-static void verify_atomic_yield(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "memref.generic_atomic_rmw");
-}
-
-static const Form atomic_yield_form = {
-    .operands = "result: any",
-    .format = "$result attrs : type($result)",
-    .verify = verify_atomic_yield,
-};
-
 const OpDef memref_atomic_rows[] = {
     {"memref.atomic_rmw", &atomic_form, WRITES, .eval = eval_atomic},
     {"memref.generic_atomic_rmw", &generic_atomic_form, WRITES, .flow = flow_generic_atomic},
-    {"memref.atomic_yield", &atomic_yield_form, .traits = TERMINATOR | PURE},
+    {"memref.atomic_yield", &yield_one_form, .traits = TERMINATOR | PURE,
+     .parents = "memref.generic_atomic_rmw"},
     {0},
 };

@@ -186,7 +186,6 @@ static void complete_in_parallel(Draft *draft)
 
 static void verify_in_parallel(Verify *verify, const Op *op)
 {
-    require_parent(verify, "scf.forall");
     EACH_OP (update, op_body(op, 0)) {
         const Value *destination =
             op_has(update, UPDATES_SHARED) ? update->operands[DESTINATION] : NULL;
@@ -235,6 +234,7 @@ const OpDef scf_forall_rows[] = {
     {"scf.forall", &forall_form, PURE, .flow = flow_forall, .fold = fold_forall,
      .trace_extent = trace_forall_extent, .rewrite = simplify_forall},
     {"scf.forall.in_parallel", &in_parallel_form,
-     .traits = TERMINATOR | PURE | NO_TERMINATOR | SEALED, .rewrite = simplify_updates},
+     .traits = TERMINATOR | PURE | NO_TERMINATOR | SEALED, .rewrite = simplify_updates,
+     .parents = "scf.forall"},
     {0},
 };

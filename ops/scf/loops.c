@@ -250,20 +250,14 @@ static bool simplify_while(Rewriter *rewriter, Op *op)
     return keep_results(rewriter, op, draft, outputs);
 }
 
-static void verify_condition(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "scf.while");
-}
-
 static const Form condition_form = {
     .operands = "condition: i1, args*: any",
     .format = "($condition) attrs {$args : type($args)}",
-    .verify = verify_condition,
 };
 
 const OpDef scf_loop_rows[] = {
     {"scf.for", &for_form, PURE, .flow = flow_for, .rewrite = simplify_for},
     {"scf.while", &while_form, PURE | MAY_NOT_END, .flow = flow_while, .rewrite = simplify_while},
-    {"scf.condition", &condition_form, .traits = TERMINATOR | PURE},
+    {"scf.condition", &condition_form, .traits = TERMINATOR | PURE, .parents = "scf.while"},
     {0},
 };

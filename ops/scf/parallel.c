@@ -1,4 +1,5 @@
 /* `parallel` and its reductions. Its iterations run one after another, the last index fastest. */
+#include "ops/func/func.h"
 #include "ops/scf/scf.h"
 
 static const char *const parallel_bounds[][2] = {{"=", "lower"}, {"to", "upper"}, {"step", "step"}};
@@ -100,7 +101,6 @@ static bool drop_empty_parallel(Rewriter *rewriter, Op *op)
 
 static void verify_reduce(Verify *verify, const Op *op)
 {
-    require_parent(verify, "scf.parallel");
     require_count(verify, "reductions", op_region_count(op), op->operand_count);
     for (size_t i = 0; i < op->operand_count; i++) {
         const Block *body = op_body(op, i);
@@ -120,20 +120,9 @@ static const Form reduce_form = {
     .verify = verify_reduce,
 };
 
-static void verify_reduce_return(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "scf.reduce");
-}
-
-static const Form reduce_return_form = {
-    .operands = "result: any",
-    .format = "$result attrs : type($result)",
-    .verify = verify_reduce_return,
-};
-
 const OpDef scf_parallel_rows[] = {
     {"scf.parallel", &parallel_form, PURE, .flow = flow_parallel, .rewrite = drop_empty_parallel},
-    {"scf.reduce", &reduce_form, .traits = TERMINATOR | PURE},
-    {"scf.reduce.return", &reduce_return_form, .traits = TERMINATOR | PURE},
+    {"scf.reduce", &reduce_form, .traits = TERMINATOR | PURE, .parents = "scf.parallel"},
+    {"scf.reduce.return", &yield_one_form, .traits = TERMINATOR | PURE, .parents = "scf.reduce"},
     {0},
 };

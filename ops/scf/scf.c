@@ -3,13 +3,6 @@
 
 #include "ops/func/func.h"
 
-static void verify_yield(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "scf.for scf.if scf.while scf.execute_region scf.index_switch");
-}
-
-static const Form yield_form = YIELD_FORM(.verify = verify_yield);
-
 /* scf.if */
 
 static void parse_if(Parser *parser, Draft *draft)
@@ -102,8 +95,7 @@ static void verify_switch(Verify *verify, const Op *op)
     require_count(verify, "case regions", op_region_count(op) - 1, cases.count);
     Table seen = {0};
     for (const int64_t *value = cases.items; value < cases.items + cases.count; value++) {
-        TableEntry *entry = table_insert(&verify->context->scratch, &seen,
-                                         (String){(const char *)value, sizeof *value});
+        TableEntry *entry = table_insert(&verify->context->scratch, &seen, KEY_AT(value));
         REQUIRE(verify, !entry->value, "has the case %lld twice", (long long)*value);
         entry->value = (void *)value;
     }
@@ -222,7 +214,8 @@ static bool simplify_execute(Rewriter *rewriter, Op *op)
 }
 
 static const OpDef rows[] = {
-    {"scf.yield", &yield_form, .traits = TERMINATOR | PURE},
+    {"scf.yield", &yield_form, .traits = TERMINATOR | PURE,
+     .parents = "scf.for scf.if scf.while scf.execute_region scf.index_switch"},
     {"scf.if", &if_form, PURE, .flow = flow_if, .fold = fold_if, .rewrite = simplify_if},
     {"scf.index_switch", &switch_form, PURE, .flow = flow_switch, .fold = fold_common_yield,
      .rewrite = simplify_switch},

@@ -68,19 +68,11 @@ void verify_named_libraries(Verify *verify, const Op *op)
                         &mapped);
 }
 
-static void verify_in_function(Verify *verify, const Op *op)
-{
-    require_parent(verify, "shape.func");
-    require_types(verify, "returned values", op_operands(op),
-                  function_type_of(op_parent(op))->results);
-}
-
-static const Form return_form = YIELD_FORM(.verify = verify_in_function);
-
 const OpDef shape_library_rows[] = {
     {"shape.function_library", &library_form,
      .traits = ISOLATED | SYMBOL_TABLE | NO_TERMINATOR | LENDS_PREFIX},
     {"shape.func", &function_form, .traits = FUNCTION | ISOLATED | LENDS_PREFIX},
-    {"shape.return", &return_form, TERMINATOR | PURE, .flow = flow_return_operands},
+    {"shape.return", &yield_form, TERMINATOR | PURE, .flow = flow_return_operands,
+     .parents = "shape.func", .verify = verify_return},
     {0},
 };

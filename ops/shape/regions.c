@@ -2,19 +2,6 @@
 #include "ops/func/func.h"
 #include "ops/shape/shape.h"
 
-static void verify_in_assuming(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "shape.assuming");
-}
-
-static void verify_in_reduce(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "shape.reduce shape.function_library");
-}
-
-static const Form assuming_yield_form = YIELD_FORM(.verify = verify_in_assuming);
-static const Form yield_form = YIELD_FORM(.verify = verify_in_reduce);
-
 /* shape.assuming */
 
 static void parse_assuming(Parser *parser, Draft *draft)
@@ -152,8 +139,9 @@ static void flow_reduce(Flow *flow, const Op *op)
 
 const OpDef shape_region_rows[] = {
     {"shape.assuming", &assuming_form, PURE, .flow = flow_assuming, .rewrite = simplify_assuming},
-    {"shape.assuming_yield", &assuming_yield_form, .traits = TERMINATOR | PURE},
+    {"shape.assuming_yield", &yield_form, .traits = TERMINATOR | PURE, .parents = "shape.assuming"},
     {"shape.reduce", &reduce_form, PURE, .flow = flow_reduce},
-    {"shape.yield", &yield_form, .traits = TERMINATOR | PURE},
+    {"shape.yield", &yield_form, .traits = TERMINATOR | PURE,
+     .parents = "shape.reduce shape.function_library"},
     {0},
 };

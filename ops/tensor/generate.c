@@ -1,17 +1,7 @@
 #include "ops/tensor/generate.h"
+#include "ops/func/func.h"
 
 #include "ops/regions.h"
-
-static void verify_yield(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "tensor.generate tensor.pad");
-}
-
-static const Form yield_form = {
-    .operands = "value: any",
-    .format = "$value attrs : type($value)",
-    .verify = verify_yield,
-};
 
 static Value *yielded_element(const Op *op)
 {
@@ -193,7 +183,8 @@ bool extract_from_generate(Rewriter *rewriter, Op *extract)
 }
 
 const OpDef tensor_generate_rows[] = {
-    {"tensor.yield", &yield_form, .traits = TERMINATOR | PURE},
+    {"tensor.yield", &yield_one_form, .traits = TERMINATOR | PURE,
+     .parents = "tensor.generate tensor.pad"},
     {"tensor.generate", &generate_form, PURE, .eval = eval_generate, .infer = infer_generate,
      .trace_element = trace_to_generated, SIZED_HOOKS},
     {0},

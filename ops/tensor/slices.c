@@ -18,11 +18,6 @@ static void verify_insert(Verify *verify, const Op *op)
     require_slice(verify, op->operands[DESTINATION]->type, op->operands[SOURCE]->type);
 }
 
-static void verify_in_parallel(Verify *verify, UNUSED const Op *op)
-{
-    require_parent(verify, "scf.forall.in_parallel");
-}
-
 static const Form extract_form = {
     .operands = "source: ranked_tensor, " SLICE_OPERANDS,
     .results = "result: ranked_tensor",
@@ -337,6 +332,6 @@ const OpDef tensor_slice_rows[] = {
      .demand = demand_slice_put},
     {"tensor.parallel_insert_slice", &parallel_insert_form, PURE | UPDATES_SHARED,
      .eval = eval_insert, .rewrite = simplify_insert, .demand = demand_slice_put,
-     .verify = verify_in_parallel},
+     .parents = "scf.forall.in_parallel"},
     {0},
 };

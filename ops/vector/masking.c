@@ -192,8 +192,6 @@ static bool simplify_mask(Rewriter *rewriter, Op *op)
     return replace_op(rewriter, op, VALUES(choice));
 }
 
-static const Form yield_form = YIELD_FORM();
-
 const OpDef vector_masking_rows[] = {
     {"vector.mask", &mask_form, PURE | SEALED, .eval = eval_masked, .flow = flow_masked,
      .fold = fold_mask, .trace_extent = trace_masked_extent, .rewrite = simplify_mask},
