@@ -49,26 +49,32 @@
 
 #include "ops/scalar/integer.def"
 
-/* IEEE 754's maximum and minimum, in which -0 is below +0. Every float is exact as a double. */
+/* IEEE 754's maximum and minimum, in which -0 is below +0. Every float is exact as a double. They
+ * have no branches, so that loops over them vectorise. */
+
+INLINE bool is_below(double a, double b)
+{
+    return (a < b) | ((a == b) & (copysign(1, a) < copysign(1, b)));
+}
 
 INLINE double maximum_number(double a, double b)
 {
-    return isnan(a) || a < b || (a == b && signbit(a)) ? b : a;
+    return (isnan(a) != 0) | is_below(a, b) ? b : a;
 }
 
 INLINE double minimum_number(double a, double b)
 {
-    return isnan(a) || b < a || (a == b && signbit(b)) ? b : a;
+    return (isnan(a) != 0) | is_below(b, a) ? b : a;
 }
 
 INLINE double maximum(double a, double b)
 {
-    return isunordered(a, b) ? (isnan(a) ? a : b) : maximum_number(a, b);
+    return (isnan(a) == 0) & ((isnan(b) != 0) | is_below(a, b)) ? b : a;
 }
 
 INLINE double minimum(double a, double b)
 {
-    return isunordered(a, b) ? (isnan(a) ? a : b) : minimum_number(a, b);
+    return (isnan(a) == 0) & ((isnan(b) != 0) | is_below(b, a)) ? b : a;
 }
 
 #define ON_FLOATS(Float, prefix, name, expression)                        \
