@@ -53,6 +53,21 @@ static uint32_t parameter_number(const Code *code, const Node *head, Slot slot)
     return number;
 }
 
+static const Edge *edge_into_body(const Activation *activation, const OpenLoop *loop)
+{
+    const Edge *edges = head_of(activation, loop)->edges;
+    return &edges[!loop_holds(loop, edges[0].target)];
+}
+
+/* What the head knows a value of the body as, since it may pass that on as an argument. */
+static Slot slot_in_head(const Activation *activation, const OpenLoop *loop, Slot slot)
+{
+    const Code *code = activation->code;
+    const Edge *edge = edge_into_body(activation, loop);
+    uint32_t number = parameter_number(code, &code->nodes[edge->target], slot);
+    return number < edge->argument_count ? edge_arguments(code, edge).items[number] : slot;
+}
+
 /* What a step would give on this first operand, and on its second as that is known now. */
 static Fact result_given(const Activation *activation, const Step *step, Fact first)
 {
@@ -71,7 +86,7 @@ static Fact past_test(Activation *activation, const OpenLoop *loop, Slot counter
     uint32_t assumption_count = activation->assumption_count;
     fact_assign(activation->context, &activation->facts[counter], fact);
     fact_assign(activation->context, &activation->facts[head->condition], UNKNOWN);
-    assume_from_here(activation, head->condition, loop_holds(loop, head->edges[0].target));
+    assume_from_here(activation, head->condition, edge_into_body(activation, loop) == head->edges);
     fact = fact_temporary(activation->context, fact_retain(activation->facts[counter]));
     keep_assumptions(activation, assumption_count);
     return fact;
@@ -87,7 +102,7 @@ bool foresee_counter(Activation *activation, const OpenLoop *loop)
     const Slot *sides = step_operands(code, test).items;
     uint32_t counter = parameter_number(code, head, sides[0]);
     const Step *sum = sum_for(code, loop, counter);
-    if (!sum || step_operands(code, sum).items[0] != sides[0] ||
+    if (!sum || slot_in_head(activation, loop, step_operands(code, sum).items[0]) != sides[0] ||
         parameter_number(code, head, sides[1]) < head->parameter_count)
         return false;
     Fact first = incoming_of(activation, head)[counter];

@@ -23,6 +23,8 @@ struct Parser {
     /* Lives until the reader is done, unlike scratch memory, which is rewound after each op. */
     Arena arena;
     Table values, attribute_aliases, type_aliases, location_aliases;
+    /* By their text: some of the `<{...}>` of ops in generic form. */
+    Table properties;
     Scope *scope;
     const Type *last_type;
     /* The dialect of the innermost op that lends its prefix. */

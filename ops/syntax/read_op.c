@@ -193,9 +193,28 @@ static const OpInfo *generic_info(Parser *parser)
     return info ? info : op_info_foreign(parser->module, name);
 }
 
+/* Most ops repeat the properties of an earlier one, to the letter. */
+static const Attr *parse_likely_properties(Parser *parser)
+{
+    enum { LONGEST_KEPT = 256, MOST_KEPT = 1024 };
+    const char *start = parser->at;
+    const char *close = memchr(start, '}', (size_t)smaller(parser->end - start, LONGEST_KEPT));
+    String text = string_between(start, close ? close + 1 : start);
+    const Attr *properties = table_find(&parser->properties, text);
+    if (properties) {
+        parser_move_to(parser, close + 1);
+        return properties;
+    }
+    properties = parse_attr(parser);
+    if (close && *start == '{' && parser->last_end == close + 1 &&
+        parser->properties.count < MOST_KEPT)
+        table_insert(&parser->arena, &parser->properties, text)->value = (void *)properties;
+    return properties;
+}
+
 static const Attr *parse_properties(Parser *parser, Draft *draft)
 {
-    const Attr *properties = parse_attr(parser);
+    const Attr *properties = parse_likely_properties(parser);
     expect(parser, ">");
     if (draft->info->def.traits & FOREIGN || !dialect_is_known(draft->info->name)) {
         draft->properties = properties;

@@ -115,27 +115,40 @@ static const char *const conditionals[] = {
 };
 
 /* An odd step meets every bound in the end. */
-#define COUNTING_BLOCKS(predicates, successors)                                  \
-    "~s = arith.constant `1|1|-1|3` : i4\n"                                      \
-    "~l = arith.constant `0|0|1|7|-8|-1` : i4\n"                                 \
-    "~u = arith.index_cast `%(index)|%[6]` : index to i4\n"                      \
-    "%=(index), %=($Y) = scf.execute_region -> (index, $Y) {\n"                  \
-    "cf.br ^head(~l, %($Y) : i4, $Y)\n"                                          \
-    "^head(~i: i4, ~a:($Y): $Y):\n"                                              \
-    "~c = arith.cmpi " predicates ", ~i, ~u : i4\n"                              \
-    "cf.cond_br ~c, " successors "\n"                                            \
-    "^body:\n"                                                                   \
-    "~b = scf.execute_region -> $Y {\n"                                          \
-    "%:(index) = arith.`index_cast|index_castui` ~i : i4 to index\n"             \
-    "...\nscf.yield `~a|%($Y)` : $Y\n}\n"                                        \
-    "~n = arith.`addi|addi|subi` ~i, ~s `|||overflow<nsw>|overflow<nuw>` : i4\n" \
-    "cf.br ^head(~n, ~b : i4, $Y)\n"                                             \
-    "^end:\n"                                                                    \
-    "~r = arith.`index_cast|index_castui` ~i : i4 to index\n"                    \
-    "scf.yield ~r, ~a : index, $Y\n}"
+#define COUNTER_LIMITS                           \
+    "~s = arith.constant `1|1|-1|3` : i4\n"      \
+    "~l = arith.constant `0|0|1|7|-8|-1` : i4\n" \
+    "~u = arith.index_cast `%(index)|%[6]` : index to i4\n"
+#define NEXT_COUNT(counter) \
+    "~n = arith.`addi|addi|subi` " counter ", ~s `|||overflow<nsw>|overflow<nuw>` : i4\n"
+#define GOES_ON "`slt|slt|ult|sgt|ugt|ne`"
+
+#define COUNTING_BLOCKS(predicates, successors)                         \
+    COUNTER_LIMITS                                                      \
+    "%=(index), %=($Y) = scf.execute_region -> (index, $Y) {\n"         \
+    "cf.br ^head(~l, %($Y) : i4, $Y)\n"                                 \
+    "^head(~i: i4, ~a:($Y): $Y):\n"                                     \
+    "~c = arith.cmpi " predicates ", ~i, ~u : i4\n"                     \
+    "cf.cond_br ~c, " successors "\n"                                   \
+    "^body:\n"                                                          \
+    "~b = scf.execute_region -> $Y {\n"                                 \
+    "%:(index) = arith.`index_cast|index_castui` ~i : i4 to index\n"    \
+    "...\nscf.yield `~a|%($Y)` : $Y\n}\n" NEXT_COUNT(                   \
+        "~i") "cf.br ^head(~n, ~b : i4, $Y)\n"                          \
+              "^end:\n"                                                 \
+              "~r = arith.`index_cast|index_castui` ~i : i4 to index\n" \
+              "scf.yield ~r, ~a : index, $Y\n}"
 
 static const char *const loops[] = {
-    COUNTING_BLOCKS("`slt|slt|ult|sgt|ugt|ne`", "^body, ^end"),
+    COUNTER_LIMITS
+    "~r, %=($Y) = scf.while (~i = ~l, ~a = %($Y)) : (i4, $Y) -> (i4, $Y) {\n"
+    "~c = arith.cmpi " GOES_ON ", ~i, ~u : i4\n"
+    "scf.condition(~c) ~i, ~a : i4, $Y\n"
+    "} do {\n^entry(~j: i4, ~b:($Y): $Y):\n"
+    "%:(index) = arith.`index_cast|index_castui` ~j : i4 to index\n"
+    "...\n" NEXT_COUNT("~j") "scf.yield ~n, `~b|%($Y)` : i4, $Y\n}\n"
+                             "%=(index) = arith.`index_cast|index_castui` ~r : i4 to index",
+    COUNTING_BLOCKS(GOES_ON, "^body, ^end"),
     COUNTING_BLOCKS("`sge|uge|sle|eq`", "^end, ^body"),
     /* Each carried value is still needed after its successor has been computed. */
     STEP "%=($I), %=($I) = scf.for ~i = %[2] to %[6] step ~s "
