@@ -59,22 +59,26 @@ INLINE bool is_below(double a, double b)
 
 INLINE double maximum_number(double a, double b)
 {
-    return (isnan(a) != 0) | is_below(a, b) ? b : a;
+    bool takes_second = (isnan(a) != 0) | is_below(a, b);
+    return takes_second ? b : a;
 }
 
 INLINE double minimum_number(double a, double b)
 {
-    return (isnan(a) != 0) | is_below(b, a) ? b : a;
+    bool takes_second = (isnan(a) != 0) | is_below(b, a);
+    return takes_second ? b : a;
 }
 
 INLINE double maximum(double a, double b)
 {
-    return (isnan(a) == 0) & ((isnan(b) != 0) | is_below(a, b)) ? b : a;
+    bool takes_second = (isnan(a) == 0) & ((isnan(b) != 0) | is_below(a, b));
+    return takes_second ? b : a;
 }
 
 INLINE double minimum(double a, double b)
 {
-    return (isnan(a) == 0) & ((isnan(b) != 0) | is_below(b, a)) ? b : a;
+    bool takes_second = (isnan(a) == 0) & ((isnan(b) != 0) | is_below(b, a));
+    return takes_second ? b : a;
 }
 
 #define ON_FLOATS(Float, prefix, name, expression)                        \

@@ -138,8 +138,8 @@ static const char *const reductions[] = {
     "%=(!open) = \"stablehlo.sort\"(%(!open))" BODY_START
     "~z = stablehlo.compare `LT|GT`, ~x, ~y : (!one, !one) -> !truth\n"
     "stablehlo.return ~z : !truth\n}) : (!open) -> !open",
-    "%=(!square) = stablehlo.dot_general %(!square), %(!square), "
-    "contracting_dims = [`0|1`] x [`0|1`] : (!square, !square) -> !square",
+    ("%=(!square) = stablehlo.dot_general %(!square), %(!square), "
+     "contracting_dims = [`0|1`] x [`0|1`] : (!square, !square) -> !square"),
 };
 
 #define BRANCH "{\n...\nstablehlo.return %(!row), %(!open) : !row, !open\n}"
