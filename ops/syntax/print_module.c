@@ -4,8 +4,9 @@
 #include "ops/ir/stretches.h"
 #include "ops/syntax/printer.h"
 
-/* What jobs print must wait in memory, so only a few are done at a time, and none that is large. */
-enum { JOBS_PER_THREAD = 8, LARGEST_JOB = 16 * JOB_BYTES };
+/* What jobs print must wait in memory, so a round takes only so much of the module for each thread.
+ */
+enum { BYTES_PER_THREAD = 10 * JOB_BYTES };
 
 typedef struct Sheet {
     Arena arena;
@@ -55,15 +56,16 @@ void print_members(Printer *printer)
 {
     Context *context = printer->context;
     Stretches stretches = module_stretches(printer->shared);
-    size_t most = JOBS_PER_THREAD * thread_count(context);
+    int64_t most = BYTES_PER_THREAD * (int64_t)thread_count(context);
     /* The first place that is looked up indexes the lines of its source. */
     if (printer->options.has_locations)
         source_place(context, printer->shared->top->position);
     for (size_t first = 0, count; first < stretches.count; first += count) {
         const Stretch *next = stretches.items + first;
-        for (count = 0; count < most && first + count < stretches.count; count++)
-            if (next[count].bytes > LARGEST_JOB)
-                break;
+        int64_t bytes = 0;
+        for (count = 0; first + count < stretches.count && bytes + next[count].bytes <= most;
+             count++)
+            bytes += next[count].bytes;
         if (count > 1) {
             print_round(printer, next, count);
         } else {

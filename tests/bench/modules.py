@@ -140,5 +140,49 @@ def dense_decimal(random: Random, size: float) -> Iterator[str]:
                        lambda: f"[{', '.join(f'{random.gauss(0, 1):.6e}' for _ in range(count))}]")
 
 
-MAKERS: list[Maker] = [example, many_functions, one_function, generic_form, shapes, control_flow,
-                       wide_integers, dense_hex, dense_decimal]
+def many_blocks(random: Random, size: float) -> Iterator[str]:
+    """One function of 12,000 two-way branches, half of them decided"""
+    count = int(12_000 * size)
+    yield "func.func @f(%v0: i32, %p: i32) -> i32 {"
+    yield "  %limit = arith.constant 25 : i32"
+    for i in range(count):
+        yield f"  %k{i} = arith.constant {random.randint(0, 50)} : i32"
+        yield f"  %c{i} = arith.cmpi slt, {random.choice(['%p', '%limit'])}, %k{i} : i32"
+        yield f"  cf.cond_br %c{i}, ^then{i}, ^else{i}"
+        for side, op in (("then", f"addi %v{i}, %k{i}"), ("else", f"xori %v{i}, %p")):
+            yield f"^{side}{i}:"
+            yield f"  %{side}{i} = arith.{op} : i32"
+            yield f"  cf.br ^join{i}(%{side}{i} : i32)"
+        yield f"^join{i}(%v{i + 1}: i32):"
+    yield f"  return %v{count} : i32"
+    yield "}"
+
+
+def affine_nests(random: Random, size: float) -> Iterator[str]:
+    """4,000 affine loop nests whose maps compose"""
+    buffer = "memref<256x256xf32>"
+    for index in range(int(4_000 * size)):
+        mixing = f"affine_map<(d0, d1) -> (d0 floordiv 2 + d1 mod {random.randint(2, 9)})>"
+        yield f"""func.func @f{index}(%from: {buffer}, %to: {buffer}, %n: index) {{
+  %shift = arith.constant {random.randint(1, 9)} : index
+  affine.for %i = 0 to 128 step 4 {{
+    affine.for %j = 0 to min affine_map<()[s0] -> (s0, 64)>()[%n] {{
+      %k = affine.apply affine_map<(d0)[s0] -> (d0 * 2 + s0)>(%j)[%shift]
+      %l = affine.apply {mixing}(%i, %k)
+      %x = affine.load %from[%i, %l] : {buffer}
+      affine.store %x, %to[%k + 1, %j] : {buffer}
+    }}
+  }}
+  return
+}}"""
+
+
+def weights(random: Random, size: float) -> Iterator[str]:
+    """200 globals of 128 KiB each, in hex, with nothing to fold"""
+    for index in range(int(200 * size)):
+        literal = f'dense<"0x{random.randbytes(128 << 10).hex().upper()}">'
+        yield f"memref.global constant @w{index} : memref<128x256xf32> = {literal}"
+
+
+MAKERS: list[Maker] = [example, many_functions, one_function, many_blocks, generic_form, shapes,
+                       control_flow, affine_nests, wide_integers, dense_hex, dense_decimal, weights]
