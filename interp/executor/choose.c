@@ -264,10 +264,13 @@ static bool has_loop(const Routine *routine, const int32_t *depths)
     return false;
 }
 
-/* The copies after the first are handed out in turn. */
-static unsigned next_copy(Dispatch *dispatch, Handler handler)
+/* The copies after the first are handed out in turn, if there are any. */
+static unsigned next_copy(const HandlerTable *table, Dispatch *dispatch, Handler handler)
 {
-    return dispatch->turns[handler] = dispatch->turns[handler] % (COPY_COUNT - 1) + 1;
+    const int32_t *distances = table->distances[handler];
+    uint8_t *turn = &dispatch->turns[handler];
+    bool has_next = *turn + 1 < COPY_COUNT && distances[*turn + 1];
+    return *turn = has_next ? *turn + 1 : distances[1] != 0;
 }
 
 /* HANDLE_CAREFULLY if there is none. */
@@ -303,8 +306,8 @@ static void link_handlers(const Chooser *chooser, Dispatch *dispatch, const Hand
         if (is_second)
             least_depths[pair - LAST_SCALAR] = depths[i] + 1;
         Handler handler = is_second ? pair : handlers[i];
-        routine->instructions.items[i].handler =
-            handler_in(chooser->table, handler, is_busy ? next_copy(dispatch, handler) : 0);
+        routine->instructions.items[i].handler = handler_in(
+            chooser->table, handler, is_busy ? next_copy(chooser->table, dispatch, handler) : 0);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "ops/scalar/meaning.h"
 
 /* Copy 0 has every handler, and serves the code that runs once. */
-enum { COPY_COUNT = 4 };
+enum { COPY_COUNT = 8 };
 
 /* The handlers that a scalar meaning may have. Each for 32 bits follows the one for 64. */
 typedef enum Variant {
@@ -98,6 +98,5 @@ INLINE bool has_handler(const HandlerTable *table, Handler handler)
 
 INLINE const void *handler_in(const HandlerTable *table, Handler handler, unsigned copy)
 {
-    const int32_t *distances = table->distances[handler];
-    return table->careful + distances[distances[copy] ? copy : 0];
+    return table->careful + table->distances[handler][copy];
 }
