@@ -130,6 +130,13 @@ INLINE void *array_data(const Array *array)
 }
 
 bool array_contains(const Array *array, const int64_t *position);
+
+/* The lowest and the highest place of a view. One that is too far to count is DYNAMIC. */
+typedef struct PlaceRange {
+    int64_t lowest, highest;
+} PlaceRange;
+
+PlaceRange array_places(const Array *array);
 /* Whether every element lies inside the storage. A reinterpreted or freed buffer's may not. */
 bool array_is_backed(const Array *array);
 bool array_is_packed(const Array *array);

@@ -83,20 +83,25 @@ bool array_contains(const Array *array, const int64_t *position)
     return true;
 }
 
+PlaceRange array_places(const Array *array)
+{
+    PlaceRange places = {array->offset, array->offset};
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        int64_t span = size_multiply(larger(array->extents[axis] - 1, 0), array->strides[axis]);
+        int64_t *end = span < 0 ? &places.lowest : &places.highest;
+        *end = size_add(*end, span);
+    }
+    return places;
+}
+
 bool array_is_backed(const Array *array)
 {
     if (array_count(array) == 0)
         return true;
-    int64_t lowest = array->offset;
-    int64_t highest = array->offset;
-    for (size_t axis = 0; axis < array->rank; axis++) {
-        int64_t span = size_multiply(array->extents[axis] - 1, array->strides[axis]);
-        int64_t *end = span < 0 ? &lowest : &highest;
-        *end = size_add(*end, span);
-    }
+    PlaceRange places = array_places(array);
     int64_t size = array->element->size;
-    int64_t first = size_add(array->origin, size_multiply(lowest, size));
-    int64_t end = size_add(array->origin, size_multiply(size_add(highest, 1), size));
+    int64_t first = size_add(array->origin, size_multiply(places.lowest, size));
+    int64_t end = size_add(array->origin, size_multiply(size_add(places.highest, 1), size));
     return first >= 0 && end >= 0 && (size_t)end <= array->storage->size;
 }
 

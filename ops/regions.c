@@ -209,8 +209,7 @@ static const bool *find_invariants(const Rewriter *rewriter, const Block *body, 
         has_changed = false;
         for (size_t i = 0; i < initial.count; i++) {
             const Value *yielded = current_value(rewriter, block_yields(body).items[i]);
-            bool is_carried =
-                yielded->is_argument && value_block(yielded) == body && yielded->number > 0;
+            bool is_carried = is_argument_of(yielded, body) && yielded->number > 0;
             if (is_carried && is_invariant[yielded->number - 1])
                 yielded = initial.items[yielded->number - 1];
             has_changed |= is_invariant[i] && yielded != initial.items[i];

@@ -31,12 +31,7 @@ bool may_fold(const Op *op, const OpDef *def)
 
 bool has_no_effect(const Op *op, const OpDef *def)
 {
-    if (def->traits & (PURE | READS | ALLOCATES))
-        return true;
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (op->operands[i]->type->kind == TYPE_MEMREF)
-            return false;
-    return def->traits & WRITES;
+    return def->traits & (PURE | READS | ALLOCATES) || (def->traits & WRITES && !takes_buffer(op));
 }
 
 bool spread_errors(Eval *eval, size_t operand_count, size_t result_count)

@@ -51,6 +51,19 @@ void require_result_types(const Verify *verify, const char *what, Values found)
     require_types(verify, what, found, op_result_types(verify->context, verify->op));
 }
 
+void require_axes(const Verify *verify, const char *what, Integers axes, int rank)
+{
+    uint64_t seen = 0;
+    for (size_t i = 0; i < axes.count; i++) {
+        int64_t axis = axes.items[i];
+        REQUIRE(verify, axis >= 0 && axis < (rank == UNRANKED ? MAX_RANK : rank),
+                "has %lld in %s, which is not an axis", (long long)axis, what);
+        REQUIRE(verify, !(seen >> axis & 1), "has the axis %lld twice in %s", (long long)axis,
+                what);
+        seen |= 1ULL << axis;
+    }
+}
+
 void require_permutation(const Verify *verify, const char *what, Integers axes, size_t rank)
 {
     uint64_t seen = 0;

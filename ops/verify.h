@@ -32,5 +32,7 @@ void require_types(const Verify *verify, const char *what, Values found, Types e
 /* The types of `found` are those of the op's results. */
 void require_result_types(const Verify *verify, const char *what, Values found);
 void require_count(const Verify *verify, const char *what, size_t found, size_t expected);
+/* That each is an axis of that rank, and that none is there twice. */
+void require_axes(const Verify *verify, const char *what, Integers axes, int rank);
 /* Each of 0 to rank - 1, once. */
 void require_permutation(const Verify *verify, const char *what, Integers axes, size_t rank);

@@ -24,10 +24,7 @@ static void follow_captures(Op *op, void *data)
 
 static bool reads_buffer(const Step *step)
 {
-    for (size_t i = 0; !op_has(step->op, PURE) && i < step->op->operand_count; i++)
-        if (step->op->operands[i]->type->kind == TYPE_MEMREF)
-            return true;
-    return false;
+    return !op_has(step->op, PURE) && takes_buffer(step->op);
 }
 
 /* Every input is a constant. */

@@ -286,7 +286,6 @@ void join_branch(Debugger *debugger);
 Values values_in_scope(Context *context, const Op *op);
 /* The first op at which a value is there. NULL if there is none. */
 const Op *op_after_definition(const Value *value);
-bool takes_buffer(const Op *op);
 /* A function does if it returns one. */
 bool gives_buffer(const Op *op);
 /* Those with names that are in scope at `op`, which may be NULL, and then the bindings. */

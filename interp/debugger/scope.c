@@ -39,14 +39,6 @@ const Op *op_after_definition(const Value *value)
     return value->is_argument ? value_block(value)->first : result_op(value)->next;
 }
 
-bool takes_buffer(const Op *op)
-{
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (op->operands[i]->type->kind == TYPE_MEMREF)
-            return true;
-    return false;
-}
-
 bool gives_buffer(const Op *op)
 {
     Types types = op_has(op, FUNCTION) ? function_type_of(op)->results : (Types){0};

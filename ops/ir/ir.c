@@ -38,6 +38,14 @@ OpExtras *op_own_extras(Context *context, Op *op)
 
 const OpExtras no_extras = {0};
 
+bool takes_buffer(const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (op->operands[i]->type->kind == TYPE_MEMREF)
+            return true;
+    return false;
+}
+
 void op_remove(Op *op)
 {
     Block *block = op->block;

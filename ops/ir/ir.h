@@ -212,6 +212,11 @@ INLINE Block *value_block(const Value *value)
     return value->is_argument ? ((const Argument *)value)->block : result_op(value)->block;
 }
 
+INLINE bool is_argument_of(const Value *value, const Block *block)
+{
+    return value->is_argument && value_block(value) == block;
+}
+
 INLINE Values values_from(Values values, size_t first)
 {
     return (Values){values.items + first, values.count - first};
@@ -245,6 +250,8 @@ INLINE void op_insert(Block *block, Op *before, Op *op)
 }
 
 void op_remove(Op *op);
+/* Whether some operand is a memref. */
+bool takes_buffer(const Op *op);
 /* Whether `op` is `ancestor`, or inside it. */
 bool op_is_within(const Op *op, const Op *ancestor);
 

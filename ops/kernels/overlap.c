@@ -23,13 +23,8 @@ static int64_t span_along(const Array *array, size_t axis)
 
 static Bytes bytes_spanned(const Array *array)
 {
-    int64_t lowest = array->offset;
-    int64_t highest = array->offset;
-    for (size_t axis = 0; axis < array->rank; axis++) {
-        lowest += smaller(span_along(array, axis), 0);
-        highest += larger(span_along(array, axis), 0);
-    }
-    return (Bytes){array_byte(array, lowest), array_byte(array, highest + 1)};
+    PlaceRange places = array_places(array);
+    return (Bytes){array_byte(array, places.lowest), array_byte(array, places.highest + 1)};
 }
 
 bool arrays_may_overlap(const Array *a, const Array *b)

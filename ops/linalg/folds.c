@@ -60,11 +60,6 @@ typedef struct Origin {
     Access access;
 } Origin;
 
-static bool is_own_argument(const Op *op, const Value *value)
-{
-    return value->is_argument && value_block(value) == op_body(op, 0);
-}
-
 /* False unless each element of the output is written once, with an element of something else. */
 static bool find_origin(const Structure *structure, size_t output, Origin *origin)
 {
@@ -72,7 +67,7 @@ static bool find_origin(const Structure *structure, size_t output, Origin *origi
     Value *yield = block_yields(op_body(op, 0)).items[output];
     if (!access_is_permutation(structure, output_access(structure, output)))
         return false;
-    if (!is_own_argument(op, yield)) {
+    if (!is_argument_of(yield, op_body(op, 0))) {
         *origin = (Origin){yield};
         return is_defined_outside(yield, op) && !is_indexed(yield->type);
     }
@@ -157,7 +152,7 @@ static bool is_left_as_it_is(const Structure *structure, size_t output)
 {
     const Op *op = structure->op;
     const Value *yield = block_yields(op_body(op, 0)).items[output];
-    if (!is_own_argument(op, yield))
+    if (!is_argument_of(yield, op_body(op, 0)))
         return false;
     return yield->number == structure->input_count + output ||
            (yield->number < structure->input_count &&
@@ -182,7 +177,7 @@ static const bool *find_unread_operands(Context *context, const Op *op)
     bool *is_unread = memset(SCRATCH(context, bool, op->operand_count), true, op->operand_count);
     EACH_OP (inner, op_body(op, 0))
         for (size_t i = 0; i < inner->operand_count; i++)
-            if (is_own_argument(op, inner->operands[i]))
+            if (is_argument_of(inner->operands[i], op_body(op, 0)))
                 is_unread[inner->operands[i]->number] = false;
     return is_unread;
 }

@@ -170,15 +170,6 @@ static Axes listed_axes(const Op *op)
     return axes_listed(op_integers(op, "dimensions"));
 }
 
-static void require_axes(const Verify *verify, const Op *op, size_t rank)
-{
-    Integers axes = op_integers(op, "dimensions");
-    for (size_t i = 0; i < axes.count; i++)
-        REQUIRE(verify, (size_t)axes.items[i] < rank, "names axis %lld, but there are %zu",
-                (long long)axes.items[i], rank);
-    REQUIRE(verify, count_axes(listed_axes(op)) == axes.count, "names an axis twice");
-}
-
 /* The loops are the axes of one operand, in order. The inputs and the outputs may skip some. */
 static void describe_skipping(Structure *structure, size_t model, uint64_t skipped_by_inputs,
                               uint64_t skipped_by_outputs)
@@ -210,13 +201,8 @@ static void parse_explicit_body(Parser *parser, Draft *draft)
 {
     ParameterList parameters = {0};
     expect(parser, "(");
-    while (list_continues(parser, parameters.count, ")")) {
-        Parameter parameter = parse_parameter(parser, NULL);
-        expect(parser, ":");
-        parameter.type = parse_type(parser);
-        parameter.location = take_location(parser);
-        LIST_PUSH(&parser->context->scratch, &parameters, parameter);
-    }
+    while (list_continues(parser, parameters.count, ")"))
+        LIST_PUSH(&parser->context->scratch, &parameters, parse_typed_parameter(parser));
     parse_region(parser, draft, &parameters);
 }
 
@@ -290,7 +276,7 @@ static void verify_reduce(Verify *verify, const Op *op)
     REQUIRE(verify, op->operand_count > 0 && op->operand_count % 2 == 0,
             "needs as many outputs as inputs, and at least one");
     verify_operands(verify, op);
-    require_axes(verify, op, rank_of(op, 0));
+    require_axes(verify, "'dimensions'", op_integers(op, "dimensions"), (int)rank_of(op, 0));
     Integers axes = op_integers(op, "dimensions");
     for (size_t i = 1; i < axes.count; i++)
         REQUIRE(verify, axes.items[i - 1] < axes.items[i], "expects its axes in increasing order");
@@ -343,7 +329,7 @@ static void describe_broadcast(Structure *structure)
 static void verify_broadcast(Verify *verify, const Op *op)
 {
     verify_operands(verify, op);
-    require_axes(verify, op, rank_of(op, 1));
+    require_axes(verify, "'dimensions'", op_integers(op, "dimensions"), (int)rank_of(op, 1));
     verify_short_form(verify, op);
 }
 

@@ -62,15 +62,9 @@ static bool choose_layout(const Eval *eval, const Type *type, Integers symbols, 
 /* Storage that reaches from place 0, or the lowest place if that is negative, to the highest. */
 static Array *allocate_layout(const Eval *eval, const Array *layout)
 {
-    int64_t lowest = layout->offset;
-    int64_t highest = layout->offset;
-    for (size_t axis = 0; axis < layout->rank; axis++) {
-        int64_t span = size_multiply(larger(layout->extents[axis] - 1, 0), layout->strides[axis]);
-        int64_t *end = span < 0 ? &lowest : &highest;
-        *end = size_add(*end, span);
-    }
-    int64_t before = size_multiply(smaller(lowest, 0), -1);
-    int64_t count = size_add(size_add(highest, 1), before);
+    PlaceRange places = array_places(layout);
+    int64_t before = size_multiply(smaller(places.lowest, 0), -1);
+    int64_t count = size_add(size_add(places.highest, 1), before);
     if (count == DYNAMIC)
         unsupported(eval, "has a layout that reaches too far");
     Array *block = array_new_poison(eval->context, layout->element, (Integers){&count, 1});

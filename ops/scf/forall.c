@@ -190,7 +190,7 @@ static void verify_in_parallel(Verify *verify, const Op *op)
         const Value *destination =
             op_has(update, UPDATES_SHARED) ? update->operands[DESTINATION] : NULL;
         REQUIRE(verify,
-                destination && destination->is_argument && value_block(destination) == op->block &&
+                destination && is_argument_of(destination, op->block) &&
                     destination->number >= depth_of(op_parent(op)),
                 "may only hold ops that insert into a shared output");
     }

@@ -185,7 +185,7 @@ static void flow_while(Flow *flow, const Op *op)
 static Value *passed_back(const Rewriter *rewriter, const Op *op, size_t i)
 {
     Value *yielded = current_value(rewriter, block_yields(op_body(op, 1)).items[i]);
-    if (!yielded->is_argument || value_block(yielded) != op_body(op, 1))
+    if (!is_argument_of(yielded, op_body(op, 1)))
         return yielded;
     return current_value(rewriter, block_yields(op_body(op, 0)).items[yielded->number + 1]);
 }

@@ -11,11 +11,6 @@ enum {
     FEWEST_TOTALS_IN_A_ROW = 16,
 };
 
-static bool is_argument_of(const Value *value, const Block *block)
-{
-    return value->is_argument && value_block(value) == block;
-}
-
 const Op *only_binary_op(const Block *block)
 {
     const Op *op = block->first;

@@ -27,15 +27,6 @@ static void build_applied_body(Draft *draft, String name, const Type *input)
               op_results(context, total), (Types){0});
 }
 
-static Parameter parse_typed_parameter(Parser *parser)
-{
-    Parameter parameter = parse_parameter(parser, NULL);
-    expect(parser, ":");
-    parameter.type = parse_type(parser);
-    parameter.location = take_location(parser);
-    return parameter;
-}
-
 /* `reducer(%a: t, %b: t) (%c: u, %d: u) {...}`, where the block takes %a, %c, %b and %d. */
 static void parse_reducer(Parser *parser, Draft *draft)
 {

@@ -63,19 +63,6 @@ void require_integer_elements(const Verify *verify, const char *what, const Type
             "expects integers as %s, not '%s'", what, type_text(type));
 }
 
-void require_axes(const Verify *verify, const char *what, Integers axes, int rank)
-{
-    uint64_t seen = 0;
-    for (size_t i = 0; i < axes.count; i++) {
-        int64_t axis = axes.items[i];
-        REQUIRE(verify, axis >= 0 && axis < (rank == UNRANKED ? MAX_RANK : rank),
-                "has %lld in %s, which is not an axis", (long long)axis, what);
-        REQUIRE(verify, !(seen >> axis & 1), "has the axis %lld twice in %s", (long long)axis,
-                what);
-        seen |= 1ULL << axis;
-    }
-}
-
 void require_rank(const Verify *verify, const char *what, const Type *type, size_t rank)
 {
     REQUIRE(verify, type->rank == (int)rank, "expects %s to have rank %zu, not the type '%s'", what,

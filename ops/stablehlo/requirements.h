@@ -15,8 +15,6 @@ void require_like_elements(const Verify *verify, const Type *a, const Type *b);
 void require_scalar(const Verify *verify, const char *what, const Type *type);
 /* That its elements are integers, which booleans are not. */
 void require_integer_elements(const Verify *verify, const char *what, const Type *type);
-/* That each is an axis of that rank, and that none is there twice. */
-void require_axes(const Verify *verify, const char *what, Integers axes, int rank);
 /* That the result has the rank of the first operand. */
 void verify_same_rank(Verify *verify, const Op *op);
 /* That the attribute names an axis of this rank. */

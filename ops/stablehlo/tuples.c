@@ -33,9 +33,8 @@ static const Form tuple_form = {
 
 static void eval_tuple(Eval *eval)
 {
-    for (size_t i = 0; i < eval->op->operand_count; i++)
-        if (eval->op->operands[i]->type->kind == TYPE_MEMREF)
-            unsupported(eval, "cannot hold a buffer");
+    if (takes_buffer(eval->op))
+        unsupported(eval, "cannot hold a buffer");
     eval->results[0] = fact_tuple(eval->context, eval->op->operand_count, eval->operands);
 }
 

@@ -234,6 +234,8 @@ typedef LIST(Parameter) ParameterList;
 
 /* `%name`, and any location after it. */
 Parameter parse_parameter(Parser *parser, const Type *type);
+/* `%name: type`, and any location after it. */
+Parameter parse_typed_parameter(Parser *parser);
 /* `(%a = %x, %b = %y)`. The parameters have no types yet. */
 Values parse_assignments(Parser *parser, ParameterList *parameters);
 

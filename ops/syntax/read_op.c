@@ -94,6 +94,15 @@ Parameter parse_parameter(Parser *parser, const Type *type)
     return (Parameter){name, type, take_location(parser)};
 }
 
+Parameter parse_typed_parameter(Parser *parser)
+{
+    Parameter parameter = parse_parameter(parser, NULL);
+    expect(parser, ":");
+    parameter.type = parse_type(parser);
+    parameter.location = take_location(parser);
+    return parameter;
+}
+
 Values parse_assignments(Parser *parser, ParameterList *parameters)
 {
     Arena *scratch = &parser->context->scratch;
@@ -118,15 +127,9 @@ static void add_parameter(Parser *parser, Block *block, Parameter parameter)
 static Block *parse_block_header(Parser *parser, Region *region)
 {
     Block *block = define_block(parser, region);
-    if (take(parser, "(")) {
-        while (list_continues(parser, block->arguments.count, ")")) {
-            Parameter parameter = parse_parameter(parser, NULL);
-            expect(parser, ":");
-            parameter.type = parse_type(parser);
-            parameter.location = take_location(parser);
-            add_parameter(parser, block, parameter);
-        }
-    }
+    if (take(parser, "("))
+        while (list_continues(parser, block->arguments.count, ")"))
+            add_parameter(parser, block, parse_typed_parameter(parser));
     expect(parser, ":");
     return block;
 }

@@ -22,6 +22,15 @@ Attr *attr_as_written(Parser *parser, AttrKind kind, const char *start);
 /* The end of the number at `at`, and whether it has a decimal point. */
 const char *skip_number(const char *at, bool *is_float);
 
+/* `"0x..."`. Gives the digits alone. */
+String parse_hex_digits(Parser *parser);
+/* The bytes that an element takes in that form. */
+size_t raw_size(const Type *element);
+/* Fills a packed array from the digits of as many raw elements. */
+void decode_elements(Parser *parser, const Array *array, const char *digits);
+/* The digits may also be those of a splat, or of packed booleans. */
+Array *decode_raw(Parser *parser, const Type *type, String digits);
+
 void parse_file_metadata(Parser *parser);
 void bind_resources(Parser *parser);
 /* NULL unless an alias of that name has been defined as a location. */

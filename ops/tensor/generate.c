@@ -25,7 +25,7 @@ bool has_uniform_body(const Op *op)
         if (!op_has(inner, CONSTANT | TERMINATOR))
             return false;
     const Value *element = yielded_element(op);
-    return !element->is_argument || value_block(element) != body;
+    return !is_argument_of(element, body);
 }
 
 static Fact run_at(const Eval *eval, Body body, const Cursor *cursor)
@@ -73,7 +73,7 @@ Fact generated_fact(const Eval *eval)
 bool trace_to_generated(Eval *eval, Trace *trace)
 {
     Value *element = yielded_element(eval->op);
-    if (element->is_argument && value_block(element) == op_body(eval->op, 0))
+    if (is_argument_of(element, op_body(eval->op, 0)))
         element = trace->position.items[element->number].value;
     else if (!is_defined_outside(element, eval->op))
         return false;

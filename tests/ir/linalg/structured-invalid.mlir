@@ -60,7 +60,7 @@ func.func @stray() {
 
 // -----
 
-// CHECK: error: 'linalg.broadcast' op names an axis twice
+// CHECK: error: 'linalg.broadcast' op has the axis 1 twice in 'dimensions'
 func.func @twice(%a: memref<f32>, %b: memref<2x2xf32>) {
   linalg.broadcast ins(%a : memref<f32>) outs(%b : memref<2x2xf32>) dimensions = [1, 1]
   return
