@@ -1,6 +1,5 @@
 /* Reading a file whole. */
 #include <errno.h>
-#include <iconv.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,23 +67,44 @@ pleat_status read_bytes(const char *path, Input *input)
     return read_file(path, SIZE_MAX / 2, input);
 }
 
-/* Windows PowerShell saves a command's output in this way. Two bytes give at most three. */
+static uint32_t utf16_unit(const Input *input, size_t number)
+{
+    const uint8_t *bytes = (const uint8_t *)input->bytes;
+    bool is_big_endian = bytes[0] == 0xFE;
+    return (uint32_t)bytes[2 * number + !is_big_endian] << 8 | bytes[2 * number + is_big_endian];
+}
+
+static char *put_utf8(char *at, uint32_t code)
+{
+    static const uint8_t marks[] = {0, 0xC0, 0xE0, 0xF0};
+    int later_bytes = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *at++ = (char)(marks[later_bytes] | code >> 6 * later_bytes);
+    while (later_bytes-- > 0)
+        *at++ = (char)(0x80 | (code >> 6 * later_bytes & 0x3F));
+    return at;
+}
+
+/* Windows PowerShell saves a command's output in this way. Two bytes give at most three. iconv
+ * would load a shared library for it. */
 static bool convert_from_utf16(Input *input)
 {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return false;
+    enum { HIGH = 0xD800, LOW = 0xDC00, HALF = 0x400 };
     Input old = *input;
-    char *from = old.bytes;
-    size_t room = old.length / 2 * 3;
-    char *to = input->bytes = required(malloc(room + 1));
-    bool is_converted = iconv(converter, &from, &old.length, &to, &room) != (size_t)-1;
+    size_t count = old.length / 2;
+    char *to = input->bytes = required(malloc(3 * count + 1));
+    bool is_whole = old.length % 2 == 0;
+    for (size_t i = 1; i < count; i++) {
+        uint32_t code = utf16_unit(&old, i);
+        if (code - HIGH < HALF && i + 1 < count && utf16_unit(&old, i + 1) - LOW < HALF)
+            code = 0x10000 + (code - HIGH) * HALF + utf16_unit(&old, ++i) - LOW;
+        is_whole &= code - HIGH >= 2 * HALF;
+        to = put_utf8(to, code);
+    }
     *to = '\0';
     input->length = (size_t)(to - input->bytes);
-    iconv_close(converter);
     free(old.bytes);
     errno = EILSEQ;
-    return is_converted;
+    return is_whole;
 }
 
 pleat_status read_source(const char *path, Input *input)

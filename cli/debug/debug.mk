@@ -1,6 +1,9 @@
-# The debugger's front ends need libraries. They are linked statically, and GMP and MPFR with them:
-# loading them would add more to the start of every command than a small fold takes in all.
-PROMPT_LDLIBS ?= -Wl,-Bstatic -ledit -ltinfo -lbsd -ljansson -lmpfr -lgmp -Wl,-Bdynamic,--as-needed
+# The debugger's front ends need libraries.
+SHARED_PROMPT_LDLIBS := -ledit -ljansson
+# Loading shared libraries takes longer than a small fold does, so the command is linked statically,
+# unless a sanitizer forbids it.
+PROMPT_LDLIBS ?= $(if $(filter -fsanitize%,$(CFLAGS) $(LDFLAGS)),$(SHARED_PROMPT_LDLIBS), \
+    -static -ledit -ltinfo -lbsd -ljansson)
 $(BUILD)/pleat: LDLIBS := $(PROMPT_LDLIBS) $(LDLIBS)
 
 .PHONY: test-dap bench-debugger

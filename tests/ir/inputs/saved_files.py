@@ -64,3 +64,8 @@ for text, command in CASES:
 
 status, _, message = outcome(b"\xff\xfe\x00\xd8a", "fmt")
 assert status == 1 and b"cannot read" in message, message
+
+# UTF-16 with half of a surrogate pair, or half of a unit.
+for broken in ["fffe00d8", "fffe00dc2000", "feffd8000020", "fffe20"]:
+    status, _, complaint = outcome(bytes.fromhex(broken), "fmt")
+    assert status != 0 and b"cannot read" in complaint, (broken, complaint)
