@@ -99,8 +99,8 @@ typedef struct Input {
 
 /* These read standard input if the path is NULL, and complain if they fail. */
 pleat_status read_bytes(const char *path, Input *input);
-/* As UTF-8 whose lines end in LF or CRLF, however it was saved. */
-pleat_status read_source(const char *path, Input *input);
+/* As UTF-8 whose lines end in LF or CRLF, however it was saved. `threads` is as in the options. */
+pleat_status read_source(const char *path, unsigned threads, Input *input);
 
 /* A file is written under another name, and takes its own only once it is whole. If the process
  * ends before that, the file is left as it was. */

@@ -1,18 +1,22 @@
 /* Reading a file whole. */
 #include <errno.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 #include "cli/cli.h"
+
+enum { HUGE_PAGE = 2 << 20 };
 
 /* Faulting memory in, small page by small page, takes longer than to fill it. So a large file is
  * read into huge pages, and the heap is given more of them for the work that follows. */
 static char *allocate_for_reading(size_t size)
 {
-    enum { LARGE_FILE = 256 << 10, HUGE_PAGE = 2 << 20, ROOM_FOR_WORK = 24 << 20 };
+    enum { LARGE_FILE = 256 << 10, ROOM_FOR_WORK = 24 << 20 };
     void *bytes = NULL;
     if (size < LARGE_FILE)
         return NULL;
@@ -24,7 +28,31 @@ static char *allocate_for_reading(size_t size)
     return bytes;
 }
 
-static bool read_stream(FILE *stream, size_t longest, Input *input)
+static void *fault_in(void *data)
+{
+    const struct iovec *pages = data;
+    madvise(pages->iov_base, pages->iov_len, MADV_POPULATE_WRITE);
+    return NULL;
+}
+
+/* Fresh pages can cost far more than the copying, most of all in a virtual machine. So a second
+ * thread faults in those for the later half of a huge file meanwhile. */
+static size_t fill(char *bytes, size_t size, FILE *stream, unsigned threads)
+{
+    enum { HUGE_FILE = 8 << 20 };
+    if (size < HUGE_FILE || threads == 1)
+        return fread(bytes, 1, size, stream);
+    size_t skipped = size / 2 - (uintptr_t)(bytes + size / 2) % HUGE_PAGE;
+    struct iovec later = {bytes + skipped, size - skipped};
+    pthread_t helper;
+    bool has_helper = pthread_create(&helper, NULL, fault_in, &later) == 0;
+    size_t length = fread(bytes, 1, size, stream);
+    if (has_helper)
+        pthread_join(helper, NULL);
+    return length;
+}
+
+static bool read_stream(FILE *stream, size_t longest, unsigned threads, Input *input)
 {
     struct stat status;
     bool has_size = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
@@ -32,7 +60,8 @@ static bool read_stream(FILE *stream, size_t longest, Input *input)
     input->bytes = capacity <= longest ? allocate_for_reading(capacity + 1) : NULL;
     for (; capacity <= longest; capacity *= 2) {
         input->bytes = required(realloc(input->bytes, capacity + 1));
-        input->length += fread(input->bytes + input->length, 1, capacity - input->length, stream);
+        input->length += fill(input->bytes + input->length, capacity - input->length, stream,
+                              has_size ? threads : 1);
         input->bytes[input->length] = '\0';
         if (input->length < capacity)
             return !ferror(stream);
@@ -46,12 +75,12 @@ static const char *name_of(const char *path)
     return path ? path : "standard input";
 }
 
-static pleat_status read_file(const char *path, size_t longest, Input *input)
+static pleat_status read_file(const char *path, size_t longest, unsigned threads, Input *input)
 {
     *input = (Input){0};
     FILE *stream = path ? fopen(path, "rb") : stdin;
     pleat_status status = PLEAT_LIMIT;
-    if (stream && read_stream(stream, longest, input))
+    if (stream && read_stream(stream, longest, threads, input))
         status = PLEAT_OK;
     else if (errno == EFBIG)
         complain("%s is longer than the limit of %zu GiB", name_of(path), longest >> 30);
@@ -64,7 +93,7 @@ static pleat_status read_file(const char *path, size_t longest, Input *input)
 
 pleat_status read_bytes(const char *path, Input *input)
 {
-    return read_file(path, SIZE_MAX / 2, input);
+    return read_file(path, SIZE_MAX / 2, 1, input);
 }
 
 static uint32_t utf16_unit(const Input *input, size_t number)
@@ -107,9 +136,9 @@ static bool convert_from_utf16(Input *input)
     return is_whole;
 }
 
-pleat_status read_source(const char *path, Input *input)
+pleat_status read_source(const char *path, unsigned threads, Input *input)
 {
-    pleat_status status = read_file(path, (size_t)4 << 30, input);
+    pleat_status status = read_file(path, (size_t)4 << 30, threads, input);
     if (status != PLEAT_OK)
         return status;
     bool is_utf16 =

@@ -66,7 +66,7 @@ static pleat_status serve(const Request *request)
     if (request->command->converse)
         return request->command->converse(request);
     Input input;
-    pleat_status status = read_source(request->input_path, &input);
+    pleat_status status = read_source(request->input_path, request->options.threads, &input);
     if (status == PLEAT_OK) {
         Output output;
         open_output(request->output_path, &output);
@@ -84,7 +84,7 @@ static pleat_status load_second_file(Request *request)
         return PLEAT_OK;
     const char *path = request->second.name;
     Input input;
-    pleat_status status = read_source(path, &input);
+    pleat_status status = read_source(path, request->options.threads, &input);
     request->second = (pleat_source){path ? path : "<stdin>", input.bytes, input.length};
     return status;
 }

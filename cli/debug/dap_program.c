@@ -20,7 +20,7 @@ static void send_program_output(void *target, const char *bytes, size_t length)
 bool open_program(Adapter *adapter, const char *path, const pleat_call *call)
 {
     adapter->path = real_path(path);
-    if (!adapter->path || read_source(adapter->path, &adapter->repl.input)) {
+    if (!adapter->path || read_source(adapter->path, 1, &adapter->repl.input)) {
         decline(adapter, "cannot read the program '%s': %s", path, strerror(errno));
         return false;
     }

@@ -88,7 +88,7 @@ static pleat_status converse(Repl *repl, const Request *request, FILE *script)
 {
     pleat_status status = PLEAT_OK;
     if (request->has_input)
-        status = read_source(request->input_path, &repl->input);
+        status = read_source(request->input_path, request->options.threads, &repl->input);
     if (status != PLEAT_OK)
         return status;
     pleat_debug_options options = {{write_program_output, repl}, take_interrupt};

@@ -20,9 +20,29 @@ VECTORISED static bool decode_hex(uint8_t *restrict bytes, const char *restrict 
     return !invalid;
 }
 
+typedef struct Decoding {
+    uint8_t *bytes;
+    const char *digits;
+    atomic_bool has_failed;
+} Decoding;
+
+static void decode_range(void *data, size_t first, size_t end)
+{
+    Decoding *decoding = data;
+    if (!decode_hex(decoding->bytes + first, decoding->digits + 2 * first, end - first))
+        decoding->has_failed = true;
+}
+
 static void decode_into(Parser *parser, uint8_t *bytes, const char *digits, size_t count)
 {
-    if (!decode_hex(bytes, digits, count))
+    enum { THREAD_GRAIN = 1 << 20 };
+    Decoding decoding = {.digits = digits};
+    decoding.bytes = bytes;
+    if (count < THREAD_GRAIN)
+        decode_range(&decoding, 0, count);
+    else
+        parallel_for(parser->context, count, THREAD_GRAIN, decode_range, &decoding);
+    if (decoding.has_failed)
         parse_fail_at(parser, digits, "expected only hexadecimal digits in this string");
 }
 

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     const Program *program = &programs[bytes[0] % (sizeof programs / sizeof *programs)];
     pleat_call call = {.arguments = program->arguments, .argument_count = program->argument_count};
     Repl repl = {fopen("/dev/null", "w")};
-    if ((program->path && read_source(program->path, &repl.input)) ||
+    if ((program->path && read_source(program->path, 1, &repl.input)) ||
         repl_open(&repl, "program", &SMALL_OPTIONS, program->path ? &call : NULL, &IMPATIENT))
         abort();
     FILE *script = fmemopen((void *)(bytes + 1), length - 1, "r");
