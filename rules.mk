@@ -80,6 +80,7 @@ $(LIBRARY_OBJECTS): TUNING += $(LTO_FLAGS)
 # These hold loops over arrays, for the vectoriser.
 VECTOR_SOURCES := attrs/support/text.c attrs/types/float_format.c ops/kernels/contract.c \
     ops/kernels/wide_sums.c ops/scalar/dense.c ops/syntax/read_hex.c
+VECTOR_SOURCES += ops/kernels/non_finite.c
 VECTOR_FLAGS ?= -O3
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(VECTOR_FLAGS)
 

@@ -57,7 +57,9 @@ void pleat_context_destroy(pleat_context *context);
 typedef struct pleat_diagnostic {
     /* The first of a list is the error, and the rest are notes. */
     const char *message;
-    /* NULL if it is not about a place in some text. Lines and columns count from 1, in bytes. */
+    /* NULL if it is not about a place in some text. Lines and columns count from 1, in bytes. A
+     * note with the column 0 gives a line of the program that the IR was made from, as in a
+     * pleat_location. Its `source_line` is empty. */
     const char *file;
     unsigned line, column;
     /* The whole line, which does not end in a NUL. */
@@ -156,6 +158,8 @@ typedef struct pleat_argument {
     const pleat_data *data;
 } pleat_argument;
 
+enum { PLEAT_NAN = 1, PLEAT_INFINITY = 2 };
+
 typedef struct pleat_call {
     /* Without the `@`. With NULL it is `main`, or else the only public function. */
     const char *entry;
@@ -165,6 +169,9 @@ typedef struct pleat_call {
     /* Conditions on the symbols of the arguments, such as "p >= 1". */
     const char *const *assumptions;
     size_t assumption_count;
+    /* For running and debugging: PLEAT_NAN, PLEAT_INFINITY or both. The first op that makes one
+     * from operands that have none fails. To run so, every argument must be a constant. */
+    unsigned stop_on;
 } pleat_call;
 
 /* Folds all that is known into the module. Unless `call` is NULL, its entry is first specialised
@@ -277,6 +284,22 @@ pleat_place pleat_op_place(pleat_module *module, const pleat_op *op);
 pleat_place pleat_block_place(pleat_module *module, const pleat_block *block);
 /* Of its name or, if it has none, of its op or block. */
 pleat_place pleat_value_place(pleat_module *module, const pleat_value *value);
+
+/* A line of the program that the IR was made from, as an op's `loc` gives it. */
+typedef struct pleat_location {
+    const char *file;
+    /* As they were written. Some tools count columns from 0. */
+    unsigned line, column;
+    /* The function that the line is in, and the op's name there, such as "jit(f)/sqrt". Either may
+     * be empty. */
+    const char *function, *label;
+    /* The call site that led here, or NULL. */
+    const struct pleat_location *caller;
+} pleat_location;
+
+/* An op whose location names no line has that of the op around it. NULL if there is none. It lasts
+ * as long as the context. */
+const pleat_location *pleat_op_location(pleat_module *module, const pleat_op *op);
 
 /* Facts.
  *
@@ -648,6 +671,9 @@ typedef enum pleat_stop_reason {
     PLEAT_STOP_PAUSED,
     PLEAT_STOP_AT_START,
     PLEAT_STOP_AT_END,
+    /* The next op makes a NaN or an infinity, and pleat_diagnostics says where. The next move
+     * forwards lets it. */
+    PLEAT_STOP_NON_FINITE,
 } pleat_stop_reason;
 
 typedef struct pleat_stop {
@@ -656,9 +682,12 @@ typedef struct pleat_stop {
     /* The number of the breakpoint or watchpoint, and what the latter saw, in the order of time. */
     unsigned breakpoint;
     const char *before, *after;
-    /* For PLEAT_STOP_FAILED: what pleat_run would return. */
+    /* For PLEAT_STOP_FAILED and PLEAT_STOP_NON_FINITE: what pleat_run would return. */
     pleat_status failure;
 } pleat_stop;
+
+/* Replaces the `stop_on` of the call. */
+void pleat_debug_stop_on(pleat_debugger *debugger, unsigned stop_on);
 
 /* A program that fails has only stopped, so these return PLEAT_OK. Each selects frame 0. */
 pleat_status pleat_debug_move(pleat_debugger *debugger, pleat_motion motion, pleat_stop *stop);
@@ -675,6 +704,8 @@ typedef struct pleat_frame {
     unsigned line, column;
     const char *source_line;
     size_t source_line_length;
+    /* Of the op, or NULL. */
+    const pleat_location *location;
 } pleat_frame;
 
 /* Frames count from 0, the innermost. */

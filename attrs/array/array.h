@@ -123,7 +123,8 @@ INLINE int64_t array_place(const Array *array, const int64_t *position)
     return place;
 }
 
-/* The place of the nth element in row-major order. */
+/* The position and the place of the nth element in row-major order. */
+void nth_position(Integers extents, int64_t n, int64_t *position);
 int64_t array_nth_place(const Array *array, int64_t n);
 
 INLINE Fact array_at(Context *context, const Array *array, const int64_t *position)

@@ -75,6 +75,14 @@ Array *array_reshape(Context *context, const Array *source, Integers extents)
     return view;
 }
 
+void nth_position(Integers extents, int64_t n, int64_t *position)
+{
+    for (size_t axis = extents.count; axis-- > 0;) {
+        position[axis] = n % extents.items[axis];
+        n /= extents.items[axis];
+    }
+}
+
 int64_t array_nth_place(const Array *array, int64_t n)
 {
     int64_t place = array->offset;

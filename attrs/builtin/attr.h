@@ -192,5 +192,7 @@ void put_dense_in_full(Text *text, const Array *array);
 void put_fact(Text *text, const Type *type, Fact fact);
 /* `5 : i32`, with the extents that the value really has. */
 void put_typed_fact(Text *text, const Type *type, Fact fact);
+/* As put_fact, but with `nan` and `inf` where MLIR has their bits. */
+void put_readable(Text *text, const Type *type, Fact scalar);
 /* For messages: a short form, in scratch memory. */
 const char *fact_text(Context *context, const Type *type, Fact fact);

@@ -145,6 +145,28 @@ void put_fact(Text *text, const Type *type, Fact fact)
         put_scalar(text, type, fact);
 }
 
+void put_readable(Text *text, const Type *type, Fact scalar)
+{
+    Context *context = text->arena->context;
+    if (fact_is_number(scalar) && type->kind == TYPE_COMPLEX) {
+        for (unsigned part = 0; part < 2; part++) {
+            put_char(text, part == 0 ? '(' : ',');
+            put_readable(text, type->element, complex_part(context, type, scalar, part));
+        }
+        put_char(text, ')');
+        return;
+    }
+    Unpacked number = {FLOAT_FINITE};
+    if (fact_is_number(scalar) && type->kind == TYPE_FLOAT)
+        number = float_unpack(type->format, number_float_bits(scalar));
+    if (number.class == FLOAT_FINITE)
+        put_fact(text, type, scalar);
+    else if (number.class == FLOAT_NAN)
+        put(text, "nan");
+    else
+        put(text, number.is_negative ? "-inf" : "inf");
+}
+
 static const Type *refined_type(Context *context, const Type *type, Fact fact)
 {
     bool has_extents = fact.kind == FACT_ARRAY || fact.kind == FACT_PARTIAL;

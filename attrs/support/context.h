@@ -55,6 +55,8 @@ typedef struct Failure {
     Status status;
     Position position;
     char message[1024];
+    /* Of the op that is at fault, if it has one: see ops/ir/location.h. */
+    const struct Location *location;
 } Failure;
 
 typedef struct Type Type;

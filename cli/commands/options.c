@@ -19,6 +19,16 @@ static void add_assumption(pleat_call *call, char *word)
     ((char **)call->assumptions)[call->assumption_count++] = word;
 }
 
+static _Noreturn __attribute__((format(printf, 1, 2))) void wrong_usage(const char *format, ...);
+
+static void add_stop(pleat_call *call, char *word)
+{
+    unsigned kinds;
+    if (!parse_stop_on(word, &kinds))
+        wrong_usage("--stop-on takes nan, inf or nan,inf, not '%s'", word);
+    call->stop_on |= kinds;
+}
+
 #define ARG_HELP                                                  \
     "its next argument; --arg %name=VALUE for one by name.\n"     \
     "5, -1.5, '[[1, 2], [3, 4]]', '5 : i32', 'tensor<3x?xf32>'\n" \
@@ -49,6 +59,8 @@ const Option options[] = {
     {"npy", "PREFIX", " run ", "also save result i as the NumPy file PREFIXi.npy",
      .text = &request.npy_prefix},
     {"trace", NULL, " run ", "also print each op with its operands and results", &request.traces},
+    {"stop-on", "nan|inf", " run repl ",
+     "stop at the first op that makes one from operands that\nhave none", .add = add_stop},
     {"inputs", "N", " check bisect ",
      "the most inputs for a function (default: all of up to 131072,\nelse 1000)",
      .count = &request.check.inputs, UINT32_MAX},
@@ -186,6 +198,21 @@ pleat_argument parse_argument(char *word)
     return (pleat_argument){.name = word, .text = equals + 1};
 }
 
+bool parse_stop_on(const char *text, unsigned *kinds)
+{
+    static const char separators[] = ", \t";
+    *kinds = 0;
+    for (size_t length; (length = strcspn(text += strspn(text, separators), separators));
+         text += length) {
+        bool is_nan = length == 3 && strncasecmp(text, "nan", length) == 0;
+        bool is_infinity = length == 3 && strncasecmp(text, "inf", length) == 0;
+        if (!is_nan && !is_infinity)
+            return false;
+        *kinds |= is_nan ? PLEAT_NAN : PLEAT_INFINITY;
+    }
+    return *kinds != 0;
+}
+
 static const char *path_of(const char *word)
 {
     return word && strcmp(word, "-") == 0 ? NULL : word;
@@ -294,6 +321,8 @@ static void check_combination(void)
     if (request.runs_all &&
         (request.call.entry || request.call.argument_count > 0 || request.npy_prefix))
         wrong_usage("--all goes with none of --entry, --arg and --npy");
+    if (request.runs_all && request.call.stop_on)
+        wrong_usage("--all does not go with --stop-on: choose a function with --entry");
     if (request.prints_json + request.prints_html + (request.why != NULL) > 1)
         wrong_usage("choose one of --json, --html and --why");
     if (request.traces && (request.runs_all || request.npy_prefix))

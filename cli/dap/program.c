@@ -152,7 +152,7 @@ void report_stop(Adapter *adapter)
     adapter->must_resume &= reason == PLEAT_STOP_PAUSED;
     if (reason == PLEAT_STOP_AT_END)
         send_results(adapter);
-    else if (reason == PLEAT_STOP_FAILED)
+    else if (reason == PLEAT_STOP_FAILED || reason == PLEAT_STOP_NON_FINITE)
         send_failure(adapter);
     else if (reason == PLEAT_STOP_BREAKPOINT || reason == PLEAT_STOP_WATCHPOINT)
         send_hit(adapter);

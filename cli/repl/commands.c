@@ -147,6 +147,25 @@ static void watch(Repl *repl, CommandArguments arguments)
         show_breakpoint(repl, &breakpoint);
 }
 
+static void stop_on(Repl *repl, CommandArguments arguments)
+{
+    static const char *const names[] = {
+        [0] = "Neither a NaN nor an infinity",
+        [PLEAT_NAN] = "A new NaN",
+        [PLEAT_INFINITY] = "A new infinity",
+        [PLEAT_NAN | PLEAT_INFINITY] = "A new NaN or infinity",
+    };
+    unsigned kinds = *arguments.text ? 0 : repl->stop_on;
+    if (*arguments.text && strcmp(arguments.text, "none") != 0 &&
+        !parse_stop_on(arguments.text, &kinds)) {
+        say_error(repl, "expected nan, inf, both of them, or none");
+        return;
+    }
+    repl->stop_on = kinds;
+    pleat_debug_stop_on(repl->debugger, kinds);
+    say(repl, "%s stops the program.\n", names[kinds]);
+}
+
 static void delete_breakpoints(Repl *repl, CommandArguments arguments)
 {
     unsigned long long number = 0;
@@ -393,6 +412,7 @@ const ReplCommand repl_commands[] = {
     {"pick", "", pick, 0, true, "true|false", "Take one side of an unknown condition"},
     {"break", "b", set_breakpoint, 0, false, "[WHERE] [if TEST]", "Stop before an op"},
     {"watch", "", watch, 0, false, "VALUE", "Stop when a value or an element changes"},
+    {"stop-on", "", stop_on, 0, false, "[nan] [inf] [none]", "Stop before an op that makes one"},
     {"delete", "d", delete_breakpoints, 0, false, "[N...]", "Remove breakpoints, or all"},
     {"print", "p", print, 0, false, "[/x] [/a] VALUE", "Show a value: /x in hex, /a whole"},
     {"display", "", display, 0, false, "[/x] [/a] [VALUE]", "Show a value at each stop"},

@@ -10,6 +10,7 @@ pleat_status repl_open(Repl *repl, const char *name, const pleat_options *option
                        const pleat_call *call, const pleat_debug_options *debug_options)
 {
     repl->call = call;
+    repl->stop_on = call ? call->stop_on : 0;
     repl->debug_options = *debug_options;
     repl->context = required(pleat_context_create(options));
     pleat_source source = {name, repl->input.bytes ? repl->input.bytes : "", repl->input.length};

@@ -24,6 +24,8 @@ typedef struct Repl {
     /* NULL for a calculator. */
     const pleat_call *call;
     pleat_debug_options debug_options;
+    /* As in a pleat_call. */
+    unsigned stop_on;
 
     size_t frame;
     pleat_stop stop;

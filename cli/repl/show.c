@@ -179,6 +179,7 @@ static void show_reason(Repl *repl)
                   "'pick false', or both with 'next'.\n");
         break;
     case PLEAT_STOP_FAILED:
+    case PLEAT_STOP_NON_FINITE:
         succeeds(repl, stop->failure);
         say(repl, "Stopped before that op, in ");
         break;

@@ -80,6 +80,8 @@ const pleat_call *given_call(const Request *request);
 bool wants_colour(int descriptor);
 /* `%name=value`, or a value alone. The word is cut in two. */
 pleat_argument parse_argument(char *word);
+/* `nan`, `inf`, or both with a comma or a space between. */
+bool parse_stop_on(const char *text, unsigned *kinds);
 
 /* platform.c */
 void set_up_memory(void);
@@ -104,6 +106,9 @@ void complain_with(const char *format, va_list arguments);
 pleat_status complain_of_file(const char *verb, const char *name);
 pleat_sink stream_sink(FILE *stream);
 void print_diagnostics(FILE *stream, const pleat_context *context);
+/* A line of the program that the IR was made from, which the caller frees. NULL unless the path is
+ * that of a regular file with such a line. */
+char *read_line_of(const char *path, unsigned line);
 /* Only on a terminal, and not if NO_COLOR is set. */
 void set_colour(FILE *stream, const char *code);
 /* Escapes as a Writer does, so that users' text cannot drive the terminal. */

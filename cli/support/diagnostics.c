@@ -1,5 +1,6 @@
 /* Diagnostics, laid out as clang's are. */
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/support/cli.h"
@@ -65,12 +66,47 @@ static void print_excerpt(FILE *stream, const pleat_diagnostic *diagnostic)
     fputc('\n', stream);
 }
 
+char *read_line_of(const char *path, unsigned line)
+{
+    enum { LARGEST_PROGRAM = 64 << 20 };
+    struct stat status;
+    bool is_program = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
+                      status.st_size <= LARGEST_PROGRAM;
+    FILE *stream = is_program ? fopen(path, "r") : NULL;
+    if (!stream)
+        return NULL;
+    char *text = NULL;
+    size_t room = 0;
+    unsigned count = 0;
+    while (count < line && getline(&text, &room, stream) >= 0)
+        count++;
+    fclose(stream);
+    char *found = count == line && text ? text_of("%.*s", (int)strcspn(text, "\r\n"), text) : NULL;
+    free(text);
+    return found;
+}
+
+/* Tools differ in how they count columns, so there is no caret. */
+static void print_own_line(FILE *stream, const pleat_diagnostic *diagnostic)
+{
+    char *line = read_line_of(diagnostic->file, diagnostic->line);
+    if (!line)
+        return;
+    size_t length = strnlen(line, WIDEST_EXCERPT);
+    while (continues_character(line[length]))
+        length++;
+    print_safely(stream, FOR_TERMINAL, line, length);
+    fputs(line[length] ? "...\n" : "\n", stream);
+    free(line);
+}
+
 static void print_diagnostic(FILE *stream, const pleat_diagnostic *diagnostic, bool is_error)
 {
     set_colour(stream, "1");
     if (diagnostic->file) {
         print_safely(stream, FOR_TERMINAL, diagnostic->file, strlen(diagnostic->file));
-        fprintf(stream, ":%u:%u: ", diagnostic->line, diagnostic->column);
+        fprintf(stream, ":%u", diagnostic->line);
+        fprintf(stream, diagnostic->column > 0 ? ":%u: " : ": ", diagnostic->column);
     } else if (is_error && stream == stderr) {
         fputs("pleat: ", stream);
     }
@@ -80,8 +116,10 @@ static void print_diagnostic(FILE *stream, const pleat_diagnostic *diagnostic, b
     print_safely(stream, FOR_TERMINAL, diagnostic->message, strlen(diagnostic->message));
     set_colour(stream, "0");
     fputc('\n', stream);
-    if (diagnostic->file)
+    if (diagnostic->file && diagnostic->column > 0)
         print_excerpt(stream, diagnostic);
+    else if (diagnostic->file)
+        print_own_line(stream, diagnostic);
 }
 
 void print_diagnostics(FILE *stream, const pleat_context *context)

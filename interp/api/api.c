@@ -54,6 +54,7 @@ void api_locate_failure(void *data)
 {
     pleat_context *owner = data;
     locate(owner->context, &owner->diagnostics[0], owner->failure.position);
+    api_note_location(owner, owner->failure.location);
 }
 
 pleat_status api_attempt_in(pleat_context *owner, Arena *working, void (*job)(void *data),
@@ -74,6 +75,7 @@ pleat_status api_attempt_in(pleat_context *owner, Arena *working, void (*job)(vo
         owner->diagnostic_count = 1;
         /* If even this runs out of memory, the message stands without its place. */
         attempt(context, api_locate_failure, owner);
+        temporaries_drop(context, mark);
     }
     return (pleat_status)status;
 }

@@ -7,7 +7,7 @@
 #include "interp/pleat.h"
 #include "ops/syntax/dumps.h"
 
-enum { MOST_DIAGNOSTICS = 24, LENT_STRINGS = 16 };
+enum { MOST_DIAGNOSTICS = 64, LENT_STRINGS = 16 };
 
 struct pleat_context {
     Context *context;
@@ -25,6 +25,8 @@ struct pleat_context {
     /* The source that was last searched for dumps, and what was found. */
     pleat_source log_source;
     Log log;
+    /* What pleat_op_location has given, by the address of the Location. */
+    Table locations;
 };
 
 struct pleat_module {
@@ -43,9 +45,15 @@ pleat_status api_attempt_in(pleat_context *owner, Arena *working, void (*job)(vo
 void api_locate_failure(void *data);
 /* Copies the message. */
 void api_add_note(pleat_context *owner, Position position, String message);
+/* Adds a note for each line of the user's program that a location, which may be NULL, names. */
+void api_note_location(pleat_context *owner, const Location *location);
+/* As pleat_op_location, in an arena. */
+const pleat_location *api_location(Arena *arena, const Op *op);
 /* After a run has failed: flushes its output, and adds notes on the operands and the call stack of
  * the op that was running. A failure without a position is given that op's. */
 void explain_failure(pleat_context *owner, Machine *machine);
+/* For a run with unknown arguments, which could end without a stop and show nothing by that. */
+void refuse_stop_on(Context *context, unsigned stop_on);
 typedef void TextWriter(Text *text, const void *data);
 /* Lends the caller the text that `write` puts. NULL if that fails. */
 const char *api_lend(pleat_context *owner, TextWriter *write, const void *data);

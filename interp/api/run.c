@@ -2,6 +2,7 @@
 #include "interp/api/api.h"
 #include "interp/solver/solver.h"
 #include "ops/eval/races.h"
+#include "ops/ir/location.h"
 #include "ops/ir/symbol_table.h"
 
 typedef struct Execution {
@@ -42,6 +43,13 @@ static void start_output(Execution *run)
     run->output = text_to(run->handle->module->context->working, run->output.sink);
 }
 
+void refuse_stop_on(Context *context, unsigned stop_on)
+{
+    if (stop_on)
+        fail(context, STATUS_USAGE, NOWHERE,
+             "to stop on a NaN or an infinity, every argument must be given a value");
+}
+
 static void run_entry(void *data)
 {
     Execution *run = data;
@@ -57,6 +65,7 @@ static void run_entry(void *data)
         execute(run, entry, arguments);
         return;
     }
+    refuse_stop_on(module->context, run->call->stop_on);
     solver_start(&run->solver, module, false);
     deliver(run, entry, solve_specialised(&run->solver, entry, arguments));
 }
@@ -88,9 +97,7 @@ static void note_operands(pleat_context *owner, Machine *machine, const Op *op)
         if (!fact_is_constant(fact) || value->name == NOWHERE)
             continue;
         put(&text, shown++ == 0 ? "with " : ", ");
-        put_string(&text, value_name(context, value));
-        if (!value->is_argument && result_op(value)->result_count > 1)
-            put_format(&text, "#%u", (unsigned)value->number);
+        put_source_name(&text, value);
         put_format(&text, " = %s", fact_text(context, value->type, fact));
     }
     if (text.length > 0)
@@ -114,6 +121,8 @@ static void note_call_stack(pleat_context *owner, const Machine *machine)
             put(&text, depth > 0 ? ", called here" : "");
         }
         api_add_note(owner, position, text_string(&text));
+        if (position != NOWHERE)
+            api_note_location(owner, op_location(frame_op(&machine->frames[depth - 1])));
     }
 }
 
@@ -131,6 +140,7 @@ static void explain(pleat_context *owner, Machine *machine)
     /* A limit that is reached deep inside a kernel is the fault of the op that was running. */
     if (owner->failure.position == NOWHERE) {
         owner->failure.position = op->position;
+        owner->failure.location = op_location(op);
         api_locate_failure(owner);
     }
     note_operands(owner, machine, op);
@@ -163,6 +173,7 @@ static pleat_status run_with(Execution run, pleat_sink sink, void (*work)(void *
     machine_start(&run.machine, module);
     run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
     run.machine.host.output = &run.output;
+    run.machine.host.stop_on = run.call->stop_on & (PLEAT_NAN | PLEAT_INFINITY);
     pleat_status status = api_attempt_in(handle->owner, &working, work, &run);
     if (run.machine.host.has_exited && !run.data && !run.saver)
         status = PLEAT_OK;

@@ -136,7 +136,7 @@ void checkpoint_restore(Machine *machine, const Checkpoint *checkpoint)
     while (machine->depth > 0)
         machine_pop(machine);
     host_release_state(&machine->host);
-    machine->host.indices = NULL;
+    machine->host.indices = (Integers){0};
     machine->kernel_depth = 0;
     machine->depth = checkpoint->depth;
     machine->op_count = checkpoint->op_count;

@@ -54,6 +54,9 @@ struct pleat_debugger {
     /* The sides picked so far for the next op, which may have several conditions. */
     BranchChoices picks;
     uint64_t next_poll;
+    /* As in a pleat_call, and the step that was last stopped at for it, which is then let pass. */
+    unsigned stop_on;
+    uint64_t excused_step;
 
     /* The selected frame, counted from the innermost. */
     size_t selected;

@@ -151,6 +151,7 @@ static bool complete_op(Debugger *debugger, RunOptions *options)
     host->ignores_races = debugger->now.has_unknowns;
     if (host->ignores_races)
         host->races = NULL;
+    host->stop_on = debugger->now.step == debugger->excused_step ? 0 : options->stop_on;
     debugger->is_torn = true;
     do {
         if (options->follow)
@@ -170,7 +171,7 @@ static void hurry(Debugger *debugger, RunOptions *options, uint64_t limit)
 {
     Machine *machine = &debugger->machine;
     uint64_t room = limit - machine->op_count;
-    if (debugger->now.has_unknowns || debugger->now.is_finished ||
+    if (debugger->now.has_unknowns || debugger->now.is_finished || options->stop_on ||
         top_frame(machine)->marked_count > 0 || room <= 3 * LONGEST_COUNT)
         return;
     room -= 2 * LONGEST_COUNT;

@@ -28,6 +28,8 @@ typedef struct RunOptions {
     void *data;
     /* If not NULL, told of each instruction of the first op before it is done. */
     void (*follow)(const Instruction *at, void *data);
+    /* As in a pleat_call. A replay has none. */
+    unsigned stop_on;
 } RunOptions;
 
 /* Runs at least one op. The state is left torn if it stops undecided, or fails. */

@@ -86,9 +86,9 @@ static bool go_forwards(Move *move, uint64_t limit, Policy policy)
     set_breakpoint_traps(debugger);
     set_goal_traps(debugger, &move->goal);
     move->is_running = true;
-    move->stop->reason =
-        drive(debugger, (RunOptions){limit, policy, debugger->picks, .may_pause = true,
-                                     .sees = sees_a_stop, .data = move});
+    move->stop->reason = drive(debugger, (RunOptions){limit, policy, debugger->picks,
+                                                      .may_pause = true, .sees = sees_a_stop,
+                                                      .data = move, .stop_on = debugger->stop_on});
     if (debugger->now.step != start)
         debugger->picks.count = 0;
 
@@ -178,6 +178,7 @@ static void step_back(Move *move, size_t depth)
 static void restart(Move *move)
 {
     history_restart(move->debugger);
+    move->debugger->excused_step = NEVER;
     prime_watches(move->debugger);
     move->stop->reason = PLEAT_STOP_AT_START;
     if (move->motion == PLEAT_RUN && !check_breakpoints(move->debugger, &move->hit))
@@ -291,6 +292,7 @@ static void arrive(void *data)
 
 static pleat_status travel(Debugger *debugger, Move move, pleat_stop *stop)
 {
+    Host *host = &debugger->machine.host;
     move.debugger = debugger;
     move.stop = stop;
     *stop = (pleat_stop){.step = debugger->now.step, .before = "", .after = ""};
@@ -303,9 +305,11 @@ static pleat_status travel(Debugger *debugger, Move move, pleat_stop *stop)
     if (status != PLEAT_OK) {
         clear_hit(debugger->context, &move.hit);
         explain_failure(debugger->owner, &debugger->machine);
-        stop->reason = PLEAT_STOP_FAILED;
+        stop->reason = host->has_stopped_on ? PLEAT_STOP_NON_FINITE : PLEAT_STOP_FAILED;
         stop->failure = status;
     }
+    debugger->excused_step = host->has_stopped_on ? debugger->now.step : NEVER;
+    host->has_stopped_on = false;
     status = debugger_attempt_as_it_is(debugger, arrive, &move);
     clear_hit(debugger->context, &move.hit);
     return status;

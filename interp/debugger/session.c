@@ -103,6 +103,7 @@ static void enter_program(Debugger *debugger, const pleat_call *call)
     Machine *machine = &debugger->machine;
     Function *entry = debugger->entry = find_entry(debugger->module, call->entry);
     const Fact *arguments = bind_arguments(debugger->module, entry, call, machine->host.vscale);
+    pleat_debug_stop_on(debugger, call->stop_on);
     Values parameters = block_arguments(op_body(entry->op, 0));
     Frame *frame = machine_push(machine, entry);
     for (size_t i = 0; i < parameters.count; i++) {
@@ -121,6 +122,7 @@ static void create(pleat_module *handle, const pleat_debug_options *options, Deb
                            .context = context,
                            .module = module,
                            .options = *options,
+                           .excused_step = NEVER,
                            .arena.context = context,
                            .replies.context = context};
     machine_start(&debugger->machine, module);
@@ -180,6 +182,11 @@ void pleat_debug_close(pleat_debugger *debugger)
     block_free(context, debugger);
 }
 
+void pleat_debug_stop_on(pleat_debugger *debugger, unsigned stop_on)
+{
+    debugger->stop_on = stop_on & (PLEAT_NAN | PLEAT_INFINITY);
+}
+
 size_t pleat_debug_frame_count(const pleat_debugger *debugger)
 {
     return debugger->machine.depth;
@@ -212,7 +219,8 @@ static void select_frame(Debugger *debugger, size_t number, pleat_frame *selecte
                               place.line,
                               place.column,
                               place.line_text.bytes,
-                              place.line_text.length};
+                              place.line_text.length,
+                              api_location(&debugger->replies, op)};
 }
 DEFINE_JOB_3(select_frame, Debugger *, size_t, pleat_frame *)
 

@@ -41,13 +41,15 @@ static void put_next_op(Text *text, Debugger *debugger)
 static void trace_all(void *data)
 {
     Debugger *debugger = data;
+    if (debugger->now.has_unknowns)
+        refuse_stop_on(debugger->context, debugger->stop_on);
     while (!debugger->now.is_finished) {
         Temporaries mark = temporaries_mark(debugger->context);
         ArenaMark replies = arena_mark(&debugger->replies);
         put_next_op(&debugger->output, debugger);
         arena_rewind(&debugger->replies, replies);
         temporaries_drop(debugger->context, mark);
-        drive(debugger, (RunOptions){debugger->now.step + 1, JOIN});
+        drive(debugger, (RunOptions){debugger->now.step + 1, JOIN, .stop_on = debugger->stop_on});
     }
     Fact *results = SCRATCH(debugger->context, Fact, debugger->entry->result_count);
     for (uint32_t i = 0; i < debugger->entry->result_count; i++)
@@ -63,7 +65,7 @@ pleat_status pleat_trace(pleat_module *module, const pleat_call *call, pleat_sin
     if (status != PLEAT_OK)
         return status;
     status = debugger_attempt(debugger, trace_all, debugger);
-    if (status != PLEAT_OK)
+    if (status != PLEAT_OK && status != PLEAT_USAGE)
         explain_failure(module->owner, &debugger->machine);
     pleat_debug_close(debugger);
     return status;

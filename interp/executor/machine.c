@@ -1,6 +1,7 @@
 /* Frames, and the slow path, which gives every instruction its full meaning. */
 #include "interp/executor/machine.h"
 
+#include "interp/executor/stop_on.h"
 #include "ops/eval/dispatch.h"
 #include "ops/eval/elementwise.h"
 #include "ops/ir/symbol_table.h"
@@ -221,6 +222,13 @@ static void evaluate_step(const Frame *frame, const Step *step, Eval *eval)
             unsupported(eval, "has a result whose value is not known");
 }
 
+static void evaluate_and_check(Machine *machine, const Step *step, Eval *eval)
+{
+    StepCheck check = start_check(machine, step, eval);
+    evaluate_step(top_frame(machine), step, eval);
+    finish_check(machine, step, eval, check);
+}
+
 static void run_step(Machine *machine, Frame *frame)
 {
     Context *context = machine->host.context;
@@ -233,7 +241,10 @@ static void run_step(Machine *machine, Frame *frame)
     if (step->kind == STEP_CALL && has_body(callee_of(step, &eval))) {
         enter_callee(machine, step, &eval);
     } else {
-        evaluate_step(frame, step, &eval);
+        if (UNLIKELY(machine->host.stop_on))
+            evaluate_and_check(machine, step, &eval);
+        else
+            evaluate_step(frame, step, &eval);
         /* A kernel may have run calls, which move the frames. A result may be an operand. */
         frame = top_frame(machine);
         for (uint32_t i = 0; i < step->result_count; i++)
@@ -354,7 +365,7 @@ void machine_run_to_slow_path(Machine *machine)
         eval_spend(&eval, 1);
         if (machine->watcher.watch)
             machine->watcher.watch(machine, machine->watcher.data);
-    } else if (top_frame(machine)->marked_count == 0) {
+    } else if (top_frame(machine)->marked_count == 0 && !machine->host.stop_on) {
         run_fast(machine);
     }
 }

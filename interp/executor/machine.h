@@ -58,6 +58,8 @@ typedef struct Machine {
     uint64_t op_count, pause_at;
     /* One for each instruction whose handler is HANDLE_GUARD. */
     const Guard *guards;
+    /* How many steps have been looked at for the host's `stop_on`. */
+    uint64_t checked_steps;
 } Machine;
 STARTS_WITH(Machine, host);
 

@@ -143,6 +143,6 @@ void fail_on_violation(ShapeAnalysis *shapes)
     if (!violation.op)
         return;
     blame_arguments(shapes);
-    fail(shapes->context, STATUS_FAILED, violation.op->position,
-         "'%s' op violates a shape constraint: %s", op_name(violation.op), violation.message);
+    undefined(&(Eval){shapes->context, .op = violation.op}, "violates a shape constraint: %s",
+              violation.message);
 }

@@ -136,7 +136,7 @@ static void close_bodies(Solver *solver)
     while (solver->machine.depth > 0)
         machine_pop(&solver->machine);
     solver->machine.kernel_depth = 0;
-    solver->machine.host.indices = NULL;
+    solver->machine.host.indices = (Integers){0};
 }
 
 static void count_uses(Context *context, Function *function)

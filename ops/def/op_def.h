@@ -107,6 +107,8 @@ typedef enum Traits {
     /* The executor may do it as a plain access. Its last operand is an address. It loads its
      * result or, if it has none, stores its first operand. */
     ACCESSES_ADDRESS = 1ULL << 36,
+    /* What it writes to its buffers it has computed, and not only moved. */
+    COMPUTES_OUTPUTS = 1ULL << 39,
 } Traits;
 
 /* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The

@@ -13,6 +13,11 @@ static bool has_meaning(const OpDef *def)
     return def->meaning || def->choose_meaning;
 }
 
+bool maps_elements(const OpDef *def)
+{
+    return def->traits & ELEMENTWISE || def->element || def->result_meanings || has_meaning(def);
+}
+
 static bool touches_scalable_vector(const Op *op)
 {
     uint64_t scalable = 0;

@@ -41,6 +41,10 @@ Status try_evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t r
 /* Whether its dialect computes it on quantized values, of which its scalar meaning says nothing. */
 bool computes_quantized(const Op *op);
 
+/* Whether each element of a result comes from the same position of the operands, where an axis of
+ * extent 1 may be stretched. */
+bool maps_elements(const OpDef *def);
+
 /* What SPREADS_ERRORS does. True if it has set the results. */
 bool spread_errors(Eval *eval, size_t operand_count, size_t result_count);
 

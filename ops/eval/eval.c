@@ -76,14 +76,14 @@ void undefined(const Eval *eval, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fail_op(eval->context, STATUS_FAILED, eval->op->position, eval->op->info, format, arguments);
+    fail_at_op(eval->context, STATUS_FAILED, eval->op, format, arguments);
 }
 
 void unsupported(const Eval *eval, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fail_op(eval->context, STATUS_LIMIT, eval->op->position, eval->op->info, format, arguments);
+    fail_at_op(eval->context, STATUS_LIMIT, eval->op, format, arguments);
 }
 
 void eval_spend(const Eval *eval, int64_t steps)

@@ -40,6 +40,10 @@ struct Host {
     bool has_chosen_freely;
     /* In a module that `varies_loop_order`: which way parallel loops go, and whether one has. */
     bool runs_backwards, has_run_parallel_loop;
+    /* The kinds of number whose making stops the run, and whether one has: see non_finite.h. While
+     * any is set, each op must be run by itself and on the slow path. */
+    unsigned stop_on;
+    bool has_stopped_on;
     /* 1 while folding, when no kernel sees a scalable vector. */
     int64_t vscale;
     /* The work that may still be done while folding or metered, in steps of about one scalar op.
@@ -50,7 +54,7 @@ struct Host {
     /* Where the program prints. NULL while folding. */
     Text *output;
     /* The position in the innermost loop nest that a kernel is running, for ops in its body. */
-    const int64_t *indices;
+    Integers indices;
     /* What lasts from one op to the next, such as globals: see host_state. */
     Table state;
     /* Holds that table. If it is NULL, the working arena of the context does. */

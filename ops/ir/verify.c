@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "ops/ir/location.h"
 #include "ops/ir/symbol_table.h"
 
 void fail_op(Context *context, Status status, Position position, const OpInfo *info,
@@ -12,12 +13,22 @@ void fail_op(Context *context, Status status, Position position, const OpInfo *i
     fail(context, status, position, "'%s' op %s", info->def.name, message);
 }
 
+void fail_at_op(Context *context, Status status, const Op *op, const char *format,
+                va_list arguments)
+{
+    Failure failure = {status, op->position, .location = op_location(op)};
+    snprintf(failure.message, sizeof failure.message / 2, "'%s' op ", op->info->def.name);
+    size_t start = strlen(failure.message);
+    vsnprintf(failure.message + start, sizeof failure.message - start, format, arguments);
+    context->failure = failure;
+    fail_again(context);
+}
+
 void reject(const Verify *verify, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fail_op(verify->context, STATUS_INVALID, verify->op->position, verify->op->info, format,
-            arguments);
+    fail_at_op(verify->context, STATUS_INVALID, verify->op, format, arguments);
 }
 
 void require_type(const Verify *verify, const char *what, const Type *found, const Type *expected)

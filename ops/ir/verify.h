@@ -13,6 +13,9 @@ struct Verify {
 /* `'dialect.name' op MESSAGE` */
 _Noreturn void fail_op(Context *context, Status status, Position position, const OpInfo *info,
                        const char *format, va_list arguments);
+/* The same for an op that has been made, whose location the failure then has too. */
+_Noreturn void fail_at_op(Context *context, Status status, const Op *op, const char *format,
+                          va_list arguments);
 
 _Noreturn void reject(const Verify *verify, const char *format, ...) PRINTF_LIKE(2);
 

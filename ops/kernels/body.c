@@ -2,6 +2,7 @@
 
 #include "ops/eval/dispatch.h"
 #include "ops/eval/elementwise.h"
+#include "ops/kernels/non_finite.h"
 
 /* Building. */
 
@@ -253,6 +254,21 @@ static Fact count_along(Context *context, size_t loop, const int64_t *origin, In
     return fact_array(counters);
 }
 
+/* Only for a body that the user wrote, and whose loops the user knows. Any other is checked by
+ * what its op gives. */
+static void check_step(const ScalarBody *body, const BodyNode *step, const Fact *operands,
+                       Integers origin)
+{
+    const Eval *eval = body->eval;
+    if (!op_has(eval->op, IS_LOOP_NEST) || step->op == eval->op || step->op->block->is_implied)
+        return;
+    Computed computed = {{step->type, step->value}, .is_elementwise = true, .origin = &origin};
+    for (size_t k = 0; k < step->input_count; k++)
+        LIST_PUSH(&eval->context->scratch, &computed.inputs,
+                  (TypedFact){step->inputs[k]->type, operands[k]});
+    stop_if_made(&(Eval){eval->context, eval->host, step->op}, &computed, eval->host->stop_on);
+}
+
 void body_compute_tile(ScalarBody *body, const int64_t *origin, Integers extents)
 {
     Context *context = body->eval->context;
@@ -267,6 +283,8 @@ void body_compute_tile(ScalarBody *body, const int64_t *origin, Integers extents
                 operands[k] = detached_value(context, step->inputs[k]);
             align(context, operands, step->input_count);
             apply_step(body->eval, step, operands);
+            if (UNLIKELY(body->eval->host->stop_on))
+                check_step(body, step, operands, (Integers){origin, extents.count});
         }
     }
 }

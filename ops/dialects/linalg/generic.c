@@ -35,9 +35,10 @@ static const Schema index_schema = {
 
 static void eval_index(Eval *eval)
 {
-    if (!eval->host->indices)
+    if (!eval->host->indices.items)
         unsupported(eval, "has no value outside an iteration");
-    eval->results[0] = fact_index(eval->context, eval->host->indices[op_number(eval->op, "dim")]);
+    eval->results[0] =
+        fact_index(eval->context, eval->host->indices.items[op_number(eval->op, "dim")]);
 }
 
 static Folded fold_index(Eval *eval, UNUSED size_t result)

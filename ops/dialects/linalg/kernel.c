@@ -113,12 +113,12 @@ static void run_one_by_one(const Job *job)
     Fact *arguments = SCRATCH(context, Fact, count);
     Fact *yields = SCRATCH(context, Fact, job->structure.output_count);
     Body body = eval_body(eval, 0);
-    const int64_t *outer_indices = eval->host->indices;
+    Integers outer_indices = eval->host->indices;
     EACH_POSITION (cursor, job->loops) {
         Temporaries mark = temporaries_mark(context);
         for (size_t i = 0; i < count; i++)
             arguments[i] = read_stream(job, i, &streams[i], cursor.position);
-        eval->host->indices = cursor.position;
+        eval->host->indices = (Integers){cursor.position, job->loops.count};
         body_run(body, arguments, yields);
         eval->host->indices = outer_indices;
         for (size_t i = 0; i < count; i++)

@@ -165,7 +165,8 @@ static Job in_output_order(Job job)
 
 bool run_as_nest(const Job *whole)
 {
-    Job job = in_output_order(*whole);
+    /* A stop names its iteration by the op's own loops. */
+    Job job = whole->eval->host->stop_on ? *whole : in_output_order(*whole);
     const Op *op = job.eval->op;
     Nest nest;
     if (!describe_nest(&job, &nest))

@@ -71,7 +71,7 @@ static void softmax_rule(Rule *rule)
 }
 
 const OpDef linalg_softmax_rows[] = {
-    {"linalg.softmax", &softmax_schema, WRITES, .eval = eval_softmax, .infer = infer_overwritten,
-     .shape = softmax_rule},
+    {"linalg.softmax", &softmax_schema, WRITES | COMPUTES_OUTPUTS, .eval = eval_softmax,
+     .infer = infer_overwritten, .shape = softmax_rule},
     {0},
 };

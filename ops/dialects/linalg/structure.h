@@ -112,11 +112,11 @@ Folded fold_structured(Eval *eval, size_t result);
 bool trace_structured_element(Eval *eval, Trace *trace);
 bool simplify_structured(Rewriter *rewriter, Op *op);
 
-#define STRUCTURED(description)                                                                \
-    WRITES | IS_LOOP_NEST, .eval = eval_structured, .infer = infer_structured,                 \
-                           .fold = fold_structured, .trace_element = trace_structured_element, \
-                           .shape = structured_rule, .rewrite = simplify_structured,           \
-                           .data = description
+#define STRUCTURED(description)                                                      \
+    WRITES | IS_LOOP_NEST | COMPUTES_OUTPUTS,                                        \
+        .eval = eval_structured, .infer = infer_structured, .fold = fold_structured, \
+        .trace_element = trace_structured_element, .shape = structured_rule,         \
+        .rewrite = simplify_structured, .data = description
 
 INLINE bool is_structured(const Op *op)
 {
