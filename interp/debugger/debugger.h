@@ -18,7 +18,7 @@ typedef struct TypedValue {
 
 typedef struct Trap {
     Instruction *at;
-    const void *handler;
+    uint16_t handler;
 } Trap;
 
 /* An op holds one Function at a time. The debugger swaps its own in only while it is at work. */

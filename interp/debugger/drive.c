@@ -11,24 +11,23 @@ void set_trap(Debugger *debugger, const Op *op)
     if (!at)
         return;
     LIST_PUSH(&debugger->arena, &debugger->traps, (Trap){at, at->handler});
-    at->handler = handler_address(HANDLE_SLOW_PATH);
+    at->handler = HANDLE_SLOW_PATH;
 }
 
 /* The fast loop searches the guards, so there are few, and one at most for an instruction. */
 void set_guarded_trap(Debugger *debugger, const Op *op, Guard guard)
 {
     enum { MOST_GUARDS = 16 };
-    const void *guarding = handler_address(HANDLE_GUARD);
     Instruction *at = start_of(debugger, op);
     guard.at = at;
     guard.handler = at->handler;
     set_trap(debugger, op);
-    if (guard.handler == guarding || guard.handler == at->handler ||
+    if (guard.handler == HANDLE_GUARD || guard.handler == at->handler ||
         debugger->guards.count == MOST_GUARDS)
         return;
     LIST_PUSH(&debugger->arena, &debugger->guards, guard);
     debugger->machine.guards = debugger->guards.items;
-    at->handler = guarding;
+    at->handler = HANDLE_GUARD;
 }
 
 void clear_traps(Debugger *debugger)

@@ -20,18 +20,6 @@ static void write_elements(Debugger *debugger, const Array *view, Fact fact)
         array_set(debugger->context, view, view->offset, fact);
 }
 
-/* A handler may have the value of a constant built in. The slow path reads the slot. */
-static void distrust_constant(const Routine *routine, Slot slot)
-{
-    for (uint32_t i = 0; i < routine->instructions.count; i++) {
-        Instruction *at = &routine->instructions.items[i];
-        const Step *step = at->kind == DO_STEP ? &routine->code->steps[at->origin] : NULL;
-        if (step && step->kind == STEP_SCALAR && step->operand_count == 2 &&
-            step_operands(routine->code, step).items[1] == slot)
-            at->handler = handler_address(HANDLE_SLOW_PATH);
-    }
-}
-
 static bool may_be_below(Context *context, const Type *type, Counter counter, Fact a, Fact b)
 {
     Scalar less = {counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed, .from = type,
@@ -82,8 +70,6 @@ static void write_value(Debugger *debugger, Frame *frame, const Value *value, Fa
     }
     check_loops(debugger, frame, value->slot, fact);
     machine_write(&debugger->machine, frame, value->slot, fact);
-    if (value_definition(value) && op_has(result_op(value), CONSTANT))
-        distrust_constant(frame->routine, value->slot);
     debugger->now.has_unknowns |= !fact_is_constant(fact);
 }
 

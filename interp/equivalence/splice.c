@@ -32,7 +32,6 @@ static void splice(pleat_module *whole, pleat_module *part, const char *name, pl
         fail(context, STATUS_USAGE, NOWHERE, "the two modules must be in one context");
     Module *module = COPY_ARRAY(&context->arena, whole->module, 1);
     module->infos = (Table){0};
-    module->dispatch = NULL;
     module->top = op_clone(context, module->top);
     Op *old = find_symbol(module->top, string_of(name));
     const Op *new = find_symbol(part->module->top, string_of(name));

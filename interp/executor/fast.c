@@ -1,263 +1,199 @@
-/* The fast loop. Each handler is stamped out from the same lines as every other use of a meaning.
- *
- * This is the one place where macros jump and use locals: `at` is the instruction, and `slots` the
- * frame. A handler that gives up must not have changed anything.
- *
- * A float that went through its slot would reach the next op about ten cycles later. So it is also
- * *carried* there, in `real` or `single`. */
+/* The fast loop. Each handler does the usual case of an instruction, and gives the next one. If it
+ * gives NULL instead, it has changed nothing, and the slow path does that instruction. */
 #include "interp/executor/access.h"
-#include "ops/eval/races.h"
 #include "ops/scalar/words.h"
 
 /* A function's arguments are its first slots after the empty one. */
 enum { FIRST_ARGUMENT = 1 };
 
-/* The number of every run that looks for races. No window is opened in one, so that each access
- * takes the way that is otherwise rare. */
-enum { CHECKED_RUN = 0 };
-
-__attribute__((noinline)) static bool checked_access(Races *races, const Frame *frame,
-                                                     const Instruction *at, uint64_t *slots)
+INLINE const Instruction *next_if(const Instruction *at, bool is_done)
 {
-    const Step *step = &frame->routine->code->steps[at->origin];
-    const Array *array = array_of(at, slots);
-    size_t size = array->element->size;
-    bool is_store = at->flags;
-    const Slot *indices = frame->routine->operands + step->first_operand + is_store + 1;
-    uint8_t *element = element_at(at, slots, (Slots){indices, array->rank}, size);
-    if (!element)
-        return false;
-    AccessKind kind = ACCESS_READ;
-    if (is_store)
-        kind = word_load(element, size) == slots[at->result] ? ACCESS_REWRITE : ACCESS_WRITE;
-    size_t first = (size_t)(element - array->storage->bytes);
-    return try_access(races, step->op, array->storage, first, size, kind) &&
-           (is_store ? store(at, slots, element, size) : load(at, slots, element, size));
+    return is_done ? at + 1 : NULL;
 }
 
-static bool convert(const Routine *routine, const Instruction *at, uint64_t *slots)
+INLINE const Instruction *give(const Instruction *at, uint64_t *slots, uint64_t word)
 {
-    Scalar scalar = step_scalar(routine->code, &routine->code->steps[at->origin]);
-    uint64_t word;
-    if (!convert_word(&scalar, slots[at->a], &word))
-        return false;
     slots[at->result] = word;
-    return true;
+    return at + 1;
 }
 
-/* A frame that has just returned still has its constants, and serves the next call of its routine.
- * That holds only until something else may have written to its slots. */
-INLINE void forget_frame(Frame *frame)
-{
-    frame->routine = NULL;
-}
+/* Scalars. */
 
-/* Makes the frame after the caller's ready for a routine, if there is room. */
-static bool lay_frame(Machine *machine, Frame *caller, const Routine *routine)
-{
-    size_t base = caller->base + caller->routine->slot_count;
-    if (!routine || caller + 1 == machine->frames + machine->frame_capacity ||
-        base + routine->slot_count > machine->stack_capacity)
-        return false;
-    prepare_slots(routine, machine->stack + base);
-    caller[1] = (Frame){routine, NULL, base, 0};
-    forget_frame(caller + 2);
-    return true;
-}
-
-/* The barrier keeps the compiler from learning that the two pointers are equal. It would then use
- * the one that is slower to load. */
-INLINE bool is_entry(const Instruction *instruction, const Routine *routine)
-{
-    __asm__("" : "+r"(instruction));
-    return instruction == routine->instructions.items;
-}
-
-/* The arguments of a call, or the results of a return. */
-INLINE void copy_words(const Instruction *at, const uint64_t *slots, uint64_t *target)
-{
-    for (uint32_t i = 0; i < at->width; i++)
-        target[i] = slots[at->arguments[i]];
-}
-
-INLINE void copy_few(const Instruction *at, const uint64_t *slots, uint64_t *target, int count)
-{
-#pragma GCC unroll 3
-    for (int i = 0; i < count; i++)
-        target[i] = slots[at->few_arguments[i]];
-}
-
-/* Bit i of `c` is set if argument i is a buffer. */
-INLINE void share_arguments(const Instruction *at, const uint64_t *slots, uint64_t *inner)
-{
-    copy_words(at, slots, inner + FIRST_ARGUMENT);
-    for (uint32_t rest = at->c; rest; rest &= rest - 1)
-        object_retain(object_in(inner[FIRST_ARGUMENT + __builtin_ctz(rest)]));
-}
-
-/* False at an object that would have to be freed. Emptying the others early does no harm. */
-INLINE bool empty_frame(const Routine *routine, uint64_t *slots)
-{
-    for (uint32_t i = 0; i < routine->object_slots.count; i++) {
-        uint64_t *slot = &slots[routine->object_slots.items[i]];
-        Object *object = object_in(*slot);
-        if (object && object->references == 1)
-            return false;
-        if (object && object->references != PERMANENT)
-            object->references--;
-        *slot = 0;
+#define INTEGER(name, ...)                                                                        \
+    INLINE const Instruction *do_##name(const Instruction *at, uint64_t *slots)                   \
+    {                                                                                             \
+        uint64_t word;                                                                            \
+        bool is_usual =                                                                           \
+            on_words_##name(at->width, slots[at->a], slots[at->b], &word) &&                      \
+            !(at->flags && wraps_words_##name(at->width, slots[at->a], slots[at->b], at->flags)); \
+        return is_usual ? give(at, slots, word) : NULL;                                           \
     }
-    return true;
-}
+#define COMPARE(...)
+#include "ops/scalar/integer.def"
 
-/* Without a branch, which would have to be predicted. */
-INLINE uint64_t choose_word(uint64_t condition, uint64_t on_true, uint64_t on_false)
+static const Instruction *do_scalar(const Frame *frame, const Instruction *at, uint64_t *slots)
 {
-    return on_false ^ ((on_true ^ on_false) & -condition);
+    const Routine *routine = frame->routine;
+    Scalar scalar = step_scalar(routine->code, &routine->code->steps[at->origin]);
+    uint64_t words[] = {slots[at->a], slots[at->b], slots[at->c]};
+    return next_if(at, scalar_on_words(routine->arena.context, &scalar, words, &slots[at->result]));
 }
 
-INLINE const void *guarded_handler(const Guard *guard, const Instruction *at, const uint64_t *slots,
-                                   const void *slow_path)
+/* Control. */
+
+INLINE const Instruction *do_next(const Instruction *at, uint64_t *slots)
+{
+    uint64_t mask = word_mask(at->width);
+    if (!counter_continues(slots[at->result], slots[at->a], slots[at->b], mask))
+        return at + 1;
+    slots[at->result] = (slots[at->result] + slots[at->b]) & mask;
+    return at + at->target;
+}
+
+INLINE const Instruction *do_count(Machine *machine, const Instruction *at)
+{
+    if (machine->op_count >= machine->pause_at)
+        return NULL;
+    machine->op_count += at->a;
+    return at + 1;
+}
+
+static uint16_t guarded_handler(const Guard *guard, const Instruction *at, const uint64_t *slots)
 {
     while (guard->at != at)
         guard++;
-    return ((slots[guard->slot] - guard->first) & guard->mask) <= guard->span ? slow_path
-                                                                              : guard->handler;
+    bool may_stop = ((slots[guard->slot] - guard->first) & guard->mask) <= guard->span;
+    return may_stop ? HANDLE_SLOW_PATH : guard->handler;
 }
 
-/* The empty assembler statement keeps the compiler from merging the jumps of handlers that end
- * alike, and from searching all of the others for stores. */
-#define GO_TO(instruction)                                                  \
-    do {                                                                    \
-        at = (instruction);                                                 \
-        const void *handler = at->handler;                                  \
-        __asm__ volatile("" : "+r"(handler) : "i"(__COUNTER__) : "memory"); \
-        goto *handler;                                                      \
-    } while (0)
+/* Calls. Each of the two gives false, or changes the top frame. */
 
-#define GO(distance) GO_TO(at + (distance))
+INLINE void copy_words(uint64_t *target, const uint64_t *slots, Slots sources)
+{
+    for (size_t i = 0; i < sources.count; i++)
+        target[i] = slots[sources.items[i]];
+}
 
-#define ONLY_IF(is_usual)          \
-    do {                           \
-        if (UNLIKELY(!(is_usual))) \
-            goto slow_path;        \
-    } while (0)
+/* Bit i of `c` is set if argument i is a buffer. */
+INLINE bool do_call(Machine *machine, Frame *caller, const uint64_t *slots)
+{
+    const Instruction *at = caller->at;
+    const Routine *callee = at->callee->routine;
+    size_t base = caller->base + caller->routine->slot_count;
+    if (!callee || machine->depth == machine->frame_capacity ||
+        base + callee->slot_count > machine->stack_capacity)
+        return false;
+    uint64_t *arguments = machine->stack + base + FIRST_ARGUMENT;
+    prepare_slots(callee, machine->stack + base);
+    copy_words(arguments, slots, at->operands);
+    for (uint32_t rest = at->c; rest; rest &= rest - 1)
+        object_retain(object_in(arguments[__builtin_ctz(rest)]));
+    machine->frames[machine->depth++] = (Frame){callee, callee->instructions.items, base, 0};
+    return true;
+}
 
-#define A slots[at->a]
-#define B slots[at->b]
-#define C slots[at->c]
-#define RESULT slots[at->result]
-#define FLOAT_64 double_from_bits
-#define FLOAT_32 single_from_bits
-#define CARRIED_64 real
-#define CARRIED_32 single
+INLINE bool do_return(Machine *machine, Frame *frame, const uint64_t *slots)
+{
+    if (machine->depth == 1 || frame[-1].marked_count > 0)
+        return false;
+    Frame *caller = frame - 1;
+    copy_words(machine->stack + caller->base + caller->at++->result, slots, frame->at->operands);
+    machine_pop(machine);
+    return true;
+}
 
-/* For a condition that leaves the result in `word`. */
-#define GIVE_IF(is_done) \
-    ONLY_IF(is_done);    \
-    RESULT = word
-#define DO_WORDS(name, W) GIVE_IF(on_words_##name(W, A, B, &word))
-#define DO_FLOATS(name, W, a, b) DO_FLOATS_##W(name, a, b)
-#define DO_FLOATS_64(name, a, b) \
-    (RESULT = double_to_bits(real = on_doubles_##name(a, b, FLOAT_64(C))))
-#define DO_FLOATS_32(name, a, b) \
-    (RESULT = single_to_bits(single = on_singles_##name(a, b, FLOAT_32(C))))
-
-/* No float register survives a call. Saying so keeps the carried floats out of memory. */
-#define DROP_FLOATS (real = 0, single = 0)
-
-/* Two jumps, so that the processor predicts the guest's branch instead of waiting for it. */
-#define LEAVE_IF(condition, branch) \
-    if (UNLIKELY(condition))        \
-        GO_TO(at[branch].taken);    \
-    GO((branch) + 1)
-
-#define DO_IF(holds)       \
-    RESULT = word = holds; \
-    LEAVE_IF(word, 1)
-#define DO_UNLESS(holds)   \
-    RESULT = word = holds; \
-    LEAVE_IF(!word, 1)
-
-#define LACKS_WINDOW (at->window.run != run || at->window.array != array_of(at, slots))
-#define DO_ACCESS(access, rank, size)                                     \
-    if (UNLIKELY((rank) == RANK_ANY ? run == CHECKED_RUN : LACKS_WINDOW)) \
-        goto window_needed;                                               \
-    ONLY_IF(access(at, slots, locate(frame, at, slots, rank, size), size))
-
-#define REPEAT(mask)                                      \
-    if (UNLIKELY(!counter_continues(RESULT, A, B, mask))) \
-        GO(1);                                            \
-    RESULT = (RESULT + B) & (mask);                       \
-    GO_TO(at->taken)
-
-/* The entry is kept in the instruction, since all that follows would wait for three loads. */
-#define CALL(passing)                                                                    \
-    callee = at->callee->routine;                                                        \
-    if (UNLIKELY(!callee || frame[1].routine != callee || !is_entry(at->taken, callee))) \
-        goto frame_needed;                                                               \
-    inner = stack + frame[1].base;                                                       \
-    passing;                                                                             \
-    slots = inner;                                                                       \
-    frame++->at = at;                                                                    \
-    GO_TO(at->taken)
-#define CALL_WITH(count) CALL(copy_few(at, slots, inner + FIRST_ARGUMENT, count))
-
-#define RETURN_IF(is_ready, giving)                                                 \
-    ONLY_IF(frame != machine->frames && frame[-1].marked_count == 0 && (is_ready)); \
-    inner = slots;                                                                  \
-    frame--;                                                                        \
-    slots = stack + frame->base;                                                    \
-    giving;                                                                         \
-    GO_TO((Instruction *)frame->at + 1)
-#define RETURN RETURN_IF(true, slots[frame->at->result] = inner[at->a])
+#define ON_DOUBLES(function, ...) \
+    function(double_from_bits(slots[at->a]), double_from_bits(slots[at->b]), ##__VA_ARGS__)
+#define ON_SINGLES(function, ...) \
+    function(single_from_bits(slots[at->a]), single_from_bits(slots[at->b]), ##__VA_ARGS__)
 
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
-const HandlerTable *run_fast(Machine *machine)
+INLINE const Instruction *handle(Machine *machine, const Frame *frame, const Instruction *at,
+                                 uint64_t *slots)
 {
-    static const int32_t distances[HANDLER_COUNT][REPLICA_COUNT] = {
-#define HANDLER(replica, number, label, ...) \
-    [number][replica] = (int32_t)(&&label##_##replica - &&slow_path),
-#include "interp/executor/handlers.def"
-    };
-    static const HandlerTable table = {&&slow_path, distances};
-    if (!machine)
-        return &table;
-    Frame *frame = top_frame(machine);
-    uint64_t *const stack = machine->stack;
-    uint64_t *slots = stack + frame->base;
-    Instruction *at = (Instruction *)frame->at;
-    const uint64_t run = machine->host.races ? CHECKED_RUN : ++machine->host.module->dispatch->runs;
-    bool follows_step = at > frame->routine->instructions.items && at[-1].kind == DO_STEP;
-    uint64_t word = follows_step ? slots[at[-1].result] : 0;
-    double real = double_from_bits(word);
-    float single = single_from_bits(word);
-    const Routine *callee = NULL;
-    uint64_t *inner;
-    forget_frame(frame + 1);
-    GO(0);
+    switch (UNLIKELY(at->handler == HANDLE_GUARD) ? guarded_handler(machine->guards, at, slots)
+                                                  : at->handler) {
+    case HANDLE_COUNT:
+        return do_count(machine, at);
+    case HANDLE_CONSTANT:
+        return give(at, slots, at->word);
+    case HANDLE_MOVE:
+        return give(at, slots, slots[at->a]);
+    case HANDLE_JUMP:
+        return at + at->target;
+    case HANDLE_BRANCH:
+        /* The hint keeps this a jump, which the processor predicts instead of waiting for. */
+        return __builtin_expect_with_probability(slots[at->a] != 0, 1, 0.999) ? at + at->target
+                                                                              : at + at->otherwise;
+    case HANDLE_NEXT:
+        return do_next(at, slots);
+    case HANDLE_ITERATION:
+        return next_if(at, machine->host.races && fork_advance_at_once(machine->host.races));
+    case HANDLE_LOAD:
+        return next_if(at, load_element(machine, frame, at, slots));
+    case HANDLE_STORE:
+        return next_if(at, store_element(machine, frame, at, slots));
+    case HANDLE_ADDRESS_LOAD:
+        return next_if(at, load_address(&machine->host, at, slots));
+    case HANDLE_ADDRESS_STORE:
+        return next_if(at, store_address(&machine->host, at, slots));
+    case HANDLE_SELECT:
+        return give(at, slots, slots[slots[at->a] ? at->b : at->c]);
+    case HANDLE_EXTEND_SIGN:
+        return give(at, slots,
+                    (uint64_t)word_signed(slots[at->a], at->width) & word_mask(at->result_width));
+    case HANDLE_KEEP_LOW_BITS:
+        return give(at, slots, slots[at->a] & word_mask(at->result_width));
+    case HANDLE_SCALAR:
+        return do_scalar(frame, at, slots);
 
-frame_needed:
-    ONLY_IF(lay_frame(machine, frame, callee));
-    at->taken = callee->instructions.items;
-    DROP_FLOATS;
-    GO(0);
+#define INTEGER(name, ...)              \
+    case HANDLE_MEANING + MEANS_##name: \
+        return do_##name(at, slots);
+#define COMPARE(name, ...)              \
+    case HANDLE_MEANING + MEANS_##name: \
+        return give(at, slots, holds_words_##name(at->width, slots[at->a], slots[at->b]));
+#include "ops/scalar/integer.def"
 
-window_needed:
-    if (run == CHECKED_RUN) {
-        ONLY_IF(checked_access(machine->host.races, frame, at, slots));
-        DROP_FLOATS;
-        GO(1);
+#define FLOAT(name, ...)                                                                    \
+    case HANDLE_MEANING + MEANS_##name:                                                     \
+        return give(                                                                        \
+            at, slots,                                                                      \
+            double_to_bits(ON_DOUBLES(on_doubles_##name, double_from_bits(slots[at->c])))); \
+    case HANDLE_MEANING_OF_SINGLES + MEANS_##name:                                          \
+        return give(                                                                        \
+            at, slots,                                                                      \
+            single_to_bits(ON_SINGLES(on_singles_##name, single_from_bits(slots[at->c]))));
+#define FLOAT_COMPARE(name, ...)                                  \
+    case HANDLE_MEANING + MEANS_##name:                           \
+        return give(at, slots, ON_DOUBLES(holds_doubles_##name)); \
+    case HANDLE_MEANING_OF_SINGLES + MEANS_##name:                \
+        return give(at, slots, ON_SINGLES(holds_doubles_##name));
+#include "ops/scalar/float.def"
+
+    default:
+        return NULL;
     }
-    ONLY_IF(open_window(at, slots, run));
-    DROP_FLOATS;
-    GO(0);
+}
 
-slow_path:
+/* Runs the top frame up to an instruction that `handle` does not do. */
+static void run_frame(Machine *machine, Frame *frame, uint64_t *slots)
+{
+    const Instruction *at = frame->at;
+    for (const Instruction *next = at; next; next = handle(machine, frame, at, slots))
+        at = next;
     frame->at = at;
-    machine->depth = (size_t)(frame - machine->frames) + 1;
-    return NULL;
+}
 
-#define HANDLER(replica, number, label, ...) label##_##replica : __VA_ARGS__;
-#include "interp/executor/handlers.def"
+void run_fast(Machine *machine)
+{
+    for (bool goes_on = true; goes_on;) {
+        Frame *frame = top_frame(machine);
+        uint64_t *slots = machine->stack + frame->base;
+        run_frame(machine, frame, slots);
+        if (frame->at->handler == HANDLE_CALL)
+            goes_on = do_call(machine, frame, slots);
+        else
+            goes_on = frame->at->handler == HANDLE_RETURN && do_return(machine, frame, slots);
+    }
 }

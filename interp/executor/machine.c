@@ -15,7 +15,7 @@ static void make_room(Machine *machine, size_t slot_count)
     if (machine->depth == machine->frame_capacity) {
         size_t capacity = (size_t)smaller(4 * (int64_t)machine->depth + 64, MAX_CALL_DEPTH);
         machine->frames = block_grow(context, machine->frames, machine->depth * sizeof(Frame),
-                                     (capacity + 1) * sizeof(Frame));
+                                     capacity * sizeof(Frame));
         machine->frame_capacity = capacity;
     }
     if (slot_count > machine->stack_capacity) {

@@ -35,7 +35,7 @@ typedef struct Watcher {
  * `first` to `first + span`, modulo `mask + 1`. */
 typedef struct Guard {
     const Instruction *at;
-    const void *handler;
+    uint16_t handler;
     Slot slot;
     uint64_t first, span, mask;
 } Guard;
@@ -46,7 +46,6 @@ typedef struct Machine {
     /* For each slot, the kind of its fact if it is marked, and else 0. */
     uint8_t *marks;
     size_t stack_capacity;
-    /* There is room for one more than the capacity, which the fast loop may look at. */
     Frame *frames;
     size_t depth, frame_capacity;
     unsigned kernel_depth;
@@ -108,11 +107,5 @@ INLINE Frame *top_frame(const Machine *machine)
     return &machine->frames[machine->depth - 1];
 }
 
-/* Runs handlers until one leaves its instruction to the slow path. With NULL, it returns
- * the table of handlers instead. */
-const HandlerTable *run_fast(Machine *machine);
-
-INLINE const void *handler_address(HandlerId handler)
-{
-    return handler_in(run_fast(NULL), handler, 0);
-}
+/* Runs handlers until one leaves its instruction to the slow path. */
+void run_fast(Machine *machine);

@@ -3,8 +3,6 @@
 
 /* Beyond this many presets, a constant outside any loop is cheaper as an instruction. */
 enum { USUAL_PRESETS = 16 };
-/* Tail duplication: a jump to a few scalar steps is replaced by a copy of them and their exit. */
-enum { MOST_COPIED_STEPS = 8, MOST_COPIED_NODES = 3 };
 
 typedef struct Emitter {
     Context *context;
@@ -19,8 +17,6 @@ typedef struct Emitter {
     bool *is_preset;
     /* The node whose steps are being emitted, and the one that will be laid out next. */
     uint32_t node, next_node;
-    /* What may still be copied for the node that is being laid out. */
-    uint32_t spare_steps, spare_nodes;
     /* The ops since the last DO_COUNT, and whether the next instruction starts one. */
     uint8_t uncounted;
     bool starts_op;
@@ -124,40 +120,12 @@ static uint32_t entry_time(const Code *code, uint32_t node)
     return step_time(code->nodes[node].first_step, node);
 }
 
-static void emit_node(Emitter *emitter, uint32_t index);
-
-/* How many of the spare steps a copy of the node would use. UINT32_MAX if it cannot be copied. */
-static uint32_t copy_cost(const Emitter *emitter, uint32_t index)
-{
-    enum { MOST_IDLE_STEPS = 4 * MOST_COPIED_STEPS };
-    const Node *node = &emitter->code->nodes[index];
-    if (emitter->routine->is_debug || emitter->spare_nodes == 0 ||
-        node->end_step - node->first_step > MOST_IDLE_STEPS)
-        return UINT32_MAX;
-    uint32_t count = 0;
-    for (uint32_t i = node->first_step; i < node->end_step; i++) {
-        StepKind kind = emitter->code->steps[i].kind;
-        if (kind == STEP_EVALUATE || kind == STEP_CALL)
-            return UINT32_MAX;
-        count += kind == STEP_SCALAR;
-    }
-    return count;
-}
-
 /* It lets go of the tensors whose last uses it passes over. */
 static void emit_jump(Emitter *emitter, uint32_t target)
 {
     emit_drop(emitter, exit_time(emitter->code, emitter->node), entry_time(emitter->code, target));
-    if (target == emitter->next_node)
-        return;
-    uint32_t cost = copy_cost(emitter, target);
-    if (cost > emitter->spare_steps) {
+    if (target != emitter->next_node)
         emit_exit(emitter, DO_JUMP, (Instruction){.target = (int32_t)target});
-        return;
-    }
-    emitter->spare_steps -= cost;
-    emitter->spare_nodes--;
-    emit_node(emitter, target);
 }
 
 static void emit_edge(Emitter *emitter, const Edge *edge)
@@ -183,45 +151,26 @@ static bool has_moves(const Emitter *emitter, const Edge *edge)
                       entry_time(emitter->code, edge->target));
 }
 
-/* Which edge falls through. Prefer one that needs moves, then one whose target can come next.
- * Otherwise the earlier target, which stays in any loop, gets the branch's own jump. */
-static size_t edge_in_line(const Emitter *emitter, const Edge *edges)
+/* An edge that needs moves gets a detour, which follows the branch. */
+static void emit_branch(Emitter *emitter, const Node *node)
 {
-    bool first_has_moves = has_moves(emitter, &edges[0]);
-    if (first_has_moves != has_moves(emitter, &edges[1]))
-        return !first_has_moves;
-    size_t earlier = edges[1].target < edges[0].target;
-    uint32_t target = edges[earlier].target;
-    bool goes_on =
-        target == emitter->next_node ||
-        (emitter->code->nodes[target].exit == EXIT_BRANCH && target + 1 < emitter->next_node &&
-         copy_cost(emitter, target) <= emitter->spare_steps);
-    return goes_on ? earlier : 1 - earlier;
-}
-
-static void emit_branch(Emitter *emitter, uint32_t index)
-{
-    const Node *node = &emitter->code->nodes[index];
-    size_t near = edge_in_line(emitter, node->edges);
-    const Edge *far = &node->edges[1 - near];
-    bool has_detour = has_moves(emitter, far);
+    bool has_detour[2];
     int32_t labels[2];
-    labels[near] = new_label(emitter);
-    labels[1 - near] = has_detour ? new_label(emitter) : (int32_t)far->target;
+    for (size_t k = 0; k < 2; k++) {
+        has_detour[k] = has_moves(emitter, &node->edges[k]);
+        labels[k] = has_detour[k] ? new_label(emitter) : (int32_t)node->edges[k].target;
+    }
     emit_exit(emitter, DO_BRANCH,
               (Instruction){.a = emitter->routine->locations[node->condition],
                             .target = labels[0],
-                            .otherwise = labels[1],
-                            .flags = (uint8_t)near});
+                            .otherwise = labels[1]});
     uint32_t next_node = emitter->next_node;
-    emitter->next_node = has_detour ? UINT32_MAX : next_node;
-    place_label(emitter, labels[near]);
-    emit_edge(emitter, &node->edges[near]);
-    emitter->next_node = next_node;
-    emitter->node = index;
-    if (has_detour) {
-        place_label(emitter, labels[1 - near]);
-        emit_edge(emitter, far);
+    for (size_t k = 0; k < 2; k++) {
+        if (!has_detour[k])
+            continue;
+        emitter->next_node = k == 0 && has_detour[1] ? UINT32_MAX : next_node;
+        place_label(emitter, labels[k]);
+        emit_edge(emitter, &node->edges[k]);
     }
 }
 
@@ -251,7 +200,7 @@ static void emit_node_exit(Emitter *emitter, const Node *node)
         emit_edge(emitter, &node->edges[0]);
         break;
     case EXIT_BRANCH:
-        emit_branch(emitter, emitter->node);
+        emit_branch(emitter, node);
         break;
     case EXIT_NEXT:
         emit_next(emitter, node);
@@ -322,13 +271,9 @@ static void emit_node(Emitter *emitter, uint32_t index)
     const Routine *routine = emitter->routine;
     const Node *node = &emitter->code->nodes[index];
     emitter->node = index;
-    for (int is_late = 0; is_late < 2; is_late++) {
-        for (uint32_t i = node->first_step; i < node->end_step; i++) {
-            if (routine->is_late[i] != is_late)
-                continue;
-            (routine->is_debug ? emit_debug_step : emit_step)(emitter, i);
-            emit_drop(emitter, step_time(i, index), step_time(i + 1, index));
-        }
+    for (uint32_t i = node->first_step; i < node->end_step; i++) {
+        (routine->is_debug ? emit_debug_step : emit_step)(emitter, i);
+        emit_drop(emitter, step_time(i, index), step_time(i + 1, index));
     }
     emit_count(emitter, node->end_step - 1);
     emit_node_exit(emitter, node);
@@ -354,31 +299,15 @@ static void choose_presets(Emitter *emitter)
     }
 }
 
-/* The distance to a label, and on through any jumps that stand there. */
-static int32_t distance_to(const Emitter *emitter, uint32_t from, int32_t label)
-{
-    enum { MOST_JUMPS = 8 };
-    const Instruction *instructions = emitter->routine->instructions.items;
-    uint32_t at = emitter->labels.items[label];
-    for (int jumps = 0; jumps < MOST_JUMPS && instructions[at].kind == DO_JUMP; jumps++)
-        at = at < from ? at + (uint32_t)instructions[at].target
-                       : emitter->labels.items[instructions[at].target];
-    return (int32_t)(at - from);
-}
-
-/* A branch's flags say which of its edges falls through. */
 static void resolve_labels(const Emitter *emitter)
 {
+    const uint32_t *labels = emitter->labels.items;
     for (uint32_t i = 0; i < emitter->routine->instructions.count; i++) {
         Instruction *at = &emitter->routine->instructions.items[i];
-        if (!has_target(at->kind))
-            continue;
-        bool is_inverted = at->kind == DO_BRANCH && at->flags == 0;
-        int32_t distance = distance_to(emitter, i, is_inverted ? at->otherwise : at->target);
-        at->taken = at + distance;
-        at->target = is_inverted ? 1 : distance;
+        if (has_target(at->kind))
+            at->target = (int32_t)(labels[at->target] - i);
         if (at->kind == DO_BRANCH)
-            at->otherwise = is_inverted ? distance : 1;
+            at->otherwise = (int32_t)(labels[at->otherwise] - i);
     }
 }
 
@@ -394,8 +323,6 @@ static void lay_out(Context *context, Routine *routine)
         new_label(&emitter);
     for (uint32_t n = 0; n < code->node_count; n++) {
         emitter.next_node = n + 1;
-        emitter.spare_steps = MOST_COPIED_STEPS;
-        emitter.spare_nodes = MOST_COPIED_NODES;
         place_label(&emitter, (int32_t)n);
         emit_node(&emitter, n);
     }
@@ -420,7 +347,7 @@ const Routine *function_routine(Module *module, Function *function)
     assign_slots(context, routine);
     find_last_uses(context, routine);
     lay_out(context, routine);
-    choose_handlers(module, routine);
+    choose_handlers(routine);
     temporaries_drop(context, mark);
     function->routine = routine;
     return routine;

@@ -2,7 +2,7 @@
  *
  * Each instruction has a kind, which the slow path follows in full, and a handler for
  * the fast loop. A handler covers only the usual case, and otherwise leaves the instruction to the
- * slow path. A superinstruction's handler also runs the next instruction.
+ * slow path.
  *
  * A debug routine is for the debugger. Each value keeps its own slot until it is next defined,
  * each op starts with an instruction of its own, and ops are counted as they pass. */
@@ -24,7 +24,7 @@ typedef enum InstructionKind {
     /* Empties the slots from `a` up to `b` of Routine.dying. */
     DO_DROP,
     DO_JUMP,
-    /* On `a`: to `target` if it is true, else to `otherwise`. One of them is the next. */
+    /* On `a`: to `target` if it is true, else to `otherwise`. */
     DO_BRANCH,
     /* Advances `result` by `b` and goes to `target`, unless that would reach `a`. */
     DO_NEXT,
@@ -43,45 +43,26 @@ INLINE bool has_target(InstructionKind kind)
     return kind == DO_JUMP || kind == DO_BRANCH || kind == DO_NEXT;
 }
 
-/* What a load or store knows of its array: see access.h. */
-typedef struct ArrayWindow {
-    /* The run of the fast loop for which it holds. */
-    uint64_t run;
-    const Array *array;
-    uint8_t *first;
-    uint32_t extents[2];
-    int32_t strides[2];
-} ArrayWindow;
-
 typedef struct Instruction {
-    const void *handler;
+    /* A HandlerId and an InstructionKind. */
+    uint16_t handler;
+    uint8_t kind;
+    /* Of a scalar step. */
+    uint8_t width, result_width, flags;
+    /* The bytes that a load or store moves. */
+    uint8_t size;
+    uint32_t origin;
+    Slot a, b, c, result;
     union {
+        /* Labels while they are being built; then distances from here, in instructions. */
         struct {
-            Slot a, b;
+            int32_t target, otherwise;
         };
+        uint64_t word;
         Function *callee;
     };
-    union {
-        Slot result;
-        int32_t otherwise;
-    };
-    union {
-        Slot c;
-        /* A label while it is being built; then the distance from here, in instructions. */
-        int32_t target;
-    };
-    uint32_t origin;
-    uint8_t kind, width, result_width, flags;
-    union {
-        struct {
-            /* Where a handler goes if it does not go on to the next. */
-            struct Instruction *taken;
-            const Slot *arguments;
-            /* A copy of those, if they fit. */
-            Slot few_arguments[3];
-        };
-        ArrayWindow window;
-    };
+    /* The indices of an access, the arguments of a call, or the results of a return. */
+    Slots operands;
 } Instruction;
 
 typedef struct Preset {
@@ -116,8 +97,6 @@ struct Routine {
     Dying *dying;
     /* By time: how many of those die before it. NULL if there are none. */
     uint32_t *dead_before;
-    /* By step: it is moved to the end of its node, so that it can write straight to a parameter. */
-    bool *is_late;
     /* Where each node starts. */
     uint32_t *entries;
 
@@ -137,7 +116,7 @@ void routine_free(Context *context, Routine *routine);
 /* The stages of making one, in order. */
 void assign_slots(Context *context, Routine *routine);
 void find_last_uses(Context *context, Routine *routine);
-void choose_handlers(Module *module, Routine *routine);
+void choose_handlers(Routine *routine);
 
 /* Times count steps, and a node's exit comes after its steps. */
 INLINE uint32_t step_time(uint32_t step, uint32_t node)

@@ -6,7 +6,7 @@ typedef struct Life {
     uint32_t use_count;
     uint32_t node, last_node;
     uint32_t birth, last_read;
-    bool is_from_step, is_parameter;
+    bool is_from_step;
 } Life;
 
 /* The edges whose arguments are read. A counted loop hands its results over from its head. */
@@ -70,7 +70,6 @@ static void note_node(const Routine *routine, Life *lives, uint32_t n)
         Life *life = &lives[node_parameters(code, node).items[i]];
         life->node = n;
         life->birth = step_time(node->first_step, n);
-        life->is_parameter = true;
     }
     for (uint32_t i = node->first_step; i < node->end_step; i++) {
         const Step *step = &code->steps[i];
@@ -98,44 +97,9 @@ typedef struct Coalescing {
     const Life *totals;
     /* The same, but only up to the current node. */
     Life *so_far;
-    /* By slot: the location that it is coalesced with, and one more than the last node whose exit
-     * writes it. */
+    /* By slot: the location that it is coalesced with. */
     Slot *moves;
-    uint32_t *written_at;
 } Coalescing;
-
-/* Whether doing a step after the rest of its node changes nothing that can be seen. */
-static bool may_wait(const Coalescing *state, const Step *step, Slot to, uint32_t n)
-{
-    if (step->kind != STEP_SCALAR || meaning_laws[step->meaning].failure == IS_UNDEFINED)
-        return false;
-    Slots operands = step_operands(state->routine->code, step);
-    for (size_t i = 0; i < operands.count; i++) {
-        Slot location = state->routine->locations[operands.items[i]];
-        if ((location != to && state->written_at[location] == n + 1) ||
-            holds_object(state->routine->code, location))
-            return false;
-    }
-    return true;
-}
-
-/* Moves a step to the end of its node, with the steps just before it that only it uses. */
-static bool put_off(const Coalescing *state, Slot from, Slot to, uint32_t n)
-{
-    const Code *code = state->routine->code;
-    uint32_t index = code->writers[from] - 1;
-    if (state->so_far[to].last_read == exit_time(code, n) ||
-        !may_wait(state, &code->steps[index], to, n))
-        return false;
-    for (bool is_chained = true; is_chained; index--) {
-        state->routine->is_late[index] = true;
-        const Step *before = index > code->nodes[n].first_step ? &code->steps[index - 1] : NULL;
-        is_chained = before && may_wait(state, before, to, n) &&
-                     state->totals[before->first_result].use_count == 1 &&
-                     state->totals[before->first_result].last_read == step_time(index, n);
-    }
-    return true;
-}
 
 /* A word that is only passed to a parameter is computed straight into that parameter, provided that
  * the parameter's old value is dead by then. */
@@ -145,15 +109,12 @@ static void coalesce_edge(const Coalescing *state, uint32_t n)
     const Slot *locations = state->routine->locations;
     const Edge *edge = &code->nodes[n].edges[0];
     Slots parameters = node_parameters(code, &code->nodes[edge->target]);
-    for (uint32_t i = 0; i < edge->argument_count; i++)
-        state->written_at[locations[parameters.items[i]]] = n + 1;
     for (uint32_t i = 0; i < edge->argument_count; i++) {
         Slot from = locations[edge_arguments(code, edge).items[i]];
         Slot to = locations[parameters.items[i]];
         const Life *life = &state->totals[from];
         if (life->is_from_step && life->use_count == 1 && life->node == n && from != to &&
-            !holds_object(code, to) &&
-            (state->so_far[to].last_read <= life->birth || put_off(state, from, to, n)))
+            !holds_object(code, to) && state->so_far[to].last_read <= life->birth)
             state->moves[from] = to;
     }
 }
@@ -171,64 +132,15 @@ static bool has_one_way_on(const Node *node)
     return node->exit == EXIT_JUMP || node->exit == EXIT_NEXT;
 }
 
-/* Frames, kernels and counted loops write to the parameters of other nodes by their own slots. */
-static bool is_plain_merge(const Code *code, uint32_t n)
-{
-    const Node *node = &code->nodes[n];
-    return n > 0 && node[-1].exit != EXIT_PAST_REGION && !node->loop_end && !node->is_irreducible &&
-           has_one_way_on(node);
-}
-
-static void note_busy(const Slot *locations, Slots slots, uint32_t *busy_in, uint32_t n)
-{
-    for (size_t i = 0; i < slots.count; i++)
-        busy_in[locations[locations[slots.items[i]]]] = n + 1;
-}
-
-/* Coalesces a parameter that is only passed on with its target, unless its node reads that. */
-static void merge_parameters(const Routine *routine, const Life *lives, uint32_t *busy_in,
-                             uint32_t n)
-{
-    const Code *code = routine->code;
-    const Node *node = &code->nodes[n];
-    const Node *next = &code->nodes[node->edges[0].target];
-    Slot *locations = routine->locations;
-    Slots arguments = edge_arguments(code, &node->edges[0]);
-    for (uint32_t i = node->first_step; i < node->end_step; i++)
-        if (code->steps[i].kind != STEP_NOTE)
-            note_busy(locations, step_operands(code, &code->steps[i]), busy_in, n);
-    note_busy(locations, arguments, busy_in, n);
-    for (size_t i = 0; i < arguments.count; i++) {
-        Slot from = locations[arguments.items[i]];
-        Slot to = locations[locations[node_parameters(code, next).items[i]]];
-        if (lives[from].is_parameter && lives[from].node == n && lives[from].use_count == 1 &&
-            busy_in[to] != n + 1 && !holds_object(code, to))
-            locations[from] = to;
-    }
-}
-
-static void merge_all_parameters(Context *context, const Routine *routine)
-{
-    const Code *code = routine->code;
-    const Life *lives = measure_lives(context, routine);
-    uint32_t *busy_in = SCRATCH(context, uint32_t, code->slot_count);
-    for (uint32_t n = code->node_count; n-- > 0;)
-        if (is_plain_merge(code, n))
-            merge_parameters(routine, lives, busy_in, n);
-    for (Slot slot = 0; slot < code->slot_count; slot++)
-        routine->locations[slot] = routine->locations[routine->locations[slot]];
-}
-
 static void coalesce_slots(Context *context, Routine *routine)
 {
     const Code *code = routine->code;
     Slot *locations = routine->locations;
     alias_copies(context, routine);
-    merge_all_parameters(context, routine);
 
-    Coalescing state = {
-        routine, measure_lives(context, routine), SCRATCH(context, Life, code->slot_count),
-        SCRATCH(context, Slot, code->slot_count), SCRATCH(context, uint32_t, code->slot_count)};
+    Coalescing state = {routine, measure_lives(context, routine),
+                        SCRATCH(context, Life, code->slot_count),
+                        SCRATCH(context, Slot, code->slot_count)};
     for (uint32_t n = 0; n < code->node_count; n++) {
         note_node(routine, state.so_far, n);
         if (has_one_way_on(&code->nodes[n]))
@@ -245,7 +157,6 @@ void assign_slots(Context *context, Routine *routine)
     Slot *locations = routine->locations = NEW_ARRAY(&routine->arena, Slot, code->slot_count);
     for (Slot slot = 0; slot < code->slot_count; slot++)
         locations[slot] = slot;
-    routine->is_late = NEW_ARRAY(&routine->arena, bool, code->step_count);
     if (!routine->is_debug)
         coalesce_slots(context, routine);
     routine->operands = NEW_ARRAY(&routine->arena, Slot, code->operand_count);

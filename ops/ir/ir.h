@@ -157,8 +157,6 @@ typedef struct Module {
     const struct Dialect *home_dialect;
     /* A dialect that it uses in place of its twin, and in which new ops are therefore made. */
     const struct Dialect *twin_dialect;
-    /* What the executor's fast loop keeps for all of the functions together. */
-    struct Dispatch *dispatch;
     LIST(Resource) resources;
     Aliases aliases;
     /* A large constant may be so many times the size of those that it replaces. */

@@ -78,6 +78,19 @@ bool scalar_apply(Context *context, const Scalar *scalar, const Fact *operands, 
     return true;
 }
 
+bool scalar_on_words(Context *context, const Scalar *scalar, const uint64_t *operands,
+                     uint64_t *result)
+{
+    Fact facts[3];
+    for (size_t i = 0; i < meaning_laws[scalar->meaning].arity; i++)
+        facts[i] = fact_word(operands[i]);
+    Fact number;
+    if (!scalar_apply(context, scalar, facts, &number) || number.kind != FACT_WORD)
+        return false;
+    *result = number.word;
+    return true;
+}
+
 /* Unknown unless the format has exactly this value, with this sign. */
 static Fact exact_float(Context *context, const Type *type, double value)
 {

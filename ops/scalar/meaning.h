@@ -133,6 +133,10 @@ typedef struct Scalar {
 /* The result for constant scalar operands, which may be poison. False on undefined behaviour. */
 bool scalar_apply(Context *context, const Scalar *scalar, const Fact *operands, Fact *result);
 
+/* The same between types that are words. False, with `result` unchanged, unless it is a number. */
+bool scalar_on_words(Context *context, const Scalar *scalar, const uint64_t *operands,
+                     uint64_t *result);
+
 /* The same for one or two operands, of a meaning that is never undefined. */
 INLINE Fact scalar_result(Context *context, const Scalar *scalar, Fact a, Fact b)
 {
