@@ -21,7 +21,7 @@ extern "C" {
 typedef struct pleat_context pleat_context;
 typedef struct pleat_module pleat_module;
 
-/* These are also the exit codes of the `pleat` command. */
+/* All but the last are also the exit codes of the `pleat` command. */
 typedef enum pleat_status {
     PLEAT_OK,
     /* The input cannot be read, or is not valid. */
@@ -32,6 +32,8 @@ typedef enum pleat_status {
     PLEAT_FAILED,
     /* A limit was reached, or an op without semantics had to be run. */
     PLEAT_LIMIT,
+    /* pleat_cancel has stopped the call. */
+    PLEAT_CANCELLED,
 } pleat_status;
 
 /* Zero means the default for each. */
@@ -54,6 +56,11 @@ typedef struct pleat_options {
 pleat_context *pleat_context_create(const pleat_options *options);
 void pleat_context_destroy(pleat_context *context);
 
+/* Makes the context's long calls stop soon with PLEAT_CANCELLED: the one in progress, and each
+ * later one until pleat_uncancel. Any thread, a callback or a signal handler may call these two. */
+void pleat_cancel(pleat_context *context);
+void pleat_uncancel(pleat_context *context);
+
 typedef struct pleat_diagnostic {
     /* The first of a list is the error, and the rest are notes. */
     const char *message;
@@ -67,13 +74,13 @@ typedef struct pleat_diagnostic {
     size_t source_line_length;
 } pleat_diagnostic;
 
-/* Why the last call that failed did so. */
+/* Why the last call that failed did so. They last until another fails, or its module is freed. */
 const pleat_diagnostic *pleat_diagnostics(const pleat_context *context, size_t *count);
 
 typedef struct pleat_source {
     /* For diagnostics. */
     const char *name;
-    /* UTF-8 or bytecode, followed by a NUL. It is not copied, and must outlive the context. */
+    /* UTF-8 or bytecode, followed by a NUL. It is not copied, and must outlive the module. */
     const char *text;
     size_t length;
     /* The line that the text starts on, if it is part of a larger file. */
@@ -112,6 +119,10 @@ pleat_status pleat_list_dumps(pleat_context *context, const pleat_source *source
 
 /* Reads and verifies a module, or one dump of a log. */
 pleat_status pleat_read(pleat_context *context, const pleat_source *source, pleat_module **module);
+
+/* Frees a module before its context does, with all that came from it: handles, strings, results,
+ * reports, analyses, debuggers and its builder. `module` may be NULL. */
+void pleat_module_free(pleat_module *module);
 
 pleat_context *pleat_context_of(const pleat_module *module);
 
@@ -176,7 +187,8 @@ typedef struct pleat_call {
 
 /* Folds all that is known into the module. Unless `call` is NULL, its entry is first specialised
  * to its arguments. If those violate a shape constraint, the status is PLEAT_FAILED and nothing is
- * folded. After PLEAT_LIMIT the module may be half rewritten, and must not be used. */
+ * folded. After PLEAT_LIMIT or PLEAT_CANCELLED the module may be half rewritten: it can then only
+ * be freed, and other calls give PLEAT_USAGE. */
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call);
 
 /* Runs the entry. The sink receives what the program prints, and then one line for each result. If
@@ -211,10 +223,11 @@ pleat_status pleat_run_all(pleat_module *module, pleat_sink sink);
 
 /* Walking a module.
  *
- * Handles last until the module is folded. An index that is out of range gives NULL, as does the
- * end of a list. A string from a function that takes a module or an analysis is *lent*: it lasts
- * until 15 more have been asked for in that context, and is NULL if memory is short. Any other
- * lasts as long as the context. */
+ * A fold may remove what a handle stands for. Such a handle can still be walked, as part of a
+ * module that is no more, and an analysis refuses it. An index that is out of range gives NULL, as
+ * does the end of a list. A string from a function that takes a module or an analysis is *lent*: it
+ * lasts until 15 more have been asked for in that context, and is NULL if memory is short. Any
+ * other lasts as long as the module. */
 
 typedef struct pleat_op pleat_op;
 typedef struct pleat_region pleat_region;
@@ -226,6 +239,10 @@ typedef struct pleat_value pleat_value;
 pleat_source pleat_module_source(const pleat_module *module);
 /* The `builtin.module` that holds all else. */
 const pleat_op *pleat_module_op(const pleat_module *module);
+/* False, with a diagnostic, for NULL, a part of another module, or one that a fold has removed. */
+bool pleat_module_has_op(pleat_module *module, const pleat_op *op);
+bool pleat_module_has_block(pleat_module *module, const pleat_block *block);
+bool pleat_module_has_value(pleat_module *module, const pleat_value *value);
 /* Visits an op, and then each op inside it, in order. */
 void pleat_walk(const pleat_op *op, void (*visit)(const pleat_op *op, void *data), void *data);
 
@@ -303,14 +320,18 @@ const pleat_location *pleat_op_location(pleat_module *module, const pleat_op *op
 
 /* Facts.
  *
- * A fact holds each time that the value is computed, unless the value is poison. */
+ * A fact holds each time that the value is computed, unless the value is poison.
+ *
+ * An analysis is stale once its module is folded. A query of a stale analysis, or about a part that
+ * the module does not have, sets the diagnostics and says that nothing is known: it gives
+ * PLEAT_USAGE, NULL, or whichever of true and false promises nothing. */
 
 typedef struct pleat_analysis pleat_analysis;
 
 /* Solves the module without changing it. `call` is as for pleat_fold. The module may be run or
- * analysed again while the analysis is in use, but not folded. */
+ * analysed again while the analysis is in use. */
 pleat_status pleat_analyze(pleat_module *module, const pleat_call *call, pleat_analysis **analysis);
-/* Frees its memory before the context does. */
+/* Frees its memory before the module does. */
 void pleat_analysis_release(pleat_analysis *analysis);
 
 /* False only for what can never run, or be computed. */
@@ -486,7 +507,8 @@ pleat_status pleat_check(pleat_module *before, pleat_module *after,
                          const pleat_check_options *options, pleat_sink sink);
 
 /* A copy of `whole` in which the symbol of that name is the one that `part` has. This puts the dump
- * of one function back in its module. The two must be in one context. */
+ * of one function back in its module. The two must be in one context. It borrows their text, and
+ * keeps their memory until it is freed too. */
 pleat_status pleat_with_symbol(pleat_module *whole, pleat_module *part, const char *name,
                                pleat_module **result);
 
@@ -794,7 +816,7 @@ pleat_history pleat_debug_history(const pleat_debugger *debugger);
 /* As pleat_run, but the sink also receives each op with its operands, and then its results. */
 pleat_status pleat_trace(pleat_module *module, const pleat_call *call, pleat_sink sink);
 
-/* Shapes. A report lives as long as the context. */
+/* Shapes. A report lives as long as the module. */
 
 typedef struct pleat_extent {
     /* -1 unless it is a number. */

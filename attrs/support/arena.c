@@ -93,6 +93,17 @@ void arena_free(Arena *arena)
     arena_rewind(arena, (ArenaMark){0});
 }
 
+void arena_drop_spares(Context *context)
+{
+    for (size_t i = 0; i < SPARE_LISTS; i++) {
+        for (Chunk *chunk = context->spare_chunks.lists[i], *next; chunk; chunk = next) {
+            next = chunk->previous;
+            block_free(context, chunk);
+        }
+    }
+    context->spare_chunks = (SpareChunks){0};
+}
+
 String arena_string(Arena *arena, String string)
 {
     char *copy = arena_allocate(arena, string.length + 1);

@@ -26,6 +26,7 @@ typedef struct ArenaMark {
 void *arena_allocate_chunk(Arena *arena, size_t size);
 void arena_drop_chunks(Arena *arena, ArenaMark mark);
 void arena_free(Arena *arena);
+void arena_drop_spares(Context *context);
 
 /* Uninitialised memory, aligned to 8. */
 INLINE void *arena_allocate(Arena *arena, size_t size)

@@ -42,7 +42,7 @@ static void unlink_block(const BlockHeader *header)
     pthread_mutex_unlock(&blocks->lock);
 }
 
-static void drop_spare(Blocks *blocks)
+void block_drop_spare(Blocks *blocks)
 {
     if (blocks->spare)
         release(blocks->spare);
@@ -59,7 +59,7 @@ static BlockHeader *take_memory(Blocks *blocks, size_t size, bool may_be_dirty)
         blocks->spare = NULL;
         return spare;
     }
-    drop_spare(blocks);
+    block_drop_spare(blocks);
     return map_pages(size);
 }
 
@@ -99,7 +99,7 @@ static bool leaves_headroom(Blocks *blocks, size_t total)
 
 static void *allocate(Context *context, size_t size, bool may_be_dirty)
 {
-    Blocks *total = &context->parent->blocks;
+    Blocks *total = &context->root->blocks;
     if (size > total->limit || total->bytes > total->limit - size || size > PTRDIFF_MAX)
         fail(context, STATUS_LIMIT, NOWHERE, "the memory limit of %zu MiB was reached",
              total->limit >> 20);
@@ -151,12 +151,12 @@ void block_free(Context *context, void *block)
         return;
     BlockHeader *header = (BlockHeader *)block - 1;
     unlink_block(header);
-    context->parent->blocks.bytes -= header->size;
+    context->root->blocks.bytes -= header->size;
     if (header->size < SMALLEST_MAPPED || header->size > LARGEST_SPARE) {
         release(header);
         return;
     }
-    drop_spare(&context->blocks);
+    block_drop_spare(&context->blocks);
     context->blocks.spare = header;
 }
 
@@ -171,10 +171,11 @@ void *block_grow(Context *context, void *block, size_t old_size, size_t new_size
 
 void block_free_all(Context *context)
 {
-    drop_spare(&context->blocks);
+    block_drop_spare(&context->blocks);
     while (context->blocks.newest) {
         BlockHeader *header = context->blocks.newest;
         context->blocks.newest = header->older;
+        context->root->blocks.bytes -= header->size;
         release(header);
     }
 }

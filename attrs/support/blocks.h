@@ -13,7 +13,7 @@ typedef struct Blocks {
     /* The large block that was freed last, kept for reuse. A chain of tensor ops then alternates
      * between two blocks, and the kernel need not clear new pages for each op. */
     struct BlockHeader *spare;
-    /* Kept only in a parent, for itself and its workers. */
+    /* Kept only in a root, for itself and all contexts under it. */
     atomic_size_t bytes;
     size_t limit;
     /* The value of `bytes` when malloc was last seen to have headroom for GMP. */
@@ -31,6 +31,7 @@ void *block_grow(Context *context, void *block, size_t old_size, size_t new_size
 void block_repeat(Context *context, void *block, size_t period);
 void block_free(Context *context, void *block);
 void block_free_all(Context *context);
+void block_drop_spare(Blocks *blocks);
 
 /* GMP and MPFR abort if malloc fails. Call this before they work on a number of this size, and it
  * fails cleanly instead. Small numbers are covered by the headroom that block_allocate keeps. */

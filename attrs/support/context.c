@@ -14,6 +14,7 @@ static void set_up(void *data)
 static void start_context(Context *context, Context *parent)
 {
     context->parent = parent;
+    context->root = parent == context ? context : parent->root;
     pthread_mutex_init(&context->blocks.lock, NULL);
     context->arena.context = context;
     context->scratch.context = context;
@@ -68,6 +69,20 @@ void context_destroy(Context *context)
     large_stack_free(&context->stack);
     pthread_mutex_destroy(&context->lock);
     free(context);
+}
+
+void context_join(Context *context, Context *root)
+{
+    root->blocks.bytes += context->blocks.bytes;
+    context->root = root;
+}
+
+void context_drop_spares(Context *context)
+{
+    for (uint32_t i = 0; i < context->workers.count; i++)
+        context_drop_spares(context->workers.items[i]);
+    arena_drop_spares(context);
+    block_drop_spare(&context->blocks);
 }
 
 static void add_worker(Context *parent)
@@ -175,6 +190,12 @@ void fail(Context *context, Status status, Position position, const char *format
     va_list arguments;
     va_start(arguments, format);
     fail_with(context, status, position, format, arguments);
+}
+
+void fail_cancelled(Context *context)
+{
+    context->parent->was_interrupted = true;
+    fail(context, STATUS_LIMIT, NOWHERE, "the call was cancelled");
 }
 
 void nesting_enter(Context *context, Position position)

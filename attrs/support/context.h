@@ -43,6 +43,8 @@ typedef struct Source {
     struct Listing *listing;
     struct Source *(*find_in_listing)(Context *context, const struct Source *source,
                                       Position *position);
+    /* Gives a copy of the source, in another context, a listing of its own. */
+    void (*copy_listing)(Context *context, const struct Source *source, struct Source *copy);
 } Source;
 
 typedef struct Place {
@@ -67,6 +69,12 @@ enum { BIG_REGISTERS = 16 };
 struct Context {
     /* The context that this one is a worker of, or itself: see thread_pool.h. */
     Context *parent;
+    /* The context whose memory limit and cancelling hold for this one, or itself. */
+    Context *root;
+    /* Only a root has it. Any thread, or a signal handler, may set it. */
+    atomic_bool is_cancelled;
+    /* Only a parent has it. Work was given up for that reason, even if the failure was caught. */
+    atomic_bool was_interrupted;
     /* Only a parent has these. */
     LIST(Context *) workers;
     pthread_mutex_t lock;
@@ -125,6 +133,10 @@ struct Context {
 /* NULL if memory is short. `index_bits` is at most 64. */
 Context *context_new(unsigned index_bits, void (*set_up_context)(Context *context));
 void context_destroy(Context *context);
+/* Puts a new context under a root, which must outlive it. */
+void context_join(Context *context, Context *root);
+/* Gives back the memory that it keeps only for reuse. */
+void context_drop_spares(Context *context);
 /* Copies the parent's settings to a worker, which is created if `number` is the count of
  * workers. */
 void context_prepare_worker(Context *parent, size_t number);
@@ -137,6 +149,20 @@ _Noreturn void fail_with(Context *context, Status status, Position position, con
                          va_list arguments);
 /* Rethrows the failure that an attempt has just caught. */
 _Noreturn void fail_again(Context *context);
+
+INLINE bool is_cancelled(const Context *context)
+{
+    return atomic_load_explicit(&context->root->is_cancelled, memory_order_relaxed);
+}
+
+_Noreturn void fail_cancelled(Context *context);
+
+/* Every loop that may take long calls this. */
+INLINE void stop_if_cancelled(Context *context)
+{
+    if (UNLIKELY(is_cancelled(context)))
+        fail_cancelled(context);
+}
 
 /* Brackets one level of any recursion whose depth the input controls. */
 void nesting_enter(Context *context, Position position);

@@ -28,6 +28,7 @@ bool can_share_jobs(const Context *context)
 static void do_task(void *data)
 {
     const Task *task = data;
+    stop_if_cancelled(task->context);
     Temporaries mark = temporaries_mark(task->context);
     task->pool->job(task->context, task->index, task->pool->data);
     temporaries_drop(task->context, mark);

@@ -34,23 +34,55 @@ uint8_t analysis_marks(pleat_analysis *analysis, const Op *op)
     return analysis_marks(analysis, op_parent(op)) & WAS_REACHED;
 }
 
+static void refuse_stale(void *context)
+{
+    fail(context, STATUS_USAGE, NOWHERE,
+         "this analysis has been released, or its module has been folded since");
+}
+
+bool analysis_is_current(pleat_analysis *analysis)
+{
+    if (analysis->handle && analysis->handle->fold_count == analysis->fold_count)
+        return true;
+    api_attempt(analysis->owner, refuse_stale, analysis->context);
+    return false;
+}
+
+bool analysis_has_op(pleat_analysis *analysis, const pleat_op *op)
+{
+    return analysis_is_current(analysis) && pleat_module_has_op(analysis->handle, op);
+}
+
+bool analysis_has_value(pleat_analysis *analysis, const pleat_value *value)
+{
+    return analysis_is_current(analysis) && pleat_module_has_value(analysis->handle, value);
+}
+
+/* Of an op that the analysis does not have, nothing can be ruled out. */
+static bool may_have_mark(pleat_analysis *analysis, const pleat_op *op, StepMark mark)
+{
+    return !analysis_has_op(analysis, op) || analysis_marks(analysis, op_of(op)) & mark;
+}
+
 bool pleat_op_is_reachable(pleat_analysis *analysis, const pleat_op *op)
 {
-    return analysis_marks(analysis, op_of(op)) & WAS_REACHED;
+    return may_have_mark(analysis, op, WAS_REACHED);
 }
 
 bool pleat_op_may_fail(pleat_analysis *analysis, const pleat_op *op)
 {
-    return analysis_marks(analysis, op_of(op)) & HAS_FAILED;
+    return may_have_mark(analysis, op, HAS_FAILED);
 }
 
 bool pleat_op_has_effect(pleat_analysis *analysis, const pleat_op *op)
 {
-    return analysis_marks(analysis, op_of(op)) & HAD_EFFECT;
+    return may_have_mark(analysis, op, HAD_EFFECT);
 }
 
 bool pleat_block_is_reachable(pleat_analysis *analysis, const pleat_block *block)
 {
+    if (!analysis_is_current(analysis) || !pleat_module_has_block(analysis->handle, block))
+        return true;
     const pleat_op *first = pleat_block_first_op(block);
     return pleat_op_is_reachable(analysis, first ? first : pleat_block_parent(block));
 }
@@ -158,6 +190,8 @@ static void analyze_module(pleat_module *handle, const pleat_call *call, Solver 
     Context *context = module->context;
     pleat_analysis *analysis = *result = NEW(&context->arena, pleat_analysis);
     *analysis = (pleat_analysis){owner, context, module, .arena.context = context};
+    analysis->handle = handle;
+    analysis->fold_count = handle->fold_count;
     solver_start(solver, module, owner->options.index_bits == 0);
     solver->spare_bytes = KEPT_BYTES;
     if (call) {
@@ -191,5 +225,6 @@ void pleat_analysis_release(pleat_analysis *analysis)
     for (size_t i = 0; i < analysis->solved_count; i++)
         function_forget(analysis->context, analysis->solved[i].function);
     analysis->solved_count = 0;
+    analysis->handle = NULL;
     arena_free(&analysis->arena);
 }

@@ -29,7 +29,16 @@ struct pleat_analysis {
     const Solved *recent;
     /* The function that was given arguments, if any. */
     const Function *entry;
+    /* It is stale once the module's `fold_count` differs from this one. */
+    pleat_module *handle;
+    unsigned fold_count;
 };
+
+/* Each call of pleat.h asks one of these about its handles first. If the analysis is stale or has
+ * been released, or the handle is not to a part of its module, they set the diagnostics. */
+bool analysis_is_current(pleat_analysis *analysis);
+bool analysis_has_op(pleat_analysis *analysis, const pleat_op *op);
+bool analysis_has_value(pleat_analysis *analysis, const pleat_value *value);
 
 /* The function of an isolated op with a body, or else the innermost one around the op. */
 const Solved *solved_function(pleat_analysis *analysis, const Op *op);

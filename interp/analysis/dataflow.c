@@ -134,6 +134,7 @@ static void run_transfer(Solving *solving, const Link *link, Cells read, Cells w
 
 static void run_link(Solving *solving, const Link *link)
 {
+    stop_if_cancelled(solving->context);
     Cells read = link_side(solving, link, true);
     Cells written = link_side(solving, link, false);
     Temporaries mark = temporaries_mark(solving->context);
@@ -200,6 +201,9 @@ static void solve(void *data)
 pleat_status pleat_solve(pleat_analysis *analysis, const pleat_dataflow *dataflow,
                          pleat_states **states)
 {
+    *states = NULL;
+    if (!analysis_is_current(analysis))
+        return PLEAT_USAGE;
     Context *context = analysis->context;
     Solving solving = {dataflow, context, {analysis, .arena.context = context}};
     pleat_status status = api_attempt(analysis->owner, solve, &solving);
@@ -210,6 +214,8 @@ pleat_status pleat_solve(pleat_analysis *analysis, const pleat_dataflow *dataflo
 
 const void *pleat_value_state(const pleat_states *states, const pleat_value *value)
 {
+    if (!analysis_has_value(states->analysis, value))
+        return NULL;
     const Solved *solved = solved_around(states->analysis, value_block(value_of(value)));
     Cell first = states->first_cells[solved - states->analysis->solved];
     return state_in(states, first + value_of(value)->slot);

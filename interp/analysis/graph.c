@@ -119,7 +119,8 @@ const pleat_flow_node *pleat_flow_graph(pleat_analysis *analysis, const pleat_op
                                         size_t *count)
 {
     *count = 0;
-    if (!op_has(op_of(function), FUNCTION | FOREIGN) || !has_body(op_of(function)))
+    if (!analysis_has_op(analysis, function) || !op_has(op_of(function), FUNCTION | FOREIGN) ||
+        !has_body(op_of(function)))
         return NULL;
     const Solved *solved = solved_function(analysis, op_of(function));
     pleat_flow_node *nodes = NULL;

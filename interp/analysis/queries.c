@@ -18,7 +18,8 @@ static Query query_of(pleat_analysis *analysis, const pleat_value *value)
 
 bool pleat_value_is_reachable(pleat_analysis *analysis, const pleat_value *value)
 {
-    return analysis_fact(analysis, value_of(value)).kind != FACT_UNREACHED;
+    return !analysis_has_value(analysis, value) ||
+           analysis_fact(analysis, value_of(value)).kind != FACT_UNREACHED;
 }
 
 /* Buffers and functions have no literals. */
@@ -29,7 +30,8 @@ static bool has_literal(const Type *type, Fact fact)
 
 bool pleat_value_is_constant(pleat_analysis *analysis, const pleat_value *value)
 {
-    return has_literal(value_of(value)->type, analysis_fact(analysis, value_of(value)));
+    return analysis_has_value(analysis, value) &&
+           has_literal(value_of(value)->type, analysis_fact(analysis, value_of(value)));
 }
 
 static void write_constant(Text *text, const void *data)
@@ -40,6 +42,8 @@ static void write_constant(Text *text, const void *data)
 
 const char *pleat_value_constant(pleat_analysis *analysis, const pleat_value *value)
 {
+    if (!analysis_has_value(analysis, value))
+        return NULL;
     Query query = query_of(analysis, value);
     bool is_constant = has_literal(query.value->type, query.fact);
     return is_constant ? api_lend(analysis->owner, write_constant, &query) : NULL;
@@ -57,12 +61,16 @@ static int64_t literal_elements(Fact fact)
 
 int64_t pleat_value_constant_elements(pleat_analysis *analysis, const pleat_value *value)
 {
+    if (!analysis_has_value(analysis, value))
+        return 0;
     Query query = query_of(analysis, value);
     return has_literal(query.value->type, query.fact) ? literal_elements(query.fact) : 0;
 }
 
 const pleat_value *pleat_value_forwards(pleat_analysis *analysis, const pleat_value *value)
 {
+    if (!analysis_has_value(analysis, value))
+        return NULL;
     const Block *block = value_block(value_of(value));
     return value_handle(solved_around(analysis, block)->forwards[value_of(value)->slot]);
 }
@@ -107,6 +115,8 @@ DEFINE_JOB_2(find_range, const Query *, pleat_range *)
 
 bool pleat_value_range(pleat_analysis *analysis, const pleat_value *value, pleat_range *range)
 {
+    if (!analysis_has_value(analysis, value))
+        return false;
     const Type *type = integer_type(value_of(value)->type);
     Query query = query_of(analysis, value);
     return type && type->width <= 64 &&
@@ -138,6 +148,8 @@ static void write_wide_range(Text *text, const void *data)
 bool pleat_value_wide_range(pleat_analysis *analysis, const pleat_value *value,
                             pleat_wide_range *range)
 {
+    if (!analysis_has_value(analysis, value))
+        return false;
     Ranging ranging = {query_of(analysis, value), range};
     return integer_type(value_of(value)->type) &&
            api_lend(analysis->owner, write_wide_range, &ranging);
@@ -274,6 +286,8 @@ static void write_description(Text *text, const void *data)
 
 const char *pleat_value_describe(pleat_analysis *analysis, const pleat_value *value)
 {
+    if (!analysis_has_value(analysis, value))
+        return NULL;
     Query query = query_of(analysis, value);
     return api_lend(analysis->owner, write_description, &query);
 }

@@ -147,6 +147,8 @@ static void run_search(void *data)
 pleat_status pleat_why(pleat_analysis *analysis, const pleat_value *value,
                        void (*visit)(const pleat_cause *cause, void *data), void *data)
 {
+    if (!analysis_has_value(analysis, value))
+        return PLEAT_USAGE;
     CauseSearch search = {analysis, &analysis->context->scratch, value_of(value), visit, data};
     return api_attempt(analysis->owner, run_search, &search);
 }

@@ -1,41 +1,14 @@
-/* Contexts, diagnostics and printing. */
+/* Attempts, diagnostics and printing. */
 #include "interp/api/api.h"
 
-#include <stdlib.h>
-
 #include "attrs/lattice/memo.h"
-#include "ops/dialects/registry.h"
 #include "ops/syntax/printer.h"
-
-pleat_context *pleat_context_create(const pleat_options *options)
-{
-    pleat_options chosen = options ? *options : (pleat_options){0};
-    pleat_context *owner = chosen.index_bits <= 64 ? calloc(1, sizeof(pleat_context)) : NULL;
-    Context *context = owner ? context_create(chosen.index_bits ? chosen.index_bits : 64) : NULL;
-    if (!context) {
-        free(owner);
-        return NULL;
-    }
-    owner->context = context;
-    owner->options = chosen;
-    owner->notes.context = context;
-    context->threads = chosen.threads;
-    if (chosen.memory_limit)
-        context->blocks.limit = chosen.memory_limit;
-    return owner;
-}
-
-void pleat_context_destroy(pleat_context *context)
-{
-    if (context)
-        context_destroy(context->context);
-    free(context);
-}
 
 const pleat_diagnostic *pleat_diagnostics(const pleat_context *context, size_t *count)
 {
-    *count = context->diagnostic_count;
-    return context->diagnostics;
+    const pleat_context *failed = context->root->last_failed;
+    *count = failed ? failed->diagnostic_count : 0;
+    return (failed ? failed : context)->diagnostics;
 }
 
 static void locate(Context *context, pleat_diagnostic *diagnostic, Position position)
@@ -57,6 +30,37 @@ void api_locate_failure(void *data)
     api_note_location(owner, owner->failure.location);
 }
 
+void require_unspoiled(Context *context, const pleat_context *owner)
+{
+    if (owner->is_spoiled)
+        fail(context, STATUS_USAGE, NOWHERE,
+             "a fold of this module stopped half way, so it can only be freed");
+}
+
+static void run_job(pleat_context *owner, void (*job)(void *data), void *data)
+{
+    Context *context = owner->context;
+    require_unspoiled(context, owner);
+    context->user_functions = context->root->user_functions;
+    context->calls_user_code = context->root->calls_user_code;
+    job(data);
+}
+typedef void AnyJob(void *data);
+DEFINE_JOB_3(run_job, pleat_context *, AnyJob *, void *)
+
+static void keep_failure(pleat_context *owner)
+{
+    arena_free(&owner->notes);
+    owner->failure = owner->context->failure;
+    owner->diagnostics[0] = (pleat_diagnostic){.message = owner->failure.message};
+    owner->diagnostic_count = 1;
+    /* If even this runs out of memory, the message stands without its place. */
+    Temporaries mark = temporaries_mark(owner->context);
+    attempt(owner->context, api_locate_failure, owner);
+    temporaries_drop(owner->context, mark);
+    owner_hold_diagnostics(owner->root, owner);
+}
+
 pleat_status api_attempt_in(pleat_context *owner, Arena *working, void (*job)(void *data),
                             void *data)
 {
@@ -64,20 +68,20 @@ pleat_status api_attempt_in(pleat_context *owner, Arena *working, void (*job)(vo
     Arena *outer = context->working;
     context->working = working;
     Temporaries mark = temporaries_mark(context);
-    Status status = attempt(context, job, data);
+    pleat_status status = (pleat_status)attempt(context, JOB(run_job, owner, job, data));
     temporaries_drop(context, mark);
     memo_clear(context);
     context->working = outer;
-    if (status != STATUS_OK) {
-        arena_free(&owner->notes);
-        owner->failure = context->failure;
-        owner->diagnostics[0] = (pleat_diagnostic){.message = owner->failure.message};
-        owner->diagnostic_count = 1;
-        /* If even this runs out of memory, the message stands without its place. */
-        attempt(context, api_locate_failure, owner);
-        temporaries_drop(context, mark);
+    /* The job may have caught that failure, and gone on without what had failed. */
+    if (context->was_interrupted) {
+        status = PLEAT_CANCELLED;
+        context->failure = (Failure){STATUS_LIMIT, NOWHERE, "the call was cancelled"};
+        /* A callback's call leaves it set for the call that is around it. */
+        context->was_interrupted = context->handler != NULL;
     }
-    return (pleat_status)status;
+    if (status != PLEAT_OK)
+        keep_failure(owner);
+    return status;
 }
 
 pleat_status api_attempt(pleat_context *owner, void (*job)(void *data), void *data)
@@ -112,7 +116,7 @@ const char *api_lend(pleat_context *owner, TextWriter *write, const void *data)
 
 pleat_context *pleat_context_of(const pleat_module *module)
 {
-    return module->owner;
+    return module->owner->root;
 }
 
 DEFINE_JOB_3(print_module, const Module *, PrintOptions, Sink)

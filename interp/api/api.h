@@ -7,10 +7,29 @@
 #include "interp/pleat.h"
 #include "ops/syntax/dumps.h"
 
-enum { MOST_DIAGNOSTICS = 64, LENT_STRINGS = 16 };
+enum { MOST_DIAGNOSTICS = 64, LENT_STRINGS = 16, MOST_LENDERS = 3 };
 
+/* An *owner* of memory. The one that the user holds is the *root*, and has the definitions. Each
+ * module has another, with a Context of its own, so that it can be freed alone. */
 struct pleat_context {
     Context *context;
+    pleat_context *root;
+    /* A list of all the owners, which starts at the root. */
+    pleat_context *newer, *older;
+    /* Its module, the root's diagnostics and each owner that borrows from it hold one. */
+    unsigned references;
+    /* The owners of the modules that it has copies of. */
+    pleat_context *lenders[MOST_LENDERS];
+    size_t lender_count;
+    /* Only a root has it: the owner whose diagnostics the user sees, or NULL. */
+    pleat_context *last_failed;
+    /* A fold has stopped half way. */
+    bool is_spoiled;
+    unsigned open_debuggers;
+    /* Once its module has been folded: the ops and blocks that it still has, listed on demand. */
+    Table parts;
+    Arena parts_arena;
+    bool knows_parts;
     pleat_options options;
     pleat_diagnostic diagnostics[MOST_DIAGNOSTICS];
     size_t diagnostic_count;
@@ -22,9 +41,10 @@ struct pleat_context {
     /* A ring of the strings that api_lend has returned. */
     Text lent[LENT_STRINGS];
     unsigned lent_count;
-    /* The source that was last searched for dumps, and what was found. */
+    /* Only a root has these: the source that was last searched for dumps, and what was found. */
     pleat_source log_source;
     Log log;
+    Arena log_arena;
     /* What pleat_op_location has given, by the address of the Location. */
     Table locations;
 };
@@ -34,7 +54,25 @@ struct pleat_module {
     Module *module;
     /* NULL unless it was read. */
     const Source *source;
+    /* The user's text, which holds that source. */
+    const char *text;
+    unsigned fold_count;
 };
+
+/* A new owner under the root of `any`. Release it even if this fails. */
+pleat_status owner_start(pleat_context *any, pleat_context **started);
+void owner_release(pleat_context *owner);
+/* Makes an owner's diagnostics, or with NULL none, the ones that the user sees. */
+void owner_hold_diagnostics(pleat_context *root, pleat_context *owner);
+/* Replaces each module that is not NULL with a copy. The copies have one new owner, so they share
+ * their types. If this succeeds, the caller releases that owner. */
+pleat_status gather_modules(pleat_module **modules, size_t count);
+void require_unspoiled(Context *context, const pleat_context *owner);
+/* As pleat_read, but into the memory of an owner that exists. */
+pleat_status read_into(pleat_context *owner, const pleat_source *source, pleat_module **module);
+/* The text may be about to be freed, and another put at its address. */
+void forget_log(pleat_context *root, const char *text);
+void forget_parts(pleat_context *owner);
 
 /* Runs a job, drops its temporaries, and turns a failure into the first diagnostic. */
 pleat_status api_attempt(pleat_context *owner, void (*job)(void *data), void *data);

@@ -198,7 +198,13 @@ DEFINE_JOB_2(start, pleat_context *, pleat_builder **)
 pleat_status pleat_build_start(pleat_context *context, pleat_builder **builder)
 {
     *builder = NULL;
-    return api_attempt(context, JOB(start, context, builder));
+    pleat_context *owner;
+    pleat_status status = owner_start(context, &owner);
+    if (status == PLEAT_OK)
+        status = api_attempt(owner, JOB(start, owner, builder));
+    if (status != PLEAT_OK)
+        owner_release(owner);
+    return status;
 }
 
 static void write_end(void *data)
@@ -217,5 +223,5 @@ pleat_status pleat_build_finish(pleat_builder *builder, pleat_module **module)
     if (builder->status != PLEAT_OK)
         return builder->status;
     pleat_source source = {"<built>", builder->text.bytes, builder->text.length};
-    return pleat_read(builder->owner, &source, module);
+    return read_into(builder->owner, &source, module);
 }

@@ -2,6 +2,7 @@
  * they call back makes an attempt of its own, and its failure is raised once they have returned. */
 #include "interp/api/api.h"
 #include "interp/api/data.h"
+#include "ops/ir/import.h"
 #include "ops/ir/verify.h"
 
 typedef struct Definition {
@@ -229,7 +230,7 @@ static void call_user_function(const UserFunction *function, Eval *eval, const O
 {
     const Definition *definition = (const Definition *)function;
     const Type *type = function_type_of(declaration);
-    if (definition->type && definition->type != type)
+    if (definition->type && type_import(eval->context, definition->type) != type)
         fail(eval->context, STATUS_USAGE, declaration->position, "@%s is defined with type '%s'",
              definition->row.name, type_text(definition->type));
     Values operands = op_operands(eval->op);
@@ -247,9 +248,9 @@ static void verify_user_op(Verify *verify, const Op *op)
 {
     const Definition *definition = op->info->def.data;
     if (definition->type) {
-        require_types(verify, "operands", op_operands(op), definition->type->inputs);
-        require_types(verify, "results", op_results(verify->context, op),
-                      definition->type->results);
+        const Type *type = type_import(verify->context, definition->type);
+        require_types(verify, "operands", op_operands(op), type->inputs);
+        require_types(verify, "results", op_results(verify->context, op), type->results);
     }
     if (op_has(op, PURE)) {
         require_no_buffers(verify, op_operands(op));

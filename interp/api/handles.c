@@ -4,6 +4,19 @@
 #include "ops/ir/foreign.h"
 #include "ops/ir/symbol_table.h"
 
+/* A hook that a check calls is shown a copy of the user's module, with positions of its own. So
+ * these go by the part, and not by the module that the user names. */
+
+static Context *block_context(const Block *block)
+{
+    return block->region->op->info->context;
+}
+
+static Context *value_context(const Value *value)
+{
+    return value->is_argument ? block_context(value_block(value)) : result_op(value)->info->context;
+}
+
 static void find_shown_source(const pleat_module *module, const Source **shown)
 {
     *shown = source_shown(module->owner->context, &(Position){module->source->start});
@@ -200,7 +213,7 @@ const pleat_value *pleat_block_argument(const pleat_block *block, size_t index)
 const char *pleat_block_name(pleat_module *module, const pleat_block *block)
 {
     Position position = block_of(block)->position;
-    const char *start = position ? source_bytes_at(module->owner->context, position) : "";
+    const char *start = position ? source_bytes_at(block_context(block_of(block)), position) : "";
     String name = string_between(start, *start == '^' ? skip_suffix_name(start + 1) : start);
     return api_lend(module->owner, write_string, &name);
 }
@@ -244,7 +257,7 @@ size_t first_of_group(const Value *result)
 
 void put_source_name(Text *text, const Value *value)
 {
-    put_string(text, value_name(text->arena->context, value));
+    put_string(text, value_name(value_context(value), value));
     if (value->is_argument || value->name == NOWHERE)
         return;
     size_t number = value->number - first_of_group(value);
@@ -274,30 +287,30 @@ static void find_place(Context *context, Position position, Place *place)
 }
 DEFINE_JOB_3(find_place, Context *, Position, Place *)
 
-static pleat_place place_of(pleat_module *module, Position position)
+static pleat_place place_of(Context *context, Position position)
 {
     Place place = {0};
     if (position != NOWHERE)
-        api_attempt(module->owner, JOB(find_place, module->owner->context, position, &place));
+        attempt(context, JOB(find_place, context, position, &place));
     return (pleat_place){place.file, place.line, place.column, place.line_text.bytes,
                          place.line_text.length};
 }
 
-pleat_place pleat_op_place(pleat_module *module, const pleat_op *op)
+pleat_place pleat_op_place(UNUSED pleat_module *module, const pleat_op *op)
 {
-    return place_of(module, op_of(op)->position);
+    return place_of(op_of(op)->info->context, op_of(op)->position);
 }
 
-pleat_place pleat_block_place(pleat_module *module, const pleat_block *block)
+pleat_place pleat_block_place(UNUSED pleat_module *module, const pleat_block *block)
 {
-    return place_of(module, block_of(block)->position);
+    return place_of(block_context(block_of(block)), block_of(block)->position);
 }
 
-pleat_place pleat_value_place(pleat_module *module, const pleat_value *value)
+pleat_place pleat_value_place(UNUSED pleat_module *module, const pleat_value *value)
 {
     const Value *inner = value_of(value);
     if (inner->name != NOWHERE)
-        return place_of(module, inner->name);
-    return place_of(module,
+        return place_of(value_context(inner), inner->name);
+    return place_of(value_context(inner),
                     inner->is_argument ? value_block(inner)->position : result_op(inner)->position);
 }

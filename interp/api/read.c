@@ -24,21 +24,29 @@ static uint32_t first_line_of(const pleat_source *source)
     return source->first_line ? source->first_line : 1;
 }
 
-/* The last log is remembered, so that reading all of its dumps scans it once. */
-static const Log *log_in(pleat_context *owner, const pleat_source *source)
+void forget_log(pleat_context *root, const char *text)
 {
-    const pleat_source *last = &owner->log_source;
-    if (is_bytecode(source->text)) {
-        owner->log = (Log){0};
-        owner->log_source = (pleat_source){0};
-    } else if (last->text != source->text || last->length != source->length ||
-               last->first_line != source->first_line) {
-        owner->log = log_of(owner->context, NULL, text_of(source), first_line_of(source));
-        owner->log_source = *source;
-    }
-    owner->log.name = name_of(source);
-    return &owner->log;
+    if (root->log_source.text != text)
+        return;
+    root->log_source = (pleat_source){0};
+    root->log = (Log){0};
+    arena_free(&root->log_arena);
 }
+
+/* The last log is remembered, so that reading all of its dumps scans it once. */
+static void find_log(pleat_context *root, const pleat_source *source)
+{
+    const pleat_source *last = &root->log_source;
+    if (last->text != source->text || last->length != source->length ||
+        last->first_line != source->first_line) {
+        forget_log(root, last->text);
+        if (!is_bytecode(source->text))
+            root->log = log_of(&root->log_arena, NULL, text_of(source), first_line_of(source));
+        root->log_source = *source;
+    }
+    root->log.name = name_of(source);
+}
+DEFINE_JOB_2(find_log, pleat_context *, const pleat_source *)
 
 static const char *keep_string(Context *context, String text)
 {
@@ -52,7 +60,8 @@ static void list_dumps(pleat_context *owner, const pleat_source *source, const p
                                             [DUMP_AFTER] = PLEAT_DUMP_AFTER,
                                             [DUMP_AFTER_FAILURE] = PLEAT_DUMP_AFTER_FAILURE};
     Context *context = owner->context;
-    const Log *log = log_in(owner, source);
+    find_log(owner, source);
+    const Log *log = &owner->log;
     pleat_dump *dumps = NEW_ARRAY(&context->arena, pleat_dump, log->dumps.count);
     for (uint32_t i = 0; i < log->dumps.count; i++) {
         const Dump *dump = &log->dumps.items[i];
@@ -90,10 +99,11 @@ static void check_dump_number(Context *context, const Log *log, unsigned number)
 static void read_source(pleat_context *owner, const pleat_source *given, pleat_module **module)
 {
     Context *context = owner->context;
-    const Log *log = log_in(owner, given);
+    const Log *log = &owner->root->log;
     check_dump_number(context, log, given->dump);
     pleat_module *handle = NEW(&context->arena, pleat_module);
     handle->owner = owner;
+    handle->text = given->text;
     if (given->is_mapped)
         page_from_input(context, (String){given->text, given->length});
     if (is_bytecode(given->text)) {
@@ -120,8 +130,24 @@ bool pleat_is_bytecode(const char *text)
     return is_bytecode(text);
 }
 
+pleat_status read_into(pleat_context *owner, const pleat_source *source, pleat_module **module)
+{
+    pleat_status status = api_attempt(owner->root, JOB(find_log, owner->root, source));
+    if (status == PLEAT_OK)
+        status = api_attempt(owner, JOB(read_source, owner, source, module));
+    if (status != PLEAT_OK)
+        forget_log(owner->root, source->text);
+    return status;
+}
+
 pleat_status pleat_read(pleat_context *context, const pleat_source *source, pleat_module **module)
 {
     *module = NULL;
-    return api_attempt(context, JOB(read_source, context, source, module));
+    pleat_context *owner;
+    pleat_status status = owner_start(context, &owner);
+    if (status == PLEAT_OK)
+        status = read_into(owner, source, module);
+    if (status != PLEAT_OK)
+        owner_release(owner);
+    return status;
 }

@@ -125,6 +125,7 @@ static void create(pleat_module *handle, const pleat_debug_options *options, Deb
                            .excused_step = NEVER,
                            .arena.context = context,
                            .replies.context = context};
+    handle->owner->open_debuggers++;
     machine_start(&debugger->machine, module);
     debugger->output = text_to(&debugger->arena, (Sink){deliver_output, debugger});
     debugger->machine.host.output = &debugger->output;
@@ -168,6 +169,7 @@ void pleat_debug_close(pleat_debugger *debugger)
     if (!debugger)
         return;
     Context *context = debugger->context;
+    debugger->owner->open_debuggers--;
     history_finish(debugger);
     machine_finish(&debugger->machine);
     while (debugger->breakpoints.count > 0)

@@ -44,8 +44,7 @@ static void call_subject(void *data)
     if (parameters.count != function->argument_count)
         fail(context, STATUS_LIMIT, function->op->position,
              "'%s' op takes buffers that only a launch can give it", op_name(function->op));
-    if (!behaviour->subject->lacks_initializers)
-        machine_initialize(&observation->machine);
+    machine_initialize(&observation->machine);
     for (int call = 0; call <= observation->input->earlier_calls; call++) {
         behaviour->arguments = lay_out_arguments(context, parameters, observation->input);
         machine_call(&observation->machine, function, behaviour->arguments, behaviour->results);
@@ -142,5 +141,6 @@ const Behaviour *observe(const Subject *subject, const TrialInput *input)
     keep_records(&observation, &context->scratch);
     machine_finish(&observation.machine);
     arena_free(&observation.arena);
+    stop_if_cancelled(context);
     return behaviour;
 }

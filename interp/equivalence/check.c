@@ -83,8 +83,6 @@ static pleat_comparison compare_functions(const Checker *checker, const Op *op,
     Pair pair = {{first, op, .declarations = first},
                  {checker->after->module, counterpart, .declarations = first},
                  .tolerance = checker->options.tolerance};
-    pair.before.lacks_initializers = !checker->sampler.has_initializers;
-    pair.after.lacks_initializers = !checker->sampler.has_initializers;
     if (!match_signatures(&pair))
         return signature_mismatch(checker, &pair);
     Types parameters = function_type_of(op)->inputs;
@@ -100,6 +98,7 @@ static void check_function(Checker *checker, const Op *op, const Op *counterpart
     Context *context = checker->context;
     Temporaries mark = temporaries_mark(context);
     pleat_comparison comparison = compare_functions(checker, op, counterpart);
+    stop_if_cancelled(context);
     comparison.function = arena_string(&context->scratch, symbol_name(op)).bytes;
     Text report = text_in(&context->scratch);
     put_comparison(&report, &comparison);
@@ -164,8 +163,6 @@ static void check_modules(void *data)
     Checker *checker = data;
     Module *before = checker->before->module;
     Module *after = checker->after->module;
-    if (before->context != after->context)
-        fail(checker->context, STATUS_USAGE, NOWHERE, "the two modules must be in one context");
     survey_module(&checker->sampler, before);
     survey_module(&checker->sampler, after);
     if (checker->options.entry || checker->options.argument_count > 0) {
@@ -177,29 +174,26 @@ static void check_modules(void *data)
     conclude(checker);
 }
 
-static void vary_loop_order(Module *module, bool varies)
-{
-    forget_functions(module->context, module->top);
-    module->varies_loop_order = varies;
-}
-
 pleat_status pleat_check(pleat_module *before, pleat_module *after,
                          const pleat_check_options *options, pleat_sink sink)
 {
-    pleat_context *owner = before->owner;
     pleat_check_options chosen = options ? *options : (pleat_check_options){0};
+    pleat_module *copies[] = {before, after, (pleat_module *)chosen.origin};
+    pleat_status status = gather_modules(copies, COUNT_OF(copies));
+    if (status != PLEAT_OK)
+        return status;
+    pleat_context *owner = copies[0]->owner;
+    copies[0]->module->varies_loop_order = copies[1]->module->varies_loop_order = true;
+    chosen.origin = copies[2];
     /* A scalable argument that is given fixes the scale. */
     int64_t vscale = larger(owner->options.vscale, chosen.argument_count > 0);
     Checker checker = {owner->context,
-                       before,
-                       after,
+                       copies[0],
+                       copies[1],
                        chosen,
                        {owner->context, vscale, chosen.tries_poison, chosen.seed},
                        sink};
-    vary_loop_order(before->module, true);
-    vary_loop_order(after->module, true);
-    pleat_status status = api_attempt(owner, check_modules, &checker);
-    vary_loop_order(before->module, false);
-    vary_loop_order(after->module, false);
+    status = api_attempt(owner, check_modules, &checker);
+    owner_release(owner);
     return status;
 }

@@ -69,7 +69,6 @@ typedef struct Sampler {
     /* The extent that its dynamic axes tend to share, and the number that was drawn last. */
     int64_t usual_extent;
     Constant latest;
-    bool has_initializers;
 } Sampler;
 
 void survey_module(Sampler *sampler, Module *module);
@@ -126,8 +125,6 @@ typedef struct Subject {
     Watcher watcher;
     /* The first version's module, whose declarations say which arguments a callee may write. */
     const Module *declarations;
-    /* Known beforehand, so that no run has to search the module for them. */
-    bool lacks_initializers;
 } Subject;
 
 typedef struct Global {

@@ -73,7 +73,6 @@ static void survey_op(Op *op, void *data)
             note_attribute(sampler, op_attributes(op)[i]);
     for (uint32_t i = 0; i < op->operand_count; i++)
         note_type(sampler, op->operands[i]->type);
-    sampler->has_initializers |= op_is_initializer(op);
     /* A pure op that takes nothing, and still cannot be folded, asks the machine. */
     sampler->has_vscale |= op_has(op, RUN_ONLY) && op_has(op, PURE) && op->operand_count == 0;
 }

@@ -25,14 +25,10 @@ static void add_missing_symbols(Context *context, const Op *table, const Op *par
             op_insert(op_body(table, 0), NULL, op_clone(context, op));
 }
 
-static void splice(pleat_module *whole, pleat_module *part, const char *name, pleat_module **result)
+static void splice(pleat_module *whole, pleat_module *part, const char *name)
 {
     Context *context = whole->owner->context;
-    if (part->owner != whole->owner)
-        fail(context, STATUS_USAGE, NOWHERE, "the two modules must be in one context");
-    Module *module = COPY_ARRAY(&context->arena, whole->module, 1);
-    module->infos = (Table){0};
-    module->top = op_clone(context, module->top);
+    Module *module = whole->module;
     Op *old = find_symbol(module->top, string_of(name));
     const Op *new = find_symbol(part->module->top, string_of(name));
     if (!old || !new)
@@ -43,14 +39,21 @@ static void splice(pleat_module *whole, pleat_module *part, const char *name, pl
     op_remove(old);
     add_missing_symbols(context, table, op_parent(new));
     verify_module(module);
-    *result = COPY_ARRAY(&context->arena, whole, 1);
-    (*result)->module = module;
 }
-DEFINE_JOB_4(splice, pleat_module *, pleat_module *, const char *, pleat_module **)
+DEFINE_JOB_3(splice, pleat_module *, pleat_module *, const char *)
 
 pleat_status pleat_with_symbol(pleat_module *whole, pleat_module *part, const char *name,
                                pleat_module **result)
 {
     *result = NULL;
-    return api_attempt(whole->owner, JOB(splice, whole, part, name, result));
+    pleat_module *copies[] = {whole, part};
+    pleat_status status = gather_modules(copies, COUNT_OF(copies));
+    if (status != PLEAT_OK)
+        return status;
+    status = api_attempt(copies[0]->owner, JOB(splice, copies[0], copies[1], name));
+    if (status == PLEAT_OK)
+        *result = copies[0];
+    else
+        owner_release(copies[0]->owner);
+    return status;
 }

@@ -318,6 +318,7 @@ static void run_next(Machine *machine, Frame *frame)
 
 bool machine_advance(Machine *machine, size_t depth)
 {
+    stop_if_cancelled(machine->host.context);
     Frame *frame = top_frame(machine);
     switch ((InstructionKind)frame->at->kind) {
     case DO_STEP:

@@ -170,10 +170,29 @@ static void tidy_resources(void *module)
     drop_dead_blobs(module);
 }
 
+static void check_may_fold(void *data)
+{
+    const pleat_context *owner = data;
+    stop_if_cancelled(owner->context);
+    if (owner->open_debuggers > 0)
+        fail(owner->context, STATUS_USAGE, NOWHERE,
+             "a module cannot be folded while a debugger is open on it");
+}
+
 pleat_status pleat_fold(pleat_module *module, const pleat_call *call)
 {
-    module->module->growth = (unsigned)larger(module->owner->options.growth, 1);
+    pleat_context *owner = module->owner;
+    pleat_status status = api_attempt(owner, check_may_fold, owner);
+    if (status != PLEAT_OK)
+        return status;
+    module->fold_count++;
+    forget_parts(owner);
+    module->module->has_listed_initializers = false;
+    module->module->growth = (unsigned)larger(owner->options.growth, 1);
     ShapeAnalysis shapes = {.handle = module, .request = call};
-    pleat_status status = shapes_attempt(&shapes, call ? specialise_module : fold_whole);
-    return status ? status : api_attempt(module->owner, tidy_resources, module->module);
+    status = shapes_attempt(&shapes, call ? specialise_module : fold_whole);
+    if (status == PLEAT_OK)
+        status = api_attempt(owner, tidy_resources, module->module);
+    owner->is_spoiled = status == PLEAT_LIMIT || status == PLEAT_CANCELLED;
+    return status;
 }

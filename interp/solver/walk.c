@@ -124,6 +124,7 @@ static void solve_node(Activation *activation, uint32_t index)
     const Node *node = activation->node = &activation->code->nodes[index];
     Temporaries mark = temporaries_mark(activation->context);
     Fact *incoming = incoming_of(activation, node);
+    stop_if_cancelled(activation->context);
     set_pending(activation, index, false);
     activation->node_entered_at = ++solver->clock;
     for (uint32_t i = 0; i < node->parameter_count; i++) {

@@ -68,6 +68,7 @@ const OpInfo *op_info_compile(Context *context, String name, bool may_be_foreign
     info->def = row ? *row : (OpDef){info->name.bytes, &anything, .traits = FOREIGN};
     info->written_name = info->name;
     info->dialect = dialect;
+    info->context = context->parent;
     if (twin_of(info)) {
         info->written_name = arena_string(&context->arena, name);
         info->def.name = info->written_name.bytes;

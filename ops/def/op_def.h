@@ -211,4 +211,6 @@ struct OpInfo {
     uint64_t hidden;
     /* Worked out when the op is first read or printed: see op_syntax. */
     const struct OpSyntax *_Atomic syntax;
+    /* The one whose types and positions its ops have. It is never a worker. */
+    Context *context;
 };

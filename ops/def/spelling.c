@@ -58,6 +58,7 @@ const OpInfo *spelling_compile(Context *context, const Spelling *spelling, Strin
     info->written_name = string_of(spelling->name);
     info->signature = signature_compile(context, &info->def);
     info->spelling = spelling;
+    info->context = context->parent;
     if (spelling->kind == SPELLING_RENAMED)
         info->alternatives = next_spelling(spelling);
     if (spelling->hidden)

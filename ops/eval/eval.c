@@ -89,6 +89,7 @@ void unsupported(const Eval *eval, const char *format, ...)
 void eval_spend(const Eval *eval, int64_t steps)
 {
     Host *host = eval->host;
+    stop_if_cancelled(eval->context);
     if (!host->is_folding && !host->is_metered)
         return;
     if (steps >= 0 && steps <= host->fuel) {

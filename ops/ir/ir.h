@@ -163,6 +163,9 @@ typedef struct Module {
     unsigned growth;
     /* Its parallel loops are decoded so that the host can choose their direction. */
     bool varies_loop_order;
+    /* The functions that run before any other, in order. They are listed by the first run. */
+    LIST(const Op *) initializers;
+    bool has_listed_initializers;
 } Module;
 
 /* The same module, for a job to use in the context that it was given: see

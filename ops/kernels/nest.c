@@ -227,6 +227,7 @@ static void run_tiles(const Schedule *schedule, Integers tile)
             origin[loop] = cursor.position[loop] * tile.items[loop];
             box[loop] = smaller(tile.items[loop], loops.items[loop] - origin[loop]);
         }
+        stop_if_cancelled(context);
         Temporaries mark = temporaries_mark(context);
         run_tile(schedule, origin, (Integers){box, loops.count});
         temporaries_drop(context, mark);
@@ -354,6 +355,7 @@ static void run_one_by_one(const Nest *nest)
     Fact *arguments = SCRATCH(context, Fact, body->argument_count + body->yields.count);
     Fact *results = arguments + body->argument_count;
     EACH_POSITION (cursor, nest->loops) {
+        stop_if_cancelled(context);
         Temporaries mark = temporaries_mark(context);
         for (size_t i = 0; i < body->argument_count; i++)
             arguments[i] = array_at(context, nest->views[i], cursor.position);

@@ -199,7 +199,7 @@ static bool opens_with_ir(String text)
     return false;
 }
 
-Log log_of(Context *context, const char *name, String text, uint32_t first_line)
+Log log_of(Arena *arena, const char *name, String text, uint32_t first_line)
 {
     Log log = {name};
     if (opens_with_ir(text))
@@ -214,7 +214,7 @@ Log log_of(Context *context, const char *name, String text, uint32_t first_line)
         }
         dump.text = line;
         dump.line = number;
-        LIST_PUSH(&context->arena, &log.dumps, dump);
+        LIST_PUSH(arena, &log.dumps, dump);
         scan = (Scan){&LIST_LAST(log.dumps), BEFORE_OP};
     }
     return log;

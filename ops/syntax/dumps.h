@@ -22,7 +22,7 @@ typedef struct Log {
 } Log;
 
 /* Borrows the text. One that opens with IR is a module, and has no dumps. */
-Log log_of(Context *context, const char *name, String text, uint32_t first_line);
+Log log_of(Arena *arena, const char *name, String text, uint32_t first_line);
 
 /* Makes a dump a source, whose lines are numbered as in the log. */
 const Source *dump_source(Context *context, const Log *log, size_t index);

@@ -37,7 +37,8 @@ static pleat_module *read_text(const Examiner *examiner, String text, const char
 {
     pleat_module *module;
     pleat_source source = {"generated", text.bytes, text.length};
-    demand_success(examiner, pleat_read(examiner->library, &source, &module), what);
+    /* All have one owner, so that they can be run on the same inputs. */
+    demand_success(examiner, read_into(examiner->library, &source, &module), what);
     return module;
 }
 

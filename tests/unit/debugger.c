@@ -75,7 +75,7 @@ static Trial *begin_trial_of(Context *context, const char *text, const char *see
     trial->output = text_in(&context->scratch);
     trial->library = pleat_context_create(NULL);
     CU_ASSERT_EQUAL_FATAL(read_text(trial->library, text, &trial->module), PLEAT_OK);
-    trial->live_objects = trial->library->context->heap.live_objects;
+    trial->live_objects = trial->module->owner->context->heap.live_objects;
     pleat_call call = {.arguments = arguments, .argument_count = 2};
     CU_ASSERT_EQUAL_FATAL(pleat_debug_open(trial->module, &call, &options, &trial->debugger),
                           PLEAT_OK);
@@ -92,7 +92,7 @@ static void end_trial(Trial *trial)
 {
     CU_ASSERT(pleat_debug_history(trial->debugger).bytes <= 64 << 10);
     pleat_debug_close(trial->debugger);
-    CU_ASSERT_EQUAL(trial->library->context->heap.live_objects, trial->live_objects);
+    CU_ASSERT_EQUAL(trial->module->owner->context->heap.live_objects, trial->live_objects);
     pleat_context_destroy(trial->library);
 }
 

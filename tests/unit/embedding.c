@@ -48,8 +48,8 @@ LIBRARY_TEST(data_reads_as_the_literal_would)
         pleat_call call = {NULL, &(pleat_argument){.data = &results.items[0]}, 1};
         CHECK_DONE(library, pleat_run(module, &call, (pleat_sink){write_to_text, &output}));
         CHECK(string_is(text_string(&output), cases[i].literal), "%s", output.bytes);
+        CU_ASSERT_EQUAL(module->owner->context->heap.live_objects, 0);
     }
-    CU_ASSERT_EQUAL(library->context->heap.live_objects, 0);
 }
 
 LIBRARY_TEST(data_that_does_not_fit_is_refused)

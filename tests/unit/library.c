@@ -50,7 +50,7 @@ LIBRARY_TEST(no_object_outlives_a_run_or_a_fold)
     run_program(module, "40", "99", &output);
     run_program(module, "40", "?", &output);
     CU_ASSERT_EQUAL(pleat_fold(module, NULL), PLEAT_OK);
-    CU_ASSERT_EQUAL(library->context->heap.live_objects, 0);
+    CU_ASSERT_EQUAL(module->owner->context->heap.live_objects, 0);
 }
 
 static pleat_status work_within(size_t memory_limit, Text *output)

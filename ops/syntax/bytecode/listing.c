@@ -96,9 +96,16 @@ static Source *find_in_listing(Context *context, const Source *outline, Position
     return listing->source;
 }
 
+static void copy_listing(Context *context, const Source *outline, Source *copy)
+{
+    attach_listing(context, copy, outline->listing->bytecode);
+    copy->listing->is_valid = outline->listing->is_valid;
+}
+
 void attach_listing(Context *context, Source *outline, String bytecode)
 {
     outline->listing = NEW(&context->arena, Listing);
     outline->listing->bytecode = bytecode;
     outline->find_in_listing = find_in_listing;
+    outline->copy_listing = copy_listing;
 }
