@@ -449,6 +449,28 @@ typedef enum pleat_check_verdict {
     PLEAT_CHECK_NOT_COMPARED,
 } pleat_check_verdict;
 
+/* How a verdict was reached. */
+typedef enum pleat_check_method {
+    /* Nothing was run, as when the two types do not match. */
+    PLEAT_BY_INSPECTION,
+    PLEAT_BY_SAMPLING,
+    PLEAT_BY_ENUMERATION,
+    PLEAT_BY_SOLVER,
+} pleat_check_method;
+
+/* An argument or a result of a run. */
+typedef struct pleat_check_value {
+    /* Such as "%n", and empty for a result. */
+    const char *name;
+    const char *type;
+    pleat_data data;
+} pleat_check_value;
+
+typedef struct pleat_check_values {
+    const pleat_check_value *items;
+    size_t count;
+} pleat_check_values;
+
 /* What was found out about one function. */
 typedef struct pleat_comparison {
     /* Without the `@`. */
@@ -465,7 +487,23 @@ typedef struct pleat_comparison {
     const char *circumstances;
     /* What each version made of it, and a shell command that steps through the second. */
     const char *before, *after, *replay;
+    pleat_check_method method;
+    /* How many of the inputs showed neither agreement nor a difference. */
+    int64_t undecided;
+    /* That input as data, and the results of each version that returned on it. */
+    pleat_check_values arguments, before_results, after_results;
 } pleat_comparison;
+
+/* What a check is about to do. */
+typedef struct pleat_check_progress {
+    /* The pass is NULL outside pleat_bisect. */
+    const char *pass, *function;
+    /* Which of the module's functions it is, from 1. */
+    size_t number, count;
+    int64_t tried;
+    /* "sampling", "proving" or "shrinking" */
+    const char *activity;
+} pleat_check_progress;
 
 /* Zero means the default for each. */
 typedef struct pleat_check_options {
@@ -498,6 +536,8 @@ typedef struct pleat_check_options {
     /* Receives each comparison, which lasts until it returns. */
     void (*report)(const pleat_comparison *comparison, void *target);
     void *report_target;
+    /* Called before each input is run, with the same target. */
+    void (*progress)(const pleat_check_progress *progress, void *target);
 } pleat_check_options;
 
 /* Compares each function of `before` with its namesake in `after`. The two must be in one context,
@@ -511,6 +551,36 @@ pleat_status pleat_check(pleat_module *before, pleat_module *after,
  * keeps their memory until it is freed too. */
 pleat_status pleat_with_symbol(pleat_module *whole, pleat_module *part, const char *name,
                                pleat_module **result);
+
+/* What one pass did. */
+typedef struct pleat_step {
+    /* The pass's argument, or the name of a source that is no log. The symbol is NULL unless the
+     * pass ran on that one alone. */
+    const char *pass, *symbol;
+    /* What pleat_check gives for it. A step that changes nothing has no comparisons. */
+    pleat_status status;
+    const pleat_comparison *comparisons;
+    size_t comparison_count;
+} pleat_step;
+
+/* It lasts as long as the context. */
+typedef struct pleat_bisection {
+    /* In order. If a pass is wrong, its step is the last. */
+    const pleat_step *steps;
+    size_t step_count;
+    /* The first pass that is wrong, and the first that was not compared; or NULL. */
+    const char *wrong_pass, *uncompared_pass;
+    /* The versions on either side of the wrong pass. The caller may free them. */
+    pleat_module *before, *after;
+} pleat_bisection;
+
+/* Reads modules and logs of dumps in order, and checks each version against the one before, up to
+ * the first that differs. It sets the `origin` of the options, which may be NULL. The sink is as
+ * for pleat_check. The status is PLEAT_FAILED if a pass is wrong, and else PLEAT_LIMIT if one was
+ * not compared. Whatever it is, the bisection has the steps that were taken. */
+pleat_status pleat_bisect(pleat_context *context, const pleat_source *sources, size_t source_count,
+                          const pleat_check_options *options, pleat_sink sink,
+                          pleat_bisection *bisection);
 
 /* Analyses of your own.
  *

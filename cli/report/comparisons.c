@@ -45,24 +45,36 @@ static void save_version(const Comparer *comparer, const char *name, pleat_modul
     free(path);
 }
 
-static void write_member(Writer *writer, const char *key, const char *text)
+void save_versions(const Comparer *comparer, pleat_module *before, pleat_module *after)
+{
+    if (!make_folder(comparer))
+        return;
+    save_version(comparer, "before.mlir", before);
+    save_version(comparer, "after.mlir", after);
+}
+
+void write_json_member(Writer *writer, const char *key, const char *text)
 {
     write_format(writer, ", \"%s\": ", key);
     write_json_string(writer, text);
 }
 
-static void write_comparison(const pleat_comparison *comparison, void *target)
+void write_comparison(const pleat_comparison *comparison, void *target)
 {
     static const char *const verdicts[] = {[PLEAT_CHECK_PROVED] = "proved",
                                            [PLEAT_CHECK_NO_DIFFERENCE] = "no difference",
                                            [PLEAT_CHECK_DIFFERS] = "differs",
                                            [PLEAT_CHECK_NOT_COMPARED] = "not compared"};
+    static const char *const methods[] = {[PLEAT_BY_INSPECTION] = "inspection",
+                                          [PLEAT_BY_SAMPLING] = "sampling",
+                                          [PLEAT_BY_ENUMERATION] = "enumeration",
+                                          [PLEAT_BY_SOLVER] = "solver"};
     Comparer *comparer = target;
     Writer *writer = &comparer->writer;
     write_text(writer, comparer->listed_count++ ? ",\n  {\"name\": " : "\n  {\"name\": ");
     write_json_string(writer, comparison->function);
-    write_member(writer, "verdict", verdicts[comparison->verdict]);
-    write_member(writer, "summary", comparison->summary);
+    write_json_member(writer, "verdict", verdicts[comparison->verdict]);
+    write_json_member(writer, "summary", comparison->summary);
     write_format(writer, ", \"tried\": %lld, \"defined\": %lld, \"input\": [",
                  (long long)comparison->tried, (long long)comparison->defined);
     for (size_t i = 0; i < comparison->input_count; i++) {
@@ -70,10 +82,12 @@ static void write_comparison(const pleat_comparison *comparison, void *target)
         write_json_string(writer, comparison->input[i]);
     }
     write_text(writer, "]");
-    write_member(writer, "with", comparison->circumstances);
-    write_member(writer, "before", comparison->before);
-    write_member(writer, "after", comparison->after);
-    write_member(writer, "replay", comparison->replay);
+    write_json_member(writer, "with", comparison->circumstances);
+    write_json_member(writer, "before", comparison->before);
+    write_json_member(writer, "after", comparison->after);
+    write_json_member(writer, "replay", comparison->replay);
+    write_json_member(writer, "method", methods[comparison->method]);
+    write_format(writer, ", \"undecided\": %lld", (long long)comparison->undecided);
     write_text(writer, "}");
 }
 
@@ -91,29 +105,31 @@ void comparer_finish(Comparer *comparer)
     free(comparer->after_path);
 }
 
-pleat_status compare_versions(Comparer *comparer, pleat_module *before, pleat_module *after,
-                              pleat_check_options options, bool saves_versions)
+static void show_activity(const pleat_check_progress *progress, void *target)
+{
+    (void)target;
+    describe_progress("%s%s@%s (%zu of %zu): %s, %lld inputs tried", or_empty(progress->pass),
+                      progress->pass ? " on " : "", progress->function, progress->number,
+                      progress->count, progress->activity, (long long)progress->tried);
+}
+
+pleat_check_options comparer_options(Comparer *comparer, bool saves_versions)
 {
     const Request *request = comparer->request;
-    Writer *writer = &comparer->writer;
-    options.entry = request->call.entry ? request->call.entry : options.entry;
+    pleat_check_options options = request->check;
+    options.entry = request->call.entry;
     options.arguments = request->call.arguments;
     options.argument_count = request->call.argument_count;
     options.saver = (pleat_saver){save_argument, comparer};
     options.replay_file = saves_versions ? comparer->after_path : NULL;
-    options.report = request->prints_json ? write_comparison : NULL;
+    options.progress = show_activity;
     options.report_target = comparer;
-    comparer->listed_count = 0;
-    write_text(writer, request->prints_json ? "[" : "");
-    writer_flush(writer);
-    pleat_status status =
-        pleat_check(before, after, &options, request->prints_json ? (pleat_sink){0} : writer->sink);
-    write_text(writer, request->prints_json ? "]" : "");
-    if (status == PLEAT_FAILED && saves_versions && make_folder(comparer)) {
-        save_version(comparer, "before.mlir", before);
-        save_version(comparer, "after.mlir", after);
-    }
-    return status;
+    return options;
+}
+
+pleat_sink text_sink(const Comparer *comparer)
+{
+    return comparer->request->prints_json ? (pleat_sink){0} : comparer->writer.sink;
 }
 
 const char *status_word(pleat_status status)
@@ -131,11 +147,15 @@ pleat_status check_pair(const Request *request, pleat_module *module, pleat_sink
         return status;
     Comparer comparer;
     comparer_start(&comparer, request, output);
-    write_text(&comparer.writer, request->prints_json ? "{\"functions\": " : "");
+    write_text(&comparer.writer, request->prints_json ? "{\"functions\": [" : "");
     bool is_own_file = request->second_path && !request->second.dump && !request->splits_input;
-    status = compare_versions(&comparer, module, second, request->check, !is_own_file);
+    pleat_check_options options = comparer_options(&comparer, !is_own_file);
+    options.report = request->prints_json ? write_comparison : NULL;
+    status = pleat_check(module, second, &options, text_sink(&comparer));
+    if (status == PLEAT_FAILED && !is_own_file)
+        save_versions(&comparer, module, second);
     if (request->prints_json)
-        write_format(&comparer.writer, ",\n \"verdict\": \"%s\"}\n", status_word(status));
+        write_format(&comparer.writer, "],\n \"verdict\": \"%s\"}\n", status_word(status));
     comparer_finish(&comparer);
     return status;
 }

@@ -14,9 +14,15 @@ typedef struct Comparer {
 
 void comparer_start(Comparer *comparer, const Request *request, pleat_sink output);
 void comparer_finish(Comparer *comparer);
-/* Checks one pair. Its report is text, or else a JSON list. `saves_versions` is for modules that
- * are in no file of their own: if they differ, they are saved, and the replay line names that. */
-pleat_status compare_versions(Comparer *comparer, pleat_module *before, pleat_module *after,
-                              pleat_check_options options, bool saves_versions);
+/* `saves_versions` is for modules that are in no file of their own. The replay line then names the
+ * file that save_versions writes. */
+pleat_check_options comparer_options(Comparer *comparer, bool saves_versions);
+void save_versions(const Comparer *comparer, pleat_module *before, pleat_module *after);
+/* Where the library's own report goes, which is nowhere if JSON takes its place. */
+pleat_sink text_sink(const Comparer *comparer);
+/* With a comma before it. */
+void write_json_member(Writer *writer, const char *key, const char *text);
+/* As an item of the JSON list that is open. The target is a Comparer. */
+void write_comparison(const pleat_comparison *comparison, void *target);
 /* "same", "differs" or "not compared" */
 const char *status_word(pleat_status status);

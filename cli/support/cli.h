@@ -18,6 +18,8 @@ void lap(Stopwatch *stopwatch, const char *phase);
 /* Between these two, a terminal shows the seconds that have passed. */
 void start_progress(void);
 void stop_progress(void);
+/* Adds what is being done to that line. */
+void describe_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Clears that line, so that output can take its place. */
 void hide_progress(void);
 

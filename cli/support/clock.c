@@ -6,6 +6,9 @@
 
 #include "cli/support/cli.h"
 
+/* With the time before it, the line fits a terminal of 80 columns. */
+enum { ACTIVITY_COLUMNS = 62 };
+
 void lap(Stopwatch *stopwatch, const char *phase)
 {
     if (!stopwatch)
@@ -20,7 +23,10 @@ void lap(Stopwatch *stopwatch, const char *phase)
 }
 
 /* Global for the signal handler. */
-static volatile sig_atomic_t seconds_passed, is_shown;
+static volatile sig_atomic_t seconds_passed, is_shown, is_started;
+/* The handler reads the one that is current, while the other is being written. */
+static char activities[2][ACTIVITY_COLUMNS + 1];
+static volatile sig_atomic_t current_activity;
 
 static void write_to_terminal(const char *text)
 {
@@ -31,11 +37,29 @@ static void write_to_terminal(const char *text)
 static void show_progress(int signal_number)
 {
     (void)signal_number;
-    char line[] = "pleat: still working after        s\r";
-    char *digit = strrchr(line, ' ');
+    char seconds[] = "pleat:       s, ";
+    char *digit = strrchr(seconds, 's') - 1;
     for (int rest = ++seconds_passed; rest > 0 && digit[-2] == ' '; rest /= 10)
         *--digit = (char)('0' + rest % 10);
-    write_to_terminal(line);
+    const char *activity = activities[current_activity];
+    write_to_terminal(seconds);
+    write_to_terminal(*activity ? activity : "still working");
+    write_to_terminal("\033[K\r");
+}
+
+void describe_progress(const char *format, ...)
+{
+    if (!is_started)
+        return;
+    char *activity = activities[!current_activity];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(activity, sizeof activities[0], format, arguments);
+    va_end(arguments);
+    for (char *at = activity; *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '?';
+    current_activity = !current_activity;
 }
 
 void hide_progress(void)
@@ -49,6 +73,7 @@ void start_progress(void)
 {
     if (!isatty(STDERR_FILENO))
         return;
+    is_started = true;
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = show_progress, .sa_flags = SA_RESTART},
               NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{.tv_sec = 1}, {.tv_sec = 1}}, NULL);

@@ -5,6 +5,11 @@
 
 enum { CHECK_VERDICTS = PLEAT_CHECK_NOT_COMPARED + 1 };
 
+/* A function of the first module, and its namesake or NULL. */
+typedef struct Namesakes {
+    const Op *function, *counterpart;
+} Namesakes;
+
 typedef struct Checker {
     Context *context;
     pleat_module *before, *after;
@@ -12,6 +17,8 @@ typedef struct Checker {
     /* What the samplers of all functions start from. */
     Sampler sampler;
     pleat_sink sink;
+    LIST(Namesakes) functions;
+    pleat_check_progress progress;
     /* How many functions came out each way, and the first that did. */
     size_t counts[CHECK_VERDICTS];
     const Op *firsts[CHECK_VERDICTS];
@@ -36,7 +43,7 @@ static pleat_comparison compare_by_search(const Checker *checker, Pair pair)
     const pleat_check_options *options = &checker->options;
     const Op *function = pair.before.function;
     pleat_call call = {.arguments = options->arguments, .argument_count = options->argument_count};
-    Search search = {pair, checker->sampler, options};
+    Search search = {pair, checker->sampler, options, checker->progress};
     if (call.argument_count > 0)
         search.sampler.given =
             bind_arguments(pair.before.module, function_of(checker->context, function), &call,
@@ -97,9 +104,11 @@ static void check_function(Checker *checker, const Op *op, const Op *counterpart
 {
     Context *context = checker->context;
     Temporaries mark = temporaries_mark(context);
+    checker->progress.function = arena_string(&context->scratch, symbol_name(op)).bytes;
+    checker->progress.number++;
     pleat_comparison comparison = compare_functions(checker, op, counterpart);
     stop_if_cancelled(context);
-    comparison.function = arena_string(&context->scratch, symbol_name(op)).bytes;
+    comparison.function = checker->progress.function;
     Text report = text_in(&context->scratch);
     put_comparison(&report, &comparison);
     if (checker->sink.write)
@@ -125,7 +134,7 @@ static const Op *next_unnamed_module(const Op *op)
 }
 
 /* Modules inside are paired by their names, or else in order. `other` may be NULL. */
-static void check_module(Checker *checker, const Op *module, const Op *other)
+static void pair_functions(Checker *checker, const Op *module, const Op *other)
 {
     const Op *unnamed = other ? next_unnamed_module(op_body(other, 0)->first) : NULL;
     EACH_OP (op, op_body(module, 0)) {
@@ -137,9 +146,10 @@ static void check_module(Checker *checker, const Op *module, const Op *other)
             unnamed = next_unnamed_module(unnamed->next);
         }
         if (is_module(op))
-            check_module(checker, op, is_module(counterpart) ? counterpart : NULL);
+            pair_functions(checker, op, is_module(counterpart) ? counterpart : NULL);
         else if (is_public_function(op))
-            check_function(checker, op, counterpart);
+            LIST_PUSH(&checker->context->scratch, &checker->functions,
+                      (Namesakes){op, counterpart});
     }
 }
 
@@ -167,10 +177,15 @@ static void check_modules(void *data)
     survey_module(&checker->sampler, after);
     if (checker->options.entry || checker->options.argument_count > 0) {
         const Op *entry = find_entry(before, checker->options.entry)->op;
-        check_function(checker, entry, symbol_in(checker->context, after->top, symbol_name(entry)));
+        const Op *counterpart = symbol_in(checker->context, after->top, symbol_name(entry));
+        LIST_PUSH(&checker->context->scratch, &checker->functions, (Namesakes){entry, counterpart});
     } else {
-        check_module(checker, before->top, after->top);
+        pair_functions(checker, before->top, after->top);
     }
+    checker->progress.count = checker->functions.count;
+    for (uint32_t i = 0; i < checker->functions.count; i++)
+        check_function(checker, checker->functions.items[i].function,
+                       checker->functions.items[i].counterpart);
     conclude(checker);
 }
 

@@ -236,6 +236,8 @@ typedef struct Finding {
     Dependence dependences;
     /* The work of the first version's run, and all the work. */
     int64_t first_steps, steps;
+    /* What the two did, if both were run. */
+    const Behaviour *runs[2];
 } Finding;
 
 bool is_nan_of(const Type *type, Fact fact);
@@ -267,6 +269,7 @@ typedef struct Search {
     Pair pair;
     Sampler sampler;
     const pleat_check_options *options;
+    pleat_check_progress progress;
     uint64_t overlappable;
 
     int64_t tried, counts[VERDICT_COUNT];
@@ -279,6 +282,7 @@ typedef struct Search {
     bool has_full_agreement;
     /* Every input was tried, or the solver has shown that none differs. */
     bool was_exhaustive, is_proved_by_solver;
+    bool is_refuted_by_solver;
     /* NULL unless the solver was asked and could not tell. */
     const char *why_unproved;
     /* If one differs. */
@@ -286,8 +290,11 @@ typedef struct Search {
 } Search;
 
 void search_for_difference(Search *search);
+void announce_activity(const Search *search, const char *activity);
 
 /* report.c. What they return is in scratch memory. */
 
 pleat_comparison comparison_of(Search *search, const pleat_options *options);
 void put_comparison(Text *text, const pleat_comparison *comparison);
+/* A copy with all that it points to in the arena. */
+pleat_comparison comparison_copy(Arena *arena, pleat_comparison comparison);

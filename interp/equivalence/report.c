@@ -1,5 +1,6 @@
 /* Turns what a search has found into a verdict, and a verdict into text. */
 #include "attrs/array/npy.h"
+#include "interp/api/data.h"
 #include "interp/equivalence/check.h"
 #include "ops/ir/symbol_table.h"
 
@@ -54,12 +55,12 @@ static String argument_text(const Search *search, size_t i, const Type *type, Fa
 }
 
 /* NULL if the debugger cannot be given the input. */
-static const char *replay_command(const Search *search, const pleat_options *options)
+static const char *replay_command(const Search *search, const Behaviour *before,
+                                  const pleat_options *options)
 {
     Context *context = search->sampler.context;
     const Pair *pair = &search->pair;
-    const TrialInput *found = &search->counterexample;
-    TrialInput input = with_out_parameters(pair, found, observe(&pair->before, found));
+    TrialInput input = with_out_parameters(pair, &search->counterexample, before);
     const Op *op = pair->after.function;
     const char *file = search->options->replay_file;
     Types types = subject_type(&pair->after)->inputs;
@@ -113,28 +114,61 @@ static const char *circumstances_of(Context *context, const TrialInput *input)
     return text.length > 0 ? text_string(&text).bytes : NULL;
 }
 
+static pleat_check_value value_as_data(Context *context, String name, const Type *type, Fact fact)
+{
+    return (pleat_check_value){arena_string(&context->scratch, name).bytes, type_text(type),
+                               data_of_fact(context, type, fact)};
+}
+
+static pleat_check_values results_as_data(Context *context, const Behaviour *behaviour)
+{
+    Types types = subject_type(behaviour->subject)->results;
+    size_t count = behaviour->ending == RETURNED ? types.count : 0;
+    pleat_check_value *items = SCRATCH(context, pleat_check_value, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = value_as_data(context, string_of(""), types.items[i], behaviour->results[i]);
+    return (pleat_check_values){items, count};
+}
+
+static void describe_input(const Search *search, pleat_comparison *comparison)
+{
+    Context *context = search->sampler.context;
+    Values parameters = block_arguments(op_body(search->pair.before.function, 0));
+    const char **lines = SCRATCH(context, const char *, parameters.count);
+    pleat_check_value *arguments = SCRATCH(context, pleat_check_value, parameters.count);
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Value *parameter = parameters.items[i];
+        Fact value = search->counterexample.values[i];
+        arguments[i] =
+            value_as_data(context, value_name(context, parameter), parameter->type, value);
+        Text line = text_in(&context->scratch);
+        put_format(&line, "%s = %s", arguments[i].name, fact_text(context, parameter->type, value));
+        lines[i] = text_string(&line).bytes;
+    }
+    comparison->input = lines;
+    comparison->input_count = parameters.count;
+    comparison->arguments = (pleat_check_values){arguments, parameters.count};
+}
+
 static void describe_difference(Search *search, const pleat_options *options,
                                 pleat_comparison *comparison, Text *summary)
 {
     Context *context = search->sampler.context;
     TrialInput *input = &search->counterexample;
+    announce_activity(search, "shrinking");
     shrink_input(&search->pair, &search->sampler, input);
     Finding finding = try_input(&search->pair, input);
-    Values parameters = block_arguments(op_body(search->pair.before.function, 0));
-    const char **lines = SCRATCH(context, const char *, parameters.count);
-    for (size_t i = 0; i < parameters.count; i++) {
-        Text line = text_in(&context->scratch);
-        put_format(&line, "%.*s = %s", SPREAD(value_name(context, parameters.items[i])),
-                   fact_text(context, parameters.items[i]->type, input->values[i]));
-        lines[i] = text_string(&line).bytes;
-    }
+    if (finding.verdict != DIFFERS)
+        fail(context, STATUS_LIMIT, search->pair.before.function->position,
+             "a difference does not show again: %s", finding.what ? finding.what : "they agree");
     put_format(summary, "differs in %s", finding.what);
-    comparison->input = lines;
-    comparison->input_count = parameters.count;
+    describe_input(search, comparison);
+    comparison->before_results = results_as_data(context, finding.runs[0]);
+    comparison->after_results = results_as_data(context, finding.runs[1]);
     comparison->circumstances = circumstances_of(context, input);
     comparison->before = finding.before;
     comparison->after = finding.after;
-    comparison->replay = replay_command(search, options);
+    comparison->replay = replay_command(search, finding.runs[0], options);
 }
 
 static pleat_check_verdict verdict_of(const Search *search)
@@ -161,6 +195,20 @@ static const char *shortfall_of(const Search *search)
     return search->counts[AGREES] == 0 ? search->reasons[IS_VACUOUS] : "";
 }
 
+static int64_t count_undecided(const Search *search)
+{
+    return search->counts[IS_UNDECIDED] + search->counts[IS_INCONCLUSIVE];
+}
+
+static pleat_check_method method_of(const Search *search)
+{
+    if (search->is_proved_by_solver || search->is_refuted_by_solver)
+        return PLEAT_BY_SOLVER;
+    bool is_cut_short = !search->was_exhaustive && search->counts[DIFFERS] == 0;
+    return search->sampler.is_exhaustive && !is_cut_short ? PLEAT_BY_ENUMERATION
+                                                          : PLEAT_BY_SAMPLING;
+}
+
 static void summarise(const Search *search, pleat_check_verdict verdict, Text *text)
 {
     static const char *const openings[] = {[PLEAT_CHECK_PROVED] = "proved on all",
@@ -170,7 +218,7 @@ static void summarise(const Search *search, pleat_check_verdict verdict, Text *t
         put(text, "proved by the solver");
         return;
     }
-    int64_t undecided = search->counts[IS_UNDECIDED] + search->counts[IS_INCONCLUSIVE];
+    int64_t undecided = count_undecided(search);
     put_format(text, "%s %lld input%s, %lld defined", openings[verdict], (long long)search->tried,
                search->tried == 1 ? "" : "s", (long long)search->counts[AGREES]);
     if (undecided > 0)
@@ -184,8 +232,11 @@ static void summarise(const Search *search, pleat_check_verdict verdict, Text *t
 pleat_comparison comparison_of(Search *search, const pleat_options *options)
 {
     Text summary = text_in(&search->sampler.context->scratch);
-    pleat_comparison comparison = {
-        .verdict = verdict_of(search), .tried = search->tried, .defined = search->counts[AGREES]};
+    pleat_comparison comparison = {.verdict = verdict_of(search),
+                                   .tried = search->tried,
+                                   .defined = search->counts[AGREES],
+                                   .method = method_of(search),
+                                   .undecided = count_undecided(search)};
     if (comparison.verdict == PLEAT_CHECK_DIFFERS)
         describe_difference(search, options, &comparison, &summary);
     else
@@ -210,4 +261,35 @@ void put_comparison(Text *text, const pleat_comparison *comparison)
     put_detail(text, "before:", comparison->before);
     put_detail(text, "after:", comparison->after);
     put_detail(text, "replay:", comparison->replay);
+}
+
+static const char *text_copy(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, string_of(text)).bytes : NULL;
+}
+
+static pleat_check_values values_copy(Arena *arena, pleat_check_values values)
+{
+    pleat_check_value *items = NEW_ARRAY(arena, pleat_check_value, values.count);
+    for (size_t i = 0; i < values.count; i++)
+        items[i] = (pleat_check_value){text_copy(arena, values.items[i].name),
+                                       text_copy(arena, values.items[i].type),
+                                       data_copy(arena, values.items[i].data)};
+    return (pleat_check_values){items, values.count};
+}
+
+pleat_comparison comparison_copy(Arena *arena, pleat_comparison comparison)
+{
+    const char **texts[] = {&comparison.function, &comparison.summary, &comparison.circumstances,
+                            &comparison.before,   &comparison.after,   &comparison.replay};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = text_copy(arena, *texts[i]);
+    const char **input = NEW_ARRAY(arena, const char *, comparison.input_count);
+    for (size_t i = 0; i < comparison.input_count; i++)
+        input[i] = text_copy(arena, comparison.input[i]);
+    comparison.input = input;
+    comparison.arguments = values_copy(arena, comparison.arguments);
+    comparison.before_results = values_copy(arena, comparison.before_results);
+    comparison.after_results = values_copy(arena, comparison.after_results);
+    return comparison;
 }

@@ -26,6 +26,15 @@ static Types parameters_of(const Search *search)
     return subject_type(&search->pair.before)->inputs;
 }
 
+void announce_activity(const Search *search, const char *activity)
+{
+    pleat_check_progress progress = search->progress;
+    progress.tried = search->tried;
+    progress.activity = activity;
+    if (search->options->progress)
+        search->options->progress(&progress, search->options->report_target);
+}
+
 static void raise_limits(Pair *pair, int64_t steps, int64_t bytes)
 {
     pair->before.step_limit = larger(pair->before.step_limit, steps);
@@ -116,6 +125,7 @@ static int64_t sample(Search *search, int64_t first, Budget *budget, uint64_t ov
     for (; n < budget->inputs && (budget->steps > 0 || n < LEAST_INPUTS); n++) {
         if (search->counts[DIFFERS] > 0)
             break;
+        announce_activity(search, "sampling");
         Temporaries mark = temporaries_mark(context);
         TrialInput input = draw_input(&search->sampler, parameters_of(search), n);
         input.overlapping = overlapping;
@@ -132,11 +142,13 @@ static int64_t sample(Search *search, int64_t first, Budget *budget, uint64_t ov
 /* An input of the solver's counts only once the interpreter has run it. */
 static void ask_solver(Search *search)
 {
+    announce_activity(search, "proving");
     Proof proof = prove(&search->pair, &search->sampler, search->counts[AGREES] == 0);
     search->is_proved_by_solver = proof.is_proved;
     search->why_unproved = proof.why_not;
     if (proof.input.values)
         count_finding(search, &proof.input, try_input(&search->pair, &proof.input));
+    search->is_refuted_by_solver = search->counts[DIFFERS] > 0;
 }
 
 static bool is_open(const Search *search)

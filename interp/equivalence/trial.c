@@ -101,17 +101,18 @@ static const char *excuse_for(const Pair *pair, const TrialInput *input, const B
     return NULL;
 }
 
-static Subject second_version(const Pair *pair, const TrialInput *input, const Behaviour *before)
+static const Subject *second_version(const Pair *pair, const TrialInput *input,
+                                     const Behaviour *before)
 {
-    Subject after = pair->after;
     if (!pair->scales_limits)
-        return after;
+        return &pair->after;
+    Subject *after = COPY_ARRAY(&pair->after.module->context->scratch, &pair->after, 1);
     const Type *type = subject_type(&pair->before);
     int64_t elements = count_elements(input->values, type->inputs.count) +
                        count_elements(before->results, type->results.count);
     int64_t lowered = smaller(LOWERING_GROWTH * (before->steps + elements), MOST_LOWERED_STEPS);
-    after.step_limit = larger(after.step_limit, lowered);
-    after.byte_limit = larger(after.byte_limit, BYTES_PER_ELEMENT * elements);
+    after->step_limit = larger(after->step_limit, lowered);
+    after->byte_limit = larger(after->byte_limit, BYTES_PER_ELEMENT * elements);
     return after;
 }
 
@@ -121,15 +122,16 @@ static Finding try_second(const Pair *pair, const TrialInput *input, const Behav
     if (count_elements(before->results, type->results.count) > pair->before.byte_limit &&
         subject_type(&pair->after) != type)
         return (Finding){IS_INCONCLUSIVE, "a result is too large for a buffer"};
-    Subject second = second_version(pair, input, before);
     TrialInput extended = with_out_parameters(pair, input, before);
-    const Behaviour *after = observe(&second, &extended);
+    const Behaviour *after = observe(second_version(pair, input, before), &extended);
     Finding finding = compare(pair, input, before, after);
     const char *excuse = finding.verdict == DIFFERS ? excuse_for(pair, input, before) : NULL;
     if (excuse)
         finding = (Finding){IS_INCONCLUSIVE, excuse};
     finding.steps += after->steps;
     finding.dependences = after->dependences;
+    finding.runs[0] = before;
+    finding.runs[1] = after;
     return finding;
 }
 

@@ -13,4 +13,4 @@ with subprocess.Popen(["pleat", "run"], stdin=subprocess.PIPE, stderr=terminal) 
     run.stdin.close()
     shown = os.read(master, 100)
     run.kill()
-assert shown.split()[:6] == b"pleat: still working after 1 s".split(), shown
+assert shown.split()[:3] == b"pleat: 1 s,".split(), shown
