@@ -26,6 +26,8 @@ typedef struct Storage {
     /* Vectors lie in it padded or packed, and not as an array of vectors has them. */
     bool has_foreign_vectors;
     bool is_freed, is_read_only;
+    /* An alloca between two of its lifetimes. For that time it is read-only, and all poison. */
+    bool is_dormant;
     /* It holds a tensor that was made from a buffer. */
     bool is_copy_of_buffer;
     /* Allocated on the heap, so that it may be freed. */

@@ -53,7 +53,7 @@ static BufferPage *copy_page(Context *context, const Storage *storage, size_t nu
 
 static bool can_change(const Storage *storage)
 {
-    return storage->is_buffer && !storage->is_read_only;
+    return storage->is_buffer && (!storage->is_read_only || storage->is_dormant);
 }
 
 Image take_image(Context *context, Storage *storage, const Image *earlier)

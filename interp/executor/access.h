@@ -38,18 +38,17 @@ INLINE uint64_t all_defined(size_t size)
     return 0x0101010101010101 & word_mask(8 * size);
 }
 
-INLINE bool load_element(const Machine *machine, const Frame *frame, const Instruction *at,
-                         uint64_t *slots)
+/* From bytes that are in bounds. */
+INLINE bool load_bytes(const Machine *machine, const Frame *frame, const Instruction *at,
+                       uint64_t *slots, Bytes bytes)
 {
-    Storage *storage = array_of(at, slots)->storage;
-    size_t byte;
-    if (!find_element(at, slots, &byte) ||
-        !is_free_of_races(machine->host.races, frame, at, storage, byte, ACCESS_READ))
+    Storage *storage = bytes.storage;
+    if (!is_free_of_races(machine->host.races, frame, at, storage, bytes.start, ACCESS_READ))
         return false;
     if (UNLIKELY(storage->defined) &&
-        word_load(storage->defined + byte, at->size) != all_defined(at->size))
+        word_load(storage->defined + bytes.start, at->size) != all_defined(at->size))
         return false;
-    slots[at->result] = word_load(storage->bytes + byte, at->size);
+    slots[at->result] = word_load(bytes_data(bytes), at->size);
     return true;
 }
 
@@ -66,49 +65,60 @@ INLINE bool define(Storage *storage, size_t byte, size_t size)
     return true;
 }
 
+INLINE bool store_bytes(const Machine *machine, const Frame *frame, const Instruction *at,
+                        const uint64_t *slots, Bytes bytes)
+{
+    Storage *storage = bytes.storage;
+    Races *races = machine->host.races;
+    bool is_rewrite = races && word_load(bytes_data(bytes), at->size) == slots[at->result];
+    if (storage->is_read_only ||
+        !is_free_of_races(races, frame, at, storage, bytes.start,
+                          is_rewrite ? ACCESS_REWRITE : ACCESS_WRITE) ||
+        (storage->defined && !define(storage, bytes.start, at->size)))
+        return false;
+    word_store(bytes_data(bytes), at->size, slots[at->result]);
+    return true;
+}
+
+INLINE bool load_element(const Machine *machine, const Frame *frame, const Instruction *at,
+                         uint64_t *slots)
+{
+    Bytes bytes = {array_of(at, slots)->storage};
+    return find_element(at, slots, &bytes.start) && load_bytes(machine, frame, at, slots, bytes);
+}
+
 INLINE bool store_element(const Machine *machine, const Frame *frame, const Instruction *at,
                           const uint64_t *slots)
 {
-    Storage *storage = array_of(at, slots)->storage;
-    size_t byte;
-    if (!find_element(at, slots, &byte) || storage->is_read_only)
-        return false;
-    Races *races = machine->host.races;
-    bool is_rewrite = races && word_load(storage->bytes + byte, at->size) == slots[at->result];
-    if (!is_free_of_races(races, frame, at, storage, byte,
-                          is_rewrite ? ACCESS_REWRITE : ACCESS_WRITE) ||
-        (storage->defined && !define(storage, byte, at->size)))
-        return false;
-    word_store(storage->bytes + byte, at->size, slots[at->result]);
-    return true;
+    Bytes bytes = {array_of(at, slots)->storage};
+    return find_element(at, slots, &bytes.start) && store_bytes(machine, frame, at, slots, bytes);
 }
 
-/* The storage that holds the bytes at an address, or NULL. */
-INLINE Storage *storage_holding(const Host *host, uint64_t address, size_t size)
+/* The bytes at an address. `word` has the bits of it that the access's alignment says are 0. */
+INLINE bool find_bytes(const Host *host, const Instruction *at, const uint64_t *slots, Bytes *bytes)
 {
+    uint64_t address = slots[at->a];
     const Allocation *allocation = allocation_at(host, address);
-    if (UNLIKELY(!allocation))
-        return NULL;
-    Storage *storage = allocation->storage;
+    if (UNLIKELY(!allocation || address & at->word))
+        return false;
     int64_t offset = address_offset(address);
-    bool is_inside = offset >= 0 && (size_t)offset + size <= storage->size;
-    return is_inside && !storage->defined && !storage->holds_buffers ? storage : NULL;
+    *bytes = (Bytes){allocation->storage, (size_t)offset};
+    return offset >= 0 && bytes->start + at->size <= bytes->storage->size &&
+           !bytes->storage->holds_buffers;
 }
 
-INLINE bool load_address(const Host *host, const Instruction *at, uint64_t *slots)
+INLINE bool load_address(const Machine *machine, const Frame *frame, const Instruction *at,
+                         uint64_t *slots)
 {
-    const Storage *storage = storage_holding(host, slots[at->a], at->size);
-    if (UNLIKELY(!storage))
-        return false;
-    slots[at->result] = word_load(storage->bytes + address_offset(slots[at->a]), at->size);
-    return true;
+    Bytes bytes;
+    return find_bytes(&machine->host, at, slots, &bytes) &&
+           load_bytes(machine, frame, at, slots, bytes);
 }
 
-INLINE bool store_address(const Host *host, const Instruction *at, const uint64_t *slots)
+INLINE bool store_address(const Machine *machine, const Frame *frame, const Instruction *at,
+                          const uint64_t *slots)
 {
-    const Storage *storage = storage_holding(host, slots[at->a], at->size);
-    if (UNLIKELY(!storage || storage->is_read_only))
-        return false;
-    word_store(storage->bytes + address_offset(slots[at->a]), at->size, slots[at->result]);
-    return true;
+    Bytes bytes;
+    return find_bytes(&machine->host, at, slots, &bytes) &&
+           store_bytes(machine, frame, at, slots, bytes);
 }

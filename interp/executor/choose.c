@@ -1,5 +1,6 @@
 /* Gives each instruction its handler, and copies into it what that handler needs. */
 #include "interp/executor/machine.h"
+#include "ops/eval/addresses.h"
 #include "ops/lower/flow.h"
 #include "ops/scalar/words.h"
 
@@ -61,6 +62,7 @@ static HandlerId choose_address_access(const Routine *routine, Instruction *at, 
         at->result = operands[0];
     at->a = operands[step->operand_count - 1];
     at->size = (uint8_t)type->size;
+    at->word = (stated_alignment(step->op) ?: type->size) - 1;
     return is_store ? HANDLE_ADDRESS_STORE : HANDLE_ADDRESS_LOAD;
 }
 
@@ -86,6 +88,11 @@ static HandlerId choose_for_step(const Routine *routine, Instruction *at)
     const Step *step = &routine->code->steps[at->origin];
     if (step->kind == STEP_EVALUATE && step->def == &iteration_step)
         return HANDLE_ITERATION;
+    if (step->kind == STEP_EVALUATE && step->def == &in_bounds_step) {
+        at->a = routine->operands[step->first_operand];
+        at->b = routine->operands[step->first_operand + 1];
+        return HANDLE_IN_BOUNDS;
+    }
     switch (step->kind) {
     case STEP_SCALAR:
         return choose_scalar(routine, at, step);

@@ -136,15 +136,19 @@ INLINE const Instruction *handle(Machine *machine, const Frame *frame, const Ins
     case HANDLE_NEXT:
         return must_stop(machine) ? NULL : do_next(at, slots);
     case HANDLE_ITERATION:
-        return next_if(at, machine->host.races && fork_advance_at_once(machine->host.races));
+        return next_if(at, !machine->host.races || fork_advance_at_once(machine->host.races));
+    case HANDLE_IN_BOUNDS:
+        return stays_in_bounds(&machine->host, slots[at->a], slots[at->b])
+                   ? give(at, slots, slots[at->b])
+                   : NULL;
     case HANDLE_LOAD:
         return next_if(at, load_element(machine, frame, at, slots));
     case HANDLE_STORE:
         return next_if(at, store_element(machine, frame, at, slots));
     case HANDLE_ADDRESS_LOAD:
-        return next_if(at, load_address(&machine->host, at, slots));
+        return next_if(at, load_address(machine, frame, at, slots));
     case HANDLE_ADDRESS_STORE:
-        return next_if(at, store_address(&machine->host, at, slots));
+        return next_if(at, store_address(machine, frame, at, slots));
     case HANDLE_SELECT:
         return give(at, slots, slots[slots[at->a] ? at->b : at->c]);
     case HANDLE_EXTEND_SIGN:

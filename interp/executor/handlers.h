@@ -13,6 +13,7 @@ typedef enum HandlerId {
     HANDLE_BRANCH,
     HANDLE_NEXT,
     HANDLE_ITERATION,
+    HANDLE_IN_BOUNDS,
     HANDLE_CALL,
     HANDLE_RETURN,
     HANDLE_LOAD,

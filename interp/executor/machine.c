@@ -4,6 +4,7 @@
 #include "interp/executor/stop_on.h"
 #include "ops/eval/dispatch.h"
 #include "ops/eval/elementwise.h"
+#include "ops/eval/undef.h"
 #include "ops/ir/symbol_table.h"
 
 static void make_room(Machine *machine, size_t slot_count)
@@ -89,7 +90,8 @@ static void write_slot(Machine *machine, Frame *frame, Slot location, bool is_ob
         unmark(machine, frame, location);
     if (is_object)
         empty_slot(machine->host.context, slot);
-    *slot = fact.word;
+    /* Undef has a word, which is no object. */
+    *slot = is_object && fact.kind == FACT_POISON ? 0 : fact.word;
     if (UNLIKELY(fact.kind == FACT_POISON || fact.kind == FACT_ERROR || !fact_is_constant(fact))) {
         if (frame->marked_count++ == 0)
             memset(marks, 0, frame->routine->slot_count);
@@ -298,7 +300,7 @@ static void run_branch(Machine *machine, Frame *frame)
 {
     Fact condition = machine_read(machine, frame, frame->at->a);
     Eval eval = eval_in(machine, frame);
-    DEMAND(&eval, condition.kind == FACT_WORD, "branches on poison");
+    DEMAND(&eval, condition.kind == FACT_WORD, "branches on %s", poison_name(condition));
     frame->at += condition.word ? frame->at->target : frame->at->otherwise;
 }
 
@@ -426,6 +428,7 @@ void machine_start(Machine *machine, Module *module)
     machine->host.run_body = machine_run_body;
     machine->host.coroutines = &machine_coroutines;
     machine->host.run_on_devices = machine_run_on_devices;
+    machine->host.proves_no_race = machine_proves_no_race;
 }
 
 void machine_finish(Machine *machine)

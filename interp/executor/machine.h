@@ -91,6 +91,7 @@ Fact machine_known(Host *host, const Value *value);
 Body machine_open_body(Host *host, const Region *region);
 void machine_run_body(Body body, const Fact *arguments, Fact *results);
 void machine_run_on_devices(const Eval *eval, int64_t count);
+bool machine_proves_no_race(Host *host, const ForkAxis *axes, size_t rank);
 
 extern const Coroutines machine_coroutines;
 

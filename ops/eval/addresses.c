@@ -1,5 +1,8 @@
 #include "ops/eval/addresses.h"
 
+#include "ops/eval/races.h"
+#include "ops/eval/undef.h"
+
 enum { FIRST_CAPACITY = 1024, ENTRY_WORDS = sizeof(Allocation) / sizeof(uint64_t) };
 
 /* What is kept in the host's state. Each entry of the table has a place that owns its buffer. */
@@ -89,22 +92,56 @@ uint64_t address_of(const Eval *eval, const Array *buffer, const Op *maker)
     return storage->allocated_at + (uint64_t)buffer->origin;
 }
 
-Array *allocate_bytes(const Eval *eval, int64_t size, const Op *maker, uint64_t *address)
+typedef Array *ArrayMaker(Context *context, const Type *element, Integers extents);
+
+static Array *new_bytes(const Eval *eval, ArrayMaker *make, int64_t size)
 {
     if (size < 0)
         unsupported(eval, "allocates more memory than there is");
-    Array *buffer = array_new(eval->context, type_integer(eval->context, 8), (Integers){&size, 1});
+    Array *buffer = make(eval->context, type_integer(eval->context, 8), (Integers){&size, 1});
     buffer->storage->is_buffer = true;
+    return buffer;
+}
+
+Array *allocate_bytes(const Eval *eval, int64_t size, const Op *maker, uint64_t *address)
+{
+    Array *buffer = new_bytes(eval, array_new, size);
     *address = address_of(eval, buffer, maker);
     return buffer;
 }
 
-static const Allocation *find_allocation(const Eval *eval, uint64_t address)
+Array *allocate_undef(const Eval *eval, int64_t size, uint64_t *address)
+{
+    Array *buffer = new_bytes(eval, array_new_poison, size);
+    *address = address_of(eval, buffer, eval->op);
+    return buffer;
+}
+
+static void find_table(const Eval *eval)
 {
     if (!eval->host->allocations)
         eval->host->allocations = state_at(eval, TABLE_KEY);
+}
+
+static const Allocation *find_allocation(const Eval *eval, uint64_t address)
+{
+    find_table(eval);
     return allocation_at(eval->host, address);
 }
+
+Fact address_in_bounds(const Eval *eval, Fact base, Fact moved)
+{
+    find_table(eval);
+    bool strays = moved.kind == FACT_WORD && !stays_in_bounds(eval->host, base.word, moved.word);
+    return strays ? POISON : moved;
+}
+
+static void eval_in_bounds(Eval *eval)
+{
+    eval->results[0] = address_in_bounds(eval, eval->operands[0], eval->operands[1]);
+}
+
+const OpDef in_bounds_step = {"in_bounds", .traits = PURE | RUN_ONLY, .eval = eval_in_bounds};
 
 Array *buffer_at(const Eval *eval, uint64_t address)
 {
@@ -118,17 +155,14 @@ Array *buffer_at(const Eval *eval, uint64_t address)
 static const char *origin_text(Context *context, const Allocation *allocation)
 {
     Text text = text_in(&context->scratch);
-    put_format(&text, "by '%s'", op_name(allocation->maker));
-    if (allocation->maker->position != NOWHERE) {
-        Place place = source_place(context, allocation->maker->position);
-        put_format(&text, " at %s:%u:%u", place.file, place.line, place.column);
-    }
+    put(&text, "by ");
+    put_op_and_place(&text, context, allocation->maker);
     return text_string(&text).bytes;
 }
 
 static const Allocation *demand_allocation(const Eval *eval, Fact address, const char *verb)
 {
-    DEMAND(eval, address.kind == FACT_WORD, "%s a pointer that is poison", verb);
+    DEMAND(eval, address.kind == FACT_WORD, "%s a pointer that is %s", verb, poison_name(address));
     const Allocation *allocation = find_allocation(eval, address.word);
     DEMAND(eval, allocation || address_offset(address.word) != (int64_t)address.word,
            "%s a null pointer, at offset %lld", verb, (long long)address.word);
@@ -152,6 +186,9 @@ static Bytes checked_bytes(const Eval *eval, Fact address, int64_t size, bool is
            "is out of bounds: it %s %llu bytes at offset %lld of the %zu allocated %s", verb,
            (unsigned long long)size, (long long)offset, storage->size,
            origin_text(context, allocation));
+    DEMAND(eval, !is_write || !storage->is_dormant,
+           "writes memory after its lifetime has ended, which was allocated %s",
+           origin_text(context, allocation));
     DEMAND(eval, !is_write || !storage->is_read_only, "writes to a constant, which was defined %s",
            origin_text(context, allocation));
     if (storage->holds_buffers)
@@ -161,7 +198,10 @@ static Bytes checked_bytes(const Eval *eval, Fact address, int64_t size, bool is
 
 Bytes readable_bytes(const Eval *eval, Fact address, int64_t size)
 {
-    return checked_bytes(eval, address, size, false);
+    Bytes bytes = checked_bytes(eval, address, size, false);
+    if (is_watched(eval, bytes.storage))
+        check_bytes(eval, bytes.storage, bytes.start, (size_t)size, ACCESS_READ);
+    return bytes;
 }
 
 Bytes writable_bytes(const Eval *eval, Fact address, int64_t size)
@@ -181,5 +221,6 @@ void free_address(const Eval *eval, Fact address)
     DEMAND(eval, address_offset(address.word) == 0,
            "frees offset %lld, and not the start, of what was allocated %s",
            (long long)address_offset(address.word), origin_text(context, allocation));
+    note_free(eval, storage);
     storage_free(context, storage);
 }

@@ -35,10 +35,35 @@ INLINE const Allocation *allocation_at(const Host *host, uint64_t address)
     return entry->number == number && number != 0 ? entry : NULL;
 }
 
+/* Whether an address that was moved from `base` is still in that allocation, or at its end. The
+ * size of one that has been freed is not known, so all is allowed there. */
+INLINE bool stays_in_bounds(const Host *host, uint64_t base, uint64_t moved)
+{
+    const Allocation *allocation = allocation_at(host, base);
+    uint64_t start = base - (uint64_t)address_offset(base);
+    if (UNLIKELY(!allocation || allocation->storage->is_freed))
+        return start != 0 || moved == base;
+    size_t size = allocation->storage->size;
+    return (base - start <= size && moved - start <= size) || moved == base;
+}
+
+/* `moved`, or poison if it has strayed. The step does the same with its two operands. */
+Fact address_in_bounds(const Eval *eval, Fact base, Fact moved);
+extern const OpDef in_bounds_step;
+
+/* What an op promises that its address is a multiple of. 0 if it leaves that to its type. */
+INLINE uint64_t stated_alignment(const Op *op)
+{
+    const Attr *alignment = op_attr(op, "alignment");
+    return alignment ? (uint64_t)attr_number(alignment) : 0;
+}
+
 /* The address of a buffer's place 0. The first call makes `maker` the op that allocated it. */
 uint64_t address_of(const Eval *eval, const Array *buffer, const Op *maker);
 /* A new buffer of zero bytes, and its address. */
 Array *allocate_bytes(const Eval *eval, int64_t size, const Op *maker, uint64_t *address);
+/* The same, but its bytes count as never written. */
+Array *allocate_undef(const Eval *eval, int64_t size, uint64_t *address);
 /* Some view of the allocation that the address belongs to, or NULL. */
 Array *buffer_at(const Eval *eval, uint64_t address);
 
@@ -53,7 +78,8 @@ INLINE uint8_t *bytes_data(Bytes bytes)
     return bytes.storage->bytes + bytes.start;
 }
 
-/* These fail unless the whole run lies in an allocation that is alive. */
+/* These fail unless the whole run lies in an allocation that is alive. The first notes a read
+ * for the finding of races. Whoever writes notes that, since it depends on the bits. */
 Bytes readable_bytes(const Eval *eval, Fact address, int64_t size);
 Bytes writable_bytes(const Eval *eval, Fact address, int64_t size);
 /* Frees a heap allocation by the address of its start. */

@@ -5,6 +5,7 @@
 #include "ops/eval/elementwise.h"
 #include "ops/eval/rule.h"
 #include "ops/eval/trace.h"
+#include "ops/eval/undef.h"
 #include "ops/scalar/ranges.h"
 #include "ops/scalar/symbolic.h"
 
@@ -221,6 +222,8 @@ bool evaluate_scalar(const Host *host, const Op *op, const Scalar *scalar, const
 {
     if (!scalar_apply(host->context, scalar, operands, result))
         return false;
+    if (UNLIKELY(result->kind == FACT_POISON))
+        *result = result_from_undef(host->context, scalar, operands, *result);
     if (UNLIKELY(must_be_portable(host, op))) {
         Fact narrow_operands[3];
         Fact narrow_result;

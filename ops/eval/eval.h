@@ -5,6 +5,7 @@
 #include "ops/ir/fields.h"
 
 typedef struct Host Host;
+typedef struct ForkAxis ForkAxis;
 
 /* A region that is ready to be run as a function of its entry block's arguments. */
 typedef struct Body {
@@ -65,7 +66,7 @@ struct Host {
     bool has_exited;
     /* NULL except in the rewriter's top-down pass. */
     struct Shortcuts *shortcuts;
-    /* NULL unless parallel work is running: see races.h. */
+    /* NULL unless parallel work that may race is running: see races.h. */
     struct Races *races;
     /* Some values are not known, so neither is what the program touches. */
     bool ignores_races;
@@ -85,6 +86,8 @@ struct Host {
     Body (*open_body)(Host *host, const Region *region);
     void (*run_body)(Body body, const Fact *arguments, Fact *results);
     void (*run_on_devices)(const Eval *eval, int64_t count);
+    /* At the step that starts a parallel loop: whether its iterations surely do not race. */
+    bool (*proves_no_race)(Host *host, const ForkAxis *axes, size_t rank);
 };
 
 struct Eval {

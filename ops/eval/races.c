@@ -3,10 +3,11 @@
 
 /* An access that has been made. Its time is 0 if there is none. */
 typedef struct Record {
-    uint64_t is_atomic : 1;
+    /* An AccessKind, up to ACCESS_WRITE. */
+    uint64_t kind : 2;
     uint64_t site : SITE_BITS;
     uint64_t thread : THREAD_BITS;
-    uint64_t time : 63 - SITE_BITS - THREAD_BITS;
+    uint64_t time : 62 - SITE_BITS - THREAD_BITS;
 } Record;
 
 /* One read would do if each strand ran to its end at once, but the lanes of a subgroup take turns.
@@ -45,23 +46,24 @@ INLINE unsigned site_of(Races *races, const Op *op)
 }
 
 /* A read stays for as long as it is unordered, since all that races with a later read does with it
- * too. */
+ * too. An atomic read races only with writes, as the other kinds do, so it gives way to them. */
 INLINE const Record *add_read(const Races *races, Cell *cell, Record read)
 {
     if (separating_fork(races, cell->write))
         return &cell->write;
     Record *spare = NULL;
+    Record *weaker = NULL;
     for (Record *old = cell->reads + COUNT_OF(cell->reads); old-- > cell->reads;) {
-        bool is_alike = old->is_atomic == read.is_atomic;
-        if (separating_fork(races, *old)) {
-            if (!is_alike)
-                return old;
-        } else if (is_alike || !spare) {
-            spare = old;
-        }
+        bool is_alike = old->kind == read.kind;
+        if (!separating_fork(races, *old))
+            spare = is_alike || !spare ? old : spare;
+        else if (!is_alike && old->kind == ACCESS_ATOMIC_READ)
+            weaker = old;
+        else if (!is_alike && read.kind != ACCESS_ATOMIC_READ)
+            return old;
     }
-    if (spare)
-        *spare = read;
+    if (spare || weaker)
+        *(spare ?: weaker) = read;
     return NULL;
 }
 
@@ -78,18 +80,25 @@ INLINE const Record *add_write(const Races *races, Cell *cell, Record write, boo
     return NULL;
 }
 
+INLINE AccessKind kind_for(const Op *op, AccessKind kind)
+{
+    if (op_has(op, ACCESSES_ADDRESS) && op_attr(op, "ordering"))
+        return kind == ACCESS_READ ? ACCESS_ATOMIC_READ : ACCESS_ATOMIC;
+    return op_has(op, ATOMIC) ? ACCESS_ATOMIC : kind;
+}
+
 /* The earlier access that this one races with, or NULL. */
 INLINE const Record *add_access(Races *races, const Op *op, const Storage *storage, size_t first,
                                 size_t size, AccessKind kind)
 {
-    if (op_has(op, ATOMIC))
-        kind = ACCESS_ATOMIC;
-    Record record = {kind == ACCESS_ATOMIC, site_of(races, op), races->thread, races->clock};
+    kind = kind_for(op, kind);
+    bool is_write = kind == ACCESS_WRITE || kind == ACCESS_REWRITE;
+    Record record = {is_write ? ACCESS_WRITE : kind, site_of(races, op), races->thread,
+                     races->clock};
     Cell *cell = (Cell *)storage->shadow->bytes + (first >> storage->shadow_shift);
     for (Cell *end = cell + (size >> storage->shadow_shift); cell < end; cell++) {
-        const Record *rival = kind == ACCESS_READ || kind == ACCESS_ATOMIC
-                                  ? add_read(races, cell, record)
-                                  : add_write(races, cell, record, kind == ACCESS_REWRITE);
+        const Record *rival = is_write ? add_write(races, cell, record, kind == ACCESS_REWRITE)
+                                       : add_read(races, cell, record);
         if (rival)
             return rival;
     }
@@ -136,12 +145,18 @@ void put_op_and_place(Text *text, Context *context, const Op *op)
 static _Noreturn void report_race(const Eval *eval, const Storage *storage, const Record *rival,
                                   AccessKind kind)
 {
-    static const char *const verbs[] = {"reads", "atomically updates", "writes", "writes"};
+    static const struct {
+        const char *present, *past;
+    } verbs[] = {
+        [ACCESS_READ] = {"reads", "read"},
+        [ACCESS_ATOMIC_READ] = {"atomically reads", "atomically read"},
+        [ACCESS_ATOMIC] = {"atomically updates", "atomically updated"},
+        [ACCESS_WRITE] = {"writes", "wrote"},
+        [ACCESS_REWRITE] = {"writes"},
+    };
     const Races *races = eval->host->races;
     const Fork *fork = separating_fork(races, *rival);
     size_t offset = (size_t)((const uint8_t *)rival - storage->shadow->bytes);
-    bool was_write = offset % sizeof(Cell) == offsetof(Cell, write);
-    const char *shared_verb = rival->is_atomic ? "atomically updated" : "read";
     Text text = text_in(&eval->context->scratch);
     if (races->sites[rival->site].op)
         put_op_and_place(&text, eval->context, races->sites[rival->site].op);
@@ -151,12 +166,10 @@ static _Noreturn void report_race(const Eval *eval, const Storage *storage, cons
     put_strand(&text, races, fork, races->clock, races->thread);
     if (fork->kind == FORK_ITERATIONS)
         put_format(&text, " of '%s'", op_name(fork->op));
-    put_format(&text, " %s byte %zu of a buffer, which ",
-               verbs[op_has(eval->op, ATOMIC) ? ACCESS_ATOMIC : kind],
+    put_format(&text, " %s byte %zu of a buffer, which ", verbs[kind_for(eval->op, kind)].present,
                offset / sizeof(Cell) << storage->shadow_shift);
     put_strand(&text, races, fork, rival->time, rival->thread);
-    undefined(eval, "races with %s %s", text_string(&text).bytes,
-              was_write ? "wrote" : shared_verb);
+    undefined(eval, "races with %s %s", text_string(&text).bytes, verbs[rival->kind].past);
 }
 
 void check_bytes(const Eval *eval, Storage *storage, size_t first, size_t size, AccessKind kind)
@@ -168,6 +181,12 @@ void check_bytes(const Eval *eval, Storage *storage, size_t first, size_t size, 
     const Record *rival = add_access(eval->host->races, eval->op, storage, first, size, kind);
     if (rival)
         report_race(eval, storage, rival, kind);
+}
+
+void note_free(const Eval *eval, Storage *storage)
+{
+    if (is_watched(eval, storage) && storage->shadow)
+        check_bytes(eval, storage, 0, storage->size, ACCESS_WRITE);
 }
 
 /* Elements that lie side by side are one access, and those that coincide are checked once. */

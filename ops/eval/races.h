@@ -7,13 +7,18 @@
  * with.
  *
  * Two atomic updates do not race, and nor do two writes of the same bits. All state is in buffers,
- * where the debugger's checkpoints find it. Outside any fork, Host.races is NULL. */
+ * where the debugger's checkpoints find it.
+ *
+ * A loop whose iterations are proved not to race opens no fork. Outside any fork Host.races is
+ * NULL, and no access needs a shadow. */
 #pragma once
 
 #include "ops/eval/eval.h"
 
 typedef enum AccessKind {
     ACCESS_READ,
+    /* A load with an `ordering` is taken for one of these, and such a store for the next. */
+    ACCESS_ATOMIC_READ,
     /* Any access by an ATOMIC op is taken for one of these. */
     ACCESS_ATOMIC,
     ACCESS_WRITE,
@@ -24,9 +29,9 @@ typedef enum AccessKind {
 typedef enum ForkKind { FORK_ITERATIONS, FORK_BLOCKS, FORK_THREADS } ForkKind;
 
 /* The values of one index of a fork. */
-typedef struct ForkAxis {
+struct ForkAxis {
     int64_t first, step, count;
-} ForkAxis;
+};
 
 typedef struct Fork {
     const Op *op;
@@ -92,6 +97,8 @@ void check_bytes(const Eval *eval, Storage *storage, size_t first, size_t size, 
 void check_array(const Eval *eval, const Array *array, AccessKind kind);
 void check_store(const Eval *eval, const Array *array, int64_t place, Fact value);
 void check_copy(const Eval *eval, const Array *target, const Array *source);
+/* Freeing a buffer writes all of it. */
+void note_free(const Eval *eval, Storage *storage);
 /* For the fast loop. It never fails, and gives false if check_bytes must look. */
 bool try_access(Races *races, const Op *op, Storage *storage, size_t first, size_t size,
                 AccessKind kind);

@@ -102,7 +102,7 @@ Slot flow_constant(Flow *flow, const Type *type, int64_t value)
     return flow_number(flow, type, number_from_integer(flow->context, type, value));
 }
 
-static Slot flow_flagged(Flow *flow, Meaning meaning, uint8_t flags, Slot a, Slot b)
+Slot flow_flagged(Flow *flow, Meaning meaning, uint8_t flags, Slot a, Slot b)
 {
     Step *step = flow_add_step(flow, STEP_SCALAR, (Slots){(Slot[]){a, b}, 2});
     step->meaning = meaning;

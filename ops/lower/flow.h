@@ -34,6 +34,8 @@ Slot flow_number(Flow *flow, const Type *type, Fact number);
 Slot flow_constant(Flow *flow, const Type *type, int64_t value);
 /* An integer operation or comparison. */
 Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b);
+/* The same with ScalarFlags. */
+Slot flow_flagged(Flow *flow, Meaning meaning, uint8_t flags, Slot a, Slot b);
 /* The same, but a signed overflow gives poison. */
 Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b);
 /* A conversion. */
@@ -115,5 +117,6 @@ void flow_nest_end(Flow *flow, FlowNest nest, Slots yielded);
 FlowNest flow_parallel_begin(Flow *flow, const Counter *counters, size_t depth, Slots carried,
                              Slots initial, Slots results);
 void flow_parallel_end(Flow *flow, FlowNest nest, Slots yielded);
-/* The step that starts each of those iterations. */
-extern const OpDef iteration_step;
+/* The step that starts each of those iterations, and the one that follows them all. Neither does
+ * anything while Host.races is NULL. */
+extern const OpDef iteration_step, join_step;

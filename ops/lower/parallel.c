@@ -16,14 +16,15 @@ static ForkAxis axis_of(const Eval *eval, const Fact *bounds)
     return (ForkAxis){lower, step, larger((int64_t)count, 1)};
 }
 
-/* The first operand is the number of axes. */
+/* The first operand is the number of axes. Inside another fork, accesses are checked anyway. */
 static void eval_fork(Eval *eval)
 {
     size_t rank = eval->operands[0].word;
     ForkAxis *axes = SCRATCH(eval->context, ForkAxis, rank);
     for (size_t axis = 0; axis < rank; axis++)
         axes[axis] = axis_of(eval, eval->operands + 1 + BOUNDS_PER_AXIS * axis);
-    fork_begin(eval, FORK_ITERATIONS, axes, rank);
+    if (eval->host->races || !eval->host->proves_no_race(eval->host, axes, rank))
+        fork_begin(eval, FORK_ITERATIONS, axes, rank);
 }
 
 static void eval_iteration(Eval *eval)
@@ -37,6 +38,7 @@ static void eval_join(Eval *eval)
 }
 
 const OpDef iteration_step = {"iteration", .traits = PURE, .eval = eval_iteration};
+const OpDef join_step = {"join", .traits = PURE, .eval = eval_join};
 
 static void find_write(Op *op, void *is_found)
 {
@@ -77,7 +79,6 @@ FlowNest flow_parallel_begin(Flow *flow, const Counter *counters, size_t depth, 
 
 void flow_parallel_end(Flow *flow, FlowNest nest, Slots yielded)
 {
-    static const OpDef join_step = {"join", .traits = PURE, .eval = eval_join};
     flow_nest_end(flow, nest, yielded);
     if (nest.is_fork)
         flow_step(flow, flow->op, &join_step, NO_SLOTS, NULL);

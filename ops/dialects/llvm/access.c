@@ -1,4 +1,4 @@
-/* The ops that read and write memory. A run has one thread, so an ordering changes nothing. */
+/* The ops that read and write memory. An ordering only says that an access is atomic. */
 #include "ops/dialects/llvm/llvm.h"
 
 static const Enum ordering = {
@@ -55,14 +55,24 @@ static const Schema store_schema = {
     .custom = CUSTOM(&atomic_directive),
 };
 
+/* From the first operand. */
+static Fact load_aligned(const Eval *eval, const Type *type)
+{
+    Fact value = load_value(eval, type, eval->operands[0]);
+    demand_alignment(eval, type, eval->operands[0]);
+    return value;
+}
+
 static void eval_llvm_load(Eval *eval)
 {
-    eval->results[0] = load_value(eval, op_type(eval->op), eval->operands[0]);
+    eval->results[0] = load_aligned(eval, op_type(eval->op));
 }
 
 static void eval_llvm_store(Eval *eval)
 {
-    store_value(eval, eval->op->operands[0]->type, eval->operands[0], eval->operands[1]);
+    const Type *type = eval->op->operands[0]->type;
+    demand_alignment(eval, type, eval->operands[1]);
+    store_value(eval, type, eval->operands[0], eval->operands[1]);
 }
 
 /* Atomic updates. */
@@ -105,7 +115,7 @@ static Fact updated(const Eval *eval, const Type *type, Fact old)
 static void eval_update(Eval *eval)
 {
     const Type *type = op_type(eval->op);
-    eval->results[0] = load_value(eval, type, eval->operands[0]);
+    eval->results[0] = load_aligned(eval, type);
     store_value(eval, type, updated(eval, type, eval->results[0]), eval->operands[0]);
 }
 
@@ -143,7 +153,7 @@ static const Schema exchange_schema = {
 static void eval_exchange(Eval *eval)
 {
     const Type *type = eval->op->operands[2]->type;
-    Fact old = load_value(eval, type, eval->operands[0]);
+    Fact old = load_aligned(eval, type);
     DEMAND(eval, fact_is_number(old) && fact_is_number(eval->operands[1]), "compares poison");
     bool matches = fact_equal(old, eval->operands[1]);
     if (matches)
@@ -240,6 +250,9 @@ static bool find_lane(const Eval *eval, MaskedWalk *walk, int64_t n, Fact *addre
             address_plus(eval->operands[walk->addresses], place * (walk->element->width / 8));
     else
         unsupported(eval, "has lanes that do not fill bytes");
+    Fact given = eval->operands[walk->addresses];
+    if (stated_alignment(eval->op))
+        demand_alignment(eval, walk->element, given.kind == FACT_ARRAY ? *address : given);
     return true;
 }
 
@@ -275,8 +288,8 @@ static void eval_masked_store(Eval *eval)
 const OpDef llvm_access_rows[] = {
     {"llvm.load",      &load_schema,     ACCESSES_ADDRESS, .eval = eval_llvm_load},
     {"llvm.store",     &store_schema,    ACCESSES_ADDRESS, .eval = eval_llvm_store},
-    {"llvm.atomicrmw", &update_schema,   .eval = eval_update},
-    {"llvm.cmpxchg",   &exchange_schema, .eval = eval_exchange},
+    {"llvm.atomicrmw", &update_schema,   ATOMIC, .eval = eval_update},
+    {"llvm.cmpxchg",   &exchange_schema, ATOMIC, .eval = eval_exchange},
     {"llvm.fence",     &fence_schema,    .eval = eval_hint},
 
     {"llvm.intr.memcpy",   &copy_schema,     .eval = eval_memcpy},

@@ -6,8 +6,8 @@
 uint64_t argument_bits(const LibraryCall *call, size_t argument)
 {
     Fact fact = call->eval->operands[argument];
-    DEMAND(call->eval, fact.kind == FACT_WORD, "gives '@%.*s' poison as argument #%zu",
-           SPREAD(call->name), argument);
+    DEMAND(call->eval, fact.kind == FACT_WORD, "gives '@%.*s' %s as argument #%zu",
+           SPREAD(call->name), poison_name(fact), argument);
     return fact.word;
 }
 
@@ -19,8 +19,8 @@ static int64_t argument_size(const LibraryCall *call, size_t argument)
 static const uint8_t *defined_bytes(const Eval *eval, Fact address, int64_t size)
 {
     Bytes bytes = readable_bytes(eval, address, size);
-    const uint8_t *defined = bytes.storage->defined;
-    DEMAND(eval, !defined || !memchr(defined + bytes.start, 0, (size_t)size), "reads poison");
+    Fact missing = missing_bytes(bytes, (size_t)size);
+    DEMAND(eval, missing.kind == FACT_WORD, "reads %s", poison_name(missing));
     eval_spend(eval, size / 64);
     return bytes_data(bytes);
 }
@@ -49,24 +49,28 @@ String string_at(const Eval *eval, Fact address, uint64_t most)
 /* The heap. */
 
 /* Null, as in C, for a size that no allocation can have. */
-static uint64_t allocate(const LibraryCall *call, int64_t size)
+static uint64_t allocate(const LibraryCall *call, int64_t size, bool is_zeroed)
 {
+    const Eval *eval = call->eval;
     uint64_t address = 0;
-    if (size >= 0 && size < 1LL << (OFFSET_BITS - 1))
-        allocate_bytes(call->eval, size, call->eval->op, &address)->storage->is_deallocatable =
-            true;
+    if (size < 0 || size >= 1LL << (OFFSET_BITS - 1))
+        return address;
+    Array *bytes = is_zeroed ? allocate_bytes(eval, size, eval->op, &address)
+                             : allocate_undef(eval, size, &address);
+    bytes->storage->is_deallocatable = true;
     return address;
 }
 
 /* The size is the last argument. Every allocation is aligned as much as any can ask for. */
 static uint64_t run_malloc(const LibraryCall *call)
 {
-    return allocate(call, argument_size(call, call->types.count - 1));
+    return allocate(call, argument_size(call, call->types.count - 1), false);
 }
 
 static uint64_t run_calloc(const LibraryCall *call)
 {
-    return allocate(call, size_multiply(argument_size(call, 0), argument_size(call, 1)));
+    int64_t size = size_multiply(argument_size(call, 0), argument_size(call, 1));
+    return allocate(call, size, true);
 }
 
 static uint64_t run_posix_memalign(const LibraryCall *call)
@@ -205,7 +209,7 @@ static uint64_t run_strcat(const LibraryCall *call)
 static uint64_t run_strdup(const LibraryCall *call)
 {
     int64_t length = (int64_t)limited_string(call, 0).length;
-    uint64_t address = allocate(call, length + 1);
+    uint64_t address = allocate(call, length + 1, true);
     copy_memory(call->eval, fact_word(address), call->eval->operands[0], length);
     return address;
 }

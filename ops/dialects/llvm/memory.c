@@ -2,6 +2,7 @@
 #include "ops/dialects/llvm/memory.h"
 
 #include "ops/common/bits.h"
+#include "ops/eval/races.h"
 
 /* Bits. */
 
@@ -46,6 +47,57 @@ static const Type *packed_lanes(const Eval *eval, const Type *vector)
     return type_integer(eval->context, (unsigned)bits);
 }
 
+/* Bytes. */
+
+enum { POISON_BYTE = 0xff };
+
+Fact missing_bytes(Bytes bytes, size_t size)
+{
+    const uint8_t *defined = bytes.storage->defined;
+    Fact missing = fact_word(0);
+    for (size_t i = bytes.start; defined && i < bytes.start + size; i++) {
+        if (!defined[i] && bytes.storage->bytes[i] != 0)
+            return POISON;
+        if (!defined[i])
+            missing = (Fact){FACT_POISON, .word = UINT8_MAX};
+    }
+    return missing;
+}
+
+static void note_write(const Eval *eval, Bytes to, size_t size, bool is_same)
+{
+    check_bytes(eval, to.storage, to.start, size, is_same ? ACCESS_REWRITE : ACCESS_WRITE);
+}
+
+/* It leaves the marks as they are. */
+static void move_bytes(const Eval *eval, Bytes to, const void *data, size_t size)
+{
+    if (is_watched(eval, to.storage))
+        note_write(eval, to, size, memcmp(bytes_data(to), data, size) == 0);
+    memmove(bytes_data(to), data, size);
+}
+
+void write_memory(const Eval *eval, Fact target, const void *data, size_t size)
+{
+    Bytes to = writable_bytes(eval, target, (int64_t)size);
+    move_bytes(eval, to, data, size);
+    storage_mark(eval->context, to.storage, to.start, size, true);
+}
+
+void demand_alignment(const Eval *eval, const Type *type, Fact address)
+{
+    uint64_t alignment = stated_alignment(eval->op);
+    if (address.kind != FACT_WORD || (!alignment && type->is_word && address.word % 8 == 0))
+        return;
+    if (!alignment) {
+        DataLayout layout = eval_data_layout(eval);
+        alignment = (uint64_t)larger(footprint_of(&layout, type).alignment, 1);
+    }
+    DEMAND(eval, address.word % alignment == 0,
+           "needs an alignment of %llu, but is given offset %lld of an allocation",
+           (unsigned long long)alignment, (long long)address_offset(address.word));
+}
+
 /* Scalars. */
 
 static size_t stored_size(const Type *scalar)
@@ -53,27 +105,54 @@ static size_t stored_size(const Type *scalar)
     return (scalar->width + 7) / 8;
 }
 
+/* Whether an op that follows in the block masks a vector or a wide integer. */
+static bool masks_large_values(const Op *op)
+{
+    for (; op; op = op->next) {
+        Meaning meaning = op->info->def.meaning;
+        if ((meaning == MEANS_and || meaning == MEANS_or) && !op_type(op)->is_word)
+            return true;
+    }
+    return false;
+}
+
+/* Bytes that were never written are 0 beside some that were, as padding is. A lane or a wide
+ * integer cannot be undef, so it is 0 too if it may hold bit-fields, and else poison. */
+static bool is_loaded_as_number(const Eval *eval, const Type *type, Bytes bytes)
+{
+    size_t size = stored_size(type);
+    Fact missing = missing_bytes(bytes, size);
+    if (!is_undef(missing))
+        return missing.kind == FACT_WORD;
+    bool is_large = eval->op->result_count > 0 && !op_type(eval->op)->is_word;
+    return memchr(bytes.storage->defined + bytes.start, true, size) ||
+           (is_large && type->kind == TYPE_INTEGER && masks_large_values(eval->op));
+}
+
 static Fact load_scalar(const Eval *eval, const Type *type, Fact address)
 {
     size_t size = stored_size(type);
     Bytes bytes = readable_bytes(eval, address, (int64_t)size);
-    const uint8_t *defined = bytes.storage->defined;
-    if (defined && memchr(defined + bytes.start, 0, size))
-        return POISON;
+    if (!is_loaded_as_number(eval, type, bytes))
+        return is_undef(missing_bytes(bytes, size)) ? undef_of(type) : POISON;
     uint8_t *copy = memcpy(SCRATCH(eval->context, uint8_t, type->size), bytes_data(bytes), size);
     copy[size - 1] &= (uint8_t)word_mask((type->width - 1) % 8 + 1);
     return number_load(eval->context, type, copy);
 }
 
+/* Undef of which some bits have been cleared is stored as 0. */
 static void store_scalar(const Eval *eval, const Type *type, Fact value, Fact address)
 {
     size_t size = stored_size(type);
-    Bytes bytes = writable_bytes(eval, address, (int64_t)size);
+    if (is_undef(value) && type->is_word && !fact_is_same(value, undef_of(type)))
+        value = fact_word(0);
+    if (!fact_is_number(value)) {
+        fill_memory(eval, address, value, (int64_t)size);
+        return;
+    }
     uint8_t *copy = SCRATCH(eval->context, uint8_t, type->size);
-    if (fact_is_number(value))
-        number_store(type, value, copy);
-    memcpy(bytes_data(bytes), copy, size);
-    storage_mark(eval->context, bytes.storage, bytes.start, size, fact_is_number(value));
+    number_store(type, value, copy);
+    write_memory(eval, address, copy, size);
 }
 
 /* Vectors. */
@@ -92,6 +171,7 @@ static Fact load_vector(const Eval *eval, const Type *type, Fact address)
     return fact_array(lanes);
 }
 
+/* A lane that is poison may have been loaded from memory that was never written. */
 static void store_vector(const Eval *eval, const Type *type, Fact value, Fact address)
 {
     const Type *packed = packed_lanes(eval, type);
@@ -102,7 +182,7 @@ static void store_vector(const Eval *eval, const Type *type, Fact value, Fact ad
     writable_bytes(eval, address, bit_count(eval, type) / 8);
     for (int64_t n = 0, count = extents_product(lane_extents(eval, type)); n < count; n++) {
         Fact lane = value.kind == FACT_ARRAY ? array_nth(eval->context, value.array, n) : POISON;
-        store_scalar(eval, type->element, lane,
+        store_scalar(eval, type->element, fact_is_number(lane) ? lane : undef_of(type->element),
                      address_plus(address, n * (type->element->width / 8)));
     }
 }
@@ -147,21 +227,35 @@ void store_value(const Eval *eval, const Type *type, Fact value, Fact address)
 
 /* Runs of bytes. */
 
+/* Marks each run of bytes whose entries in `defined` are as wanted. */
+static void mark_runs(const Eval *eval, Bytes to, const uint8_t *defined, size_t size, bool wanted)
+{
+    const uint8_t *end = defined + size;
+    for (const uint8_t *run = memchr(defined, wanted, size); run;) {
+        const uint8_t *after = memchr(run, !wanted, (size_t)(end - run)) ?: end;
+        storage_mark(eval->context, to.storage, to.start + (size_t)(run - defined),
+                     (size_t)(after - run), wanted);
+        run = memchr(after, wanted, (size_t)(end - after));
+    }
+}
+
+/* Poison is marked first, so that the target does not drop its marks only to need them again. */
 void copy_memory(const Eval *eval, Fact target, Fact source, int64_t size)
 {
     if (size == 0)
         return;
     Bytes from = readable_bytes(eval, source, size);
-    Bytes to = writable_bytes(eval, target, size);
     eval_spend(eval, size / 64);
-    const uint8_t *defined = from.storage->defined;
-    if (defined)
-        defined = COPY_ARRAY(&eval->context->scratch, defined + from.start, size);
-    memmove(bytes_data(to), bytes_data(from), (size_t)size);
-    storage_mark(eval->context, to.storage, to.start, (size_t)size, true);
-    for (size_t i = 0; defined && i < (size_t)size; i++)
-        if (!defined[i])
-            storage_mark(eval->context, to.storage, to.start + i, 1, false);
+    if (!from.storage->defined) {
+        write_memory(eval, target, bytes_data(from), (size_t)size);
+        return;
+    }
+    Bytes to = writable_bytes(eval, target, size);
+    const uint8_t *defined =
+        COPY_ARRAY(&eval->context->scratch, from.storage->defined + from.start, size);
+    move_bytes(eval, to, bytes_data(from), (size_t)size);
+    mark_runs(eval, to, defined, (size_t)size, false);
+    mark_runs(eval, to, defined, (size_t)size, true);
 }
 
 void copy_distinct_memory(const Eval *eval, Fact target, Fact source, int64_t size)
@@ -178,6 +272,13 @@ void fill_memory(const Eval *eval, Fact target, Fact byte, int64_t size)
         return;
     Bytes to = writable_bytes(eval, target, size);
     eval_spend(eval, size / 64);
-    memset(bytes_data(to), (uint8_t)byte.word, (size_t)size);
+    uint8_t *data = bytes_data(to);
+    uint8_t bits = is_undef(byte) ? 0 : POISON_BYTE;
+    if (byte.kind == FACT_WORD)
+        bits = (uint8_t)byte.word;
+    if (is_watched(eval, to.storage))
+        note_write(eval, to, (size_t)size,
+                   data[0] == bits && memcmp(data, data + 1, (size_t)size - 1) == 0);
+    memset(data, bits, (size_t)size);
     storage_mark(eval->context, to.storage, to.start, (size_t)size, byte.kind == FACT_WORD);
 }

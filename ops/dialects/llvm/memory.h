@@ -1,10 +1,12 @@
 /* How values lie in memory: their sizes by the module's data layout, and their bytes.
  *
- * Memory that was never written is undef, and reads as zero. Poison that is stored stays poison. */
+ * A byte that is marked as poison is undef if it is 0, as one that was never written is. Otherwise
+ * poison has been stored there. */
 #pragma once
 
 #include "ops/dialects/llvm/types.h"
 #include "ops/eval/addresses.h"
+#include "ops/eval/undef.h"
 
 typedef struct DataLayout {
     /* The text of `dlti.dl_spec`. Without it, every scalar is aligned to its size. */
@@ -39,6 +41,13 @@ void store_value(const Eval *eval, const Type *type, Fact value, Fact address);
 /* The same bits as another scalar or vector type of the same width. */
 Fact reinterpret_value(const Eval *eval, Fact value, const Type *from, const Type *to);
 
+/* Fails unless the address has the alignment that the op states, or else that of the type. */
+void demand_alignment(const Eval *eval, const Type *type, Fact address);
+
+/* What a run of bytes holds that is no number: poison, undef, or else the word 0. */
+Fact missing_bytes(Bytes bytes, size_t size);
+/* Writes bytes of the host's. */
+void write_memory(const Eval *eval, Fact target, const void *data, size_t size);
 /* As memmove and memset. With a size of 0 they look at nothing. */
 void copy_memory(const Eval *eval, Fact target, Fact source, int64_t size);
 void fill_memory(const Eval *eval, Fact target, Fact byte, int64_t size);

@@ -22,7 +22,7 @@ static void eval_alloca(Eval *eval)
 {
     int64_t size = eval_size(eval, op_attributes(eval->op)[0]->type);
     uint64_t address;
-    allocate_bytes(eval, size_multiply(size, eval_byte_count(eval, 0)), eval->op, &address);
+    allocate_undef(eval, size_multiply(size, eval_byte_count(eval, 0)), &address);
     eval->results[0] = fact_word(address);
 }
 
@@ -38,6 +38,32 @@ static void eval_save(Eval *eval)
 static void eval_restore(Eval *eval)
 {
     unwind_allocas(eval, (uint64_t)eval_integer_at(eval, 0));
+}
+
+/* An alloca starts each lifetime as undef, and is poison between them. On other memory the
+ * markers do nothing. */
+static void set_dormant(const Eval *eval, bool is_dormant)
+{
+    Fact address = eval->operands[0];
+    const Array *buffer = address.kind == FACT_WORD ? buffer_at(eval, address.word) : NULL;
+    if (!buffer || buffer->storage->is_freed || address_offset(address.word) != 0 ||
+        !op_has(allocation_at(eval->host, address.word)->maker, ON_STACK))
+        return;
+    Storage *storage = buffer->storage;
+    storage->is_dormant = storage->is_read_only = false;
+    fill_memory(eval, address, is_dormant ? POISON : undef_of(buffer->element),
+                (int64_t)storage->size);
+    storage->is_dormant = storage->is_read_only = is_dormant;
+}
+
+static void eval_lifetime_start(Eval *eval)
+{
+    set_dormant(eval, false);
+}
+
+static void eval_lifetime_end(Eval *eval)
+{
+    set_dormant(eval, true);
 }
 
 /* llvm.getelementptr */
@@ -191,20 +217,50 @@ static Offset gep_offset(Context *context, const DataLayout *layout, const Op *o
     return offset;
 }
 
+static bool has_wrap_flag(const Op *op, WrapFlags flag)
+{
+    const Attr *flags = op_attributes(op)[2];
+    return flags && attr_number(flags) & flag;
+}
+
+/* The flags of each product of an index and its scale. Under `nuw`, adding one that is negative
+ * wraps anyway. */
+static ScalarFlags product_flags(const Op *op)
+{
+    if (has_wrap_flag(op, NO_SIGNED_OFFSET_WRAP))
+        return NO_SIGNED_WRAP;
+    return has_wrap_flag(op, NO_UNSIGNED_OFFSET_WRAP) ? NO_UNSIGNED_WRAP : 0;
+}
+
+static ScalarFlags sum_flags(const Op *op)
+{
+    return has_wrap_flag(op, NO_UNSIGNED_OFFSET_WRAP) ? NO_UNSIGNED_WRAP : 0;
+}
+
 /* Operands that are scalars serve every lane. */
+static Fact operand_lane(const Eval *eval, size_t operand, int64_t n)
+{
+    Fact fact = eval->operands[operand];
+    return fact.kind == FACT_ARRAY ? lane_of(eval, operand, n) : fact;
+}
+
 static Fact gep_lane(const Eval *eval, const Offset *offset, int64_t n)
 {
-    uint64_t address = offset->constant;
-    for (size_t i = 0; i < eval->op->operand_count; i++) {
-        const Type *type = type_scalar(eval->op->operands[i]->type);
-        Fact term = eval->operands[i].kind == FACT_ARRAY ? lane_of(eval, i, n) : eval->operands[i];
-        if (!fact_is_number(term))
-            return POISON;
-        uint64_t low = term.kind == FACT_WIDE ? term.wide->limbs[0]
-                                              : (uint64_t)word_signed(term.word, type->width);
-        address += i == 0 ? low : low * (uint64_t)offset->scales[i - 1];
+    Context *context = eval->context;
+    const Op *op = eval->op;
+    const Type *word = type_integer(context, 64);
+    Scalar product = {MEANS_multiply, product_flags(op), .from = word, .to = word};
+    Scalar sum = {MEANS_add, sum_flags(op), .from = word, .to = word};
+    Fact base = operand_lane(eval, 0, n);
+    Fact address = scalar_result(context, &sum, base, fact_word(offset->constant));
+    for (size_t i = 1; i < op->operand_count; i++) {
+        Scalar resize = {MEANS_resize_signed, .from = type_scalar(op->operands[i]->type),
+                         .to = word};
+        Fact term = scalar_result(context, &resize, operand_lane(eval, i, n), UNKNOWN);
+        term = scalar_result(context, &product, term, fact_word((uint64_t)offset->scales[i - 1]));
+        address = scalar_result(context, &sum, address, term);
     }
-    return fact_word(address);
+    return has_wrap_flag(op, IN_BOUNDS) ? address_in_bounds(eval, base, address) : address;
 }
 
 static void eval_gep(Eval *eval)
@@ -221,6 +277,17 @@ static void eval_gep(Eval *eval)
     for (int64_t n = 0; n < array_count(lanes); n++)
         array_set(eval->context, lanes, n, gep_lane(eval, &offset, n));
     eval_return(eval, lanes);
+}
+
+/* Whether a load or a store soon uses the result, and so checks that it is in bounds. */
+static bool is_accessed_soon(const Op *gep)
+{
+    enum { MOST_OPS_AHEAD = 16 };
+    const Op *op = gep->next;
+    for (int ahead = 0; op && ahead < MOST_OPS_AHEAD; ahead++, op = op->next)
+        if (op_has(op, ACCESSES_ADDRESS) && op->operands[op->operand_count - 1] == gep->results)
+            return true;
+    return false;
 }
 
 /* For the executor, it is plain arithmetic on the address. */
@@ -240,13 +307,16 @@ static void flow_gep(Flow *flow, const Op *op)
         if (op->operands[i]->type != word)
             term = flow_convert(flow, MEANS_resize_signed, term, word);
         if (offset.scales[i - 1] != 1)
-            term = flow_scalar(flow, MEANS_multiply, term,
-                               flow_constant(flow, word, offset.scales[i - 1]));
-        address = flow_scalar(flow, MEANS_add, address, term);
+            term = flow_flagged(flow, MEANS_multiply, product_flags(op), term,
+                                flow_constant(flow, word, offset.scales[i - 1]));
+        address = flow_flagged(flow, MEANS_add, sum_flags(op), address, term);
     }
     if (offset.constant != 0)
-        address = flow_scalar(flow, MEANS_add, address,
-                              flow_constant(flow, word, (int64_t)offset.constant));
+        address = flow_flagged(flow, MEANS_add, sum_flags(op), address,
+                               flow_constant(flow, word, (int64_t)offset.constant));
+    Slot base = op->operands[0]->slot;
+    if (address != base && has_wrap_flag(op, IN_BOUNDS) && !is_accessed_soon(op))
+        address = flow_step(flow, op, &in_bounds_step, (Slots){(Slot[]){base, address}, 2}, word);
     flow_copy(flow, op->results[0].slot, address);
 }
 
@@ -281,8 +351,8 @@ const OpDef llvm_pointer_rows[] = {
     {"llvm.getelementptr",       &gep_schema,         PURE | ELEMENTWISE | RUN_ONLY, .eval = eval_gep, .flow = flow_gep, .fold = fold_gep},
     {"llvm.intr.stacksave",      &save_schema,        .eval = eval_save},
     {"llvm.intr.stackrestore",   &one_pointer_schema, .eval = eval_restore},
-    {"llvm.intr.lifetime.start", &one_pointer_schema, .eval = eval_hint},
-    {"llvm.intr.lifetime.end",   &one_pointer_schema, .eval = eval_hint},
+    {"llvm.intr.lifetime.start", &one_pointer_schema, .eval = eval_lifetime_start},
+    {"llvm.intr.lifetime.end",   &one_pointer_schema, .eval = eval_lifetime_end},
     {0},
 };
 // clang-format on

@@ -36,9 +36,8 @@ static uint64_t print_to_memory(const LibraryCall *call, String string, uint64_t
     if (room == 0)
         return string.length;
     size_t length = string.length < room ? string.length : room - 1;
-    Fact target = call->eval->operands[0];
-    fill_memory(call->eval, target, fact_word(0), (int64_t)length + 1);
-    memcpy(bytes_data(writable_bytes(call->eval, target, (int64_t)length)), string.bytes, length);
+    char *ended = memcpy(SCRATCH(call->eval->context, char, length + 1), string.bytes, length);
+    write_memory(call->eval, call->eval->operands[0], ended, length + 1);
     return string.length;
 }
 

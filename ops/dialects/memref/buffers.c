@@ -109,8 +109,7 @@ void free_buffer(const Eval *eval, const Array *buffer)
     DEMAND(eval, buffer->storage->is_deallocatable,
            "frees a buffer that was not allocated on the heap");
     DEMAND(eval, !buffer->storage->is_freed, "frees a buffer twice");
-    if (is_watched(eval, buffer->storage) && buffer->storage->shadow)
-        check_bytes(eval, buffer->storage, 0, buffer->storage->size, ACCESS_WRITE);
+    note_free(eval, buffer->storage);
     storage_free(eval->context, buffer->storage);
 }
 
