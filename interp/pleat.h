@@ -813,6 +813,9 @@ typedef struct pleat_variable {
     const char *remark;
     /* How many values NAME[0], NAME[1] and so on there are. */
     size_t row_count;
+    /* As `value`, but an array with several axes has a line for each row, with the columns aligned.
+     */
+    const char *aligned;
 } pleat_variable;
 
 typedef struct pleat_variables {
@@ -823,6 +826,7 @@ typedef struct pleat_variables {
 typedef enum pleat_variable_group {
     /* Every value in scope, and then those of evaluated ops. */
     PLEAT_LOCALS,
+    /* Without summaries. */
     PLEAT_PARAMETERS,
     /* Those of the next op. */
     PLEAT_OPERANDS,
@@ -863,10 +867,14 @@ typedef struct pleat_breakpoint {
     size_t op_count;
     /* How often it has stopped the program. */
     size_t hit_count;
+    /* If it is on a line of the program that the IR was made from, the line that was found. Else
+     * NULL and 0. */
+    const char *own_file;
+    unsigned own_line;
 } pleat_breakpoint;
 
-/* A location is a line, `@function` or an op's name. A condition, which may be NULL, is such as
- * `%i == 3 && %t[%i] < 0.5`. */
+/* A location is a line, `@function`, an op's name, or a line that ops come from, as `model.py:41`.
+ * A condition, which may be NULL, is such as `%i == 3 && %t[%i] < 0.5`. */
 pleat_status pleat_debug_break(pleat_debugger *debugger, const char *location,
                                const char *condition, pleat_breakpoint *breakpoint);
 /* Stops when a value, or one element of a buffer, changes. */

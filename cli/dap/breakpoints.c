@@ -1,5 +1,6 @@
 /* `pleat dap`: breakpoints on lines, on functions and ops, and on data. Each is kept as the editor
- * sent it, plus the `id` for the editor and, once it is set, the debugger's `number`. */
+ * sent it, plus the `id` for the editor, its `file` and, once it is set, the debugger's `number`.
+ */
 #include "cli/dap/dap.h"
 
 static unsigned number_of(const json_t *point)
@@ -33,14 +34,15 @@ static pleat_status set_one(Adapter *adapter, const json_t *point, BreakpointKin
 {
     pleat_debugger *debugger = adapter->repl.debugger;
     const char *condition = member_text(point, "condition");
-    char line[32];
     if (kind == ON_DATA)
         return watch(debugger, member_text(point, "dataId"), breakpoint);
     if (kind == AT_FUNCTIONS)
         return break_at_name(debugger, member_text(point, "name"), condition, breakpoint);
-    snprintf(line, sizeof line, "%llu",
-             (unsigned long long)member_number(point, "line") + adapter->line_shift);
-    return pleat_debug_break(debugger, line, condition, breakpoint);
+    char *line = text_of("%s:%llu", member_text(point, "file"),
+                         (unsigned long long)member_number(point, "line") + adapter->line_shift);
+    pleat_status status = pleat_debug_break(debugger, line, condition, breakpoint);
+    free(line);
+    return status;
 }
 
 static const char *source_path(const json_t *arguments)
@@ -48,15 +50,18 @@ static const char *source_path(const json_t *arguments)
     return member_text(json_object_get(arguments, "source"), "path");
 }
 
-static bool is_in_program(const Adapter *adapter, const json_t *arguments)
+/* Empty for the program itself. Any other may be one that its ops come from. The caller frees it.
+ */
+static char *file_of(const Adapter *adapter, const json_t *arguments)
 {
     json_t *reference = json_object_get(json_object_get(arguments, "source"), "sourceReference");
-    if (json_integer_value(reference) == LISTING_REFERENCE)
-        return true;
     char *real = real_path(source_path(arguments));
-    bool is_same = real && strcmp(real, adapter->path) == 0;
+    bool is_program = json_integer_value(reference) == LISTING_REFERENCE ||
+                      (real && adapter->path && strcmp(real, adapter->path) == 0);
     free(real);
-    return is_same;
+    if (is_program)
+        return text_of("%s", "");
+    return *source_path(arguments) ? plain_path(source_path(arguments)) : text_of("?");
 }
 
 /* Returns why it cannot be set, or NULL. */
@@ -73,8 +78,9 @@ static const char *try_to_set(Adapter *adapter, json_t *point, BreakpointKind ki
     if (set_one(adapter, point, kind, &breakpoint) != PLEAT_OK)
         return last_error(adapter);
     json_object_set_new(point, "number", json_integer(breakpoint.number));
+    unsigned line = breakpoint.own_file ? breakpoint.own_line : breakpoint.line;
     if (kind != ON_DATA)
-        json_object_set_new(answer, "line", json_integer(breakpoint.line - adapter->line_shift));
+        json_object_set_new(answer, "line", json_integer(line - adapter->line_shift));
     return NULL;
 }
 
@@ -93,22 +99,32 @@ static void remove_old(Adapter *adapter, const json_t *old, const json_t *wanted
     pleat_debug_delete(adapter->repl.debugger, number_of(old));
 }
 
+/* Those on lines are replaced one file at a time. */
+static void remove_all_in(Adapter *adapter, json_t *kept, const char *file, const json_t *wanted)
+{
+    for (size_t i = json_array_size(kept); i-- > 0;) {
+        if (strcmp(member_text(json_array_get(kept, i), "file"), file) != 0)
+            continue;
+        remove_old(adapter, json_array_get(kept, i), wanted);
+        json_array_remove(kept, i);
+    }
+}
+
 static json_t *replace_breakpoints(Adapter *adapter, const json_t *arguments, BreakpointKind kind)
 {
     json_t *wanted = json_deep_copy(json_object_get(arguments, "breakpoints"));
     json_t *kept = adapter->breakpoints[kind];
-    bool can_set =
-        adapter->repl.debugger && (kind != AT_LINES || is_in_program(adapter, arguments));
-    for (size_t i = 0; can_set && i < json_array_size(kept); i++)
-        remove_old(adapter, json_array_get(kept, i), wanted);
+    char *file = kind == AT_LINES ? file_of(adapter, arguments) : text_of("%s", "");
+    bool can_set = adapter->repl.debugger;
     if (can_set)
-        json_array_clear(kept);
+        remove_all_in(adapter, kept, file, wanted);
     const char *why_not =
         adapter->refusal ? adapter->refusal : "this is not in a program that is running";
     json_t *answers = json_array();
     for (size_t i = 0; i < json_array_size(wanted); i++) {
         json_t *point = json_array_get(wanted, i);
         json_t *answer = json_pack("{sI}", "id", member_number(point, "id"));
+        json_object_set_new(point, "file", json_text(file));
         const char *problem = can_set ? try_to_set(adapter, point, kind, answer) : why_not;
         json_object_set_new(answer, "verified", json_boolean(!problem));
         if (problem)
@@ -118,6 +134,7 @@ static json_t *replace_breakpoints(Adapter *adapter, const json_t *arguments, Br
         json_array_append_new(answers, answer);
     }
     json_decref(wanted);
+    free(file);
     return answers;
 }
 
@@ -202,4 +219,37 @@ json_t *describe_data_breakpoint(Adapter *adapter, const json_t *arguments)
     }
     free(expression);
     return body;
+}
+
+/* Exception filters. */
+
+json_t *list_exception_filters(void)
+{
+    return json_pack("[{ss ss} {ss ss}]", "filter", "nan", "label", "A new NaN", "filter", "inf",
+                     "label", "A new infinity");
+}
+
+void apply_stop_on(Adapter *adapter)
+{
+    Repl *repl = &adapter->repl;
+    bool has_filters = !member_is_true(adapter->launch, "noDebug");
+    repl->stop_on = adapter->call.stop_on | (has_filters ? adapter->filters : 0);
+    if (repl->debugger)
+        pleat_debug_stop_on(repl->debugger, repl->stop_on);
+}
+
+json_t *set_exception_filters(Adapter *adapter, const json_t *arguments)
+{
+    const json_t *filters = json_object_get(arguments, "filters");
+    json_t *answers = json_array();
+    adapter->filters = 0;
+    for (size_t i = 0; i < json_array_size(filters); i++) {
+        const char *name = json_string_value(json_array_get(filters, i));
+        unsigned kinds;
+        bool is_known = name && parse_stop_on(name, &kinds);
+        adapter->filters |= is_known ? kinds : 0;
+        json_array_append_new(answers, json_pack("{sb}", "verified", is_known));
+    }
+    apply_stop_on(adapter);
+    return json_pack("{so}", "breakpoints", answers);
 }

@@ -45,12 +45,12 @@ static json_t *initialize(Adapter *adapter, const json_t *arguments)
     adapter->line_shift = json_is_false(json_object_get(arguments, "linesStartAt1"));
     adapter->column_shift = json_is_false(json_object_get(arguments, "columnsStartAt1"));
     adapter->uses_uris = strcmp(member_text(arguments, "pathFormat"), "uri") == 0;
-    return json_pack("{sb sb sb sb sb sb sb sb sb}", "supportsConfigurationDoneRequest", true,
+    return json_pack("{sb sb sb sb sb sb sb sb sb so}", "supportsConfigurationDoneRequest", true,
                      "supportsStepBack", true, "supportsConditionalBreakpoints", true,
                      "supportsFunctionBreakpoints", true, "supportsDataBreakpoints", true,
                      "supportsEvaluateForHovers", true, "supportsSetVariable", true,
                      "supportsValueFormattingOptions", true, "supportsDelayedStackTraceLoading",
-                     true);
+                     true, "exceptionBreakpointFilters", list_exception_filters());
 }
 
 /* The editor may end the adapter as soon as it has the response. */
@@ -84,7 +84,7 @@ static const RequestKind request_kinds[] = {
     {"setBreakpoints", .sets_breakpoints = true, .variant = AT_LINES},
     {"setFunctionBreakpoints", .sets_breakpoints = true, .variant = AT_FUNCTIONS},
     {"setDataBreakpoints", .sets_breakpoints = true, .variant = ON_DATA},
-    {"setExceptionBreakpoints"},
+    {"setExceptionBreakpoints", set_exception_filters},
     {"dataBreakpointInfo", describe_data_breakpoint, true},
     {"threads", list_threads},
     {"source", send_listing, true},

@@ -1,5 +1,5 @@
 /* `pleat dap`: what its files share. The program has one thread, and a frame's id is one more than
- * its number. */
+ * its number. The lines that a frame's op comes from follow it as frames that share its values. */
 #pragma once
 
 #include "cli/dap/wire.h"
@@ -24,6 +24,8 @@ typedef struct Adapter {
     /* 1 if the editor counts from 0. */
     int line_shift, column_shift;
     bool uses_uris;
+    /* The `stop_on` of the exception filters, which adds to that of the launch. */
+    unsigned filters;
     bool is_configured, has_started, has_ended, is_done;
 
     /* Requests that came while the program ran, and breakpoint requests that came before launch. */
@@ -68,7 +70,10 @@ void report_stop(Adapter *adapter);
 void end_session(Adapter *adapter);
 
 /* breakpoints.c */
-Handler describe_data_breakpoint;
+Handler describe_data_breakpoint, set_exception_filters;
+json_t *list_exception_filters(void);
+/* Tells the debugger of the filters and the launch's `stopOn`. */
+void apply_stop_on(Adapter *adapter);
 json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, BreakpointKind kind);
 /* Sets those that came before the launch, and tells the editor what became of them. */
 void set_early_breakpoints(Adapter *adapter);
@@ -76,11 +81,15 @@ void set_early_breakpoints(Adapter *adapter);
 json_int_t breakpoint_id(const Adapter *adapter, BreakpointKind kind, unsigned number);
 
 /* places.c */
-/* Of a path or a `file:` URI. NULL if there is no such file; else the caller frees it. */
+/* These take a path or a `file:` URI, and the caller frees the result. The second is NULL if there
+ * is no such file. */
+char *plain_path(const char *given);
 char *real_path(const char *given);
 enum { LISTING_REFERENCE = 1 };
 json_t *send_listing(Adapter *adapter, const json_t *arguments);
 json_t *describe_source(const Adapter *adapter);
+/* Of the program that the IR was made from. */
+json_t *describe_own_source(const Adapter *adapter, const char *file);
 int column_for_editor(const Adapter *adapter, const pleat_frame *frame);
 
 /* values.c */

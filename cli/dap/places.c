@@ -22,11 +22,16 @@ static char *path_of_uri(const char *uri)
     return path;
 }
 
+char *plain_path(const char *given)
+{
+    return starts_with(given, scheme) ? path_of_uri(given) : text_of("%s", given);
+}
+
 char *real_path(const char *given)
 {
-    char *path = starts_with(given, scheme) ? path_of_uri(given) : NULL;
+    char *path = plain_path(given);
     char real[PATH_MAX];
-    bool exists = realpath(path ? path : given, real);
+    bool exists = realpath(path, real);
     free(path);
     return exists ? text_of("%s", real) : NULL;
 }
@@ -49,14 +54,33 @@ json_t *send_listing(Adapter *adapter, const json_t *arguments)
     return json_pack("{so}", "content", json_bytes(source.text, source.length));
 }
 
+static json_t *describe_file(const Adapter *adapter, const char *path)
+{
+    return json_pack("{so so}", "name", json_text(basename(path)), "path",
+                     adapter->uses_uris ? uri_of_path(path) : json_text(path));
+}
+
+/* A relative path is looked for in the working folder, and then beside the program. */
+json_t *describe_own_source(const Adapter *adapter, const char *file)
+{
+    char *beside =
+        text_of("%.*s%s", (int)(basename(adapter->path) - adapter->path), adapter->path, file);
+    char *path = real_path(file) ?: real_path(beside);
+    json_t *source =
+        path ? describe_file(adapter, path)
+             : json_pack("{so ss}", "name", json_text(file), "presentationHint", "deemphasize");
+    free(path);
+    free(beside);
+    return source;
+}
+
 /* An editor cannot show a file of bytecode, so it is told to ask for the listing. */
 json_t *describe_source(const Adapter *adapter)
 {
     if (pleat_is_bytecode(adapter->repl.input.bytes))
         return json_pack("{so si}", "name", json_text(basename(adapter->path)), "sourceReference",
                          LISTING_REFERENCE);
-    return json_pack("{so so}", "name", json_text(basename(adapter->path)), "path",
-                     adapter->uses_uris ? uri_of_path(adapter->path) : json_text(adapter->path));
+    return describe_file(adapter, adapter->path);
 }
 
 /* The protocol counts in units of UTF-16, of which a character of four bytes takes two. */

@@ -66,6 +66,12 @@ static bool read_call(Adapter *adapter)
     }
     pleat_argument *arguments = required(calloc(count + 1, sizeof(pleat_argument)));
     adapter->call = (pleat_call){*entry ? entry + (*entry == '@') : NULL, arguments, count};
+    const json_t *stop_on = json_object_get(adapter->launch, "stopOn");
+    if (stop_on && !json_is_null(stop_on) &&
+        !parse_stop_on(member_text(adapter->launch, "stopOn"), &adapter->call.stop_on)) {
+        decline(adapter, "'stopOn' must be \"nan\", \"inf\" or \"nan,inf\"");
+        return false;
+    }
     for (size_t i = 0; i < count; i++)
         arguments[i] = parse_argument(argument_text(given, i));
     if (load_argument_files(arguments, count) == PLEAT_OK)
@@ -82,6 +88,7 @@ json_t *launch(Adapter *adapter, const json_t *arguments)
     if (!read_call(adapter) ||
         !open_program(adapter, member_text(arguments, "program"), &adapter->call))
         close_program(adapter);
+    apply_stop_on(adapter);
     return NULL;
 }
 
@@ -176,8 +183,8 @@ void move_and_report(Adapter *adapter, pleat_motion motion)
     pleat_status status = pleat_debug_move(repl->debugger, motion, &repl->stop);
     if (status != PLEAT_OK)
         repl->stop = (pleat_stop){PLEAT_STOP_FAILED, .failure = status};
-    if (adapter->is_continuing && before.failure && repl->stop.failure &&
-        before.step == repl->stop.step)
+    if (adapter->is_continuing && before.reason == PLEAT_STOP_FAILED &&
+        repl->stop.reason == PLEAT_STOP_FAILED && before.step == repl->stop.step)
         send_end(adapter, before.failure);
     else
         report_stop(adapter);

@@ -4,6 +4,10 @@
 /* The most frames or variables in one response. An editor gets the rest by paging. */
 enum { LONGEST_PAGE = 100000 };
 
+/* The lines that ops come from are listed for so many of the innermost frames. Each has the id of
+ * its frame, plus a multiple of the stride. */
+enum { MOST_EXPANDED = 64, ID_STRIDE = 1 << 24 };
+
 typedef struct PageBounds {
     size_t first, end;
 } PageBounds;
@@ -29,7 +33,7 @@ static bool select_frame(Adapter *adapter, size_t number, pleat_frame *frame)
 /* The one with the object's `frameId`, or else the innermost. */
 static bool select_frame_of(Adapter *adapter, const json_t *object)
 {
-    json_int_t id = member_number(object, "frameId");
+    json_int_t id = member_number(object, "frameId") % ID_STRIDE;
     return select_frame(adapter, id > 0 ? (size_t)id - 1 : 0, &(pleat_frame){0});
 }
 
@@ -76,15 +80,41 @@ static json_t *describe_frame(Adapter *adapter, const json_t *arguments, const p
                      describe_source(adapter));
 }
 
+static void add_own_frames(Adapter *adapter, json_t *frames, const pleat_frame *frame)
+{
+    json_int_t id = (json_int_t)adapter->repl.frame + 1;
+    for (const pleat_location *site = frame->location; site; site = site->caller) {
+        id += ID_STRIDE;
+        const char *name = *site->function ? site->function : basename(site->file);
+        json_array_append_new(frames,
+                              json_pack("{sI so sI si so}", "id", id, "name", json_text(name),
+                                        "line", (json_int_t)site->line - adapter->line_shift,
+                                        "column", 1 - adapter->column_shift, "source",
+                                        describe_own_source(adapter, site->file)));
+    }
+}
+
 json_t *list_frames(Adapter *adapter, const json_t *arguments)
 {
-    size_t total = pleat_debug_frame_count(adapter->repl.debugger);
-    PageBounds page = page_of(arguments, "startFrame", "levels", total);
-    json_t *frames = json_array();
+    size_t depth = pleat_debug_frame_count(adapter->repl.debugger);
+    json_t *innermost = json_array();
     pleat_frame frame;
-    for (size_t i = page.first; i < page.end && select_frame(adapter, i, &frame); i++)
-        json_array_append_new(frames, describe_frame(adapter, arguments, &frame));
-    return json_pack("{so sI}", "stackFrames", frames, "totalFrames", (json_int_t)total);
+    size_t expanded = 0;
+    for (; expanded < depth && expanded < MOST_EXPANDED && select_frame(adapter, expanded, &frame);
+         expanded++) {
+        json_array_append_new(innermost, describe_frame(adapter, arguments, &frame));
+        add_own_frames(adapter, innermost, &frame);
+    }
+    size_t extra = json_array_size(innermost) - expanded;
+    PageBounds page = page_of(arguments, "startFrame", "levels", depth + extra);
+    json_t *frames = json_array();
+    for (size_t i = page.first; i < page.end; i++)
+        if (i < json_array_size(innermost))
+            json_array_append(frames, json_array_get(innermost, i));
+        else if (select_frame(adapter, i - extra, &frame))
+            json_array_append_new(frames, describe_frame(adapter, arguments, &frame));
+    json_decref(innermost);
+    return json_pack("{so sI}", "stackFrames", frames, "totalFrames", (json_int_t)(depth + extra));
 }
 
 /* A reference is to the rows of an expression or, if that is empty, to a group. */

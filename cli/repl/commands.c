@@ -101,6 +101,10 @@ static void show_breakpoint(Repl *repl, const pleat_breakpoint *breakpoint)
 {
     if (breakpoint->is_watchpoint)
         say(repl, "Watchpoint %u: %s", breakpoint->number, breakpoint->location);
+    else if (breakpoint->own_file)
+        say(repl, "Breakpoint %u at %s:%u, in %zu place%s", breakpoint->number,
+            breakpoint->own_file, breakpoint->own_line, breakpoint->op_count,
+            breakpoint->op_count > 1 ? "s" : "");
     else if (breakpoint->op_count > 1)
         say(repl, "Breakpoint %u at %zu ops named %s", breakpoint->number, breakpoint->op_count,
             breakpoint->location);
@@ -274,8 +278,10 @@ static void backtrace(Repl *repl, CommandArguments arguments)
         return;
     size_t shown = 0;
     while (shown < most && (shown == 0 || shown < depth_of(repl)) &&
-           show_frame(repl, shown, true, &frame))
+           show_frame(repl, shown, true, &frame)) {
+        show_call_sites(repl, &frame);
         shown++;
+    }
     if (shown < depth_of(repl))
         say(repl, "and %zu more\n", depth_of(repl) - shown);
     pleat_debug_select(repl->debugger, repl->frame, &frame);
@@ -298,7 +304,7 @@ static void select_frame(Repl *repl, CommandArguments arguments)
         return;
     repl->frame = number;
     repl->next_listed = 0;
-    show_line(repl, frame.line, frame.source_line, true);
+    show_current_line(repl, &frame);
 }
 
 static void list(Repl *repl, CommandArguments arguments)
@@ -382,7 +388,7 @@ static void help(Repl *repl, CommandArguments arguments)
     }
     for (const ReplCommand *command = repl_commands; command->name; command++)
         show_help_for(repl, command);
-    say(repl, "\nWHERE is a line, @function or the name of an op.\n"
+    say(repl, "\nWHERE is such as 12, model.py:41, @function or arith.divf.\n"
               "VALUE is such as %%x, %%r#1, %%t[2, %%i] or %%t[0, 4:8].\n"
               "TEST is such as %%i == 3 && %%t[%%i] < 0.5.\n"
               "An empty line repeats the last step. An op, such as\n"

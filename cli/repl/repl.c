@@ -151,7 +151,7 @@ static void perform_command(Repl *repl, char *line)
         repl->repeated = text_of("%s", line);
     }
     CommandArguments arguments = {trim(line + length), .variant = command->variant};
-    if (take_flags(repl, &arguments))
+    if (!strstr(command->usage, "[/x]") || take_flags(repl, &arguments))
         command->perform(repl, arguments);
 }
 

@@ -101,6 +101,10 @@ bool succeeds(Repl *repl, pleat_status status);
 void show_variable(Repl *repl, const pleat_variable *variable);
 void show_variables(Repl *repl, pleat_variables variables);
 void show_line(Repl *repl, unsigned number, const char *text, bool is_current);
+/* The line of a frame's op, and under it the line that the op comes from, if it has one. */
+void show_current_line(Repl *repl, const pleat_frame *frame);
+/* A line for that one, and for each call site that led there. */
+void show_call_sites(Repl *repl, const pleat_frame *frame);
 /* With `#1` before it if `is_numbered`. Selects it. */
 bool show_frame(Repl *repl, size_t number, bool is_numbered, pleat_frame *frame);
 void show_display(Repl *repl, size_t index);

@@ -61,21 +61,40 @@ bool succeeds(Repl *repl, pleat_status status)
     return status == PLEAT_OK;
 }
 
-void show_variable(Repl *repl, const pleat_variable *variable)
+/* Each line after the first starts in the column that the first does. */
+static void say_aligned(Repl *repl, const char *lines, int column)
 {
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
+        say(repl, "%.*s\n%*s", (int)(end - lines), lines, column, "");
+    say(repl, "%s", lines);
+}
+
+static void show_value(Repl *repl, const pleat_variable *variable, const char *value, int column)
+{
+    const char *equals = *variable->name ? " = " : "";
     say_in(repl, "36", variable->name);
-    say(repl, "%s%s", *variable->name ? " = " : "", variable->value);
+    say(repl, "%s", equals);
+    say_aligned(repl, value, column + (int)(strlen(variable->name) + strlen(equals)));
     if (*variable->remark) {
-        say_in(repl, "2", "  // ");
+        say_in(repl, "2", strchr(value, '\n') ? "\n// " : "  // ");
         say_in(repl, "2", variable->remark);
     }
     say(repl, "\n");
 }
 
+void show_variable(Repl *repl, const pleat_variable *variable)
+{
+    show_value(repl, variable, variable->aligned, 0);
+}
+
+/* In a list, an array that is shown only in part keeps to one line. */
 void show_variables(Repl *repl, pleat_variables variables)
 {
-    for (size_t i = 0; i < variables.count; i++)
-        show_variable(repl, &variables.items[i]);
+    for (size_t i = 0; i < variables.count; i++) {
+        const pleat_variable *variable = &variables.items[i];
+        show_value(repl, variable,
+                   strstr(variable->value, "...") ? variable->value : variable->aligned, 0);
+    }
 }
 
 void show_line(Repl *repl, unsigned number, const char *text, bool is_current)
@@ -89,6 +108,38 @@ void show_line(Repl *repl, unsigned number, const char *text, bool is_current)
     say(repl, "%s%4u", is_current ? "=>" : "  ", number);
     set_colour(repl->out, "0");
     say(repl, "%s%.*s%s\n", length > 0 ? "  " : "", (int)length, text, length < whole ? "..." : "");
+}
+
+static void show_location(Repl *repl, const char *lead, const pleat_location *location)
+{
+    say(repl, "%s", lead);
+    say_in(repl, "32", location->file);
+    say(repl, ":%u%s%s", location->line, *location->function ? " in " : "", location->function);
+}
+
+/* The op's own line takes the place of the alias that stands for it. */
+void show_current_line(Repl *repl, const pleat_frame *frame)
+{
+    size_t length = frame->source_line_length;
+    length = frame->location ? without_location_alias(frame->source_line, length) : length;
+    char *line = text_of("%.*s", (int)(length < 2 * WIDEST_LINE ? length : 2 * WIDEST_LINE),
+                         frame->source_line);
+    show_line(repl, frame->line, line, true);
+    free(line);
+    if (!frame->location)
+        return;
+    show_location(repl, "        from ", frame->location);
+    char *own = read_line_of(frame->location->file, frame->location->line);
+    say(repl, "%s%.*s\n", own ? ":  " : "", WIDEST_LINE, own ? trim(own) : "");
+    free(own);
+}
+
+void show_call_sites(Repl *repl, const pleat_frame *frame)
+{
+    for (const pleat_location *site = frame->location; site; site = site->caller) {
+        show_location(repl, site == frame->location ? "      from " : "      called from ", site);
+        say(repl, "%s%s\n", *site->label ? ", as " : "", site->label);
+    }
 }
 
 /* A long value is shown as `...`. `print` shows it in full. */
@@ -147,8 +198,10 @@ void show_display(Repl *repl, size_t index)
         pleat_debug_print(repl->debugger, display->expression, display->flags, &variable);
     if (status == PLEAT_USAGE || !succeeds(repl, status))
         return;
-    say(repl, "%zu: ", index + 1);
-    show_variable(repl, &variable);
+    char label[32];
+    int column = snprintf(label, sizeof label, "%zu: ", index + 1);
+    say(repl, "%s", label);
+    show_value(repl, &variable, variable.aligned, column);
 }
 
 static const char *watched_by(const Repl *repl, unsigned number)
@@ -213,7 +266,7 @@ void show_stop(Repl *repl, bool names_frame)
     if (reason == PLEAT_STOP_AT_END ||
         !succeeds(repl, pleat_debug_select(repl->debugger, 0, &frame)))
         return;
-    show_line(repl, frame.line, frame.source_line, true);
+    show_current_line(repl, &frame);
     for (size_t i = 0; i < repl->display_count; i++)
         show_display(repl, i);
 }

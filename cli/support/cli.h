@@ -108,6 +108,8 @@ void complain_with(const char *format, va_list arguments);
 pleat_status complain_of_file(const char *verb, const char *name);
 pleat_sink stream_sink(FILE *stream);
 void print_diagnostics(FILE *stream, const pleat_context *context);
+/* The length of a line of IR, less any such ending as ` loc(#loc85)`. */
+size_t without_location_alias(const char *line, size_t length);
 /* A line of the program that the IR was made from, which the caller frees. NULL unless the path is
  * that of a regular file with such a line. */
 char *read_line_of(const char *path, unsigned line);

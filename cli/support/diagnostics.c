@@ -66,6 +66,16 @@ static void print_excerpt(FILE *stream, const pleat_diagnostic *diagnostic)
     fputc('\n', stream);
 }
 
+size_t without_location_alias(const char *line, size_t length)
+{
+    static const char opening[] = " loc(#";
+    const char *hash = length > 0 && line[length - 1] == ')' ? memrchr(line, '#', length) : NULL;
+    size_t end = hash ? (size_t)(hash + 1 - line) : 0;
+    bool is_alias = end >= strlen(opening) && !memchr(hash, ')', length - end) &&
+                    memcmp(line + end - strlen(opening), opening, strlen(opening)) == 0;
+    return is_alias ? end - strlen(opening) : length;
+}
+
 char *read_line_of(const char *path, unsigned line)
 {
     enum { LARGEST_PROGRAM = 64 << 20 };
@@ -127,8 +137,15 @@ void print_diagnostics(FILE *stream, const pleat_context *context)
     size_t count;
     const pleat_diagnostic *diagnostics = pleat_diagnostics(context, &count);
     fflush(stdout);
-    for (size_t i = 0; i < count; i++)
-        print_diagnostic(stream, &diagnostics[i], i == 0);
+    bool has_own_lines = false;
+    for (size_t i = 0; i < count; i++) {
+        pleat_diagnostic diagnostic = diagnostics[i];
+        has_own_lines |= i + 1 < count && diagnostics[i + 1].file && diagnostics[i + 1].column == 0;
+        if (has_own_lines && diagnostic.file)
+            diagnostic.source_line_length =
+                without_location_alias(diagnostic.source_line, diagnostic.source_line_length);
+        print_diagnostic(stream, &diagnostic, i == 0);
+    }
 }
 
 void complain_with(const char *format, va_list arguments)

@@ -158,7 +158,8 @@ static Fact parse_value(Parser *parser, const Type *type, int64_t vscale)
 
 static bool peek_type(const Parser *parser)
 {
-    static const char *const values[] = {"true", "false", "dense", "poison", "invalid"};
+    static const char *const values[] = {"true",    "false", "dense", "poison",
+                                         "invalid", "nan",   "inf"};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (string_is(peek_word(parser), values[i]))
             return false;

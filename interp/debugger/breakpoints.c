@@ -1,85 +1,5 @@
 #include "interp/debugger/breakpoints.h"
 
-#include <stdlib.h>
-
-#include "ops/ir/symbol_table.h"
-
-/* Adds the op at which to stop. One in a region that a kernel runs is part of that kernel's step.
- */
-static void add_stop(const Debugger *debugger, OpList *stops, const Op *op)
-{
-    if (op_has(op, FUNCTION) && has_body(op))
-        op = op_body(op, 0)->first;
-    while (op && !start_of(debugger, op))
-        op = op_parent(op);
-    if (op && (stops->count == 0 || LIST_LAST(*stops) != op))
-        LIST_PUSH(&debugger->context->scratch, stops, op);
-}
-
-/* The ops of the program's functions, without those that the user has typed. */
-static OpList program_ops(const Debugger *debugger)
-{
-    OpList all = {0};
-    for (uint32_t i = 0; i < debugger->procedures.count; i++) {
-        OpList ops = ops_within(debugger->context, debugger->procedures.items[i].op);
-        for (uint32_t k = 0; k < ops.count && !was_typed(debugger, ops.items[0]); k++)
-            LIST_PUSH(&debugger->context->scratch, &all, ops.items[k]);
-    }
-    return all;
-}
-
-static OpList ops_at_line(Debugger *debugger, unsigned long line)
-{
-    OpList all = program_ops(debugger);
-    const Op *nearest = NULL;
-    for (uint32_t i = 0; i < all.count; i++)
-        if (line_of(debugger->context, all.items[i]->position) >= line &&
-            (!nearest || all.items[i]->position < nearest->position))
-            nearest = all.items[i];
-    OpList stops = {0};
-    if (nearest)
-        add_stop(debugger, &stops, nearest);
-    if (stops.count == 0)
-        refuse(debugger, "there is no op at or after line %lu", line);
-    return stops;
-}
-
-/* `@main`, `arith.addi` or `addi` */
-static bool has_name(const Op *op, const char *name)
-{
-    if (name[0] == '@')
-        return op_has(op, FUNCTION) && string_is(symbol_name(op), name + 1);
-    const char *dot = strchr(op_name(op), '.');
-    return string_is(op->info->name, name) || (dot && strcmp(dot + 1, name) == 0);
-}
-
-/* `12` or `file.mlir:12` */
-static bool is_line(const char *location, unsigned long *line)
-{
-    const char *digits = strrchr(location, ':') ? strrchr(location, ':') + 1 : location;
-    char *end;
-    *line = strtoul(digits, &end, 10);
-    return is_digit(*digits) && *end == '\0';
-}
-
-OpList ops_at_location(Debugger *debugger, const char *location)
-{
-    bool is_function = location[0] == '@';
-    unsigned long line;
-    if (!is_function && is_line(location, &line))
-        return ops_at_line(debugger, line);
-    OpList all = program_ops(debugger);
-    OpList stops = {0};
-    for (uint32_t i = 0; i < all.count; i++)
-        if (has_name(all.items[i], location))
-            add_stop(debugger, &stops, all.items[i]);
-    if (stops.count == 0)
-        refuse(debugger,
-               is_function ? "there is no function %s with a body" : "no op is named '%s'",
-               location);
-    return stops;
-}
-
 Breakpoint *new_breakpoint(Debugger *debugger, const char *location, const char *condition)
 {
     Breakpoint *breakpoint = NEW(&debugger->arena, Breakpoint);
@@ -116,8 +36,13 @@ DEFINE_JOB_3(read_condition, Debugger *, const char *, Site *)
 static void set_breakpoint(Debugger *debugger, const char *location, const char *condition,
                            pleat_breakpoint *description)
 {
-    OpList ops = ops_at_location(debugger, location);
+    Stops stops = stops_at(debugger, location, condition[0] != '\0');
+    OpList ops = stops.ops;
     Breakpoint *breakpoint = new_breakpoint(debugger, location, condition);
+    if (stops.line) {
+        breakpoint->description.own_file = arena_string(&debugger->arena, stops.line->text).bytes;
+        breakpoint->description.own_line = stops.line->numbers[0];
+    }
     for (uint32_t i = 0; i < ops.count; i++) {
         Temporaries mark = temporaries_mark(debugger->context);
         Site site = {ops.items[i]};

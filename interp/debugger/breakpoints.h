@@ -46,8 +46,22 @@ typedef struct Hit {
     Fact before, after;
 } Hit;
 
-/* The ops that a line, `@function` or op name stands for, in scratch memory. Fails on none. */
-OpList ops_at_location(Debugger *debugger, const char *location);
+/* places.c. Its lists are in scratch memory. */
+
+typedef struct Stops {
+    OpList ops;
+    /* For a line of the program that the IR was made from: the one that was found. Else NULL. */
+    const Location *line;
+} Stops;
+
+/* The ops of the program's functions, without those that the user has typed. */
+OpList program_ops(const Debugger *debugger);
+/* Fails if there are none. Of consecutive ops that come from one line it gives only the first,
+ * unless it `wants_all`. */
+Stops stops_at(Debugger *debugger, const char *place, bool wants_all);
+
+/* breakpoints.c and watches.c */
+
 void set_breakpoint_traps(Debugger *debugger);
 /* Makes each watchpoint take note of the present state. */
 void prime_watches(Debugger *debugger);

@@ -33,6 +33,13 @@ static Order compare(Context *context, const Type *type, Fact a, Fact b)
     return order_of_sign(mpz_cmp(left, number_to_big(context, type, b, is_signed)));
 }
 
+static bool is_nan(const Type *type, Fact fact)
+{
+    return type && type->format && fact_is_number(fact) &&
+           __builtin_isnan(number_to_double(type, fact));
+}
+
+/* The literals `poison` and `nan` equal what they name. */
 static bool comparison_holds(Debugger *debugger, const Condition *condition)
 {
     const Frame *frame = top_frame(&debugger->machine);
@@ -41,6 +48,8 @@ static bool comparison_holds(Debugger *debugger, const Condition *condition)
                                         : condition->literal;
     if (right.kind == FACT_POISON && !condition->right.value && fact_is_constant(left.fact))
         return condition->relation & (left.fact.kind == FACT_POISON ? EQUAL : UNORDERED);
+    if (!condition->right.value && is_nan(left.type, right) && is_nan(left.type, left.fact))
+        return condition->relation & EQUAL;
     return fact_is_number(left.fact) && fact_is_number(right) &&
            condition->relation & compare(debugger->context, left.type, left.fact, right);
 }

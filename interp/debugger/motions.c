@@ -228,7 +228,7 @@ static void make_motion(Move *move)
 static void run_to_location(Move *move)
 {
     move->goal =
-        (Goal){selected_depth(move->debugger), ops_at_location(move->debugger, move->location)};
+        (Goal){selected_depth(move->debugger), stops_at(move->debugger, move->location, false).ops};
     move->goal.thread = running_thread(move->debugger);
     go_forwards(move, NEVER, JOIN);
 }

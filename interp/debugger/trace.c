@@ -2,38 +2,70 @@
 #include "interp/debugger/drive.h"
 #include "interp/debugger/values.h"
 
-static void put_indent(Text *text, const Debugger *debugger, int margin)
+enum { MARGIN = 6 };
+
+static int indentation(const Debugger *debugger)
 {
     enum { DEEPEST_INDENT = 32 };
-    int levels = (int)smaller((int64_t)debugger->machine.depth - 1, DEEPEST_INDENT);
-    put_format(text, "%*s", margin + 2 * levels, "");
+    return 2 * (int)smaller((int64_t)debugger->machine.depth - 1, DEEPEST_INDENT);
 }
 
-static void put_variable(Text *text, const pleat_variable *variable)
+/* Each line after the first starts in the column that the first does. */
+static void put_aligned(Text *text, const char *lines, int column)
 {
-    put_format(text, "%s = ", variable->name);
-    put(text, variable->value);
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
+        put_format(text, "%.*s\n%*s", (int)(end - lines), lines, column, "");
+    put(text, lines);
+}
+
+/* An elided value takes one line, and names its op, so that a search for `NaN` finds them both. */
+static void put_produced(Text *text, Debugger *debugger, const Value *value,
+                         const pleat_variable *variable)
+{
+    int column = MARGIN + 2 + indentation(debugger);
+    Fact fact = read_value(debugger, top_frame(&debugger->machine), value);
+    bool is_long = needs_summary(debugger->context, as_far_as_known(debugger->context, fact), 0);
+    put_format(text, "%*s%s = ", column, "", variable->name);
+    put_aligned(text, is_long ? variable->value : variable->aligned,
+                column + (int)(strlen(variable->name) + strlen(" = ")));
+    put(text, variable->remark[0] != '\0' ? "  // " : "");
+    if (is_long && value_definition(value))
+        put_format(text, "%s gives ", op_name(result_op(value)));
+    put(text, variable->remark);
+    put_char(text, '\n');
+}
+
+/* An elided operand was summed up when it was made, and is only named here. */
+static void put_operand(Text *text, Debugger *debugger, const Value *value)
+{
+    Context *context = debugger->context;
+    Fact fact =
+        as_far_as_known(context, read_value(debugger, top_frame(&debugger->machine), value));
+    Text shown = text_in(&debugger->replies);
+    if (is_elided(fact, 0))
+        put(&shown, fact_text(context, value->type, fact));
+    else
+        put_shown(&shown, value->type, fact, 0);
+    put_format(text, "%s = ", source_name(&debugger->replies, value));
+    put_string(text, text_string(&shown));
 }
 
 static void put_next_op(Text *text, Debugger *debugger)
 {
-    enum { MARGIN = 6 };
+    const Op *op = next_op(debugger);
+    Values values = produced_values(debugger, top_frame(&debugger->machine));
     pleat_variables produced = describe_group(debugger, PLEAT_PRODUCED);
-    for (size_t i = 0; i < produced.count; i++) {
-        put_indent(text, debugger, MARGIN + 2);
-        put_variable(text, &produced.items[i]);
-        put(text, produced.items[i].remark[0] != '\0' ? "  // " : "");
-        put(text, produced.items[i].remark);
-        put_char(text, '\n');
-    }
-    put_format(text, "%*u  ", MARGIN - 2, line_of(debugger->context, next_op(debugger)->position));
-    put_indent(text, debugger, 0);
-    put(text, op_name(next_op(debugger)));
-    pleat_variables operands = describe_group(debugger, PLEAT_OPERANDS);
-    for (size_t i = 0; i < operands.count; i++) {
+    for (size_t i = 0; i < produced.count; i++)
+        put_produced(text, debugger, values.items[i], &produced.items[i]);
+    put_format(text, "%*u  %*s%s", MARGIN - 2, line_of(debugger->context, op->position),
+               indentation(debugger), "", op_name(op));
+    for (size_t i = 0; i < op->operand_count; i++) {
         put(text, i == 0 ? " with " : ", ");
-        put_variable(text, &operands.items[i]);
+        put_operand(text, debugger, op->operands[i]);
     }
+    const pleat_location *location = api_location(&debugger->replies, op);
+    if (location)
+        put_format(text, "  // %s:%u", location->file, location->line);
     put_char(text, '\n');
 }
 

@@ -29,15 +29,27 @@ Fact as_far_as_known(Context *context, Fact fact);
 
 /* show.c */
 
-/* With its type, and with the middle of a large array left out. `flags` are PLEAT_SHOW's. */
+/* One more flag beside PLEAT_SHOW's: an array has a line for each row. */
+enum { SHOW_ALIGNED = 1 << 8 };
+
+/* With its type, and with the middle of a large array left out. The text must have no sink. */
 void put_shown(Text *text, const Type *type, Fact fact, unsigned flags);
+/* Whether it is an array of which put_shown leaves some out. */
+bool is_elided(Fact fact, unsigned flags);
+/* The same, or a large splat of a NaN or an infinity. */
+bool needs_summary(Context *context, Fact fact, unsigned flags);
 /* What put_shown leaves out: a range, symbolic extents, or that a buffer is gone. */
 void put_remark(Text *text, Fact fact);
-/* Sums up an array of which put_shown leaves some out. False for any other fact. */
-bool put_summary(Text *text, Fact fact, unsigned flags);
+
+/* summary.c */
+
+/* How many elements it has, their least, greatest and mean, and how many are none of those. */
+void put_summary(Text *text, const Array *array);
 
 /* variables.c */
 
+/* The results of the op before, or the arguments of the block that has just been entered. */
+Values produced_values(const Debugger *debugger, const Frame *frame);
 /* The results are in Debugger.replies. */
 pleat_variables describe_values(Debugger *debugger, const Frame *frame, Values values);
 pleat_variables describe_group(Debugger *debugger, pleat_variable_group group);

@@ -2,30 +2,47 @@
 #include "interp/debugger/drive.h"
 #include "interp/debugger/expression.h"
 
+/* One more flag beside PLEAT_SHOW's. A summary reads every element, which is too much for the
+ * parameters, which are asked for whenever a frame is shown. */
+enum { WITHOUT_SUMMARY = SHOW_ALIGNED << 1 };
+
+static const char *shown(Debugger *debugger, const Type *type, Fact fact, unsigned flags)
+{
+    Text text = text_in(&debugger->replies);
+    put_shown(&text, type, fact, flags);
+    return text_string(&text).bytes;
+}
+
 static pleat_variable describe(Debugger *debugger, const char *name, const Type *type, Fact fact,
                                unsigned flags)
 {
-    Text value = text_in(&debugger->replies);
     Text remark = text_in(&debugger->replies);
-    put_shown(&value, type, fact, flags);
     put_remark(&remark, fact);
-    bool has_rows = is_readable(fact) && fact.array->rank > 0;
-    return (pleat_variable){name, text_string(&value).bytes, text_string(&remark).bytes,
-                            has_rows ? (size_t)fact.array->extents[0] : 0};
+    if (!(flags & WITHOUT_SUMMARY) && needs_summary(debugger->context, fact, flags))
+        put_summary(&remark, fact.array);
+    size_t rank = is_readable(fact) ? fact.array->rank : 0;
+    const char *value = shown(debugger, type, fact, flags);
+    return (pleat_variable){name, value, text_string(&remark).bytes,
+                            rank > 0 ? (size_t)fact.array->extents[0] : 0,
+                            rank > 1 ? shown(debugger, type, fact, flags | SHOW_ALIGNED) : value};
 }
 
-static pleat_variable describe_value(Debugger *debugger, const Frame *frame, const Value *value)
+static pleat_variables describe_each(Debugger *debugger, const Frame *frame, Values values,
+                                     unsigned flags)
 {
-    Fact fact = as_far_as_known(debugger->context, stored_fact(debugger, frame, value));
-    return describe(debugger, source_name(&debugger->replies, value), value->type, fact, 0);
+    pleat_variable *items = NEW_ARRAY(&debugger->replies, pleat_variable, values.count);
+    for (size_t i = 0; i < values.count; i++) {
+        const Value *value = values.items[i];
+        Fact fact = as_far_as_known(debugger->context, stored_fact(debugger, frame, value));
+        items[i] =
+            describe(debugger, source_name(&debugger->replies, value), value->type, fact, flags);
+    }
+    return (pleat_variables){items, values.count};
 }
 
 pleat_variables describe_values(Debugger *debugger, const Frame *frame, Values values)
 {
-    pleat_variable *items = NEW_ARRAY(&debugger->replies, pleat_variable, values.count);
-    for (size_t i = 0; i < values.count; i++)
-        items[i] = describe_value(debugger, frame, values.items[i]);
-    return (pleat_variables){items, values.count};
+    return describe_each(debugger, frame, values, 0);
 }
 
 static pleat_variables describe_results(Debugger *debugger)
@@ -38,11 +55,15 @@ static pleat_variables describe_results(Debugger *debugger)
     return (pleat_variables){items, types.count};
 }
 
-static pleat_variables describe_produced(Debugger *debugger, const Frame *frame)
+Values produced_values(const Debugger *debugger, const Frame *frame)
 {
     const Op *op = frame_op(frame);
-    Values values =
-        op->previous ? op_results(debugger->context, op->previous) : block_arguments(op->block);
+    return op->previous ? op_results(debugger->context, op->previous) : block_arguments(op->block);
+}
+
+static pleat_variables describe_produced(Debugger *debugger, const Frame *frame)
+{
+    Values values = produced_values(debugger, frame);
     pleat_variables variables = describe_values(debugger, frame, values);
     for (size_t i = 0; i < values.count && debugger->selected == 0; i++) {
         pleat_variable *variable = (pleat_variable *)&variables.items[i];
@@ -62,8 +83,9 @@ pleat_variables describe_group(Debugger *debugger, pleat_variable_group group)
         return describe_values(debugger, frame, named_values(debugger, selected_op(debugger)));
     require_program(debugger);
     if (group == PLEAT_PARAMETERS)
-        return describe_values(debugger, frame,
-                               block_arguments(op_body(frame->routine->code->function, 0)));
+        return describe_each(debugger, frame,
+                             block_arguments(op_body(frame->routine->code->function, 0)),
+                             WITHOUT_SUMMARY);
     if (group == PLEAT_OPERANDS)
         return describe_values(debugger, frame, op_operands(frame_op(frame)));
     return debugger->now.is_finished ? describe_results(debugger)
@@ -89,10 +111,8 @@ static void show(Debugger *debugger, const char *text, unsigned flags, pleat_var
     Expression expression;
     Selection selection = parse_and_select(debugger, text, &expression);
     const char *name = arena_string(&debugger->replies, string_of(text)).bytes;
-    *variable = describe(debugger, name, selection.type, selection.fact, flags);
-    Text summary = text_in(&debugger->replies);
-    if (put_summary(&summary, selection.fact, flags))
-        variable->remark = text_string(&summary).bytes;
+    *variable = describe(debugger, name, selection.type, selection.fact,
+                         flags & (PLEAT_SHOW_HEX | PLEAT_SHOW_ALL));
 }
 DEFINE_JOB_4(show, Debugger *, const char *, unsigned, pleat_variable *)
 

@@ -59,17 +59,10 @@ SourceStack source_stack(Context *context, const Location *location)
     return stack;
 }
 
-static void visit_from(const Location *location, bool is_call_site, LineVisitor *visit, void *data)
-{
-    if (location->kind == LOCATION_FILE && location->numbers[0] > 0)
-        visit(location, is_call_site, data);
-    for (uint32_t i = 0; i < location->children.count; i++)
-        visit_from(location->children.items[i],
-                   is_call_site || (location->kind == LOCATION_CALL_SITE && i > 0), visit, data);
-}
-
 void visit_lines(const Location *location, LineVisitor *visit, void *data)
 {
-    if (location)
-        visit_from(location, false, visit, data);
+    if (location && location->kind == LOCATION_FILE && location->numbers[0] > 0)
+        visit(location, data);
+    for (uint32_t i = 0; location && i < location->children.count; i++)
+        visit_lines(location->children.items[i], visit, data);
 }

@@ -25,6 +25,6 @@ const Location *op_location(const Op *op);
 /* In scratch memory. Of fused locations it takes the first that names a line. NULL gives none. */
 SourceStack source_stack(Context *context, const Location *location);
 
-/* Calls `visit` with each line that a location names, fused ones too. */
-typedef void LineVisitor(const Location *line, bool is_call_site, void *data);
+/* Calls `visit` with each line that a location names, call sites and fused ones too. */
+typedef void LineVisitor(const Location *line, void *data);
 void visit_lines(const Location *location, LineVisitor *visit, void *data);

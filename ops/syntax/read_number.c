@@ -143,6 +143,11 @@ static Fact parse_float(Parser *parser, const Type *type)
         parser->at = start;
         return parse_bits(parser, type);
     }
+    if (parser->is_lenient && take(parser, "nan"))
+        return number_from_double(parser->context, type, __builtin_nan(""));
+    if (parser->is_lenient && take(parser, "inf"))
+        return number_from_double(parser->context, type,
+                                  is_negative ? -__builtin_inf() : __builtin_inf());
     if (!is_digit(*end))
         parse_expected(parser, "a float");
     if (*skip_digits(end) != '.' && !parser->is_lenient)

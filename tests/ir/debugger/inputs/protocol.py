@@ -2,14 +2,15 @@
 bad ones. It needs no Node. With `session` after INPUTS, it prints a usual session's requests."""
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 INPUTS = Path(sys.argv[1]).resolve()
 CALLS = str(INPUTS / "calls.mlir")
+MOVES = {"continue", "next", "stepIn", "stepOut", "stepBack", "reverseContinue"}
 CONFIGURED = ("configurationDone", None)
 CONTINUE = ("continue", {"threadId": 1})
 IN_FACTORIAL = ("setFunctionBreakpoints", {"breakpoints": [{"name": "factorial"}]})
@@ -21,22 +22,60 @@ def frame(message):
     return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
 
 
-def encode(*requests):
+def encode(*requests, first=1):
     return b"".join(frame({"seq": number, "type": "request", "command": name, "arguments": given})
-                    for number, (name, given) in enumerate(requests, 1))
+                    for number, (name, given) in enumerate(requests, first))
 
 
 class Exchange:
+    """As an editor does, it waits for each response, and for a program that runs to stop. A request
+    that came sooner would be taken in mid-run or after it, depending on the load."""
+
     def __init__(self, *requests, head=b"", tail=b"", extra=0):
-        done = subprocess.run(["pleat", "dap"], input=head + encode(*requests) + tail,
-                              capture_output=True, timeout=120, check=False)
-        parts = re.split(rb"Content-Length: \d+\r\n\r\n", done.stdout)[1:]
-        self.status = done.returncode
-        self.messages = [json.loads(part) for part in parts]
+        self.messages = []
+        with subprocess.Popen(["pleat", "dap"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL) as self.adapter:
+            watchdog = threading.Timer(120, self.adapter.kill)
+            watchdog.daemon = True
+            watchdog.start()
+            self.send(head)
+            self.converse(requests)
+            self.send(tail)
+            self.adapter.stdin.close()
+            while self.receive():
+                pass
+        self.status = self.adapter.returncode
         self.responses = [message for message in self.messages if message["type"] == "response"]
         self.bodies = [response.get("body") for response in self.responses]
-        assert [message["seq"] for message in self.messages] == list(range(1, len(parts) + 1))
-        assert len(self.responses) == len(requests) + extra, done
+        assert [message["seq"] for message in self.messages] == list(
+            range(1, len(self.messages) + 1))
+        assert len(self.responses) == len(requests) + extra, self.messages
+
+    def send(self, data):
+        self.adapter.stdin.write(data)
+        self.adapter.stdin.flush()
+
+    def receive(self):
+        header = self.adapter.stdout.readline() + self.adapter.stdout.readline()
+        if not header:
+            return None
+        self.messages.append(json.loads(self.adapter.stdout.read(int(header.split()[1]))))
+        return self.messages[-1]
+
+    def converse(self, requests):
+        before_start = {"launch", "configurationDone"}
+        for number, (name, given) in enumerate(requests, 1):
+            self.send(encode((name, given), first=number))
+            if requests[number:] and requests[number][0] == "pause":
+                continue
+            while (response := self.receive()).get("request_seq") != number:
+                pass
+            starts = before_start == {name}
+            if response["success"]:
+                before_start.discard(name)
+            if response["success"] and (starts or name in MOVES):
+                while self.receive().get("event") not in ("stopped", "terminated"):
+                    pass
 
     def events(self, name):
         return [message.get("body") for message in self.messages if message.get("event") == name]
@@ -164,6 +203,40 @@ def test_data_breakpoints():
                     ("setDataBreakpoints", {"breakpoints": more}), CONTINUE)
     assert [point["verified"] for point in talk.bodies[-2]["breakpoints"]] == [True, False, False]
     assert [stop["reason"] for stop in talk.events("stopped")[1:]] == ["data breakpoint"] * 2
+
+
+def test_the_programs_own_lines():
+    own = {"path": str(INPUTS / "attention.toy")}
+    program = INPUTS / "attention.mlir"
+    talk = Exchange(
+        ("setBreakpoints", {"source": own, "lines": [1, 6]}), launch(program, "1.0", "true"),
+        ("setBreakpoints", {"source": {"path": str(program)}, "lines": [17]}),
+        CONFIGURED, ("stackTrace", {}), ("stackTrace", {"startFrame": 2, "levels": 2}),
+        ("evaluate", {"expression": "%mask[0, 0]", "frameId": 2 + 2**24}), CONTINUE,
+        ("stackTrace", {"levels": 1}))
+    changed = [event["breakpoint"] for event in talk.events("breakpoint")]
+    assert [(point["verified"], point.get("line")) for point in changed] == [(True, 2), (False, None)]
+    frames = talk.bodies[4]["stackFrames"]
+    assert [(frame["name"], frame["source"]["name"], frame["line"]) for frame in frames] == [
+        ("softmax", "attention.mlir", 9), ("softmax", "attention.toy", 2),
+        ("attend", "attention.toy", 5), ("main", "attention.mlir", 5),
+        ("attend", "attention.toy", 5)]
+    assert frames[1]["source"]["path"] == own["path"] and frames[4]["id"] == 2 + 2**24
+    assert talk.bodies[5] == {"stackFrames": frames[2:4], "totalFrames": 5}
+    assert talk.bodies[6]["result"] == "true"
+    assert talk.bodies[-1]["stackFrames"][0]["line"] == 17
+
+
+def test_stopping_on_a_nan():
+    hidden = (INPUTS / "attention.mlir", "1.0", "false")
+    for start in [[launch(*hidden, stopOn="nan")],
+                  [("setExceptionBreakpoints", {"filters": ["nan", "inf"]}), launch(*hidden)]]:
+        talk = Exchange(*start, CONFIGURED, CONTINUE)
+        [stop] = talk.events("stopped")
+        assert stop["reason"] == "exception" and "makes a NaN at [0, 0]" in stop["text"]
+        assert "attention.toy:2" in talk.events("output")[0]["output"]
+        assert talk.events("exited") == [{"exitCode": 0}]
+    assert not Exchange(launch(*hidden, stopOn=True)).responses[0]["success"]
 
 
 if sys.argv[2:] == ["session"]:
