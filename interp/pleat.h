@@ -50,6 +50,9 @@ typedef struct pleat_options {
     /* Folding makes a constant above 64 KiB only if it is at most so many times the size of the
      * constants that it replaces. By default 1. */
     unsigned growth;
+    /* May be NULL: see pleat_poll. It must not call the library. */
+    bool (*should_cancel)(void *target);
+    void *cancel_target;
 } pleat_options;
 
 /* `options` may be NULL. Returns NULL if memory is short or an option is out of range. */
@@ -60,6 +63,9 @@ void pleat_context_destroy(pleat_context *context);
  * later one until pleat_uncancel. Any thread, a callback or a signal handler may call these two. */
 void pleat_cancel(pleat_context *context);
 void pleat_uncancel(pleat_context *context);
+/* Has a long call soon ask `should_cancel` once, on the thread that made the call. True is as
+ * pleat_cancel. Any thread or a signal handler may call this too. */
+void pleat_poll(pleat_context *context);
 
 typedef struct pleat_diagnostic {
     /* The first of a list is the error, and the rest are notes. */
@@ -167,6 +173,9 @@ typedef struct pleat_argument {
     pleat_bytes npy;
     /* Unless it is NULL, it is copied and stands in for both. */
     const pleat_data *data;
+    /* Lets `data` be read where it is. Pleat never writes to it, and it must stay as it is until a
+     * run returns or, after any other call, until the module is freed. */
+    bool is_lent;
 } pleat_argument;
 
 enum { PLEAT_NAN = 1, PLEAT_INFINITY = 2 };
@@ -211,12 +220,19 @@ pleat_status pleat_run_and_save(pleat_module *module, const pleat_call *call, pl
 typedef struct pleat_results {
     const pleat_data *items;
     size_t count;
+    /* One for each parameter: what a memref holds after the run. Any other has NULL elements. */
+    const pleat_data *buffers;
+    size_t buffer_count;
 } pleat_results;
 
 /* As pleat_run, but the sink, which may be zeroed, receives only what the program prints. The
- * results last until the next such call in the context, and may be its arguments. */
+ * results last until the next such call in the context, and may be copied as its arguments. */
 pleat_status pleat_run_for_data(pleat_module *module, const pleat_call *call, pleat_sink sink,
                                 pleat_results *results);
+/* Hands over the elements of one of those items or buffers, which is left with NULL. They may be
+ * written to, and last until pleat_free_elements, which needs no context. */
+void *pleat_take_elements(pleat_module *module, const pleat_data *data);
+void pleat_free_elements(void *elements);
 
 /* Runs each public function that takes no arguments, in order, until one fails. */
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink);
@@ -243,6 +259,10 @@ const pleat_op *pleat_module_op(const pleat_module *module);
 bool pleat_module_has_op(pleat_module *module, const pleat_op *op);
 bool pleat_module_has_block(pleat_module *module, const pleat_block *block);
 bool pleat_module_has_value(pleat_module *module, const pleat_value *value);
+/* The function that a call with this `entry` would run. */
+pleat_status pleat_find_entry(pleat_module *module, const char *entry, const pleat_op **function);
+/* NULL if it has no such result, or is not a function of a dialect that Pleat knows. */
+const char *pleat_function_result_type(const pleat_op *function, size_t index);
 /* Visits an op, and then each op inside it, in order. */
 void pleat_walk(const pleat_op *op, void (*visit)(const pleat_op *op, void *data), void *data);
 
@@ -843,6 +863,9 @@ enum { PLEAT_SHOW_HEX = 1, PLEAT_SHOW_ALL = 2 };
 /* An expression is a value with any subscripts: `%x`, `%r#1`, `%t[2, %i]` or `%t[0, 4:8]`. */
 pleat_status pleat_debug_print(pleat_debugger *debugger, const char *expression, unsigned flags,
                                pleat_variable *variable);
+/* The same as data, with its type. The caller frees the elements with pleat_free_elements. */
+pleat_status pleat_debug_data(pleat_debugger *debugger, const char *expression, pleat_data *data,
+                              const char **type);
 /* For asking an analysis about. */
 pleat_status pleat_debug_find(pleat_debugger *debugger, const char *name,
                               const pleat_value **value);

@@ -39,15 +39,30 @@ void storage_set_shadow(Context *context, Storage *storage, Storage *shadow)
     storage->shadow = shadow;
 }
 
+static bool has_own_block(const Storage *storage)
+{
+    return storage->bytes != (const uint8_t *)(storage + 1) && !storage->is_lent;
+}
+
 void storage_free(Context *context, Storage *storage)
 {
     storage_set_shadow(context, storage, NULL);
-    if (storage->bytes != (uint8_t *)(storage + 1))
+    if (has_own_block(storage))
         block_free(context, storage->bytes);
     drop_poison(context, storage);
     storage->bytes = (uint8_t *)(storage + 1);
     storage->size = 0;
     storage->is_freed = true;
+}
+
+void *storage_give_up_block(Context *context, Storage *storage)
+{
+    if (!has_own_block(storage) || storage->is_in_file)
+        return NULL;
+    void *block = storage->bytes;
+    storage->bytes = NULL;
+    storage_free(context, storage);
+    return block;
 }
 
 void storage_mark(Context *context, Storage *storage, size_t start, size_t length, bool is_defined)
@@ -105,14 +120,21 @@ static Array *packed_array(Context *context, const Type *element, Integers exten
     return array;
 }
 
-Array *array_borrowing(Context *context, const Type *element, Integers extents, String bytes)
+Array *array_lent(Context *context, const Type *element, Integers extents, String bytes)
 {
     Storage *storage = storage_new(context, element, 0, block_allocate);
     storage->bytes = (uint8_t *)bytes.bytes;
     storage->size = bytes.length;
+    storage->is_lent = true;
     Array *array = view_of_storage(context, storage, element, extents, NULL);
     extents_strides(extents, array->strides);
-    object_make_permanent(&storage->object);
+    return array;
+}
+
+Array *array_borrowing(Context *context, const Type *element, Integers extents, String bytes)
+{
+    Array *array = array_lent(context, element, extents, bytes);
+    object_make_permanent(&array->storage->object);
     return array;
 }
 

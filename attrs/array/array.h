@@ -36,6 +36,8 @@ typedef struct Storage {
     bool is_from_resource;
     /* Its pages are those of a temporary file: see paging.h. */
     bool is_in_file;
+    /* Its bytes are someone else's, so they are never written, moved or freed. */
+    bool is_lent;
     /* How many more bytes of slices may be copied rather than viewed: see eval_writable_at. */
     size_t copy_budget;
     /* The solver no longer knows the contents. */
@@ -68,6 +70,8 @@ Array *array_new(Context *context, const Type *element, Integers extents);
 Array *array_new_dirty(Context *context, const Type *element, Integers extents);
 /* Packed, and all poison. Its pages are not touched until they are written. */
 Array *array_new_poison(Context *context, const Type *element, Integers extents);
+/* Packed, over bytes that outlive the array. */
+Array *array_lent(Context *context, const Type *element, Integers extents, String bytes);
 /* Packed, over bytes that outlive the context. Its storage is permanent, so is never written. */
 Array *array_borrowing(Context *context, const Type *element, Integers extents, String bytes);
 Array *array_splat(Context *context, const Type *element, Integers extents, Fact value);
@@ -175,6 +179,8 @@ void storage_mark(Context *context, Storage *storage, size_t start, size_t lengt
 void storage_set_shadow(Context *context, Storage *storage, Storage *shadow);
 /* Gives the bytes back; views of it stay valid objects. */
 void storage_free(Context *context, Storage *storage);
+/* The same, but the block of bytes becomes the caller's. NULL if they are no plain block. */
+void *storage_give_up_block(Context *context, Storage *storage);
 
 /* Counts through every position of some extents in row-major order. */
 typedef struct Cursor {

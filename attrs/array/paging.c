@@ -29,7 +29,7 @@ void page_out(const Context *context, const Array *array)
     Storage *storage = array->storage;
     if (!is_paging(context) || storage->is_buffer)
         return;
-    bool is_own = storage->object.references != PERMANENT;
+    bool is_own = storage->object.references != PERMANENT && !storage->is_lent;
     if (is_own && !storage->is_in_file && storage->size >= SMALLEST_ARRAY)
         storage->is_in_file = move_pages_to_file(storage->bytes, storage->size);
     else if (storage->is_in_file)

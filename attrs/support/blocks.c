@@ -145,13 +145,24 @@ void block_repeat(Context *context, void *block, size_t period)
         fail_refused(context, header->size);
 }
 
+void block_detach(Context *context, void *block)
+{
+    const BlockHeader *header = (BlockHeader *)block - 1;
+    unlink_block(header);
+    context->root->blocks.bytes -= header->size;
+}
+
+void block_free_detached(void *block)
+{
+    release((BlockHeader *)block - 1);
+}
+
 void block_free(Context *context, void *block)
 {
     if (!block)
         return;
+    block_detach(context, block);
     BlockHeader *header = (BlockHeader *)block - 1;
-    unlink_block(header);
-    context->root->blocks.bytes -= header->size;
     if (header->size < SMALLEST_MAPPED || header->size > LARGEST_SPARE) {
         release(header);
         return;

@@ -32,6 +32,9 @@ void block_repeat(Context *context, void *block, size_t period);
 void block_free(Context *context, void *block);
 void block_free_all(Context *context);
 void block_drop_spare(Blocks *blocks);
+/* Takes a block out of its context, so that only block_free_detached frees it. */
+void block_detach(Context *context, void *block);
+void block_free_detached(void *block);
 
 /* GMP and MPFR abort if malloc fails. Call this before they work on a number of this size, and it
  * fails cleanly instead. Small numbers are covered by the headroom that block_allocate keeps. */

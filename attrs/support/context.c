@@ -167,6 +167,7 @@ Status attempt(Context *context, void (*job)(void *data), void *data)
 {
     if (context->handler || context->parent != context)
         return catch_failure(context, job, data);
+    context->root->cancelling.caller = pthread_self();
     return attempt_isolated((Attempt){context, job, data});
 }
 
@@ -190,6 +191,16 @@ void fail(Context *context, Status status, Position position, const char *format
     va_list arguments;
     va_start(arguments, format);
     fail_with(context, status, position, format, arguments);
+}
+
+bool settle_cancelling(Cancelling *cancelling)
+{
+    if (cancelling->requests == POLLED && pthread_equal(cancelling->caller, pthread_self())) {
+        cancelling->requests &= ~POLLED;
+        if (cancelling->should_cancel && cancelling->should_cancel(cancelling->target))
+            cancelling->requests |= CANCELLED;
+    }
+    return cancelling->requests & CANCELLED;
 }
 
 void fail_cancelled(Context *context)

@@ -66,13 +66,24 @@ typedef struct Memo Memo;
 
 enum { BIG_REGISTERS = 16 };
 
+enum { CANCELLED = 1, POLLED = 2 };
+
+typedef struct Cancelling {
+    /* CANCELLED and POLLED. Any thread, or a signal handler, may set them. */
+    atomic_uchar requests;
+    /* May be NULL. It answers a poll, but only on the thread that has called the library. */
+    bool (*should_cancel)(void *target);
+    void *target;
+    pthread_t caller;
+} Cancelling;
+
 struct Context {
     /* The context that this one is a worker of, or itself: see thread_pool.h. */
     Context *parent;
     /* The context whose memory limit and cancelling hold for this one, or itself. */
     Context *root;
-    /* Only a root has it. Any thread, or a signal handler, may set it. */
-    atomic_bool is_cancelled;
+    /* Only a root has it. */
+    Cancelling cancelling;
     /* Only a parent has it. Work was given up for that reason, even if the failure was caught. */
     atomic_bool was_interrupted;
     /* Only a parent has these. */
@@ -150,9 +161,18 @@ _Noreturn void fail_with(Context *context, Status status, Position position, con
 /* Rethrows the failure that an attempt has just caught. */
 _Noreturn void fail_again(Context *context);
 
+/* For a loop that must make no call. It leaves off, and lets is_cancelled decide. */
+INLINE bool may_be_cancelled(const Context *context)
+{
+    return atomic_load_explicit(&context->root->cancelling.requests, memory_order_relaxed);
+}
+
+/* Answers any poll, and says whether the context is then cancelled. */
+bool settle_cancelling(Cancelling *cancelling);
+
 INLINE bool is_cancelled(const Context *context)
 {
-    return atomic_load_explicit(&context->root->is_cancelled, memory_order_relaxed);
+    return may_be_cancelled(context) && settle_cancelling(&context->root->cancelling);
 }
 
 _Noreturn void fail_cancelled(Context *context);

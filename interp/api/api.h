@@ -36,8 +36,11 @@ struct pleat_context {
     /* The text of the first diagnostic, which must not need memory. */
     Failure failure;
     Arena notes;
-    /* What pleat_run_for_data last gave. */
+    /* What pleat_run_for_data last gave: the results, and then the buffers. The elements of each
+     * are a block, and all else is in the arena. */
     Arena results;
+    pleat_data *kept;
+    size_t kept_count;
     /* A ring of the strings that api_lend has returned. */
     Text lent[LENT_STRINGS];
     unsigned lent_count;
@@ -138,9 +141,10 @@ Fact *bind_arguments(Module *module, const Function *entry, const pleat_call *ca
 /* As a temporary. Data that does not fit the type is a usage error at that position. */
 Fact fact_of_data(Context *context, const Type *type, const pleat_data *data, int64_t vscale,
                   Position position);
-/* Copies the results into the owner's `results`, in place of those of the last run. */
-const pleat_data *keep_results_as_data(pleat_context *owner, const Function *entry,
-                                       const Fact *results);
+/* Keeps them in place of those of the last run. The facts are temporaries that are not used again.
+ * The arguments are NULL if nothing was run. */
+pleat_results keep_results_as_data(pleat_context *owner, const Function *entry,
+                                   const Fact *arguments, const Fact *results);
 /* As bind_arguments, in a given algebra. With `names_unknowns`, each unknown size gets a symbol. */
 Fact *bind_in_algebra(Algebra *algebra, Module *module, const Function *entry,
                       const pleat_call *call, int64_t vscale, bool names_unknowns);

@@ -32,7 +32,7 @@ static const Op *only_member(const Module *module, bool (*is_candidate)(const Op
     return only;
 }
 
-Function *find_any_entry(Module *module, const char *name)
+static const Op *entry_op(Module *module, const char *name)
 {
     Context *context = module->context;
     const Op *entry = symbol_in(context, module->top, string_of(name ? name : "main"));
@@ -44,7 +44,12 @@ Function *find_any_entry(Module *module, const char *name)
     if (!entry || !op_has(entry, FUNCTION | FOREIGN) || !has_body(entry))
         fail(context, STATUS_USAGE, entry ? entry->position : NOWHERE,
              "there is no function @%s with a body", name ? name : "main");
-    return function_of(context, entry);
+    return entry;
+}
+
+Function *find_any_entry(Module *module, const char *name)
+{
+    return function_of(module->context, entry_op(module, name));
 }
 
 Function *find_entry(Module *module, const char *name)
@@ -55,6 +60,25 @@ Function *find_entry(Module *module, const char *name)
              "'%s' has no known meaning, so it can be the entry only of analyze and shapes",
              op_name(entry->op));
     return entry;
+}
+
+static void find_entry_op(Module *module, const char *name, const pleat_op **function)
+{
+    *function = op_handle(entry_op(module, name));
+}
+DEFINE_JOB_3(find_entry_op, Module *, const char *, const pleat_op **)
+
+pleat_status pleat_find_entry(pleat_module *module, const char *entry, const pleat_op **function)
+{
+    *function = NULL;
+    return api_attempt(module->owner, JOB(find_entry_op, module->module, entry, function));
+}
+
+const char *pleat_function_result_type(const pleat_op *function, size_t index)
+{
+    const Op *op = op_of(function);
+    Types results = op_has(op, FUNCTION) ? function_type_of(op)->results : (Types){0};
+    return index < results.count ? type_text(results.items[index]) : NULL;
 }
 
 typedef struct Literal {
@@ -242,6 +266,10 @@ static Fact load_argument(Context *context, const pleat_argument *argument, cons
                           int64_t vscale)
 {
     const Type *type = parameter->type;
+    if (argument->data && argument->is_lent && !type->scalable) {
+        Array *array = array_over_data(context, type, argument->data, parameter->name);
+        return fit_array(context, type, array, vscale, "the data", parameter->name);
+    }
     if (argument->data)
         return fact_of_data(context, type, argument->data, vscale, parameter->name);
     NpyFile file = {argument->text, parameter->name, {argument->npy.bytes, argument->npy.length}};

@@ -33,28 +33,57 @@ static const Array *array_of_fact(Context *context, const Type *type, Fact fact)
     return array_splat(context, type, (Integers){0}, fact);
 }
 
+static pleat_data data_of_array(Context *context, const Array *packed)
+{
+    size_t size = (size_t)array_count(packed) * packed->element->size;
+    return (pleat_data){.elements = size > 0 ? array_data(packed) : "",
+                        .size = size,
+                        .rank = packed->rank,
+                        .extents = packed->extents,
+                        .is_poison = size > 0 ? find_poison(context, packed) : NULL};
+}
+
 pleat_data data_of_fact(Context *context, const Type *type, Fact fact)
 {
     const Array *array = array_of_fact(context, type, fact);
-    if (!array)
-        return (pleat_data){0};
-    size_t size = (size_t)array_count(array) * array->element->size;
-    return (pleat_data){.elements = size > 0 ? array_data(array) : "",
-                        .size = size,
-                        .rank = array->rank,
-                        .extents = array->extents,
-                        .is_poison = size > 0 ? find_poison(context, array) : NULL};
+    return array ? data_of_array(context, array) : (pleat_data){0};
+}
+
+static pleat_data with_shape_in(Arena *arena, pleat_data data)
+{
+    int64_t count = extents_product((Integers){data.extents, data.rank});
+    data.extents = COPY_ARRAY(arena, data.extents, data.rank);
+    if (data.is_poison)
+        data.is_poison = COPY_ARRAY(arena, data.is_poison, count);
+    return data;
 }
 
 pleat_data data_copy(Arena *arena, pleat_data data)
 {
     if (!data.elements)
         return data;
-    int64_t count = extents_product((Integers){data.extents, data.rank});
     data.elements = arena_copy(arena, data.elements, data.size);
-    data.extents = COPY_ARRAY(arena, data.extents, data.rank);
-    if (data.is_poison)
-        data.is_poison = COPY_ARRAY(arena, data.is_poison, count);
+    return with_shape_in(arena, data);
+}
+
+static bool is_shared(Fact fact)
+{
+    return fact.kind == FACT_ARRAY &&
+           (fact.array->object.references > 1 || fact.array->storage->object.references > 1);
+}
+
+pleat_data data_in_block(Arena *arena, const Type *type, Fact fact)
+{
+    Context *context = arena->context;
+    const Storage *shared = is_shared(fact) ? fact.array->storage : NULL;
+    const Array *array = array_of_fact(context, type, fact);
+    if (!array)
+        return (pleat_data){0};
+    pleat_data data = with_shape_in(arena, data_of_array(context, array));
+    bool may_move = array->storage != shared && array->storage->size == data.size;
+    void *block = may_move ? storage_give_up_block(context, array->storage) : NULL;
+    data.elements =
+        block ?: memcpy(block_allocate_dirty(context, data.size), data.elements, data.size);
     return data;
 }
 
@@ -71,19 +100,30 @@ static Integers extents_of(Context *context, const Type *type, const pleat_data 
     return (Integers){data->extents, data->rank};
 }
 
+static const Type *number_in(const Type *element)
+{
+    while (element->element)
+        element = element->element;
+    return element;
+}
+
+static bool has_spare_bits(const Type *number)
+{
+    return number->width / 8 < number->size;
+}
+
 /* C extends the sign of a narrow integer through its bytes, and leaves padding in a long double. */
 static void clear_spare_bits(const Type *number, uint8_t *bytes, size_t size)
 {
-    while (number->element)
-        number = number->element;
     size_t whole = number->width / 8;
-    for (size_t at = 0; whole < number->size && at < size; at += number->size) {
+    for (size_t at = 0; has_spare_bits(number) && at < size; at += number->size) {
         bytes[at + whole] &= (uint8_t)word_mask(number->width % 8);
         memset(bytes + at + whole + 1, 0, number->size - whole - 1);
     }
 }
 
-Array *array_of_data(Context *context, const Type *type, const pleat_data *data, Position position)
+static Integers checked_extents(Context *context, const Type *type, const pleat_data *data,
+                                Position position)
 {
     const Type *element = element_of(context, type);
     if (!element)
@@ -95,14 +135,31 @@ Array *array_of_data(Context *context, const Type *type, const pleat_data *data,
              "data of %zu bytes does not fill extents %s of '%s', whose elements have %u each",
              data->elements ? data->size : 0, integers_text(context, extents), type_text(type),
              element->size);
-    Array *array = array_new(context, element, extents);
-    if (size > 0)
-        clear_spare_bits(element, memcpy(array_data(array), data->elements, data->size),
-                         data->size);
+    return extents;
+}
+
+Array *array_of_data(Context *context, const Type *type, const pleat_data *data, Position position)
+{
+    Integers extents = checked_extents(context, type, data, position);
+    Array *array = array_new_dirty(context, element_of(context, type), extents);
+    if (data->size > 0)
+        clear_spare_bits(number_in(array->element),
+                         memcpy(array_data(array), data->elements, data->size), data->size);
     for (int64_t i = 0; data->is_poison && i < array_count(array); i++)
         if (data->is_poison[i])
             array_set(context, array, i, POISON);
     return array;
+}
+
+Array *array_over_data(Context *context, const Type *type, const pleat_data *data,
+                       Position position)
+{
+    Integers extents = checked_extents(context, type, data, position);
+    const Type *element = element_of(context, type);
+    bool is_aligned = (uintptr_t)data->elements % (size_t)smaller(element->size, 8) == 0;
+    if (data->size == 0 || data->is_poison || !is_aligned || has_spare_bits(number_in(element)))
+        return array_of_data(context, type, data, position);
+    return array_lent(context, element, extents, (String){data->elements, data->size});
 }
 
 static void parse_whole_type(Parser *parser, void *type)

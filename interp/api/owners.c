@@ -21,6 +21,8 @@ static pleat_context *new_owner(pleat_options options)
     owner->log_arena.context = context;
     owner->parts_arena.context = context;
     context->threads = options.threads;
+    context->cancelling.should_cancel = options.should_cancel;
+    context->cancelling.target = options.cancel_target;
     if (options.memory_limit)
         context->blocks.limit = options.memory_limit;
     return owner;
@@ -53,12 +55,17 @@ void pleat_context_destroy(pleat_context *context)
 
 void pleat_cancel(pleat_context *context)
 {
-    context->context->is_cancelled = true;
+    context->context->cancelling.requests |= CANCELLED;
 }
 
 void pleat_uncancel(pleat_context *context)
 {
-    context->context->is_cancelled = false;
+    context->context->cancelling.requests &= ~CANCELLED;
+}
+
+void pleat_poll(pleat_context *context)
+{
+    context->context->cancelling.requests |= POLLED;
 }
 
 static void fail_for_memory(void *context)

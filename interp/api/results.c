@@ -71,15 +71,47 @@ void deliver_results(Text *output, const Function *entry, const Fact *results,
     text_flush(output);
 }
 
-const pleat_data *keep_results_as_data(pleat_context *owner, const Function *entry,
-                                       const Fact *results)
+static void drop_kept_data(pleat_context *owner)
+{
+    for (size_t i = 0; i < owner->kept_count; i++)
+        block_free(owner->context, (void *)owner->kept[i].elements);
+    owner->kept_count = 0;
+    arena_free(&owner->results);
+    owner->results = (Arena){.context = owner->context};
+}
+
+pleat_results keep_results_as_data(pleat_context *owner, const Function *entry,
+                                   const Fact *arguments, const Fact *results)
 {
     Arena *arena = &owner->results;
-    arena_free(arena);
-    *arena = (Arena){.context = owner->context};
     Types types = result_types(entry);
-    pleat_data *data = NEW_ARRAY(arena, pleat_data, types.count);
+    Types inputs = function_type_of(entry->op)->inputs;
+    drop_kept_data(owner);
+    owner->kept = NEW_ARRAY(arena, pleat_data, types.count + inputs.count);
+    owner->kept_count = types.count + inputs.count;
     for (size_t i = 0; i < types.count; i++)
-        data[i] = data_copy(arena, data_of_fact(owner->context, types.items[i], results[i]));
-    return data;
+        owner->kept[i] = data_in_block(arena, types.items[i], results[i]);
+    pleat_data *buffers = owner->kept + types.count;
+    for (size_t i = 0; arguments && i < inputs.count; i++)
+        if (inputs.items[i]->kind == TYPE_MEMREF)
+            buffers[i] = data_in_block(arena, inputs.items[i], arguments[i]);
+    return (pleat_results){owner->kept, types.count, buffers, inputs.count};
+}
+
+void *pleat_take_elements(pleat_module *module, const pleat_data *data)
+{
+    pleat_context *owner = module->owner;
+    size_t index = ((uintptr_t)data - (uintptr_t)owner->kept) / sizeof *data;
+    if (index >= owner->kept_count || !data->elements)
+        return NULL;
+    void *elements = (void *)data->elements;
+    owner->kept[index].elements = NULL;
+    block_detach(owner->context, elements);
+    return elements;
+}
+
+void pleat_free_elements(void *elements)
+{
+    if (elements)
+        block_free_detached(elements);
 }

@@ -17,11 +17,14 @@ typedef struct Execution {
     Solver solver;
 } Execution;
 
-static void deliver(Execution *run, const Function *entry, const Fact *results)
+static void deliver(Execution *run, const Function *entry, const Fact *arguments,
+                    const Fact *results)
 {
+    /* As temporaries, they are released even if saving them fails. */
+    for (uint32_t i = 0; i < entry->result_count; i++)
+        fact_temporary(run->handle->module->context, results[i]);
     if (run->data)
-        *run->data = (pleat_results){keep_results_as_data(run->handle->owner, entry, results),
-                                     entry->result_count};
+        *run->data = keep_results_as_data(run->handle->owner, entry, arguments, results);
     else
         deliver_results(&run->output, entry, results, run->saver);
 }
@@ -31,10 +34,7 @@ static void execute(Execution *run, Function *entry, const Fact *arguments)
     Context *context = run->handle->module->context;
     Fact *results = SCRATCH(context, Fact, entry->result_count);
     machine_call(&run->machine, entry, arguments, results);
-    /* As temporaries, they are released even if saving them fails. */
-    for (uint32_t i = 0; i < entry->result_count; i++)
-        fact_temporary(context, results[i]);
-    deliver(run, entry, results);
+    deliver(run, entry, arguments, results);
 }
 
 /* The text outlives the job, so that it can still be flushed after a failure. */
@@ -67,7 +67,10 @@ static void run_entry(void *data)
     }
     refuse_stop_on(module->context, run->call->stop_on);
     solver_start(&run->solver, module, false);
-    deliver(run, entry, solve_specialised(&run->solver, entry, arguments));
+    const Fact *results = solve_specialised(&run->solver, entry, arguments);
+    for (uint32_t i = 0; i < entry->result_count; i++)
+        fact_retain(results[i]);
+    deliver(run, entry, NULL, results);
 }
 
 static void run_every_function(void *data)

@@ -1,4 +1,5 @@
 /* Lists and describes the values of a frame. */
+#include "interp/api/data.h"
 #include "interp/debugger/drive.h"
 #include "interp/debugger/expression.h"
 
@@ -120,6 +121,27 @@ pleat_status pleat_debug_print(pleat_debugger *debugger, const char *expression,
                                pleat_variable *variable)
 {
     return api_attempt(debugger->owner, JOB(show, debugger, expression, flags, variable));
+}
+
+static void select_data(Debugger *debugger, const char *text, pleat_data *data, const char **type)
+{
+    Expression expression;
+    Selection selection = parse_and_select(debugger, text, &expression);
+    *type = type_text(selection.type);
+    /* A second reference, so that the program's own value is copied and not moved. */
+    fact_retain(selection.fact);
+    *data = data_in_block(&debugger->replies, selection.type,
+                          fact_temporary(debugger->context, selection.fact));
+    if (data->elements)
+        block_detach(debugger->context, (void *)data->elements);
+}
+DEFINE_JOB_4(select_data, Debugger *, const char *, pleat_data *, const char **)
+
+pleat_status pleat_debug_data(pleat_debugger *debugger, const char *expression, pleat_data *data,
+                              const char **type)
+{
+    *data = (pleat_data){0};
+    return api_attempt(debugger->owner, JOB(select_data, debugger, expression, data, type));
 }
 
 static void find(Debugger *debugger, const char *name, const pleat_value **value)

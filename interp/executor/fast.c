@@ -105,7 +105,7 @@ INLINE bool do_return(Machine *machine, Frame *frame, const uint64_t *slots)
 /* Every loop and every call asks, and leaves it to the slow path to stop. */
 INLINE bool must_stop(const Machine *machine)
 {
-    return UNLIKELY(is_cancelled(machine->host.context));
+    return UNLIKELY(may_be_cancelled(machine->host.context));
 }
 
 #define ON_DOUBLES(function, ...) \

@@ -187,7 +187,7 @@ bool eval_owns(const Eval *eval, size_t operand)
             eval->operands[i].array == array)
             return false;
     return operand < 64 && eval->last_uses >> operand & 1 && array->object.references == 1 &&
-           array->storage->object.references == 1;
+           array->storage->object.references == 1 && !array->storage->is_lent;
 }
 
 Array *eval_writable_at(const Eval *eval, size_t operand)

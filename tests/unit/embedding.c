@@ -52,6 +52,35 @@ LIBRARY_TEST(data_reads_as_the_literal_would)
     }
 }
 
+LIBRARY_TEST(lent_data_is_only_read_and_taken_results_outlive_their_module)
+{
+    static const int32_t given[100] = {1, 2};
+    pleat_module *module =
+        module_of(library, "!t = tensor<100xi32>\n"
+                           "func.func @main(%x: !t, %m: memref<1xi32>) -> (!t, !t) {\n"
+                           "  %i = arith.constant 0 : index\n"
+                           "  %seven = arith.constant 7 : i32\n"
+                           "  memref.store %seven, %m[%i] : memref<1xi32>\n"
+                           "  %y = tensor.insert %seven into %x[%i] : !t\n"
+                           "  return %x, %y : !t, !t\n"
+                           "}");
+    pleat_argument arguments[] = {{.data = &(pleat_data){given, sizeof given}, .is_lent = true},
+                                  {.data = &(pleat_data){given, sizeof *given}, .is_lent = true}};
+    pleat_results results;
+    CHECK_DONE(library, pleat_run_for_data(module, &(pleat_call){NULL, arguments, 2},
+                                           (pleat_sink){0}, &results));
+    CU_ASSERT(results.buffer_count == 2 && !results.buffers[0].elements);
+    CU_ASSERT_EQUAL(*(const int32_t *)results.buffers[1].elements, 7);
+    int32_t *same = pleat_take_elements(module, &results.items[0]);
+    int32_t *changed = pleat_take_elements(module, &results.items[1]);
+    CU_ASSERT_PTR_NULL(pleat_take_elements(module, &results.items[1]));
+    pleat_module_free(module);
+    CU_ASSERT(same != given && memcmp(same, given, sizeof given) == 0);
+    CU_ASSERT(changed[0] == 7 && changed[1] == 2);
+    pleat_free_elements(same);
+    pleat_free_elements(changed);
+}
+
 LIBRARY_TEST(data_that_does_not_fit_is_refused)
 {
     const int32_t six[6] = {0};

@@ -206,6 +206,32 @@ LIBRARY_TEST(another_thread_stops_a_run_that_would_not_end)
     }
 }
 
+typedef struct Poller {
+    pleat_context *library;
+    int answer_count;
+} Poller;
+
+static bool cancels_at_third_poll(void *target)
+{
+    Poller *poller = target;
+    pleat_poll(poller->library);
+    return ++poller->answer_count == 3;
+}
+
+TEST(a_poll_asks_once_and_the_run_goes_on_unless_it_is_cancelled)
+{
+    Poller poller = {0};
+    pleat_options options = {.should_cancel = cancels_at_third_poll, .cancel_target = &poller};
+    pleat_context *library = poller.library = pleat_context_create(&options);
+    pleat_module *module;
+    CHECK_DONE(library,
+               read_text(library, "func.func @main() {\n cf.br ^a\n ^a:\n cf.br ^a\n}", &module));
+    pleat_poll(library);
+    CU_ASSERT_EQUAL(pleat_run(module, NULL, (pleat_sink){0}), PLEAT_CANCELLED);
+    CU_ASSERT_EQUAL(poller.answer_count, 3);
+    pleat_context_destroy(library);
+}
+
 static pleat_status cancel_from_hook(pleat_eval *eval)
 {
     pleat_cancel(eval->user);
