@@ -42,7 +42,7 @@ objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,attrs ops interp))
 LIBRARY := $(BUILD)/library.o
-COMMAND_OBJECTS := $(call objects_of,$(filter-out cli/install/%,$(call sources_in,cli)))
+COMMAND_OBJECTS := $(call objects_of,$(filter-out cli/install/% cli/python/%,$(call sources_in,cli)))
 COMMAND_PARTS := $(filter-out %/main.o,$(COMMAND_OBJECTS))
 
 .DELETE_ON_ERROR:
@@ -55,7 +55,7 @@ help: ## this list
 
 PACKAGES := build-essential pkg-config libgmp-dev libmpfr-dev libxxhash-dev libedit-dev libjansson-dev zlib1g-dev
 PACKAGES += liblapacke-dev libz3-dev
-TEST_PACKAGES := libcunit1-dev llvm python3 python3-numpy python3-setuptools
+TEST_PACKAGES := libcunit1-dev llvm python3 python3-dev python3-numpy python3-setuptools
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
 deps: ## on Debian or Ubuntu, install the packages that the other goals on the command line need
@@ -138,11 +138,14 @@ bench: $(BUILD)/pleat ## time Pleat beside mlir-opt, mlir-runner and LuaJIT
 	python3 tests/bench/bench.py --pleat $< $(BENCH)
 
 include cli/install/install.mk
+include cli/python/python.mk
 include tests/debugger/debugger.mk
 include tests/install/install.mk
+include tests/python/python.mk
 
 CODE = $(shell find attrs ops interp cli tests docs -name '*.[ch]' -not -path '*/node_modules/*')
-SCRIPTS = $(shell find tests docs -name '*.py' -not -path '*/node_modules/*')
+SCRIPTS = setup.py $(shell find cli tests docs -name '*.py' -not -path '*/node_modules/*')
+MYPY = mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy
 
 format: ## format all C code
 	clang-format -i $(CODE)
@@ -151,10 +154,12 @@ lint: ## the order of includes, clang-format, clang-tidy, flake8, mypy and shell
 	python3 tests/tools/check_includes.py
 	clang-format --dry-run -Werror $(CODE)
 	printf '%s\n' $(filter %.c,$(CODE)) | xargs -P "$$(nproc)" -I FILE \
-	    clang-tidy --quiet FILE -- $(LANGUAGE) -Iinterp 2>&1 | { ! grep -v 'warnings\? generated'; }
+	    clang-tidy --quiet FILE -- $(LANGUAGE) -Iinterp $(PYTHON_INCLUDES) 2>&1 | \
+	    { ! grep -v 'warnings\? generated'; }
 	flake8 --max-line-length 100 --builtins config,lit_config $(SCRIPTS)
-	for folder in bench jax peers tools; do \
-	    mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/$$folder || exit; done
+	for folder in bench jax peers tools; do $(MYPY) tests/$$folder || exit; done
+	$(MYPY) cli/python/pleat
+	$(MYPY) --allow-subclassing-any --allow-untyped-calls setup.py
 	shellcheck $$(grep -rlE '^#!/bin/(ba)?sh' .ci tests --exclude-dir node_modules)
 
 clean: ## remove the build

@@ -1,14 +1,6 @@
 /* What each command does with a module that has been read. */
 #include "cli/commands/options.h"
 
-const pleat_call *given_call(const Request *request)
-{
-    return request->call.argument_count > 0 || request->call.assumption_count > 0 ||
-                   request->call.entry
-               ? &request->call
-               : NULL;
-}
-
 static pleat_status format(const Request *request, pleat_module *module, pleat_sink output)
 {
     return pleat_print(module, request->print_flags, output);
@@ -16,7 +8,7 @@ static pleat_status format(const Request *request, pleat_module *module, pleat_s
 
 static pleat_status fold(const Request *request, pleat_module *module, pleat_sink output)
 {
-    pleat_status status = pleat_fold(module, given_call(request));
+    pleat_status status = pleat_fold(module, call_if_given(&request->call));
     lap(request->stopwatch, "fold");
     return status == PLEAT_OK ? format(request, module, output) : status;
 }

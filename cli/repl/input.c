@@ -108,7 +108,7 @@ static pleat_status interact(Repl *repl, const Request *request, FILE *script)
 
 pleat_status run_repl(const Request *request)
 {
-    if (!request->has_input && given_call(request)) {
+    if (!request->has_input && call_if_given(&request->call)) {
         complain("--entry, --arg and --assume need a file");
         return PLEAT_USAGE;
     }

@@ -99,27 +99,39 @@ static pleat_status write_report(const Request *request, const Report *report)
     if (request->why)
         return write_causes(report, request->why);
     if (request->prints_html)
-        write_page(report);
-    else if (request->prints_json)
+        return write_page(report);
+    if (request->prints_json)
         write_facts_as_json(report);
     else
         write_annotated(report);
     return PLEAT_OK;
 }
 
-pleat_status analyze(const Request *request, pleat_module *module, pleat_sink output)
+pleat_status print_analysis(const Request *request, Report report, pleat_sink output)
 {
     Writer writer;
-    Report report = {module, .out = &writer,
-                     .has_colour = !request->output_path && wants_colour(STDOUT_FILENO)};
-    pleat_status status = pleat_analyze(module, given_call(request), &report.analysis);
-    if (status != PLEAT_OK)
-        return status;
+    report.out = &writer;
     writer_start(&writer, output);
-    status = write_report(request, &report);
+    pleat_status status = write_report(request, &report);
     writer_flush(&writer);
     /* A query that runs out of memory gives an empty answer, and leaves a diagnostic. */
     size_t failure_count;
-    pleat_diagnostics(pleat_context_of(module), &failure_count);
+    pleat_diagnostics(pleat_context_of(report.module), &failure_count);
     return failure_count > 0 ? PLEAT_LIMIT : status;
+}
+
+pleat_status analyze(const Request *request, pleat_module *module, pleat_sink output)
+{
+    Report report = {module, .has_colour = !request->output_path && wants_colour(STDOUT_FILENO)};
+    pleat_status status = pleat_analyze(module, call_if_given(&request->call), &report.analysis);
+    if (status != PLEAT_OK)
+        return status;
+    status = print_analysis(request, report, output);
+    size_t failure_count;
+    pleat_diagnostics(pleat_context_of(module), &failure_count);
+    if (status == PLEAT_USAGE)
+        complain("there is no value %s", request->why);
+    else if (status == PLEAT_LIMIT && failure_count == 0)
+        complain("out of memory");
+    return status;
 }

@@ -61,13 +61,17 @@ void write_run(Writer *out, Escape escape, const char *start, const char *end);
 /* An SGR code, if the output is coloured. */
 void write_colour(const Report *report, const char *code);
 
-void write_page(const Report *report);
+/* Writes the report that is asked for, and neither complains nor exits. */
+pleat_status print_analysis(const Request *request, Report report, pleat_sink output);
+
+/* PLEAT_LIMIT if memory is short. */
+pleat_status write_page(const Report *report);
 /* The head opens `main`, and the tail closes `aside`. */
 void write_page_head(Writer *out, const char *title);
 void write_page_tail(Writer *out);
 /* An SVG picture of each function that has more than a straight line of ops. */
 void write_pictures(const Report *report);
-/* Complains if no value has the name. */
+/* PLEAT_USAGE if no value has the name. */
 pleat_status write_causes(const Report *report, const char *name);
 void write_annotated(const Report *report);
 void write_facts_as_json(const Report *report);

@@ -123,8 +123,5 @@ pleat_status write_causes(const Report *report, const char *name)
     if (query.value_count > MOST_VALUES)
         write_format(report->out, "\n%zu more have this name; choose with --why @FUNCTION:%%NAME\n",
                      query.value_count - MOST_VALUES);
-    if (query.value_count > 0)
-        return query.status;
-    complain("there is no value %s", name);
-    return PLEAT_USAGE;
+    return query.value_count > 0 ? query.status : PLEAT_USAGE;
 }

@@ -75,14 +75,17 @@ static int compare_marks(const void *first, const void *second)
     return a->order < b->order ? -1 : 1;
 }
 
-static void find_marks(HtmlPage *page)
+static bool find_marks(HtmlPage *page)
 {
     ModuleVisitor visitor = {mark_op, mark_block, mark_value, page};
     visit_module(page->report, visitor);
-    page->marks = required(calloc(page->mark_count + 1, sizeof(Mark)));
+    page->marks = calloc(page->mark_count + 1, sizeof(Mark));
+    if (!page->marks)
+        return false;
     page->mark_count = 0;
     visit_module(page->report, visitor);
     qsort(page->marks, page->mark_count, sizeof(Mark), compare_marks);
+    return true;
 }
 
 /* NULL unless the next mark is before `end`. */
@@ -272,11 +275,12 @@ static void write_line(HtmlPage *page, unsigned number, const char *line, const 
     write_text(page->out, "</p>\n");
 }
 
-void write_page(const Report *report)
+pleat_status write_page(const Report *report)
 {
     pleat_source source = pleat_module_source(report->module);
     HtmlPage page = {report, report->out, source.text};
-    find_marks(&page);
+    if (!find_marks(&page))
+        return PLEAT_LIMIT;
     write_page_head(page.out, source.name);
     const char *end = source.text + source.length;
     unsigned number = source.first_line;
@@ -288,4 +292,5 @@ void write_page(const Report *report)
     write_text(page.out, "</main>\n<aside aria-label=\"Control flow\">\n");
     write_pictures(report);
     write_page_tail(page.out);
+    return PLEAT_OK;
 }

@@ -37,6 +37,7 @@ static void write_shape_members(Writer *writer, const pleat_shape *shape)
     write_text(writer, ", \"dims\": ");
     write_dims(writer, shape);
     write_member(writer, "contents", shape->contents);
+    write_member(writer, "text", shape->text);
 }
 
 static void write_json_place(Writer *writer, const pleat_shape_report *report, size_t table,
@@ -191,15 +192,20 @@ static void write_for_reading(Writer *writer, const pleat_shape_report *report)
         write_table(writer, &report->tables[i]);
 }
 
+void print_shape_report(const pleat_shape_report *report, bool is_json, pleat_sink output)
+{
+    Writer writer;
+    writer_start(&writer, output);
+    (is_json ? write_json : write_for_reading)(&writer, report);
+    writer_flush(&writer);
+}
+
 pleat_status print_shapes(const Request *request, pleat_module *module, pleat_sink output)
 {
     pleat_shape_report report;
     pleat_status status = pleat_shapes(module, &request->call, &report);
     if (status != PLEAT_OK && status != PLEAT_FAILED)
         return status;
-    Writer writer;
-    writer_start(&writer, output);
-    (request->prints_json ? write_json : write_for_reading)(&writer, &report);
-    writer_flush(&writer);
+    print_shape_report(&report, request->prints_json, output);
     return status;
 }

@@ -76,7 +76,10 @@ Request parse_command_line(int count, char **words, pleat_argument *arguments,
                            const char **assumptions);
 
 /* NULL unless an entry or an argument was given. */
-const pleat_call *given_call(const Request *request);
+static inline const pleat_call *call_if_given(const pleat_call *call)
+{
+    return call->argument_count > 0 || call->assumption_count > 0 || call->entry ? call : NULL;
+}
 
 /* Whether a file descriptor is a terminal, and NO_COLOR is not set. */
 bool wants_colour(int descriptor);
@@ -169,6 +172,7 @@ pleat_status run_into_files(const Request *request, pleat_module *module, pleat_
 
 pleat_status analyze(const Request *request, pleat_module *module, pleat_sink output);
 pleat_status print_shapes(const Request *request, pleat_module *module, pleat_sink output);
+void print_shape_report(const pleat_shape_report *report, bool is_json, pleat_sink output);
 pleat_status check_pair(const Request *request, pleat_module *module, pleat_sink output);
 pleat_status bisect(const Request *request);
 pleat_status run_repl(const Request *request);

@@ -91,9 +91,12 @@ char *read_line_of(const char *path, unsigned line)
     while (count < line && getline(&text, &room, stream) >= 0)
         count++;
     fclose(stream);
-    char *found = count == line && text ? text_of("%.*s", (int)strcspn(text, "\r\n"), text) : NULL;
-    free(text);
-    return found;
+    if (count < line || !text) {
+        free(text);
+        return NULL;
+    }
+    text[strcspn(text, "\r\n")] = '\0';
+    return text;
 }
 
 /* Tools differ in how they count columns, so there is no caret. */

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Installs from the archive $1, and from a clone of this checkout, and then uses each installation
-# with its sources gone.
+# with its sources gone. The Python package comes from a wheel that is built in the first, and from
+# the git address of the second.
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -38,14 +39,36 @@ check_examples() {
     tests/install/examples.sh "$work/programs" "${static[@]}"
 }
 
+pip_in() {
+    "$1/bin/pip" --quiet "$2" --no-index --no-build-isolation "${@:3}"
+}
+
+# NumPy, setuptools and wheel are the system's.
+install_package() {
+    "${PYTHON:-python3}" -m venv --system-site-packages "$2"
+    if [ "$1" = clone ]; then
+        pip_in "$2" install "git+file://$work/source"
+    else
+        pip_in "$2" wheel --no-deps --wheel-dir "$work/wheels" "$work/source"
+        pip_in "$2" install "$work"/wheels/pleat-*.whl
+    fi
+}
+
+check_package() {
+    check_command "$1"
+    "$1/bin/python" -I -B -m unittest discover --quiet --start-directory tests/python
+}
+
 check_source() {
     local prefix=$work/$1
     build install PREFIX="$prefix"
     check_staging
+    install_package "$1" "$prefix-python"
     mv "$work/source/docs/examples" "$work/examples"
     rm -rf "$work/source"
     check_command "$prefix"
     check_examples "$prefix"
+    check_package "$prefix-python"
     rm -r "$work/examples"
     echo "installed from the $1: passed"
 }

@@ -2,7 +2,8 @@
 JAX_PYTHON ?= python3
 
 .PHONY: test-jax bench-jax
-test-jax: $(BUILD)/pleat ## compare results with JAX's; EXPORTS=FILES for saved models
+test-jax: $(BUILD)/pleat python ## compare results with JAX's; EXPORTS=FILES for saved models
+	$(call python_tests,$(JAX_PYTHON))
 	$(JAX_PYTHON) tests/jax/compare.py --pleat $< $(EXPORTS)
 	$(JAX_PYTHON) tests/jax/kernels.py --pleat $<
 	$(JAX_PYTHON) tests/jax/artifacts.py --pleat $<

@@ -19,7 +19,7 @@
 
 // LATER: Constraints: 1 proved, 1 open, 0 failed
 // LATER-NEXT: open, line [[@LINE+10]]: x_0 == y_0
-// JSON: {"type": "tensor<?xf32>", "dims": ["x_0"], "contents": null}
+// JSON: {"type": "tensor<?xf32>", "dims": ["x_0"], "contents": null, "text": "f32[x_0]"}
 // JSON-NOT: "open"
 // FIRST: 0 proved, 0 open, 1 failed
 // FIRST: :[[@LINE+6]]:10: error: 'arith.addf' op violates {{.*}} 4 must be equal to 5
