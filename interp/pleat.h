@@ -558,6 +558,9 @@ typedef struct pleat_check_options {
     void *report_target;
     /* Called before each input is run, with the same target. */
     void (*progress)(const pleat_check_progress *progress, void *target);
+    /* If `before` is in the llvm dialect: the last version whose functions were not, and so say
+     * which buffers their pointers stand for. */
+    const pleat_module *unlowered;
 } pleat_check_options;
 
 /* Compares each function of `before` with its namesake in `after`. The two must be in one context,
@@ -595,9 +598,9 @@ typedef struct pleat_bisection {
 } pleat_bisection;
 
 /* Reads modules and logs of dumps in order, and checks each version against the one before, up to
- * the first that differs. It sets the `origin` of the options, which may be NULL. The sink is as
- * for pleat_check. The status is PLEAT_FAILED if a pass is wrong, and else PLEAT_LIMIT if one was
- * not compared. Whatever it is, the bisection has the steps that were taken. */
+ * the first that differs. It sets `origin` and `unlowered` in the options, which may be NULL. The
+ * sink is as for pleat_check. The status is PLEAT_FAILED if a pass is wrong, and else PLEAT_LIMIT
+ * if one was not compared. Whatever it is, the bisection has the steps that were taken. */
 pleat_status pleat_bisect(pleat_context *context, const pleat_source *sources, size_t source_count,
                           const pleat_check_options *options, pleat_sink sink,
                           pleat_bisection *bisection);

@@ -7,7 +7,7 @@
 #include "interp/pleat.h"
 #include "ops/syntax/dumps.h"
 
-enum { MOST_DIAGNOSTICS = 64, LENT_STRINGS = 16, MOST_LENDERS = 3 };
+enum { MOST_DIAGNOSTICS = 64, LENT_STRINGS = 16, MOST_LENDERS = 4 };
 
 /* An *owner* of memory. The one that the user holds is the *root*, and has the definitions. Each
  * module has another, with a Context of its own, so that it can be freed alone. */

@@ -15,7 +15,7 @@ STARTS_WITH(Observation, machine);
 
 bool is_public_global(const Module *module, const Op *op)
 {
-    return op && op_parent(op) == module->top && !op_has(op, FUNCTION) && !symbol_is_private(op);
+    return op && op_parent(op) == module->top && !op_has(op, FUNCTION) && is_exported(op);
 }
 
 static void collect_globals(Host *host, Behaviour *behaviour)
@@ -34,6 +34,30 @@ static void collect_globals(Host *host, Behaviour *behaviour)
     }
 }
 
+static void call_function(Machine *machine, Function *function, const Fact *arguments,
+                          Fact *results)
+{
+    machine_call(machine, function, arguments, results);
+    for (uint32_t i = 0; i < function->result_count; i++)
+        fact_temporary(machine->host.context, results[i]);
+}
+
+static void call_lowered(Machine *machine, Function *function, Behaviour *behaviour)
+{
+    Context *context = machine->host.context;
+    const Convention *convention = convention_of(function->op);
+    LoweredCall call = {&(Eval){context, &machine->host, function->op},
+                        behaviour->subject->signature,
+                        function->op,
+                        behaviour->arguments,
+                        behaviour->results,
+                        SCRATCH(context, Fact, function->argument_count),
+                        SCRATCH(context, Fact, function->result_count)};
+    convention->lower_arguments(&call);
+    call_function(machine, function, call.lowered_arguments, call.lowered_results);
+    convention->raise_results(&call);
+}
+
 static void call_subject(void *data)
 {
     Observation *observation = data;
@@ -41,15 +65,17 @@ static void call_subject(void *data)
     Context *context = observation->machine.host.context;
     Function *function = function_of(context, behaviour->subject->function);
     Types parameters = subject_type(behaviour->subject)->inputs;
-    if (parameters.count != function->argument_count)
+    if (function_type_of(function->op)->inputs.count != function->argument_count)
         fail(context, STATUS_LIMIT, function->op->position,
              "'%s' op takes buffers that only a launch can give it", op_name(function->op));
     machine_initialize(&observation->machine);
     for (int call = 0; call <= observation->input->earlier_calls; call++) {
         behaviour->arguments = lay_out_arguments(context, parameters, observation->input);
-        machine_call(&observation->machine, function, behaviour->arguments, behaviour->results);
-        for (uint32_t i = 0; i < function->result_count; i++)
-            fact_temporary(context, behaviour->results[i]);
+        if (behaviour->subject->signature)
+            call_lowered(&observation->machine, function, behaviour);
+        else
+            call_function(&observation->machine, function, behaviour->arguments,
+                          behaviour->results);
     }
     collect_globals(&observation->machine.host, behaviour);
 }
@@ -87,7 +113,7 @@ static Ending ending_of(Machine *machine, Status status)
         bool is_at_op = machine->host.context->failure.position != NOWHERE;
         return is_at_op && machine->host.fuel >= 0 ? GOT_STUCK : RAN_OUT;
     }
-    return is_at_false_assertion(machine) ? ASSERTED : WENT_UNDEFINED;
+    return machine->host.has_aborted || is_at_false_assertion(machine) ? ASSERTED : WENT_UNDEFINED;
 }
 
 static void start_machine(Observation *observation, const Subject *subject)
@@ -114,6 +140,7 @@ static void keep_records(const Observation *observation, Arena *arena)
     OpList ops = observation->reordering_ops;
     behaviour->steps = behaviour->subject->step_limit - host->fuel;
     behaviour->has_chosen_freely = host->has_chosen_freely;
+    behaviour->has_aborted = host->has_aborted;
     behaviour->dependences |= host->has_run_parallel_loop ? ON_LOOP_ORDER : 0;
     behaviour->reordering_ops = (OpList){COPY_ARRAY(arena, ops.items, ops.count), ops.count};
     behaviour->output =
@@ -143,4 +170,40 @@ const Behaviour *observe(const Subject *subject, const TrialInput *input)
     arena_free(&observation.arena);
     stop_if_cancelled(context);
     return behaviour;
+}
+
+static void find_initial_bytes(Host *host, const Op *global, Fact *bytes)
+{
+    Eval eval = {host->context, host, global};
+    Array *array = convention_of(global)->global_bytes(&eval, global);
+    *bytes = fact_temporary(host->context, fact_retain(fact_array(array)));
+}
+DEFINE_JOB_3(find_initial_bytes, Host *, const Op *, Fact *)
+
+static Fact initial_contents(Module *module, const Op *global)
+{
+    Fact contents = UNKNOWN;
+    if (convention_of(global)) {
+        Arena arena = {module->context};
+        Host host = {module->context, module, .vscale = 1, .state_arena = &arena};
+        attempt(module->context, JOB(find_initial_bytes, &host, global, &contents));
+        host_release_state(&host);
+        arena_free(&arena);
+    }
+    const Attr *initial = op_attr(global, "initial_value");
+    if (initial && initial->kind == ATTR_UNIT)
+        return POISON;
+    return initial && (initial->kind == ATTR_DENSE || initial->kind == ATTR_ELEMENTS)
+               ? initial->value
+               : contents;
+}
+
+Fact global_after(const Behaviour *behaviour, String name)
+{
+    Module *module = behaviour->subject->module;
+    const Global *used = table_find(&behaviour->globals, name);
+    if (used)
+        return used->contents;
+    const Op *symbol = symbol_in(module->context, module->top, name);
+    return symbol ? initial_contents(module, symbol) : UNKNOWN;
 }

@@ -18,6 +18,8 @@ typedef struct Bisector {
     /* The first version, and the latest with its digest. */
     pleat_module *origin, *latest;
     XXH128_hash_t digest;
+    /* NULL until the functions have been lowered, and then the version before that. */
+    pleat_module *unlowered;
     /* The pass that the last dump has announced, if that was printed before a pass. */
     const char *announced_pass;
 } Bisector;
@@ -92,7 +94,7 @@ static bool is_entry(const pleat_module *module, const char *symbol)
 {
     EACH_OP (op, op_body(module->module->top, 0))
         if (string_is(symbol_name(op), symbol))
-            return is_public_function(op);
+            return is_public_function(op) && is_exported(op);
     return false;
 }
 
@@ -102,6 +104,7 @@ static pleat_status check_step(Bisector *bisector, pleat_module *after)
     pleat_bisection *bisection = bisector->bisection;
     pleat_check_options options = bisector->options;
     options.origin = bisector->origin;
+    options.unlowered = bisector->unlowered;
     options.report = relay_comparison;
     options.progress = relay_progress;
     options.report_target = bisector;
@@ -129,9 +132,19 @@ static void drop_version(const Bisector *bisector, pleat_module *module)
         owner_release(module->owner);
 }
 
+static bool is_lowered(const pleat_module *module)
+{
+    EACH_OP (op, op_body(module->module->top, 0))
+        if (is_public_function(op) && convention_of(op))
+            return true;
+    return false;
+}
+
 static void set_latest(Bisector *bisector, pleat_module *module)
 {
-    if (bisector->latest != bisector->origin)
+    if (module && !bisector->unlowered && is_lowered(module))
+        bisector->unlowered = bisector->latest;
+    else if (bisector->latest != bisector->origin)
         drop_version(bisector, bisector->latest);
     bisector->latest = module;
 }
@@ -213,6 +226,8 @@ pleat_status pleat_bisect(pleat_context *context, const pleat_source *sources, s
     for (size_t i = 0; status == PLEAT_OK && i < source_count; i++)
         status = take_source(&bisector, sources[i]);
     set_latest(&bisector, NULL);
+    if (bisector.unlowered != bisector.origin)
+        drop_version(&bisector, bisector.unlowered);
     drop_version(&bisector, bisector.origin);
     forget_log(context, context->log_source.text);
     bisection->steps = bisector.steps.items;

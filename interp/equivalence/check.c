@@ -18,6 +18,8 @@ typedef struct Checker {
     Sampler sampler;
     pleat_sink sink;
     LIST(Namesakes) functions;
+    /* By address: the functions that some op names. */
+    Table named_functions;
     pleat_check_progress progress;
     /* How many functions came out each way, and the first that did. */
     size_t counts[CHECK_VERDICTS];
@@ -29,28 +31,38 @@ static bool is_defined_function(const Op *op)
     return op && op_has(op, FUNCTION) && has_body(op);
 }
 
-/* What the function was at the start of its pipeline, or NULL. */
-static const Op *origin_of(const Checker *checker, const Op *function)
+/* What the function was in an earlier version, which may be NULL. NULL if it was not there. */
+static const Op *earlier_function(const pleat_module *version, const Op *function)
 {
-    const pleat_module *origin = checker->options.origin;
+    if (!version)
+        return NULL;
     const Op *op =
-        origin ? symbol_in(checker->context, origin->module->top, symbol_name(function)) : NULL;
+        symbol_in(version->module->context, version->module->top, unlowered_name(function));
     return is_defined_function(op) ? op : NULL;
+}
+
+static const Op *prototype_of(const Checker *checker, const Op *function)
+{
+    const Op *earlier =
+        convention_of(function) ? earlier_function(checker->options.unlowered, function) : NULL;
+    return earlier && !convention_of(earlier) ? earlier : function;
 }
 
 static pleat_comparison compare_by_search(const Checker *checker, Pair pair)
 {
     const pleat_check_options *options = &checker->options;
-    const Op *function = pair.before.function;
+    const Op *function = pair.prototype;
+    pleat_module *module =
+        function == pair.before.function ? checker->before : (pleat_module *)options->unlowered;
     pleat_call call = {.arguments = options->arguments, .argument_count = options->argument_count};
     Search search = {pair, checker->sampler, options, checker->progress};
     if (call.argument_count > 0)
-        search.sampler.given =
-            bind_arguments(pair.before.module, function_of(checker->context, function), &call,
-                           search.sampler.vscale);
+        search.sampler.given = bind_arguments(
+            module->module, function_of(checker->context, function), &call, search.sampler.vscale);
     if (!options->forbids_overlap)
-        search.overlappable = overlappable_parameters(function, origin_of(checker, function));
-    choose_sizes(&search.sampler, checker->before, function, &call);
+        search.overlappable =
+            overlappable_parameters(function, earlier_function(options->origin, function));
+    choose_sizes(&search.sampler, module, function, &call);
     search_for_difference(&search);
     return comparison_of(&search, &checker->before->owner->options);
 }
@@ -87,12 +99,15 @@ static pleat_comparison compare_functions(const Checker *checker, const Op *op,
         return (pleat_comparison){.verdict = PLEAT_CHECK_DIFFERS,
                                   .summary = "differs: the second module does not define it"};
     Module *first = checker->before->module;
-    Pair pair = {{first, op, .declarations = first},
-                 {checker->after->module, counterpart, .declarations = first},
+    const Module *declarations =
+        checker->options.unlowered ? checker->options.unlowered->module : first;
+    Pair pair = {{first, op, .declarations = declarations},
+                 {checker->after->module, counterpart, .declarations = declarations},
+                 prototype_of(checker, op),
                  .tolerance = checker->options.tolerance};
     if (!match_signatures(&pair))
         return signature_mismatch(checker, &pair);
-    Types parameters = function_type_of(op)->inputs;
+    Types parameters = subject_type(&pair.before)->inputs;
     for (size_t i = 0; i < parameters.count; i++)
         if (!can_draw(parameters.items[i]))
             return not_compared(checker->context, "no value can be made for",
@@ -104,7 +119,8 @@ static void check_function(Checker *checker, const Op *op, const Op *counterpart
 {
     Context *context = checker->context;
     Temporaries mark = temporaries_mark(context);
-    checker->progress.function = arena_string(&context->scratch, symbol_name(op)).bytes;
+    String name = symbol_name(counterpart ? counterpart : op);
+    checker->progress.function = arena_string(&context->scratch, name).bytes;
     checker->progress.number++;
     pleat_comparison comparison = compare_functions(checker, op, counterpart);
     stop_if_cancelled(context);
@@ -133,6 +149,49 @@ static const Op *next_unnamed_module(const Op *op)
     return op;
 }
 
+static void add_pair(Checker *checker, const Op *function, const Op *counterpart)
+{
+    LIST_PUSH(&checker->context->scratch, &checker->functions, (Namesakes){function, counterpart});
+}
+
+/* A wrapper that lowering has added must do what the function did, too. */
+static void add_with_wrapper(Checker *checker, const Op *function, const Op *counterpart)
+{
+    Context *context = checker->context;
+    add_pair(checker, function, counterpart);
+    if (!counterpart || !convention_of(counterpart) || convention_of(function))
+        return;
+    Text name = text_in(&context->scratch);
+    put(&name, convention_of(counterpart)->wrapper_prefix);
+    put_string(&name, symbol_name(function));
+    const Op *wrapper = symbol_in(context, op_parent(counterpart), text_string(&name));
+    if (is_defined_function(wrapper))
+        add_pair(checker, function, wrapper);
+}
+
+static void note_named_functions(Op *op, void *data)
+{
+    Checker *checker = data;
+    for (uint32_t i = 0; i < op->info->signature->attributes.count; i++) {
+        const Attr *attr = op_attributes(op)[i];
+        const Op *named =
+            attr && attr->kind == ATTR_SYMBOL ? symbol_resolve(checker->context, op, attr) : NULL;
+        if (!named || !op_has(named, FUNCTION))
+            continue;
+        const Op **key = COPY_ARRAY(&checker->context->scratch, &named, 1);
+        table_insert(&checker->context->scratch, &checker->named_functions, KEY_AT(key))->value =
+            key;
+    }
+}
+
+/* A function in a device's module is compared as part of those that launch or call it. */
+static bool is_entry(const Checker *checker, const Op *op)
+{
+    bool is_on_device = op_parent(op)->info->dialect != checker->before->module->top->info->dialect;
+    return is_public_function(op) && is_exported(op) &&
+           !(is_on_device && table_find(&checker->named_functions, KEY_AT(&op)));
+}
+
 /* Modules inside are paired by their names, or else in order. `other` may be NULL. */
 static void pair_functions(Checker *checker, const Op *module, const Op *other)
 {
@@ -147,9 +206,8 @@ static void pair_functions(Checker *checker, const Op *module, const Op *other)
         }
         if (is_module(op))
             pair_functions(checker, op, is_module(counterpart) ? counterpart : NULL);
-        else if (is_public_function(op))
-            LIST_PUSH(&checker->context->scratch, &checker->functions,
-                      (Namesakes){op, counterpart});
+        else if (is_entry(checker, op))
+            add_with_wrapper(checker, op, counterpart);
     }
 }
 
@@ -178,8 +236,9 @@ static void check_modules(void *data)
     if (checker->options.entry || checker->options.argument_count > 0) {
         const Op *entry = find_entry(before, checker->options.entry)->op;
         const Op *counterpart = symbol_in(checker->context, after->top, symbol_name(entry));
-        LIST_PUSH(&checker->context->scratch, &checker->functions, (Namesakes){entry, counterpart});
+        add_with_wrapper(checker, entry, counterpart);
     } else {
+        op_walk(before->top, note_named_functions, checker);
         pair_functions(checker, before->top, after->top);
     }
     checker->progress.count = checker->functions.count;
@@ -193,13 +252,15 @@ pleat_status pleat_check(pleat_module *before, pleat_module *after,
                          const pleat_check_options *options, pleat_sink sink)
 {
     pleat_check_options chosen = options ? *options : (pleat_check_options){0};
-    pleat_module *copies[] = {before, after, (pleat_module *)chosen.origin};
+    pleat_module *copies[] = {before, after, (pleat_module *)chosen.origin,
+                              (pleat_module *)chosen.unlowered};
     pleat_status status = gather_modules(copies, COUNT_OF(copies));
     if (status != PLEAT_OK)
         return status;
     pleat_context *owner = copies[0]->owner;
     copies[0]->module->varies_loop_order = copies[1]->module->varies_loop_order = true;
     chosen.origin = copies[2];
+    chosen.unlowered = copies[3];
     /* A scalable argument that is given fixes the scale. */
     int64_t vscale = larger(owner->options.vscale, chosen.argument_count > 0);
     Checker checker = {owner->context,

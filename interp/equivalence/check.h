@@ -7,6 +7,7 @@
 
 #include "interp/api/api.h"
 #include "interp/executor/machine.h"
+#include "ops/eval/convention.h"
 
 /* All that a caller, or the machine, can choose. */
 typedef struct TrialInput {
@@ -123,8 +124,10 @@ typedef struct Subject {
     int64_t byte_limit;
     /* As in Machine. */
     Watcher watcher;
-    /* The first version's module, whose declarations say which arguments a callee may write. */
+    /* An early version of the module, whose declarations say what a callee is given. */
     const Module *declarations;
+    /* NULL unless the function is lowered, and is called by this signature instead of its own. */
+    const Type *signature;
 } Subject;
 
 typedef struct Global {
@@ -147,6 +150,8 @@ typedef struct Behaviour {
     int64_t steps;
     /* Some op allowed any result, so other runs would be right too. */
     bool has_chosen_freely;
+    /* Its assertion was a call of `abort`. */
+    bool has_aborted;
     Dependence dependences;
     /* The ops that combined floats in an order of their own choice. */
     OpList reordering_ops;
@@ -160,11 +165,13 @@ typedef struct Behaviour {
 
 INLINE const Type *subject_type(const Subject *subject)
 {
-    return function_type_of(subject->function);
+    return subject->signature ? subject->signature : function_type_of(subject->function);
 }
 
 bool is_public_global(const Module *module, const Op *op);
 const Behaviour *observe(const Subject *subject, const TrialInput *input);
+/* What a public global holds after the run. Unknown if the module lacks it, or does not say. */
+Fact global_after(const Behaviour *behaviour, String name);
 
 /* events.c */
 
@@ -182,6 +189,8 @@ typedef struct Outlet {
 
 typedef struct Pair {
     Subject before, after;
+    /* The first version or, if that is lowered, what it was lowered from. */
+    const Op *prototype;
     /* One for each result of the first version. */
     const Outlet *outlets;
     /* A float may differ by this times the largest magnitude in its value. */
@@ -192,7 +201,14 @@ typedef struct Pair {
 
 /* Whether the two hold the same elements, as a tensor and its buffer do. */
 bool types_correspond(const Type *before, const Type *after);
-/* Sets the outlets. False if the second signature is no lowering of the first. */
+/* Whether other modules can name a function or a global. */
+bool is_exported(const Op *symbol);
+/* The name of a lowered function, or of the one that it wraps. */
+String unlowered_name(const Op *function);
+/* The signature by which a lowered function can be called in place of one of that type, or NULL. */
+const Type *lowered_signature(Context *context, const Type *type, const Op *function);
+/* Sets the signatures and the outlets. False if the second signature is no lowering of the first.
+ */
 bool match_signatures(Pair *pair);
 /* The input, with room for each result that the second version writes to a parameter. */
 TrialInput with_out_parameters(const Pair *pair, const TrialInput *input, const Behaviour *before);

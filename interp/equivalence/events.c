@@ -2,13 +2,29 @@
  * ones, in the same order, with the same values. */
 #include "attrs/support/random.h"
 #include "interp/equivalence/check.h"
+#include "ops/eval/addresses.h"
 #include "ops/ir/symbol_table.h"
+
+static void put_argument(Eval *eval, Text *text, const Type *type, Fact value);
+
+/* An address says nothing by itself, and no type says how much the callee may read or write. */
+static void put_address(Eval *eval, Text *text, uint64_t address)
+{
+    Array *memory = buffer_at(eval, address);
+    if (memory && !memory->storage->is_read_only)
+        unsupported(eval, "passes a pointer to a function that has no body");
+    if (memory)
+        put_argument(eval, text, memory->element, fact_array(memory));
+    put_format(text, " + %lld", (long long)address_offset(address));
+}
 
 /* A tensor and its buffer look alike, as do all NaNs. */
 static void put_argument(Eval *eval, Text *text, const Type *type, Fact value)
 {
     if (is_nan_of(type, value)) {
         put(text, "nan");
+    } else if (type_is_address(type) && value.kind == FACT_WORD) {
+        put_address(eval, text, value.word);
     } else if (value.kind != FACT_ARRAY) {
         eval->host->has_chosen_freely |= value.kind == FACT_POISON;
         put_fact(text, type, value);
@@ -26,12 +42,11 @@ static void put_argument(Eval *eval, Text *text, const Type *type, Fact value)
     }
 }
 
-static String describe_call(Eval *eval, const Op *declaration, const Fact *arguments)
+static String describe_call(Eval *eval, String name, Types parameters, const Fact *arguments)
 {
-    Types parameters = function_type_of(declaration)->inputs;
     Text text = text_in(&eval->context->scratch);
     put(&text, "call ");
-    put_symbol(&text, symbol_name(declaration));
+    put_symbol(&text, name);
     put_char(&text, '(');
     for (size_t i = 0; i < parameters.count; i++) {
         put_separator(&text, i);
@@ -58,26 +73,58 @@ static void overwrite_buffers(const Eval *eval, Types parameters, const Fact *ar
     }
 }
 
-void call_as_event(Eval *eval, const Op *declaration, const Module *declarations, uint64_t seed)
+/* `first` is the function's earliest declaration, or NULL. */
+static void answer_call(Eval *eval, const LoweredCall *call, const Op *first, uint64_t seed)
 {
     Context *context = eval->context;
-    const Type *type = function_type_of(declaration);
-    /* An indirect call has its callee before the arguments. */
-    const Fact *arguments = eval->operands + (eval->op->operand_count - type->inputs.count);
-    String call = describe_call(eval, declaration, arguments);
-    put_string(eval->host->output, call);
-    for (size_t i = 0; i < call.length; i++)
-        seed = mix_word(seed, (uint8_t)call.bytes[i]);
+    const Type *type = call->signature;
+    String line =
+        describe_call(eval, unlowered_name(call->function), type->inputs, call->arguments);
+    put_string(eval->host->output, line);
+    for (size_t i = 0; i < line.length; i++)
+        seed = mix_word(seed, (uint8_t)line.bytes[i]);
     for (size_t i = 0; i < type->results.count; i++) {
         const Type *result = type->results.items[i];
         if (!can_draw(result))
             unsupported(eval, "calls a function that has no body, for a '%s'", type_text(result));
-        eval->results[i] = value_from_seed(context, result, eval->host->vscale, next_random(&seed));
+        call->results[i] = value_from_seed(context, result, eval->host->vscale, next_random(&seed));
         if (result->kind == TYPE_MEMREF)
-            eval->results[i].array = as_buffer(context, result, eval->results[i].array);
+            call->results[i].array = as_buffer(context, result, call->results[i].array);
     }
-    const Op *first = symbol_in(context, declarations->top, symbol_name(declaration));
-    bool is_alike = first && op_has(first, FUNCTION) &&
-                    function_type_of(first)->inputs.count == type->inputs.count;
-    overwrite_buffers(eval, (is_alike ? function_type_of(first) : type)->inputs, arguments, &seed);
+    bool is_alike = first && function_type_of(first)->inputs.count == type->inputs.count;
+    overwrite_buffers(eval, (is_alike ? function_type_of(first) : type)->inputs, call->arguments,
+                      &seed);
+}
+
+void call_as_event(Eval *eval, const Op *declaration, const Module *declarations, uint64_t seed)
+{
+    Context *context = eval->context;
+    const Type *type = function_type_of(declaration);
+    const Convention *convention = convention_of(declaration);
+    if (op_attr(eval->op, "callee") && eval->op->operand_count > type->inputs.count)
+        unsupported(eval, "passes variadic arguments to a function that has no body");
+    /* An indirect call has its callee before the arguments. */
+    size_t first_argument = eval->op->operand_count > type->inputs.count;
+    Fact *arguments =
+        COPY_ARRAY(&context->scratch, eval->operands + first_argument, type->inputs.count);
+    const Op *first = symbol_in(context, declarations->top, unlowered_name(declaration));
+    first = first && op_has(first, FUNCTION) ? first : NULL;
+    const Type *signature = first && convention && !convention_of(first)
+                                ? lowered_signature(context, function_type_of(first), declaration)
+                                : NULL;
+    if (!signature) {
+        answer_call(eval, &(LoweredCall){eval, type, declaration, arguments, eval->results}, first,
+                    seed);
+        return;
+    }
+    LoweredCall call = {eval,
+                        signature,
+                        declaration,
+                        SCRATCH(context, Fact, signature->inputs.count),
+                        SCRATCH(context, Fact, signature->results.count),
+                        arguments,
+                        eval->results};
+    convention->raise_arguments(&call);
+    answer_call(eval, &call, first, seed);
+    convention->lower_results(&call);
 }

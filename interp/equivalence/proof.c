@@ -140,8 +140,9 @@ Proof prove(const Pair *pair, const Sampler *sampler, bool wants_witness)
     Context *context = sampler->context;
     Proof proof = {0};
     Prover prover = {.pair = pair, .sampler = sampler};
-    if (subject_type(&pair->before) != subject_type(&pair->after) ||
-        !can_encode(pair->before.module, pair->before.function) ||
+    if (!types_equal(subject_type(&pair->before)->inputs, subject_type(&pair->after)->inputs) ||
+        !types_equal(subject_type(&pair->before)->results, subject_type(&pair->after)->results) ||
+        pair->after.signature || !can_encode(pair->before.module, pair->before.function) ||
         !can_encode(pair->after.module, pair->after.function))
         return proof;
     if (!smt_open(&prover.smt, context))

@@ -281,7 +281,7 @@ static bool results_refine(BehaviourDiff *diff)
 static bool buffers_refine(BehaviourDiff *diff)
 {
     const RoundingReach *reaches = diff->reaches;
-    Values parameters = block_arguments(op_body(diff->pair->before.function, 0));
+    Values parameters = block_arguments(op_body(diff->pair->prototype, 0));
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *parameter = parameters.items[i];
         if (parameter->type->kind == TYPE_MEMREF &&
@@ -293,19 +293,15 @@ static bool buffers_refine(BehaviourDiff *diff)
     return true;
 }
 
-/* One that the run has not used is as it started. Unknown if the module lacks it. */
-static Fact global_named(Context *context, const Behaviour *behaviour, String name)
+/* A lowered global is only bytes. */
+static Array *read_like(Context *context, Array *bytes, const Array *model)
 {
-    const Global *global = table_find(&behaviour->globals, name);
-    if (global)
-        return global->contents;
-    const Op *symbol = symbol_in(context, behaviour->subject->module->top, name);
-    const Attr *initial = symbol ? op_attr(symbol, "initial_value") : NULL;
-    if (initial && initial->kind == ATTR_UNIT)
-        return POISON;
-    return initial && (initial->kind == ATTR_DENSE || initial->kind == ATTR_ELEMENTS)
-               ? initial->value
-               : UNKNOWN;
+    if (bytes->rank != 1 || !type_is_signless(bytes->element, 8) || !array_is_packed(model) ||
+        array_count(bytes) != array_count(model) * model->element->size)
+        return bytes;
+    Array *view = array_view(context, bytes, array_extents(model), model->strides);
+    view->element = model->element;
+    return view;
 }
 
 static bool global_refines(BehaviourDiff *diff, const Global *global)
@@ -316,11 +312,14 @@ static bool global_refines(BehaviourDiff *diff, const Global *global)
     if (!is_public_global(first, symbol_in(context, first->top, symbol)) ||
         global->contents.kind != FACT_ARRAY || global->contents.array->storage->is_read_only)
         return true;
-    Fact before = global_named(context, diff->before, symbol);
-    Fact after = global_named(context, diff->after, symbol);
+    Fact before = global_after(diff->before, symbol);
+    Fact after = global_after(diff->after, symbol);
     if (before.kind == FACT_POISON)
         return true;
-    if (before.kind != after.kind || before.array->element != after.array->element)
+    if (before.kind == FACT_ARRAY && after.kind == FACT_ARRAY)
+        after.array = read_like(context, after.array, before.array);
+    if (before.kind != FACT_ARRAY || after.kind != FACT_ARRAY ||
+        before.array->element != after.array->element)
         return cannot_tell(diff, IS_UNDECIDED, "a public global is not alike in the two");
     const Type *type =
         type_shaped(context, TYPE_MEMREF, array_extents(before.array), before.array->element);
@@ -349,8 +348,12 @@ static bool output_refines(BehaviourDiff *diff)
 {
     bool is_reached = diff->reaches && (diff->reaches[0].output || diff->reaches[1].output);
     double tolerance = fmax(diff->pair->tolerance, is_reached ? printed_rounding : 0);
-    Finding finding =
-        compare_outputs(diff->context, diff->before->output, diff->after->output, tolerance);
+    String output = diff->after->output;
+    /* A lowered assertion prints its message. */
+    if (diff->after->has_aborted && !diff->before->has_aborted)
+        output.length =
+            (size_t)smaller((int64_t)output.length, (int64_t)diff->before->output.length);
+    Finding finding = compare_outputs(diff->context, diff->before->output, output, tolerance);
     if (finding.verdict == AGREES)
         return true;
     if (is_reached && !diff->input->is_tame)

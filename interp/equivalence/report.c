@@ -54,6 +54,15 @@ static String argument_text(const Search *search, size_t i, const Type *type, Fa
     return text_string(&text);
 }
 
+/* Lowering makes an integer of an index, with the same bits. */
+static bool takes_same_values(Types given, Types taken)
+{
+    for (size_t i = 0; i < given.count && i < taken.count; i++)
+        if (given.items[i] != taken.items[i] && !type_is_integer_or_index(given.items[i]))
+            return false;
+    return given.count == taken.count;
+}
+
 /* NULL if the debugger cannot be given the input. */
 static const char *replay_command(const Search *search, const Behaviour *before,
                                   const pleat_options *options)
@@ -63,7 +72,9 @@ static const char *replay_command(const Search *search, const Behaviour *before,
     TrialInput input = with_out_parameters(pair, &search->counterexample, before);
     const Op *op = pair->after.function;
     const char *file = search->options->replay_file;
-    Types types = subject_type(&pair->after)->inputs;
+    Types types = function_type_of(op)->inputs;
+    if (!takes_same_values(subject_type(&pair->after)->inputs, types))
+        return NULL;
     Text text = text_in(&context->scratch);
     put(&text, "pleat repl ");
     put_shell_word(&text, string_of(file ? file : source_place(context, op->position).file));
@@ -133,7 +144,7 @@ static pleat_check_values results_as_data(Context *context, const Behaviour *beh
 static void describe_input(const Search *search, pleat_comparison *comparison)
 {
     Context *context = search->sampler.context;
-    Values parameters = block_arguments(op_body(search->pair.before.function, 0));
+    Values parameters = block_arguments(op_body(search->pair.prototype, 0));
     const char **lines = SCRATCH(context, const char *, parameters.count);
     pleat_check_value *arguments = SCRATCH(context, pleat_check_value, parameters.count);
     for (size_t i = 0; i < parameters.count; i++) {
@@ -142,7 +153,11 @@ static void describe_input(const Search *search, pleat_comparison *comparison)
         arguments[i] =
             value_as_data(context, value_name(context, parameter), parameter->type, value);
         Text line = text_in(&context->scratch);
-        put_format(&line, "%s = %s", arguments[i].name, fact_text(context, parameter->type, value));
+        put_format(&line, "%s = ", arguments[i].name);
+        if (parameter->type->kind == TYPE_MEMREF && array_count(value.array) <= MOST_INLINE)
+            put_typed_fact(&line, parameter->type, value);
+        else
+            put(&line, fact_text(context, parameter->type, value));
         lines[i] = text_string(&line).bytes;
     }
     comparison->input = lines;

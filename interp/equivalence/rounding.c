@@ -36,6 +36,12 @@ static bool holds_floats(const Value *value)
     return !type_is_integer_or_index(type_scalar(value->type));
 }
 
+/* A buffer, a pointer, or a struct that may have one. */
+static bool leads_to_memory(const Type *type)
+{
+    return type->kind == TYPE_MEMREF || type_is_address(type) || type->member_count > 0;
+}
+
 static Extent extent_from(const Taint *taint, Values values, Extent extent)
 {
     for (size_t i = 0; i < values.count && extent != TO_ALL; i++)
@@ -49,7 +55,7 @@ static void spread(Taint *taint, Values values, Extent extent, bool only_buffers
     for (size_t i = 0; i < values.count && extent != TO_NONE; i++) {
         const Value *value = values.items[i];
         if ((extent == TO_ALL || holds_floats(value)) &&
-            (!only_buffers || value->type->kind == TYPE_MEMREF))
+            (!only_buffers || leads_to_memory(value->type)))
             add_member(taint, value);
     }
 }
@@ -75,10 +81,20 @@ static void spread_to_regions(Taint *taint, const Op *op, Extent extent)
             spread(taint, block_arguments(block), extent, false);
 }
 
+static bool has_fast_math(const Op *op)
+{
+    Fields fields = op->info->signature->attributes;
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const Enum *enumeration = fields.items[i].enumeration;
+        if (enumeration && strcmp(enumeration->name, "fastmath") == 0 && op_attributes(op)[i])
+            return op_attributes(op)[i]->choice != 0;
+    }
+    return false;
+}
+
 static bool is_loose(const Taint *taint, const Op *op)
 {
-    return is_member(taint, op) || (taint->counts_flags && op->info->signature->fast_math >= 0 &&
-                                    op_number(op, "fastmath") != 0);
+    return is_member(taint, op) || (taint->counts_flags && has_fast_math(op));
 }
 
 static void note_precision(Taint *taint, const Op *op)
@@ -98,7 +114,7 @@ static const Op *called_function(Context *context, const Op *op)
 static void spread_to_sources(Taint *taint, const Op *op)
 {
     for (size_t i = 0; i < op->result_count; i++) {
-        if (op->results[i].type->kind != TYPE_MEMREF || !is_member(taint, &op->results[i]))
+        if (!leads_to_memory(op->results[i].type) || !is_member(taint, &op->results[i]))
             continue;
         spread(taint, op_operands(op), TO_ALL, true);
         taint->reach.globals |= op->operand_count == 0 && !op_has(op, ALLOCATES);
@@ -139,12 +155,26 @@ static void note_results(Taint *taint, const Op *function, size_t count)
     }
 }
 
+/* A lowered function packs its values, so what reaches one of them is taken to reach all. */
+static RoundingReach unpacked(Context *context, RoundingReach reach, const Subject *subject)
+{
+    const Type *own = function_type_of(subject->function);
+    const Type *signature = subject->signature;
+    bool reaches_argument = memchr(reach.arguments, true, own->inputs.count);
+    bool reaches_result = reaches_argument || memchr(reach.results, true, own->results.count);
+    reach.arguments = SCRATCH(context, bool, signature->inputs.count);
+    reach.results = SCRATCH(context, bool, signature->results.count);
+    memset(reach.arguments, reaches_argument, signature->inputs.count);
+    memset(reach.results, reaches_result, signature->results.count);
+    return reach;
+}
+
 RoundingReach rounding_reach(const Behaviour *behaviour, bool counts_flags)
 {
     const Subject *subject = behaviour->subject;
     Context *context = subject->module->context;
     Values parameters = block_arguments(op_body(subject->function, 0));
-    size_t result_count = subject_type(subject)->results.count;
+    size_t result_count = function_type_of(subject->function)->results.count;
     Taint taint = {
         context, .counts_flags = counts_flags, .has_changed = counts_flags,
         .reach = {SCRATCH(context, bool, result_count), SCRATCH(context, bool, parameters.count)}};
@@ -157,5 +187,5 @@ RoundingReach rounding_reach(const Behaviour *behaviour, bool counts_flags)
     note_results(&taint, subject->function, result_count);
     for (size_t i = 0; i < parameters.count; i++)
         taint.reach.arguments[i] = is_member(&taint, parameters.items[i]);
-    return taint.reach;
+    return subject->signature ? unpacked(context, taint.reach, subject) : taint.reach;
 }

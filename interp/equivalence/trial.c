@@ -81,7 +81,7 @@ static Finding compare(const Pair *pair, const TrialInput *input, const Behaviou
 /* Whether the first version itself does something else when its parallel loops run backwards. */
 static bool has_race(const Pair *pair, const TrialInput *input, const Behaviour *forwards)
 {
-    Pair itself = {pair->before, pair->before, .tolerance = pair->tolerance};
+    Pair itself = {pair->before, pair->before, pair->prototype, .tolerance = pair->tolerance};
     match_signatures(&itself);
     return compare(&itself, input, forwards, observe(&pair->before, input)).verdict != AGREES;
 }

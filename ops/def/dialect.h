@@ -56,6 +56,9 @@ struct Dialect {
      * of a dialect that is its own home are used nowhere else. */
     const Dialect *home;
 
+    /* For a dialect that functions are lowered to: see ops/eval/convention.h. */
+    const struct Convention *convention;
+
     /* How bytecode stores it, and the dialects that travel with it. Build the list with ENCODINGS:
      * see ops/syntax/bytecode/encoding.h. */
     const struct DialectEncoding *const *encodings;

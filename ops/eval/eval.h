@@ -64,6 +64,8 @@ struct Host {
     Fact *allocations;
     /* The program has asked to end, with success. The failure that unwinds it is none. */
     bool has_exited;
+    /* It has asked to end in failure, as a lowered assertion does. */
+    bool has_aborted;
     /* NULL except in the rewriter's top-down pass. */
     struct Shortcuts *shortcuts;
     /* NULL unless parallel work that may race is running: see races.h. */

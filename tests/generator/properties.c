@@ -207,7 +207,7 @@ static Subject subject_of(pleat_module *module, int64_t step_limit)
 static bool agrees(const Examiner *examiner, Subject before, Subject after, const TrialInput *input,
                    const char *what)
 {
-    Pair pair = {before, after};
+    Pair pair = {before, after, before.function};
     match_signatures(&pair);
     Finding finding = try_input(&pair, input);
     if (finding.verdict == DIFFERS)

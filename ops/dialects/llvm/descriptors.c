@@ -28,20 +28,20 @@ static void add_leaves(Context *context, Leaves *leaves, const Type *type, Fact 
                    value.kind == FACT_TUPLE ? value.partial->facts[i] : POISON);
 }
 
-static Leaves operand_leaves(const Eval *eval)
+static Leaves operand_leaves(const Eval *eval, const TypeConversion *cast)
 {
     Leaves leaves = {0};
-    for (size_t i = 0; i < eval->op->operand_count; i++)
-        add_leaves(eval->context, &leaves, eval->op->operands[i]->type, eval->operands[i]);
+    for (size_t i = 0; i < cast->from.count; i++)
+        add_leaves(eval->context, &leaves, cast->from.items[i], cast->operands[i]);
     return leaves;
 }
 
 /* Without values: each is poison, for the caller to set. */
-static Leaves result_leaves(const Eval *eval)
+static Leaves result_leaves(const Eval *eval, const TypeConversion *cast)
 {
     Leaves leaves = {0};
-    for (size_t i = 0; i < eval->op->result_count; i++)
-        add_leaves(eval->context, &leaves, eval->op->results[i].type, POISON);
+    for (size_t i = 0; i < cast->to.count; i++)
+        add_leaves(eval->context, &leaves, cast->to.items[i], POISON);
     return leaves;
 }
 
@@ -55,11 +55,11 @@ static Fact from_leaves(Context *context, const Type *type, const Fact **next)
     return fact_tuple(context, (size_t)type->member_count, members);
 }
 
-static bool give_leaves(const Eval *eval, const Leaves *leaves)
+static bool give_leaves(const Eval *eval, const TypeConversion *cast, const Leaves *leaves)
 {
     const Fact *next = leaves->facts.items;
-    for (size_t i = 0; i < eval->op->result_count; i++)
-        eval->results[i] = from_leaves(eval->context, eval->op->results[i].type, &next);
+    for (size_t i = 0; i < cast->to.count; i++)
+        cast->results[i] = from_leaves(eval->context, cast->to.items[i], &next);
     return true;
 }
 
@@ -138,31 +138,46 @@ Array *described_buffer(const Eval *eval, const Descriptor *descriptor, const Ty
 }
 
 /* A bare pointer stands for a memref whose type says all the rest. */
-static bool describe_bare_pointer(const Eval *eval, const Type *type, Descriptor *descriptor)
+static bool describe_bare_pointer(const Eval *eval, Fact pointer, const Type *type,
+                                  Descriptor *descriptor)
 {
     int64_t *strides = SCRATCH(eval->context, int64_t, type->rank);
-    DEMAND(eval, eval->operands[0].kind == FACT_WORD, "is given a pointer that is poison");
-    *descriptor = (Descriptor){eval->operands[0], 0, type_extents(type), strides};
+    DEMAND(eval, pointer.kind == FACT_WORD, "is given a pointer that is poison");
+    *descriptor = (Descriptor){pointer, 0, type_extents(type), strides};
     return type_is_static(type) && type_strides(type, strides, &descriptor->offset) &&
            descriptor->offset != DYNAMIC &&
            count_dynamic((Integers){strides, (size_t)type->rank}) == 0;
 }
 
-/* Two memrefs of one rank and element have the same descriptor. */
-static bool cast_between_memrefs(const Eval *eval, const Type *from, const Type *to)
+static const Array *given_buffer(const Eval *eval, const TypeConversion *cast)
 {
+    DEMAND(eval, cast->operands[0].kind == FACT_ARRAY, "is given poison in place of a buffer");
+    return cast->operands[0].array;
+}
+
+static bool is_one_memref(Types types)
+{
+    return types.count == 1 && types.items[0]->kind == TYPE_MEMREF;
+}
+
+/* Two memrefs of one rank and element have the same descriptor. */
+static bool cast_between_memrefs(const Eval *eval, const TypeConversion *cast)
+{
+    const Type *from = cast->from.items[0];
+    const Type *to = cast->to.items[0];
     if (from->rank != to->rank || from->element != to->element)
         return false;
-    demand_type(eval, eval_array_at(eval, 0), to);
-    eval->results[0] = eval->operands[0];
+    demand_type(eval, given_buffer(eval, cast), to);
+    cast->results[0] = cast->operands[0];
     return true;
 }
 
-static bool cast_to_memref(const Eval *eval, const Type *type)
+static bool cast_to_memref(const Eval *eval, const TypeConversion *cast)
 {
-    if (eval->op->operand_count == 1 && eval->op->operands[0]->type->kind == TYPE_MEMREF)
-        return cast_between_memrefs(eval, eval->op->operands[0]->type, type);
-    Leaves leaves = operand_leaves(eval);
+    if (is_one_memref(cast->from))
+        return cast_between_memrefs(eval, cast);
+    const Type *type = cast->to.items[0];
+    Leaves leaves = operand_leaves(eval, cast);
     const Fact *fields = leaves.facts.items;
     size_t rank = type_extents(type).count;
     Descriptor descriptor;
@@ -170,10 +185,10 @@ static bool cast_to_memref(const Eval *eval, const Type *type)
         descriptor = load_descriptor(eval, fields[0], fields[1]);
     else if (type->rank != UNRANKED && leaves_are(&leaves, "pp", field_count(rank)))
         descriptor = descriptor_of(eval, fields, rank, leaves.types.items[OFFSET_FIELD]->width);
-    else if (type->rank == UNRANKED || !type_is_address(eval->op->operands[0]->type) ||
-             leaves.types.count != 1 || !describe_bare_pointer(eval, type, &descriptor))
+    else if (type->rank == UNRANKED || !type_is_address(cast->from.items[0]) ||
+             leaves.types.count != 1 || !describe_bare_pointer(eval, fields[0], type, &descriptor))
         return false;
-    eval_return(eval, described_buffer(eval, &descriptor, type->element));
+    cast->results[0] = fact_array(described_buffer(eval, &descriptor, type->element));
     return true;
 }
 
@@ -208,10 +223,11 @@ static Fact store_descriptor(const Eval *eval, const Array *buffer)
     return fact_word(address);
 }
 
-static bool cast_from_memref(const Eval *eval, const Type *type)
+static bool cast_from_memref(const Eval *eval, const TypeConversion *cast)
 {
-    Leaves leaves = result_leaves(eval);
-    const Array *buffer = eval_array_at(eval, 0);
+    const Type *type = cast->from.items[0];
+    Leaves leaves = result_leaves(eval, cast);
+    const Array *buffer = given_buffer(eval, cast);
     if (type->rank == UNRANKED && leaves_are(&leaves, "ip", 2)) {
         leaves.facts.items[0] = fact_word(buffer->rank);
         leaves.facts.items[1] = store_descriptor(eval, buffer);
@@ -222,7 +238,7 @@ static bool cast_from_memref(const Eval *eval, const Type *type)
     } else {
         return false;
     }
-    return give_leaves(eval, &leaves);
+    return give_leaves(eval, cast, &leaves);
 }
 
 /* Other types keep their scalars, in order: a vector of several axes becomes arrays of vectors, a
@@ -232,6 +248,8 @@ static bool is_lowered_scalar(const Type *from, const Type *to)
 {
     if (type_is_integer_or_index(from) && type_is_integer_or_index(to))
         return from->width == to->width || from->kind == TYPE_INDEX || to->kind == TYPE_INDEX;
+    if (type_is_address(from) && type_is_address(to))
+        return true;
     return from == to || (from->width == to->width && from->width > 0 && from->width <= 8);
 }
 
@@ -273,10 +291,10 @@ static Fact from_scalars(const Eval *eval, const Type *type, const Fact **next)
     return fact_array(lanes);
 }
 
-static bool cast_scalars(const Eval *eval)
+static bool cast_scalars(const Eval *eval, const TypeConversion *cast)
 {
-    Leaves operands = operand_leaves(eval);
-    Leaves results = result_leaves(eval);
+    Leaves operands = operand_leaves(eval, cast);
+    Leaves results = result_leaves(eval, cast);
     Leaves given = scalars_of(eval, &operands);
     Leaves wanted = scalars_of(eval, &results);
     if (given.types.count != wanted.types.count)
@@ -293,17 +311,25 @@ static bool cast_scalars(const Eval *eval)
     const Fact *next = given.facts.items;
     for (uint32_t i = 0; i < results.types.count; i++)
         results.facts.items[i] = from_scalars(eval, results.types.items[i], &next);
-    return give_leaves(eval, &results);
+    return give_leaves(eval, cast, &results);
+}
+
+bool convert_values(const Eval *eval, const TypeConversion *conversion)
+{
+    if (is_one_memref(conversion->to))
+        return cast_to_memref(eval, conversion);
+    if (is_one_memref(conversion->from))
+        return cast_from_memref(eval, conversion);
+    return cast_scalars(eval, conversion);
 }
 
 bool cast_as_lowering_does(const Eval *eval)
 {
     const Op *op = eval->op;
-    if (op->operand_count == 0 || eval->host->is_folding)
+    bool is_one_sided = op->operand_count == 1 || op->result_count == 1;
+    if (op->operand_count == 0 || !is_one_sided || eval->host->is_folding)
         return false;
-    if (op->result_count == 1 && op_type(op)->kind == TYPE_MEMREF)
-        return cast_to_memref(eval, op_type(op));
-    if (op->operand_count == 1 && op->operands[0]->type->kind == TYPE_MEMREF)
-        return cast_from_memref(eval, op->operands[0]->type);
-    return (op->operand_count == 1 || op->result_count == 1) && cast_scalars(eval);
+    return convert_values(eval, &(TypeConversion){types_of(eval->context, op_operands(op)),
+                                                  op_result_types(eval->context, op),
+                                                  eval->operands, eval->results});
 }

@@ -4,6 +4,15 @@
 
 #include "ops/dialects/llvm/memory.h"
 
+/* Values of some types, and room for the same values as others. */
+typedef struct TypeConversion {
+    Types from, to;
+    const Fact *operands;
+    Fact *results;
+} TypeConversion;
+
+/* False if it is no step of that conversion, in either direction. */
+bool convert_values(const Eval *eval, const TypeConversion *conversion);
 /* The kernel of an `unrealized_conversion_cast`. False if it is no step of that conversion. */
 bool cast_as_lowering_does(const Eval *eval);
 

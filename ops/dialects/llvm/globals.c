@@ -182,9 +182,9 @@ static void demand_no_constructors(const Eval *eval, const Block *globals)
 /* The address is known before the contents are, since they may point back to it. */
 static uint64_t symbol_address(const Eval *eval, const Op *symbol)
 {
-    Fact *place = host_state(eval->host, symbol);
-    if (place->kind == FACT_WORD)
-        return place->word;
+    Fact *place = host_global(eval->host, symbol);
+    if (place->kind == FACT_ARRAY)
+        return address_of(eval, place->array, symbol);
     bool is_global = op_is(symbol, "llvm.mlir.global");
     if (!is_global && !op_has(symbol, FUNCTION))
         unsupported(eval, "names neither a global nor a function");
@@ -192,12 +192,17 @@ static uint64_t symbol_address(const Eval *eval, const Op *symbol)
         demand_no_constructors(eval, symbol->block);
     int64_t size = is_global ? eval_size(eval, op_attr(symbol, "global_type")->type) : 0;
     uint64_t address;
-    const Array *bytes = allocate_bytes(eval, size, symbol, &address);
-    *place = fact_word(address);
+    Array *bytes = allocate_bytes(eval, size, symbol, &address);
+    fact_assign(eval->context, place, fact_array(bytes));
     if (is_global)
-        initialize(eval, symbol, bytes, *place);
-    bytes->storage->is_read_only = op_attr(symbol, "constant");
+        initialize(eval, symbol, bytes, fact_word(address));
+    bytes->storage->is_read_only = !is_global || op_attr(symbol, "constant");
     return address;
+}
+
+Array *global_bytes(const Eval *eval, const Op *global)
+{
+    return buffer_at(eval, symbol_address(eval, global));
 }
 
 /* llvm.mlir.addressof */

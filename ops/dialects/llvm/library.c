@@ -252,11 +252,13 @@ static uint64_t run_abs(const LibraryCall *call)
 
 static uint64_t run_abort(const LibraryCall *call)
 {
+    call->eval->host->has_aborted = true;
     undefined(call->eval, "aborts the program");
 }
 
 static uint64_t run_failed_assertion(const LibraryCall *call)
 {
+    call->eval->host->has_aborted = true;
     undefined(call->eval, "aborts the program, since the assertion '%.*s' fails",
               SPREAD(argument_string(call, 0)));
 }

@@ -120,4 +120,5 @@ const Dialect llvm_dialect = {
     .home = &llvm_dialect,
     .simplify_function = promote_allocas,
     .call_runtime = call_c_library,
+    .convention = &llvm_convention,
 };

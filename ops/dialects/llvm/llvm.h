@@ -3,10 +3,13 @@
 
 #include "ops/common/prelude.h"
 #include "ops/dialects/llvm/memory.h"
+#include "ops/eval/convention.h"
 
 extern const OpDef llvm_arithmetic_rows[], llvm_intrinsic_rows[], llvm_value_rows[],
     llvm_vector_rows[], llvm_pointer_rows[], llvm_access_rows[], llvm_global_rows[],
     llvm_function_rows[], llvm_branch_rows[];
+
+extern const Convention llvm_convention;
 
 /* Signatures call these by the last part of their names. */
 extern const Enum llvm_fastmath, llvm_linkage, llvm_visibility, llvm_unnamed_addr, llvm_cconv;
@@ -28,6 +31,8 @@ void verify_bundles(Verify *verify, const Op *op);
 Fact constant_value(const Eval *eval, const Type *type, const Attr *value);
 /* Its elements, if it is a string or has some that can be read. Otherwise NULL. */
 const Array *constant_elements(Context *context, const Attr *value);
+/* The memory of an `llvm.mlir.global`. */
+Array *global_bytes(const Eval *eval, const Op *global);
 /* For a step that changes nothing, but whose op must stay. */
 void eval_hint(Eval *eval);
 

@@ -1,7 +1,7 @@
 // RUN: pleat run %s | FileCheck %s
 // RUN: pleat fold %s | pleat run | FileCheck %s
 // RUN: pleat fmt --generic %s | pleat run | FileCheck %s
-// RUN: exits 4 pleat check %s %s | grep "@sum: .*only a launch"
+// RUN: pleat check %s %s
 module attributes {gpu.container_module} {
   gpu.module @kernels {
     memref.global "private" @scratch : memref<4xi32, 3> = uninitialized
