@@ -201,6 +201,8 @@ typedef struct Pair {
 
 /* Whether the two hold the same elements, as a tensor and its buffer do. */
 bool types_correspond(const Type *before, const Type *after);
+/* Whether the types are the same, but for integers in place of indices. */
+bool takes_same_values(Types given, Types taken);
 /* Whether other modules can name a function or a global. */
 bool is_exported(const Op *symbol);
 /* The name of a lowered function, or of the one that it wraps. */
@@ -298,6 +300,8 @@ typedef struct Search {
     bool has_full_agreement;
     /* Every input was tried, or the solver has shown that none differs. */
     bool was_exhaustive, is_proved_by_solver;
+    /* It has shown that at least for buffers that do not overlap. */
+    bool is_proved_apart;
     bool is_refuted_by_solver;
     /* NULL unless the solver was asked and could not tell. */
     const char *why_unproved;

@@ -1,9 +1,9 @@
 /* Runs a function's blocks on terms. The paths that meet at a block are merged there, and a loop is
  * unrolled for as long as it goes round. */
-#include "interp/equivalence/smt.h"
+#include "interp/equivalence/encode.h"
 #include "interp/executor/routine.h"
 
-enum { MOST_ELEMENTS = 256, DEEPEST_CALL = 8, MOST_STEPS = 5000 };
+enum { DEEPEST_CALL = 8, MOST_STEPS = 5000 };
 
 typedef struct Walk {
     Encoder *encoder;
@@ -32,23 +32,31 @@ void note_undefined(Encoder *encoder, const PathState *state, Z3_ast condition)
     encoder->undefined = smt_or(smt, encoder->undefined, smt_and(smt, state->guard, condition));
 }
 
-Terms terms_new(Encoder *encoder, const Type *type)
+void require_unmixed(const Encoder *encoder, Terms terms)
 {
-    int64_t count = type_is_shaped(type) ? type_element_count(type) : 1;
+    if (terms.is_mixed)
+        give_up_proof(encoder, "it chooses between buffers or shapes");
+}
+
+Terms terms_new(Encoder *encoder, Integers extents)
+{
+    if (count_dynamic(extents) > 0)
+        give_up_proof(encoder, "it has a value of unknown shape");
+    int64_t count = extents_product(extents);
     spend_work(encoder, count);
-    return (Terms){SCRATCH(encoder->smt->context, Term, count), (size_t)count};
+    return (Terms){SCRATCH(encoder_context(encoder), Term, count + 1), (size_t)count, extents};
 }
 
 Terms terms_of_fact(Encoder *encoder, const Type *type, Fact fact)
 {
-    Terms terms = terms_new(encoder, type);
-    if (!fact_is_constant(fact))
+    if (!fact_is_constant(fact) || (type->kind == TYPE_MEMREF && fact.kind != FACT_ARRAY))
         give_up_proof(encoder, "it has a constant that cannot be read");
+    bool is_array = fact.kind == FACT_ARRAY;
+    Terms terms = terms_new(encoder, is_array ? array_extents(fact.array) : type_extents(type));
     for (size_t n = 0; n < terms.count; n++)
-        terms.items[n] = term_of_fact(encoder->smt, type_scalar(type),
-                                      fact.kind == FACT_ARRAY
-                                          ? array_nth(encoder->smt->context, fact.array, (int64_t)n)
-                                          : fact);
+        terms.items[n] = term_of_fact(
+            encoder->smt, type_scalar(type),
+            is_array ? array_nth(encoder->smt->context, fact.array, (int64_t)n) : fact);
     return terms;
 }
 
@@ -61,10 +69,10 @@ static const Code *running_code(Module *module, const Op *function)
 
 static bool is_encodable(const Type *type)
 {
-    if (!type_is_aggregate(type))
+    if (!type_is_shaped(type))
         return has_terms(type);
-    return has_terms(type->element) && type_is_static(type) && !type->scalable && !type->encoding &&
-           type_element_count(type) > 0 && type_element_count(type) <= MOST_ELEMENTS;
+    return has_terms(type->element) && type_is_ranked(type) && !type->scalable && !type->encoding &&
+           (!type_is_static(type) || type_element_count(type) <= MOST_ENCODED_ELEMENTS);
 }
 
 static bool can_encode_within(Module *module, const Op *function, unsigned depth, int64_t *steps)
@@ -78,11 +86,11 @@ static bool can_encode_within(Module *module, const Op *function, unsigned depth
     for (Slot slot = 1; can && slot < code->slot_count; slot++)
         can = is_encodable(code->types[slot]);
     for (uint32_t i = 0; can && i < code->node_count; i++)
-        can = code->nodes[i].exit != EXIT_PAST_REGION && code->nodes[i].exit != EXIT_EITHER &&
-              !code->nodes[i].is_irreducible;
+        can = code->nodes[i].exit != EXIT_EITHER && !code->nodes[i].is_irreducible;
     for (const Step *step = code->steps; can && step < code->steps + code->step_count; step++)
-        can = step->kind == STEP_CALL ? can_encode_within(module, step->callee, depth + 1, steps)
-                                      : can_encode_step(step);
+        can =
+            can_encode_step(code, step) &&
+            (step->kind != STEP_CALL || can_encode_within(module, step->callee, depth + 1, steps));
     return can;
 }
 
@@ -93,25 +101,46 @@ bool can_encode(Module *module, const Op *function)
 
 /* Paths. */
 
+static bool have_one_shape(Terms a, Terms b)
+{
+    if (a.is_mixed || b.is_mixed || !integers_equal(a.extents, b.extents))
+        return false;
+    return !a.view || (a.allocation == b.allocation && a.view->origin == b.view->origin &&
+                       a.view->offset == b.view->offset &&
+                       integers_equal((Integers){a.view->strides, a.view->rank},
+                                      (Integers){b.view->strides, b.view->rank}));
+}
+
+static bool is_written(Terms terms)
+{
+    return terms.items || terms.view || terms.is_mixed;
+}
+
 /* A slot that only some of the paths have written is not read again. */
+static Terms merged_value(Encoder *encoder, Terms own, Terms other, Z3_ast is_other)
+{
+    if (!is_written(own) || !is_written(other))
+        return own;
+    if (!have_one_shape(own, other))
+        return (Terms){.is_mixed = true};
+    if (own.items == other.items)
+        return own;
+    Terms merged = terms_new(encoder, own.extents);
+    for (size_t n = 0; n < own.count; n++)
+        merged.items[n] = term_choose(encoder->smt, is_other, other.items[n], own.items[n]);
+    return merged;
+}
+
 static void merge(Encoder *encoder, PathState *into, PathState from, size_t slot_count)
 {
-    Smt *smt = encoder->smt;
     if (!into->slots) {
         *into = from;
         return;
     }
-    for (size_t slot = 0; slot < slot_count; slot++) {
-        Terms own = into->slots[slot];
-        Terms other = from.slots[slot];
-        if (!own.items || !other.items || own.items == other.items)
-            continue;
-        spend_work(encoder, (int64_t)own.count);
-        into->slots[slot].items = SCRATCH(smt->context, Term, own.count);
-        for (size_t n = 0; n < own.count; n++)
-            into->slots[slot].items[n] = term_choose(smt, from.guard, other.items[n], own.items[n]);
-    }
-    into->guard = smt_or(smt, into->guard, from.guard);
+    for (size_t slot = 0; slot < slot_count; slot++)
+        into->slots[slot] = merged_value(encoder, into->slots[slot], from.slots[slot], from.guard);
+    merge_memory(encoder, into, &from);
+    into->guard = smt_or(encoder->smt, into->guard, from.guard);
 }
 
 static Terms *edge_values(const Walk *walk, const Edge *edge, const PathState *state)
@@ -147,11 +176,14 @@ static void branch(Walk *walk, uint32_t from, PathState state)
     Term condition = state.slots[node->condition].items[0];
     Z3_ast holds = term_is_set(smt, condition);
     note_undefined(encoder, &state, condition.is_poison);
-    PathState taken = {smt_and(smt, state.guard, holds), state.slots};
-    PathState other = {smt_and(smt, state.guard, smt_not(smt, holds)), state.slots};
+    PathState taken = state;
+    PathState other = state;
+    taken.guard = smt_and(smt, state.guard, holds);
+    other.guard = smt_and(smt, state.guard, smt_not(smt, holds));
     if (taken.guard != smt->no && other.guard != smt->no) {
         spend_work(encoder, walk->code->slot_count / 8);
         other.slots = COPY_ARRAY(&smt->context->scratch, state.slots, walk->code->slot_count);
+        fork_memory(encoder, &other);
     }
     follow(walk, from, &node->edges[0], taken);
     follow(walk, from, &node->edges[1], other);
@@ -178,6 +210,12 @@ static void count_on(Walk *walk, uint32_t from, PathState state)
     enter(walk, node->edges[0].target, state, arguments);
 }
 
+static void leave(Walk *walk, const Edge *edge, PathState state)
+{
+    state.slots = edge_values(walk, edge, &state);
+    merge(walk->encoder, &walk->returned, state, edge->argument_count);
+}
+
 static void run_block(Walk *walk, uint32_t number)
 {
     Encoder *encoder = walk->encoder;
@@ -187,7 +225,7 @@ static void run_block(Walk *walk, uint32_t number)
     walk->is_repeat[number] = false;
     spend_work(encoder, 1);
     for (uint32_t i = node->first_step; i < node->end_step && state.guard != encoder->smt->no; i++)
-        encode_step(encoder, walk->code, &walk->code->steps[i], &state);
+        encode_step(&(StepSite){encoder, walk->code, &walk->code->steps[i], &state});
     if (state.guard == encoder->smt->no)
         return;
     if (node->exit == EXIT_JUMP)
@@ -196,10 +234,10 @@ static void run_block(Walk *walk, uint32_t number)
         branch(walk, number, state);
     else if (node->exit == EXIT_NEXT)
         count_on(walk, number, state);
-    else if (node->exit == EXIT_RETURN)
-        merge(encoder, &walk->returned,
-              (PathState){state.guard, edge_values(walk, &node->edges[0], &state)},
-              node->edges[0].argument_count);
+    else if (node->exit == EXIT_PAST_REGION)
+        follow(walk, number, &node->edges[1], state);
+    else if (node->exit == EXIT_RETURN || node->exit == EXIT_YIELD)
+        leave(walk, &node->edges[0], state);
     else
         note_undefined(encoder, &state, encoder->smt->yes);
 }
@@ -219,17 +257,38 @@ static uint32_t next_block(const Walk *walk)
     return next;
 }
 
-PathState encode_call(Encoder *encoder, const Op *function, Z3_ast guard, const Terms *arguments)
+static PathState walk_from(Encoder *encoder, const Code *code, uint32_t entry, PathState state,
+                           const Terms *arguments)
 {
-    Context *context = encoder->smt->context;
-    const Code *code = running_code(encoder->module, function);
+    Context *context = encoder_context(encoder);
     Walk walk = {encoder,
                  code,
                  SCRATCH(context, PathState, code->node_count),
                  SCRATCH(context, bool, code->node_count),
                  {encoder->smt->no}};
-    enter(&walk, 0, (PathState){guard, SCRATCH(context, Terms, code->slot_count)}, arguments);
+    spend_work(encoder, code->node_count / 16);
+    enter(&walk, entry, state, arguments);
     for (uint32_t number; (number = next_block(&walk)) < code->node_count;)
         run_block(&walk, number);
     return walk.returned;
+}
+
+PathState encode_call(Encoder *encoder, const Op *function, PathState caller,
+                      const Terms *arguments)
+{
+    const Code *code = running_code(encoder->kernels.host.module, function);
+    caller.slots = SCRATCH(encoder_context(encoder), Terms, code->slot_count);
+    return walk_from(encoder, code, 0, caller, arguments);
+}
+
+PathState encode_body(const StepSite *site, const Terms *arguments)
+{
+    return walk_from(site->encoder, site->code, op_region(site->step->op, 0)->entry_node,
+                     *site->state, arguments);
+}
+
+void resume_after(PathState *state, PathState returned)
+{
+    returned.slots = state->slots;
+    *state = returned;
 }

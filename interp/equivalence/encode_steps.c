@@ -1,10 +1,10 @@
 /* The terms of one step. Nothing here knows an op: each is taken by its meaning or its traits. */
-#include "interp/equivalence/smt.h"
-#include "interp/executor/machine.h"
+#include "interp/equivalence/encode.h"
+#include "ops/common/movement.h"
 #include "ops/eval/dispatch.h"
 #include "ops/eval/elementwise.h"
 
-enum { MOST_OPERANDS = 3, TAG_BITS = 16 };
+enum { MOST_OPERANDS = 3 };
 
 typedef enum Encoding {
     NOT_ENCODED,
@@ -13,21 +13,12 @@ typedef enum Encoding {
     AS_OPAQUE,
     AS_ASSERTION,
     AS_LOAD,
+    AS_STORE,
     /* Only of integers, for which the order does not matter. */
     AS_REDUCTION,
-    /* Its kernel is run on numbered elements, to see where each goes. */
-    AS_MOVEMENT,
-    /* Its kernel is run, if its operands turn out to be constants. */
+    BY_TRACING,
     ON_CONSTANTS,
 } Encoding;
-
-/* A step that is being encoded. */
-typedef struct StepSite {
-    Encoder *encoder;
-    const Code *code;
-    const Step *step;
-    PathState *state;
-} StepSite;
 
 static bool has_only_numbers_as_attributes(const Op *op)
 {
@@ -39,28 +30,49 @@ static bool has_only_numbers_as_attributes(const Op *op)
     return true;
 }
 
-static Encoding encoding_of(const Step *step)
+static bool touches_buffer(const Code *code, const Step *step)
+{
+    for (size_t i = 0; i < step->operand_count; i++)
+        if (step_operand_type(code, step, i)->kind == TYPE_MEMREF)
+            return true;
+    return step->result_count > 0 && code->types[step->first_result]->kind == TYPE_MEMREF;
+}
+
+static bool takes_only_indices(const Code *code, const Step *step)
+{
+    for (size_t i = 0; i < step->operand_count; i++)
+        if (step_operand_type(code, step, i)->kind != TYPE_INDEX)
+            return false;
+    return true;
+}
+
+static bool only_moves(const Step *step)
+{
+    const OpDef *def = step->def;
+    if (def->traits & IS_LOOP_NEST) {
+        Values elements = block_arguments(op_body(step->op, 0));
+        for (size_t i = 0; i < elements.count; i++)
+            if (!has_terms(elements.items[i]->type))
+                return false;
+        return true;
+    }
+    return def->traits & MOVES_ELEMENTS ||
+           (def->traits & PURE && !(def->traits & UPDATES_SHARED) &&
+            (def->eval == eval_movement ||
+             def->traits & (MOVES_LANES | RESHAPES | CASTS | INSERTS)));
+}
+
+/* Of a pure op that touches no buffer, and has neither regions nor a mask. */
+static Encoding encoding_of_arithmetic(const Step *step)
 {
     const Op *op = step->op;
     const OpDef *def = step->def;
-    bool is_pure = def->traits & PURE && may_fold(op, def);
-    if (is_pure && (step->operand_count == 0 || step->result_count == 0))
-        return ON_CONSTANTS;
-    if (def != &op->info->def || op_region_count(op) > 0)
-        return NOT_ENCODED;
-    if (def->traits & CHECKS && step->result_count == 0 && step->operand_count == 1 &&
-        type_is_signless(op->operands[0]->type, 1))
-        return AS_ASSERTION;
-    if (!is_pure || def->traits & (TAKES_POISON | SPREADS_ERRORS))
+    if (def->traits & (TAKES_POISON | SPREADS_ERRORS))
         return NOT_ENCODED;
     if (def->result_meanings)
         return BY_MEANING;
     if (def->choose_combiner)
         return type_is_integer_or_index(op_type(op)) ? AS_REDUCTION : NOT_ENCODED;
-    if (def->traits & LOADS)
-        return AS_LOAD;
-    if (def->traits & (MOVES_LANES | RESHAPES | CASTS | INSERTS))
-        return type_scalar(op_type(op))->kind == TYPE_INDEX ? NOT_ENCODED : AS_MOVEMENT;
     if (def->eval || step->operand_count > MOST_OPERANDS || step->result_count != 1)
         return NOT_ENCODED;
     if (def->element)
@@ -68,31 +80,60 @@ static Encoding encoding_of(const Step *step)
     return op_scalar(op).meaning ? BY_MEANING : NOT_ENCODED;
 }
 
-bool can_encode_step(const Step *step)
+static Encoding encoding_of(const Code *code, const Step *step)
 {
+    const Op *op = step->op;
+    const OpDef *def = step->def;
+    bool is_pure = def->traits & PURE && may_fold(op, def);
+    bool is_own = def == &op->info->def && step->operand_count == op->operand_count;
+    if (def->traits & (LOADS | STORES))
+        return def->traits & LOADS ? AS_LOAD : AS_STORE;
+    if (def->traits & PURE && touches_buffer(code, step))
+        return is_pure && is_own ? ON_CONSTANTS : NOT_ENCODED;
+    if (only_moves(step))
+        return has_plain_sources(code, step) ? BY_TRACING : NOT_ENCODED;
+    if (is_pure && (step->operand_count == 0 || step->result_count == 0))
+        return def == &op->info->def && op_region_count(op) > 0 ? NOT_ENCODED : ON_CONSTANTS;
+    if (!is_own || op_region_count(op) > 0)
+        return NOT_ENCODED;
+    if (def->traits & CHECKS && step->result_count == 0 && step->operand_count == 1 &&
+        type_is_signless(op->operands[0]->type, 1))
+        return AS_ASSERTION;
+    if (!is_pure)
+        return NOT_ENCODED;
+    Encoding encoding = encoding_of_arithmetic(step);
+    return !encoding && (def->traits & GIVES_EXTENT || takes_only_indices(code, step))
+               ? ON_CONSTANTS
+               : encoding;
+}
+
+/* A body is encoded after its kernel has run, so it must not see what that writes. */
+bool can_encode_step(const Code *code, const Step *step)
+{
+    if (step->is_detached && touches_buffer(code, step))
+        return false;
     if (step->kind == STEP_SCALAR)
-        return step->meaning != NO_MEANING;
-    return step->kind != STEP_EVALUATE || encoding_of(step) != NOT_ENCODED;
+        return step->meaning != NO_MEANING && !touches_buffer(code, step);
+    return step->kind != STEP_EVALUATE || encoding_of(code, step) != NOT_ENCODED;
 }
 
-static const Type *operand_type(const StepSite *site, size_t i)
+/* Room for a result of an elementwise step. */
+static Terms elementwise_result(const StepSite *site, size_t result)
 {
-    return site->code->types[step_operands(site->code, site->step).items[i]];
-}
-
-static Terms operand_at(const StepSite *site, size_t i)
-{
-    return site->state->slots[step_operands(site->code, site->step).items[i]];
-}
-
-static const Type *result_type(const StepSite *site, size_t i)
-{
-    return site->code->types[site->step->first_result + i];
-}
-
-static void set_result(const StepSite *site, size_t i, Terms terms)
-{
-    site->state->slots[site->step->first_result + i] = terms;
+    const Type *type = result_type(site, result);
+    Integers extents = type_extents(type);
+    for (size_t i = 0; i < site->step->operand_count; i++) {
+        Terms operand = operand_at(site, i);
+        if (!type_is_shaped(operand_type(site, i)))
+            continue;
+        if (count_dynamic(extents) > 0 &&
+            integers_equal(extents, type_extents(operand_type(site, i))))
+            extents = operand.extents;
+        if (!integers_equal(extents, operand.extents) &&
+            (operand.count != 1 || !type_is_static(type) || !type_is_static(operand_type(site, i))))
+            give_up_proof(site->encoder, "it has an elementwise op on unlike shapes");
+    }
+    return terms_new(site->encoder, extents);
 }
 
 /* Scalar operands are repeated. */
@@ -106,7 +147,7 @@ static void gather_elements(const StepSite *site, size_t n, Term *elements)
 
 static void encode_meaning(const StepSite *site, Scalar scalar, size_t result)
 {
-    Terms terms = terms_new(site->encoder, result_type(site, result));
+    Terms terms = elementwise_result(site, result);
     for (size_t n = 0; n < terms.count; n++) {
         Term elements[MOST_OPERANDS];
         Z3_ast undefined;
@@ -151,7 +192,7 @@ static void encode_opaque(const StepSite *site)
     const Type *type = type_scalar(result_type(site, 0));
     const char *name = opaque_name(site, "result of");
     const char *failure = opaque_name(site, "failure of");
-    Terms terms = terms_new(site->encoder, result_type(site, 0));
+    Terms terms = elementwise_result(site, 0);
     for (size_t n = 0; n < terms.count; n++) {
         Term elements[MOST_OPERANDS];
         Z3_ast has_poison = smt->no;
@@ -178,44 +219,11 @@ static void encode_assertion(const StepSite *site)
     site->state->guard = smt_and(smt, site->state->guard, holds);
 }
 
-static Z3_ast is_position(const StepSite *site, const int64_t *position)
-{
-    Smt *smt = site->encoder->smt;
-    Z3_ast all = smt->yes;
-    for (size_t i = 1; i < site->step->operand_count; i++) {
-        const Type *type = operand_type(site, i);
-        Term index = operand_at(site, i).items[0];
-        Fact wanted = number_from_integer(smt->context, type, position[i - 1]);
-        Z3_ast is_there = fact_equal(index.fact, wanted) ? smt->yes : smt->no;
-        if (!fact_is_constant(index.fact))
-            is_there = Z3(smt, mk_eq, index.bits, term_of_fact(smt, type, wanted).bits);
-        all = smt_and(smt, all, smt_and(smt, is_there, smt_not(smt, index.is_poison)));
-    }
-    return all;
-}
-
-static void encode_load(const StepSite *site)
-{
-    Smt *smt = site->encoder->smt;
-    Terms source = operand_at(site, 0);
-    Terms result = terms_new(site->encoder, result_type(site, 0));
-    Z3_ast is_inside = smt->no;
-    spend_work(site->encoder, (int64_t)source.count / 4);
-    result.items[0] = source.items[0];
-    EACH_POSITION (cursor, type_extents(operand_type(site, 0))) {
-        Z3_ast is_there = is_position(site, cursor.position);
-        result.items[0] = term_choose(smt, is_there, source.items[cursor.count], result.items[0]);
-        is_inside = smt_or(smt, is_inside, is_there);
-    }
-    note_undefined(site->encoder, site->state, smt_not(smt, is_inside));
-    set_result(site, 0, result);
-}
-
 static void encode_reduction(const StepSite *site)
 {
     const Type *type = result_type(site, 0);
     Scalar combiner = {site->step->def->choose_combiner(site->step->op), .from = type, .to = type};
-    Terms total = terms_new(site->encoder, type);
+    Terms total = terms_new(site->encoder, (Integers){0});
     Z3_ast never;
     *total.items = operand_at(site, 0).items[0];
     for (size_t i = 0; i < site->step->operand_count; i++) {
@@ -227,132 +235,47 @@ static void encode_reduction(const StepSite *site)
     set_result(site, 0, total);
 }
 
-/* Kernels. */
-
-static Fact *run_kernel(const StepSite *site, const Fact *operands)
-{
-    Context *context = site->encoder->smt->context;
-    const Step *step = site->step;
-    Host host = {context, site->encoder->module, .is_folding = true, .vscale = 1,
-                 .fuel = INT32_MAX};
-    Eval eval = {context, &host, step->op, operands,
-                 SCRATCH(context, Fact, step->result_count + 1)};
-    if (!facts_are_constant(operands, step->operand_count) ||
-        try_evaluate(&eval, step->def, step->operand_count, step->result_count) != STATUS_OK)
-        give_up_proof(site->encoder, "it has a step or a position that is not a valid constant");
-    return eval.results;
-}
-
-/* Unknown for an array. */
-static Fact constant_operand(const StepSite *site, size_t i)
-{
-    return type_is_shaped(operand_type(site, i)) ? UNKNOWN : operand_at(site, i).items->fact;
-}
-
-static void encode_on_constants(const StepSite *site)
-{
-    Fact *operands = SCRATCH(site->encoder->smt->context, Fact, site->step->operand_count);
-    for (size_t i = 0; i < site->step->operand_count; i++)
-        operands[i] = constant_operand(site, i);
-    Fact *results = run_kernel(site, operands);
-    for (size_t i = 0; i < site->step->result_count; i++)
-        set_result(site, i, terms_of_fact(site->encoder, result_type(site, i), results[i]));
-}
-
-/* A value whose elements hold their own numbers from `first` on, shifted down and wrapped. */
-static Fact numbered(Context *context, const Type *type, size_t first, unsigned shift)
-{
-    const Type *element = type_scalar(type);
-    Array *array = array_new(context, element, type_extents(type));
-    for (int64_t n = 0; n < array_count(array); n++)
-        array_set(context, array, n,
-                  number_from_integer(context, element, ((int64_t)first + n) >> shift));
-    return type_is_shaped(type) ? fact_array(array) : array_get(context, array, 0);
-}
-
-static bool is_moved(const StepSite *site, size_t operand)
-{
-    return type_scalar(operand_type(site, operand)) == type_scalar(result_type(site, 0));
-}
-
-/* Adds some bits to each number in `origins`, or makes it negative where the result is poison. */
-static void trace_origins(const StepSite *site, unsigned shift, int64_t **origins)
-{
-    Context *context = site->encoder->smt->context;
-    Fact *operands = SCRATCH(context, Fact, site->step->operand_count);
-    for (size_t i = 0, first = 0; i < site->step->operand_count; i++) {
-        operands[i] = is_moved(site, i) ? numbered(context, operand_type(site, i), first, shift)
-                                        : constant_operand(site, i);
-        first += is_moved(site, i) ? operand_at(site, i).count : 0;
-    }
-    Fact *results = run_kernel(site, operands);
-    for (size_t i = 0; i < site->step->result_count; i++) {
-        const Type *type = result_type(site, i);
-        for (int64_t n = 0; n < (type_is_shaped(type) ? type_element_count(type) : 1); n++) {
-            Fact tag = results[i].kind == FACT_ARRAY ? array_nth(context, results[i].array, n)
-                                                     : results[i];
-            origins[i][n] |= tag.kind == FACT_WORD ? (int64_t)(tag.word << shift) : -1;
-        }
-    }
-}
-
-static void encode_movement(const StepSite *site)
-{
-    Smt *smt = site->encoder->smt;
-    const Type *element = type_scalar(result_type(site, 0));
-    LIST(Term) sources = {0};
-    for (size_t i = 0; i < site->step->operand_count; i++)
-        for (size_t n = 0; is_moved(site, i) && n < operand_at(site, i).count; n++)
-            LIST_PUSH(&smt->context->scratch, &sources, operand_at(site, i).items[n]);
-    if (!element->is_word || sources.count == 0)
-        give_up_proof(site->encoder, "it moves elements of more than 64 bits");
-    int64_t **origins = SCRATCH(smt->context, int64_t *, site->step->result_count);
-    Terms *results = SCRATCH(smt->context, Terms, site->step->result_count);
-    for (size_t i = 0; i < site->step->result_count; i++) {
-        results[i] = terms_new(site->encoder, result_type(site, i));
-        origins[i] = SCRATCH(smt->context, int64_t, results[i].count);
-    }
-    for (unsigned shift = 0; (uint64_t)sources.count >> shift > 0;
-         shift += (unsigned)smaller(element->width, TAG_BITS))
-        trace_origins(site, shift, origins);
-    for (size_t i = 0; i < site->step->result_count; i++) {
-        for (size_t n = 0; n < results[i].count; n++)
-            results[i].items[n] = (uint64_t)origins[i][n] < sources.count
-                                      ? sources.items[origins[i][n]]
-                                      : term_of_fact(smt, element, POISON);
-        set_result(site, i, results[i]);
-    }
-}
-
 static void encode_callee(const StepSite *site)
 {
     const Step *step = site->step;
     Terms *arguments = SCRATCH(site->encoder->smt->context, Terms, step->operand_count);
     for (size_t i = 0; i < step->operand_count; i++)
         arguments[i] = operand_at(site, i);
-    PathState returned = encode_call(site->encoder, step->callee, site->state->guard, arguments);
-    site->state->guard = returned.guard;
+    PathState returned = encode_call(site->encoder, step->callee, *site->state, arguments);
+    resume_after(site->state, returned);
     for (size_t i = 0; returned.slots && i < step->result_count; i++)
         set_result(site, i, returned.slots[i]);
 }
 
-void encode_step(Encoder *encoder, const Code *code, const Step *step, PathState *state)
+static void check_operands(const StepSite *site)
+{
+    for (size_t i = 0; i < site->step->operand_count; i++) {
+        require_unmixed(site->encoder, operand_at(site, i));
+        if (is_freed_on(site->state, operand_at(site, i)))
+            give_up_proof(site->encoder, "it uses a buffer that has been freed");
+    }
+}
+
+void encode_step(const StepSite *site)
 {
     static void (*const encodings[])(const StepSite *site) = {
-        [BY_MEANING] = encode_meanings,      [AS_OPAQUE] = encode_opaque,
-        [AS_ASSERTION] = encode_assertion,   [AS_LOAD] = encode_load,
-        [AS_REDUCTION] = encode_reduction,   [AS_MOVEMENT] = encode_movement,
-        [ON_CONSTANTS] = encode_on_constants};
-    StepSite site = {encoder, code, step, state};
+        [BY_MEANING] = encode_meanings,    [AS_OPAQUE] = encode_opaque,
+        [AS_ASSERTION] = encode_assertion, [AS_LOAD] = encode_load,
+        [AS_STORE] = encode_store,         [AS_REDUCTION] = encode_reduction,
+        [BY_TRACING] = encode_by_tracing,  [ON_CONSTANTS] = encode_on_constants};
+    const Code *code = site->code;
+    const Step *step = site->step;
+    if (step->kind == STEP_EVALUATE)
+        check_operands(site);
     if (step->kind == STEP_CONSTANT)
-        set_result(&site, 0,
-                   terms_of_fact(encoder, result_type(&site, 0), step_constant(code, step)));
+        set_result(site, 0,
+                   terms_of_fact(site->encoder, result_type(site, 0), step_constant(code, step)));
     else if (step->kind == STEP_COPY)
-        set_result(&site, 0, operand_at(&site, 0));
+        set_result(site, 0, operand_at(site, 0));
     else if (step->kind == STEP_SCALAR)
-        encode_meaning(&site, step_scalar(code, step), 0);
+        encode_meaning(site, step_scalar(code, step), 0);
     else if (step->kind == STEP_CALL)
-        encode_callee(&site);
+        encode_callee(site);
     else if (step->kind == STEP_EVALUATE)
-        encodings[encoding_of(step)](&site);
+        encodings[encoding_of(code, step)](site);
 }

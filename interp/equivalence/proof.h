@@ -9,11 +9,13 @@
 
 typedef struct Proof {
     bool is_proved;
+    /* The proof is for buffers that are apart, and one that need not be is written. */
+    bool assumes_no_overlap;
     /* NULL if it is proved, or if the functions are not of a kind that can be. */
     const char *why_not;
     /* Its values are NULL unless the solver has found one that is worth running. */
     TrialInput input;
 } Proof;
 
-/* With `wants_witness`, a proof comes with an input on which the first version is defined. */
-Proof prove(const Pair *pair, const Sampler *sampler, bool wants_witness);
+/* If the search has met no input on which the first version is defined, a proof comes with one. */
+Proof prove(const Search *search);

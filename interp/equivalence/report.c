@@ -54,15 +54,6 @@ static String argument_text(const Search *search, size_t i, const Type *type, Fa
     return text_string(&text);
 }
 
-/* Lowering makes an integer of an index, with the same bits. */
-static bool takes_same_values(Types given, Types taken)
-{
-    for (size_t i = 0; i < given.count && i < taken.count; i++)
-        if (given.items[i] != taken.items[i] && !type_is_integer_or_index(given.items[i]))
-            return false;
-    return given.count == taken.count;
-}
-
 /* NULL if the debugger cannot be given the input. */
 static const char *replay_command(const Search *search, const Behaviour *before,
                                   const pleat_options *options)
@@ -242,6 +233,8 @@ static void summarise(const Search *search, pleat_check_verdict verdict, Text *t
         put_format(text, " (%s)", shortfall_of(search));
     if (search->why_unproved && verdict == PLEAT_CHECK_NO_DIFFERENCE)
         put_format(text, "; only sampled, as %s", search->why_unproved);
+    if (search->is_proved_apart && verdict == PLEAT_CHECK_NO_DIFFERENCE)
+        put(text, "; the solver rules one out only for buffers that do not overlap");
 }
 
 pleat_comparison comparison_of(Search *search, const pleat_options *options)

@@ -143,8 +143,9 @@ static int64_t sample(Search *search, int64_t first, Budget *budget, uint64_t ov
 static void ask_solver(Search *search)
 {
     announce_activity(search, "proving");
-    Proof proof = prove(&search->pair, &search->sampler, search->counts[AGREES] == 0);
-    search->is_proved_by_solver = proof.is_proved;
+    Proof proof = prove(search);
+    search->is_proved_apart = proof.is_proved;
+    search->is_proved_by_solver = proof.is_proved && !proof.assumes_no_overlap;
     search->why_unproved = proof.why_not;
     if (proof.input.values)
         count_finding(search, &proof.input, try_input(&search->pair, &proof.input));
@@ -180,7 +181,7 @@ void search_for_difference(Search *search)
     if (!search->was_exhaustive && !options->skips_proofs && is_open(search))
         ask_solver(search);
     whole.steps = quick.steps;
-    if (!search->is_proved_by_solver)
+    if (!search->is_proved_apart)
         sample(search, next, &whole, 0);
     if (search->overlappable)
         sample(search, 0, &shared, search->overlappable);

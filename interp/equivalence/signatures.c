@@ -32,6 +32,14 @@ bool types_correspond(const Type *before, const Type *after)
                                integers_equal(type_extents(before), type_extents(after)));
 }
 
+bool takes_same_values(Types given, Types taken)
+{
+    for (size_t i = 0; i < given.count && i < taken.count; i++)
+        if (given.items[i] != taken.items[i] && !type_is_integer_or_index(given.items[i]))
+            return false;
+    return given.count == taken.count;
+}
+
 static bool is_buffer_for(const Type *result, const Type *parameter)
 {
     return parameter->kind == TYPE_MEMREF && types_correspond(result, parameter);

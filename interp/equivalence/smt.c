@@ -118,13 +118,18 @@ Term term_of_number(Smt *smt, const Type *type, Z3_ast number)
     return (Term){bits, number, smt->no, UNKNOWN};
 }
 
+static Z3_ast numeral_of(Smt *smt, const Type *type, Fact fact)
+{
+    if (fact.kind != FACT_WIDE)
+        return smt_word(smt, type->width, fact.kind == FACT_WORD ? fact.word : 0);
+    char digits[WIDEST];
+    mpz_get_str(digits, 10, number_to_big(smt->context, type, fact, false));
+    return Z3(smt, mk_numeral, digits, Z3(smt, mk_bv_sort, type->width));
+}
+
 Term term_of_fact(Smt *smt, const Type *type, Fact fact)
 {
-    char digits[WIDEST] = "0";
-    if (fact_is_number(fact))
-        mpz_get_str(digits, 10, number_to_big(smt->context, type, fact, false));
-    Term term =
-        term_of_bits(smt, type, Z3(smt, mk_numeral, digits, Z3(smt, mk_bv_sort, type->width)));
+    Term term = term_of_bits(smt, type, numeral_of(smt, type, fact));
     term.is_poison = fact_is_number(fact) ? smt->no : smt->yes;
     term.fact = fact;
     return term;

@@ -1,4 +1,4 @@
-/* Z3, and the terms that stand for scalars and for whole functions. */
+/* Z3, and the terms that stand for scalars. */
 #pragma once
 
 #include <z3.h>
@@ -11,7 +11,7 @@
     X(mk_solver) X(solver_inc_ref) X(solver_dec_ref) X(solver_set_params) X(solver_assert) \
     X(solver_check) X(solver_get_model) X(model_inc_ref) X(model_dec_ref) X(model_eval) \
     X(mk_params) X(params_inc_ref) X(params_dec_ref) X(params_set_uint) X(params_set_bool) \
-    X(mk_string_symbol) X(get_numeral_string) X(get_sort) X(get_ast_id) X(simplify) X(is_numeral_ast) \
+    X(mk_string_symbol) X(get_numeral_string) X(get_sort) X(get_ast_hash) X(simplify) X(is_numeral_ast) \
     X(mk_bool_sort) X(mk_bv_sort) X(mk_fpa_sort) X(mk_fresh_const) X(mk_func_decl) X(mk_app) \
     X(mk_true) X(mk_false) X(mk_not) X(mk_and) X(mk_or) X(mk_eq) X(mk_ite) \
     X(mk_numeral) X(mk_unsigned_int64) X(mk_extract) X(mk_concat) X(mk_sign_ext) X(mk_zero_ext) \
@@ -80,39 +80,3 @@ Fact fact_of_numeral(Smt *smt, const Type *type, Z3_ast numeral);
 Term term_of_scalar(Smt *smt, const Scalar *scalar, const Term *operands, Z3_ast *undefined);
 /* A result of which nothing is known but that equal names and operands give equal ones. */
 Term opaque_term(Smt *smt, const char *name, const Term *operands, size_t count, const Type *type);
-
-/* encode.c and encode_steps.c */
-
-/* A value: one term for a scalar, and else its elements in row-major order. */
-typedef struct Terms {
-    Term *items;
-    size_t count;
-} Terms;
-
-typedef struct Encoder {
-    Smt *smt;
-    Module *module;
-    /* When the run has undefined behaviour, and when it fails an assertion. */
-    Z3_ast undefined, asserted;
-    int64_t work_left;
-} Encoder;
-
-/* The paths that reach some point, and what the slots hold there. */
-typedef struct PathState {
-    Z3_ast guard;
-    /* NULL if there is no such path. */
-    Terms *slots;
-} PathState;
-
-/* These two look only at kinds of ops and types, and need no solver. */
-bool can_encode(Module *module, const Op *function);
-bool can_encode_step(const Step *step);
-/* The paths that return, with the results as slots. Each of these fails with STATUS_LIMIT, and says
- * why, if it cannot go on. */
-PathState encode_call(Encoder *encoder, const Op *function, Z3_ast guard, const Terms *arguments);
-void encode_step(Encoder *encoder, const Code *code, const Step *step, PathState *state);
-Terms terms_new(Encoder *encoder, const Type *type);
-Terms terms_of_fact(Encoder *encoder, const Type *type, Fact fact);
-_Noreturn void give_up_proof(const Encoder *encoder, const char *why);
-void spend_work(Encoder *encoder, int64_t work);
-void note_undefined(Encoder *encoder, const PathState *state, Z3_ast condition);

@@ -187,7 +187,7 @@ static Term line_term(Smt *smt, const Scalar *scalar, const Term *operands, Z3_a
     Term x = operands[0];
     Term y = operands[laws->arity > 1];
     /* One order for both versions spares the solver a proof that multipliers commute. */
-    if (laws->commutes && Z3(smt, get_ast_id, x.bits) > Z3(smt, get_ast_id, y.bits)) {
+    if (laws->commutes && Z3(smt, get_ast_hash, x.bits) > Z3(smt, get_ast_hash, y.bits)) {
         x = operands[1];
         y = operands[0];
     }

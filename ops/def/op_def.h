@@ -109,6 +109,9 @@ typedef enum Traits {
     ACCESSES_ADDRESS = 1ULL << 36,
     /* What it writes to its buffers it has computed, and not only moved. */
     COMPUTES_OUTPUTS = 1ULL << 39,
+    /* It only copies or views elements by their positions, or makes room for them. Where they go
+     * depends on its indices and masks alone. A body that it runs is given a position. */
+    MOVES_ELEMENTS = 1ULL << 40,
 } Traits;
 
 /* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The

@@ -39,6 +39,8 @@ struct Host {
     bool demands_portability;
     /* Set by a kernel that has given one result where the op allows any. */
     bool has_chosen_freely;
+    /* A loop nest must call `run_body` for each iteration, in order. */
+    bool runs_every_body;
     /* In a module that `varies_loop_order`: which way parallel loops go, and whether one has. */
     bool runs_backwards, has_run_parallel_loop;
     /* The kinds of number whose making stops the run, and whether one has: see non_finite.h. While

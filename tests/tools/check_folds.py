@@ -78,7 +78,7 @@ def check(pleat: str, text: bytes) -> list[str]:
         raise Fault(folded.stderr.decode(errors="replace"))
     with tempfile.NamedTemporaryFile(suffix=".mlir") as case:
         Path(case.name).write_bytes(text)
-        command = [pleat, "check", case.name, "-", "--no-proofs"]
+        command = [pleat, "check", case.name, "-"]
         kinds = list(map(kind_of, verdicts_of(command + MANY_SHORT_RUNS, folded.stdout)))
         if not any("limit" in kind for kind in kinds):
             return kinds

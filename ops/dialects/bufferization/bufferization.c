@@ -169,7 +169,7 @@ static Value *unchanged_buffer(const Op *to_buffer)
 static void flow_to_buffer(Flow *flow, const Op *op)
 {
     static const OpDef copy = {
-        .traits = ALLOCATES, .eval = eval_to_buffer, .infer = infer_to_buffer};
+        .traits = ALLOCATES | MOVES_ELEMENTS, .eval = eval_to_buffer, .infer = infer_to_buffer};
     static const OpDef back = {
         .traits = ALLOCATES | RUN_ONLY, .eval = eval_back_to_buffer, .infer = infer_to_buffer};
     const Value *original = original_buffer(op);
@@ -268,16 +268,16 @@ static void eval_materialize(Eval *eval)
 
 static const OpDef rows[] = {
     /* RUN_ONLY, since it asks for a buffer of its own, which a constant would not have. */
-    {"bufferization.alloc_tensor", &alloc_tensor_schema, PURE | RUN_ONLY, .eval = eval_alloc_tensor,
-     .shape = alloc_tensor_rule, .rewrite = move_sizes_into_type},
+    {"bufferization.alloc_tensor", &alloc_tensor_schema, PURE | MOVES_ELEMENTS | RUN_ONLY,
+     .eval = eval_alloc_tensor, .shape = alloc_tensor_rule, .rewrite = move_sizes_into_type},
     {"bufferization.dealloc_tensor", &dealloc_tensor_schema, .eval = eval_nothing},
-    {"bufferization.to_tensor", &to_tensor_schema, READS, .eval = eval_to_tensor,
+    {"bufferization.to_tensor", &to_tensor_schema, READS | MOVES_ELEMENTS, .eval = eval_to_tensor,
      .fold = fold_to_tensor, .shape = like_first_operand},
     {"bufferization.to_buffer", &to_buffer_schema, ALLOCATES, .flow = flow_to_buffer,
      .rewrite = simplify_to_buffer, .shape = like_first_operand},
-    {"bufferization.clone", &clone_schema, ALLOCATES, .eval = eval_clone,
+    {"bufferization.clone", &clone_schema, ALLOCATES | MOVES_ELEMENTS, .eval = eval_clone,
      .shape = like_first_operand, .rewrite = drop_clone},
-    {"bufferization.materialize_in_destination", &materialize_schema, WRITES,
+    {"bufferization.materialize_in_destination", &materialize_schema, WRITES | MOVES_ELEMENTS,
      .eval = eval_materialize, .shape = materialize_rule},
     {0},
 };

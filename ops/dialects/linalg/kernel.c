@@ -137,7 +137,7 @@ void eval_structured(Eval *eval)
     if (extents_product(job.loops) == 0) {
         for (size_t i = 0; i < eval->op->result_count; i++)
             eval->results[i] = eval->operands[job.structure.input_count + i];
-    } else if (!run_as_nest(&job)) {
+    } else if (eval->host->runs_every_body || !run_as_nest(&job)) {
         run_one_by_one(&job);
     }
 }

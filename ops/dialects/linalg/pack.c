@@ -313,7 +313,9 @@ static bool make_sizes_static(Rewriter *rewriter, Op *op)
 #define TILES .infer = infer_overwritten, .shape = tiling_rule, .rewrite = make_sizes_static
 
 const OpDef linalg_pack_rows[] = {
-    {"linalg.pack", &pack_schema, PURE, .eval = eval_pack, .fold = fold_pack, TILES},
-    {"linalg.unpack", &unpack_schema, PURE, .eval = eval_unpack, .fold = fold_unpack, TILES},
+    {"linalg.pack", &pack_schema, PURE | MOVES_ELEMENTS, .eval = eval_pack, .fold = fold_pack,
+     TILES},
+    {"linalg.unpack", &unpack_schema, PURE | MOVES_ELEMENTS, .eval = eval_unpack,
+     .fold = fold_unpack, TILES},
     {0},
 };

@@ -133,11 +133,11 @@ static bool inline_idle_scope(Rewriter *rewriter, Op *op)
 }
 
 const OpDef memref_allocation_rows[] = {
-    {"memref.alloc", &alloc_schema, ALLOCATES, .eval = eval_alloc, SIZED_HOOKS},
-    {"memref.alloca", &alloc_schema, ALLOCATES | ON_STACK, .eval = eval_alloca, SIZED_HOOKS,
-     .verify = verify_alloca},
-    {"memref.realloc", &realloc_schema, WRITES, .eval = eval_realloc, SIZED_HOOKS},
-    {"memref.dealloc", &dealloc_schema, WRITES, .eval = eval_dealloc},
+    {"memref.alloc", &alloc_schema, ALLOCATES | MOVES_ELEMENTS, .eval = eval_alloc, SIZED_HOOKS},
+    {"memref.alloca", &alloc_schema, ALLOCATES | MOVES_ELEMENTS | ON_STACK, .eval = eval_alloca,
+     SIZED_HOOKS, .verify = verify_alloca},
+    {"memref.realloc", &realloc_schema, WRITES | MOVES_ELEMENTS, .eval = eval_realloc, SIZED_HOOKS},
+    {"memref.dealloc", &dealloc_schema, WRITES | MOVES_ELEMENTS, .eval = eval_dealloc},
     {"memref.alloca_scope", &scope_schema, PURE, .flow = flow_scope, .fold = fold_common_yield,
      .rewrite = inline_idle_scope},
     {"memref.alloca_scope.return", &yield_schema, .traits = TERMINATOR | PURE,

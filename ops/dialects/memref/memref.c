@@ -171,8 +171,8 @@ static const OpDef rows[] = {
      .verify = verify_alignment},
     {"memref.store", &store_schema, WRITES | STORES, .eval = eval_store,
      .verify = verify_alignment},
-    {"memref.copy", &copy_schema, WRITES | COPIES, .eval = eval_copy, .rewrite = drop_idle_copy,
-     .shape = like_all_operands},
+    {"memref.copy", &copy_schema, WRITES | MOVES_ELEMENTS | COPIES, .eval = eval_copy,
+     .rewrite = drop_idle_copy, .shape = like_all_operands},
     /* It counts as a write, so that it stays for as long as its buffer does. */
     {"memref.prefetch", &prefetch_schema, WRITES, .eval = eval_nothing, .verify = verify_locality},
     {"memref.assume_alignment", &assume_alignment_schema, PURE, .eval = eval_promise,

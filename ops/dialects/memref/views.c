@@ -115,7 +115,7 @@ const OpDef memref_view_rows[] = {
     {"memref.collapse_shape", &collapse_schema, PURE | RESHAPES, COLLAPSE_HOOKS},
     {"memref.memory_space_cast", &space_cast_schema, PURE, .eval = eval_cast, .fold = fold_chain,
      .shape = like_first_operand, .rewrite = skip_like_op},
-    {"memref.transpose", &transpose_schema, PURE, .eval = eval_transpose, .fold = fold_transpose,
-     .shape = transpose_rule, .rewrite = merge_transposes},
+    {"memref.transpose", &transpose_schema, PURE | MOVES_ELEMENTS, .eval = eval_transpose,
+     .fold = fold_transpose, .shape = transpose_rule, .rewrite = merge_transposes},
     {0},
 };

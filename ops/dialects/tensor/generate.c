@@ -170,7 +170,7 @@ bool extract_from_generate(Rewriter *rewriter, Op *extract)
 const OpDef tensor_generate_rows[] = {
     {"tensor.yield", &yield_one_schema, .traits = TERMINATOR | PURE,
      .parents = "tensor.generate tensor.pad"},
-    {"tensor.generate", &generate_schema, PURE | GENERATES, .eval = eval_generate,
+    {"tensor.generate", &generate_schema, PURE | MOVES_ELEMENTS | GENERATES, .eval = eval_generate,
      .infer = infer_generate, .trace_element = trace_to_generated, SIZED_HOOKS,
      .verify = verify_element_body},
     {0},

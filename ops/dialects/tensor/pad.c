@@ -127,8 +127,8 @@ static bool simplify_pad(Rewriter *rewriter, Op *op)
 }
 
 const OpDef tensor_pad_rows[] = {
-    {"tensor.pad", &pad_schema, PURE, .eval = eval_pad, .shape = pad_rule, .infer = infer_pad,
-     .fold = fold_pad, .trace_element = trace_pad, .rewrite = simplify_pad,
+    {"tensor.pad", &pad_schema, PURE | MOVES_ELEMENTS, .eval = eval_pad, .shape = pad_rule,
+     .infer = infer_pad, .fold = fold_pad, .trace_element = trace_pad, .rewrite = simplify_pad,
      .data = &(const Movement){map_pad, 1}},
     {0},
 };

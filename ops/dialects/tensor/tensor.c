@@ -166,10 +166,10 @@ static void eval_bitcast(Eval *eval)
 
 static const OpDef rows[] = {
     {"tensor.empty", &empty_schema, PURE, .eval = eval_empty, SIZED_HOOKS},
-    {"tensor.splat", &splat_schema, PURE, .eval = eval_splat, .infer = infer_from_scalars,
-     .trace_element = trace_to_input, SIZED_HOOKS},
-    {"tensor.from_elements", &from_elements_schema, PURE, .eval = eval_from_elements,
-     .infer = infer_from_scalars, .trace_element = trace_from_elements},
+    {"tensor.splat", &splat_schema, PURE | MOVES_ELEMENTS, .eval = eval_splat,
+     .infer = infer_from_scalars, .trace_element = trace_to_input, SIZED_HOOKS},
+    {"tensor.from_elements", &from_elements_schema, PURE | MOVES_ELEMENTS,
+     .eval = eval_from_elements, .infer = infer_from_scalars, .trace_element = trace_from_elements},
     {"tensor.extract", &extract_schema, PURE | LOADS, .eval = eval_load, .fold = fold_extract,
      .rewrite = extract_from_generate},
     {"tensor.insert", &insert_schema, PURE | INSERTS | CHECKS_ITSELF, .eval = eval_insert,
