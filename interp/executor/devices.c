@@ -14,6 +14,12 @@ typedef struct Device {
     Fact *exchanged;
 } Device;
 
+/* A group at one collective, and how many of it wait there. */
+typedef struct Meeting {
+    DeviceGroup group;
+    size_t arrived;
+} Meeting;
+
 typedef struct Scheduler {
     Devices devices;
     Machine *machine;
@@ -21,6 +27,9 @@ typedef struct Scheduler {
     Device *all;
     /* The step that entered the devices. */
     ProgramPoint home;
+    /* By the step of a collective: a list with each device's Meeting, or NULL if it has none. */
+    Table meetings;
+    Arena arena;
 } Scheduler;
 
 /* Collectives. */
@@ -43,16 +52,17 @@ static void forget_exchanged(Context *context, Device *device)
 }
 
 static void exchange_result(Scheduler *scheduler, const Eval *eval, const Collective *collective,
-                            Integers group, size_t result)
+                            DeviceGroup group, size_t result)
 {
-    Array **arrays = SCRATCH(eval->context, Array *, group.count);
-    for (size_t i = 0; i < group.count; i++) {
-        arrays[i] = scheduler->all[group.items[i]].exchanged[result].array;
+    Integers members = group.members;
+    Array **arrays = SCRATCH(eval->context, Array *, members.count);
+    for (size_t i = 0; i < members.count; i++) {
+        arrays[i] = scheduler->all[members.items[i]].exchanged[result].array;
         demand_same_extents(eval, arrays[0], arrays[i]);
     }
     collective->exchange(eval, group, arrays, result);
-    for (size_t i = 0; i < group.count; i++)
-        fact_assign(eval->context, &scheduler->all[group.items[i]].exchanged[result],
+    for (size_t i = 0; i < members.count; i++)
+        fact_assign(eval->context, &scheduler->all[members.items[i]].exchanged[result],
                     fact_array(arrays[i]));
 }
 
@@ -66,6 +76,35 @@ static Eval eval_of_step(Machine *machine, const Step *step)
     return (Eval){machine->host.context, &machine->host, step->op, operands};
 }
 
+static Meeting **plan_meetings(Scheduler *scheduler, const Eval *eval, const Collective *collective)
+{
+    Arena *arena = &scheduler->arena;
+    DeviceGroups groups = collective->groups(eval);
+    Meeting **meetings = NEW_ARRAY(arena, Meeting *, scheduler->devices.count);
+    for (uint32_t i = 0; i < groups.count; i++) {
+        Meeting *meeting = NEW(arena, Meeting);
+        meeting->group = groups.items[i];
+        Integers *members = &meeting->group.members;
+        members->items = COPY_ARRAY(arena, members->items, members->count);
+        for (size_t k = 0; k < members->count; k++)
+            meetings[members->items[k]] = meeting;
+    }
+    return meetings;
+}
+
+/* The first device to reach a step finds the groups of all. */
+static Meeting *meeting_at(Scheduler *scheduler, const Eval *eval, const Step *step)
+{
+    Meeting **meetings = table_find(&scheduler->meetings, KEY_AT(&step));
+    if (!meetings) {
+        meetings = plan_meetings(scheduler, eval, step->def->data);
+        const Step **key = COPY_ARRAY(&scheduler->arena, &step, 1);
+        table_insert(&scheduler->arena, &scheduler->meetings, KEY_AT(key))->value = meetings;
+    }
+    DEMAND(eval, meetings[scheduler->devices.current], "has no group for a device that reaches it");
+    return meetings[scheduler->devices.current];
+}
+
 /* The last of a group to arrive does the exchange for all of it. */
 static void arrive(Scheduler *scheduler, Device *device, const Step *step)
 {
@@ -76,14 +115,15 @@ static void arrive(Scheduler *scheduler, Device *device, const Step *step)
     device->exchanged = block_allocate(eval.context, (step->result_count + 1U) * sizeof(Fact));
     for (size_t i = 0; i < step->result_count; i++)
         device->exchanged[i] = fact_retain(fact_array(eval_array_at(&eval, i)));
-    Integers group = collective->group(&eval);
-    for (size_t i = 0; i < group.count; i++)
-        if (scheduler->all[group.items[i]].waits_at != device->waits_at)
-            return;
+    Meeting *meeting = meeting_at(scheduler, &eval, step);
+    Integers members = meeting->group.members;
+    if (++meeting->arrived < members.count)
+        return;
+    meeting->arrived = 0;
     for (size_t i = 0; i < step->result_count; i++)
-        exchange_result(scheduler, &eval, collective, group, i);
-    for (size_t i = 0; i < group.count; i++)
-        scheduler->all[group.items[i]].waits_at = NULL;
+        exchange_result(scheduler, &eval, collective, meeting->group, i);
+    for (size_t i = 0; i < members.count; i++)
+        scheduler->all[members.items[i]].waits_at = NULL;
 }
 
 /* Turns. */
@@ -188,10 +228,12 @@ void machine_run_on_devices(const Eval *eval, int64_t count)
                            machine,
                            context,
                            SCRATCH(context, Device, count),
-                           machine_coroutines.here(eval->host)};
+                           machine_coroutines.here(eval->host),
+                           .arena.context = context};
     machine->host.devices = &scheduler.devices;
     Status status = attempt(context, run_devices, &scheduler);
     machine->host.devices = NULL;
+    arena_free(&scheduler.arena);
     if (status == STATUS_OK)
         return;
     Failure failure = context->failure;

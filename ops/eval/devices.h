@@ -15,13 +15,22 @@ typedef struct Devices {
     const Fact *received;
 } Devices;
 
+/* Devices that exchange values with one another. */
+typedef struct DeviceGroup {
+    Integers members;
+    /* Nothing is sent to the first member, so it receives zeros. */
+    bool lacks_source;
+} DeviceGroup;
+
+typedef LIST(DeviceGroup) DeviceGroups;
+
 /* The `data` of a COLLECTIVE row. Each result comes from the operands that have its number. */
 typedef struct Collective {
-    /* The devices that the current one exchanges with. Each is listed once, itself included. */
-    Integers (*group)(const Eval *eval);
+    /* In scratch memory. No device is in two, and one that is in none must not reach the step. */
+    DeviceGroups (*groups)(const Eval *eval);
     /* Replaces the array that each member gives by the one that it receives. All that are given
      * have the same extents. */
-    void (*exchange)(const Eval *eval, Integers group, Array **arrays, size_t result);
+    void (*exchange)(const Eval *eval, DeviceGroup group, Array **arrays, size_t result);
 } Collective;
 
 void devices_enter(const Eval *eval, int64_t count);

@@ -84,6 +84,8 @@ typedef struct Crossing {
     Sharding sharding;
     const Type *from, *to;
     bool is_inward;
+    /* Of the operand or the result. */
+    size_t number;
 } Crossing;
 
 static const Crossing *crossing_of(const Eval *eval)
@@ -141,43 +143,85 @@ static void eval_own_part(Eval *eval)
                                   current_device(eval)));
 }
 
-/* The devices that have the other parts: those that differ only along the sharding's axes. */
-static Integers holders_of_parts(const Eval *eval)
+/* The devices that differ only along these axes from the one at a place, which is the first. */
+static Integers devices_along(const Eval *eval, MeshAxes axes, int64_t place)
 {
-    const Sharding *sharding = &crossing_of(eval)->sharding;
-    const Mesh *mesh = sharding->mesh;
-    int64_t own = current_device(eval);
-    if (sharding->splits.count == 0)
-        return (Integers){COPY_ARRAY(&eval->context->scratch, &own, 1), 1};
     IntegerList group = {0};
-    LIST_PUSH(&eval->context->scratch, &group, own);
-    for (uint32_t i = 0; i < sharding->splits.count; i++) {
-        MeshAxis axis = sharding->splits.items[i].along;
-        int64_t coordinate = mesh_coordinate(mesh, axis, own);
-        for (uint32_t member = 0, count = group.count; member < count; member++) {
-            int64_t first = mesh->places[group.items[member]] - coordinate * axis.stride;
-            for (int64_t other = 0; other < axis.size; other++)
-                if (other != coordinate)
-                    LIST_PUSH(&eval->context->scratch, &group,
-                              mesh->devices[first + other * axis.stride]);
-        }
-    }
+    LIST_PUSH(&eval->context->scratch, &group, place);
+    for (uint32_t i = 0; i < axes.count; i++)
+        for (uint32_t member = 0, count = group.count; member < count; member++)
+            for (int64_t other = 1; other < axes.items[i].size; other++)
+                LIST_PUSH(&eval->context->scratch, &group,
+                          group.items[member] + other * axes.items[i].stride);
+    for (uint32_t i = 0; axes.count > 0 && i < group.count; i++)
+        group.items[i] = crossing_of(eval)->sharding.mesh->devices[group.items[i]];
     return LIST_AS(Integers, group);
 }
 
-static void join_parts(const Eval *eval, Integers group, Array **arrays, UNUSED size_t result)
+static DeviceGroups groups_along(const Eval *eval, MeshAxes axes)
+{
+    DeviceGroups groups = {0};
+    for (int64_t place = 0; place < eval->host->devices->count; place++) {
+        bool is_first = true;
+        for (uint32_t i = 0; i < axes.count; i++)
+            is_first &= place / axes.items[i].stride % axes.items[i].size == 0;
+        if (is_first)
+            LIST_PUSH(&eval->context->scratch, &groups,
+                      (DeviceGroup){devices_along(eval, axes, place)});
+    }
+    return groups;
+}
+
+static DeviceGroups holders_of_parts(const Eval *eval)
+{
+    const Sharding *sharding = &crossing_of(eval)->sharding;
+    MeshAxes axes = {0};
+    for (uint32_t i = 0; i < sharding->splits.count; i++)
+        LIST_PUSH(&eval->context->scratch, &axes, sharding->splits.items[i].along);
+    return groups_along(eval, axes);
+}
+
+static void join_parts(const Eval *eval, DeviceGroup group, Array **arrays, UNUSED size_t result)
 {
     Context *context = eval->context;
+    const Sharding *sharding = &crossing_of(eval)->sharding;
     Integers extents = running_extents(eval);
-    if (group.count == 1)
+    if (group.members.count == 1)
         return;
     Array *whole = array_new(context, arrays[0]->element, extents);
-    for (size_t i = 0; i < group.count; i++) {
-        array_copy(context,
-                   device_part(context, &crossing_of(eval)->sharding, whole, group.items[i]),
+    for (size_t i = 0; i < group.members.count; i++) {
+        array_copy(context, device_part(context, sharding, whole, group.members.items[i]),
                    arrays[i]);
         arrays[i] = whole;
     }
+}
+
+static DeviceGroups holders_of_replicas(const Eval *eval)
+{
+    return groups_along(eval, crossing_of(eval)->sharding.replicated);
+}
+
+/* Of two devices that differ along some of the axes: the first of those. */
+static String axis_between(const Sharding *sharding, int64_t first, int64_t other)
+{
+    const MeshAxis *axis = sharding->replicated.items;
+    while (mesh_coordinate(sharding->mesh, *axis, first) ==
+           mesh_coordinate(sharding->mesh, *axis, other))
+        axis++;
+    return axis->name;
+}
+
+static void compare_replicas(const Eval *eval, DeviceGroup group, Array **arrays,
+                             UNUSED size_t result)
+{
+    const Crossing *crossing = crossing_of(eval);
+    const int64_t *devices = group.members.items;
+    for (size_t i = 1; i < group.members.count; i++)
+        DEMAND(eval, arrays[i] == arrays[0] || array_equal(arrays[0], arrays[i]),
+               "says that result #%zu is replicated along \"%.*s\", but devices %lld and %lld give "
+               "different values",
+               crossing->number, SPREAD(axis_between(&crossing->sharding, devices[0], devices[i])),
+               (long long)devices[0], (long long)devices[i]);
 }
 
 static Slot flow_crossing(Flow *flow, const Op *op, Crossing crossing, Slot value)
@@ -189,21 +233,32 @@ static Slot flow_crossing(Flow *flow, const Op *op, Crossing crossing, Slot valu
                                   .eval = eval_collective,
                                   .infer = infer_crossing,
                                   .data = &joining};
+    static const Collective comparing = {holders_of_replicas, compare_replicas};
+    static const OpDef compare = {
+        .traits = PURE | RUN_ONLY | COLLECTIVE, .eval = eval_collective, .data = &comparing};
     Context *context = flow_context(flow);
     const Sharding *sharding = &crossing.sharding;
-    if (crossing.from == crossing.to && sharding->splits.count == 0 && !sharding->is_unreduced)
+    bool is_whole =
+        crossing.from == crossing.to && sharding->splits.count == 0 && !sharding->is_unreduced;
+    bool has_replicas = !crossing.is_inward && crossing.from->kind == TYPE_TENSOR &&
+                        sharding->replicated.count > 0 && !sharding->is_unreduced;
+    if (is_whole && !has_replicas)
         return value;
     uintptr_t address = (uintptr_t)COPY_ARRAY(context->working, &crossing, 1);
-    Slot operands[] = {value, flow_number(flow, type_integer(context, 64), fact_word(address))};
-    return flow_step(flow, op, crossing.is_inward ? &inward : &outward,
-                     (Slots){operands, COUNT_OF(operands)}, crossing.to);
+    Slot number = flow_number(flow, type_integer(context, 64), fact_word(address));
+    Slots operands = {(Slot[]){value, number}, 2};
+    if (has_replicas)
+        flow_step(flow, op, &compare, operands, crossing.from);
+    if (is_whole)
+        return value;
+    return flow_step(flow, op, crossing.is_inward ? &inward : &outward, operands, crossing.to);
 }
 
 static void flow_across(Flow *flow, const Op *op, ShardingList shardings, Values from, Values to)
 {
     for (size_t i = 0; i < from.count; i++) {
         Crossing crossing = {shardings.items[i], from.items[i]->type, to.items[i]->type,
-                             .is_inward = to.items[i]->is_argument};
+                             .is_inward = to.items[i]->is_argument, i};
         flow_copy(flow, to.items[i]->slot, flow_crossing(flow, op, crossing, from.items[i]->slot));
     }
 }

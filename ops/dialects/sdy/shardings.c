@@ -100,11 +100,18 @@ static bool is_manual(const ShardingReader *reader, String name)
     return false;
 }
 
-static MeshAxis unused_axis(Parser *parser, const Sharding *sharding, String name)
+static bool is_split_along(const Sharding *sharding, String name)
 {
     for (uint32_t i = 0; i < sharding->splits.count; i++)
         if (string_equal(sharding->splits.items[i].along.name, name))
-            parse_fail_at(parser, parser->at, "\"%.*s\" is used twice", SPREAD(name));
+            return true;
+    return false;
+}
+
+static MeshAxis unused_axis(Parser *parser, const Sharding *sharding, String name)
+{
+    if (is_split_along(sharding, name))
+        parse_fail_at(parser, parser->at, "\"%.*s\" is used twice", SPREAD(name));
     for (uint32_t i = 0; i < sharding->mesh->axes.count; i++)
         if (string_equal(sharding->mesh->axes.items[i].name, name))
             return sharding->mesh->axes.items[i];
@@ -151,6 +158,11 @@ static Sharding parse_sharding(ShardingReader *reader, Parser *parser)
         sharding.is_unreduced |= is_unreduced && others.splits.count > 0;
     }
     expect(parser, ">");
+    for (uint32_t i = 0; i < sharding.mesh->axes.count; i++) {
+        MeshAxis axis = sharding.mesh->axes.items[i];
+        if (axis.size > 1 && is_manual(reader, axis.name) && !is_split_along(&sharding, axis.name))
+            LIST_PUSH(reader->arena, &sharding.replicated, axis);
+    }
     return sharding;
 }
 

@@ -9,8 +9,10 @@ typedef struct MeshAxis {
     int64_t size, stride;
 } MeshAxis;
 
+typedef LIST(MeshAxis) MeshAxes;
+
 typedef struct Mesh {
-    LIST(MeshAxis) axes;
+    MeshAxes axes;
     int64_t device_count;
     /* The device at each place of the layout, and the place of each device. */
     int64_t *devices, *places;
@@ -27,6 +29,8 @@ typedef struct Sharding {
     size_t rank;
     /* The major ones first. Axes that are not manual divide nothing that the body can see. */
     LIST(Split) splits;
+    /* The other manual axes of several devices, along which the tensor is the same. */
+    MeshAxes replicated;
     /* Its devices hold the terms of a sum, along some manual axis. */
     bool is_unreduced;
 } Sharding;

@@ -24,7 +24,8 @@ static void eval_callback(Eval *eval)
 {
     for (size_t i = 0; i < eval->op->result_count; i++) {
         if (!type_is_token(eval->context, eval->op->results[i].type))
-            unsupported(eval, "needs the result of a Python function, which is not in the module");
+            unsupported(eval, "needs the result of a Python function, which is not in the module; "
+                              "to supply it, replace this op by a 'func.call' or a constant");
         eval->results[i] = fact_tuple(eval->context, 0, NULL);
     }
     if (eval->host->output)

@@ -22,44 +22,40 @@ static Integers listed_devices(const Eval *eval, const char *name, size_t *row_l
     return devices;
 }
 
-static Integers all_devices(const Eval *eval)
+static DeviceGroups one_group_of_all(const Eval *eval)
 {
-    IntegerList group = {0};
+    Arena *scratch = &eval->context->scratch;
+    IntegerList all = {0};
     for (int64_t device = 0; device < eval->host->devices->count; device++)
-        LIST_PUSH(&eval->context->scratch, &group, device);
-    return LIST_AS(Integers, group);
+        LIST_PUSH(scratch, &all, device);
+    DeviceGroups groups = {0};
+    LIST_PUSH(scratch, &groups, (DeviceGroup){LIST_AS(Integers, all)});
+    return groups;
 }
 
-/* Empty if no row of `replica_groups` has the current device. */
-static Integers listed_group(const Eval *eval)
+/* The rows of `replica_groups`. */
+static DeviceGroups listed_groups(const Eval *eval)
 {
+    Arena *scratch = &eval->context->scratch;
     size_t length;
     Integers devices = listed_devices(eval, "replica_groups", &length);
     bool may_be_global = find_field(eval->op->info->signature->attributes, "use_global_device_ids");
     if (devices.count == 0 || (may_be_global && !op_attr(eval->op, "use_global_device_ids")))
-        return all_devices(eval);
+        return one_group_of_all(eval);
     bool *is_listed = SCRATCH(eval->context, bool, eval->host->devices->count);
-    size_t own_row = SIZE_MAX;
-    for (size_t i = 0; i < devices.count; i++) {
-        int64_t device = devices.items[i];
-        if (device < 0)
-            continue;
-        DEMAND(eval, !is_listed[device], "names device %lld twice", (long long)device);
-        is_listed[device] = true;
-        own_row = device == current_device(eval) ? i / length : own_row;
+    DeviceGroups groups = {0};
+    for (const int64_t *row = devices.items; row < devices.items + devices.count; row += length) {
+        IntegerList members = {0};
+        for (size_t i = 0; i < length; i++) {
+            if (row[i] < 0)
+                continue;
+            DEMAND(eval, !is_listed[row[i]], "names device %lld twice", (long long)row[i]);
+            is_listed[row[i]] = true;
+            LIST_PUSH(scratch, &members, row[i]);
+        }
+        LIST_PUSH(scratch, &groups, (DeviceGroup){LIST_AS(Integers, members)});
     }
-    IntegerList group = {0};
-    for (size_t i = 0; own_row != SIZE_MAX && i < length; i++)
-        if (devices.items[own_row * length + i] >= 0)
-            LIST_PUSH(&eval->context->scratch, &group, devices.items[own_row * length + i]);
-    return LIST_AS(Integers, group);
-}
-
-static Integers own_group(const Eval *eval)
-{
-    Integers group = listed_group(eval);
-    DEMAND(eval, group.count > 0, "has no group for a device that reaches it");
-    return group;
+    return groups;
 }
 
 /* Parts. */
@@ -93,30 +89,31 @@ static Array *zeros_like(Context *context, const Array *array)
     return array_new(context, array->element, array_extents(array));
 }
 
-static void give_to_all(Integers group, Array **arrays, Array *array)
+static void give_to_all(DeviceGroup group, Array **arrays, Array *array)
 {
-    for (size_t i = 0; i < group.count; i++)
+    for (size_t i = 0; i < group.members.count; i++)
         arrays[i] = array;
 }
 
 /* Exchanges. */
 
-static void gather(const Eval *eval, Integers group, Array **arrays, size_t result)
+static void gather(const Eval *eval, DeviceGroup group, Array **arrays, size_t result)
 {
-    Array *whole = joined_along(eval, arrays, group.count, op_number(eval->op, "all_gather_dim"));
+    Array *whole =
+        joined_along(eval, arrays, group.members.count, op_number(eval->op, "all_gather_dim"));
     demand_type(eval, whole, eval->op->results[result].type);
     give_to_all(group, arrays, whole);
 }
 
 /* In the order of the group, so every run gives the same bits. */
-static void reduce(const Eval *eval, Integers group, Array **arrays, size_t result)
+static void reduce(const Eval *eval, DeviceGroup group, Array **arrays, size_t result)
 {
     demand_plain_arrays(eval);
     ScalarBody *combiner = body_of_region(eval, 0);
     const Type *element = combiner->arguments[0].type;
     Array *total = convert_array(eval, arrays[0], element);
     Temporaries mark = temporaries_mark(eval->context);
-    for (size_t i = 1; i < group.count; i++) {
+    for (size_t i = 1; i < group.members.count; i++) {
         Array *term = convert_array(eval, arrays[i], element);
         Nest nest = combining_nest(combiner, &total, &term);
         run_nest_on_values(&nest, 0);
@@ -126,20 +123,20 @@ static void reduce(const Eval *eval, Integers group, Array **arrays, size_t resu
     give_to_all(group, arrays, convert_array(eval, total, eval->op->results[result].type->element));
 }
 
-static void reduce_and_scatter(const Eval *eval, Integers group, Array **arrays, size_t result)
+static void reduce_and_scatter(const Eval *eval, DeviceGroup group, Array **arrays, size_t result)
 {
     reduce(eval, group, arrays, result);
-    for (size_t i = 0; i < group.count; i++) {
-        arrays[i] =
-            part_along(eval, arrays[i], op_number(eval->op, "scatter_dimension"), i, group.count);
+    for (size_t i = 0; i < group.members.count; i++) {
+        arrays[i] = part_along(eval, arrays[i], op_number(eval->op, "scatter_dimension"), i,
+                               group.members.count);
         demand_type(eval, arrays[i], eval->op->results[result].type);
     }
 }
 
-static void swap_parts(const Eval *eval, Integers group, Array **arrays, UNUSED size_t result)
+static void swap_parts(const Eval *eval, DeviceGroup group, Array **arrays, UNUSED size_t result)
 {
     const Op *op = eval->op;
-    size_t count = group.count;
+    size_t count = group.members.count;
     DEMAND(eval, op_number(op, "split_count") == (int64_t)count,
            "has a group of %zu devices, which is not its 'split_count'", count);
     Array *const *given = COPY_ARRAY(&eval->context->scratch, arrays, count);
@@ -155,58 +152,83 @@ static void swap_parts(const Eval *eval, Integers group, Array **arrays, UNUSED 
 }
 
 /* A device that is in no group receives zeros. */
-static Integers group_or_alone(const Eval *eval)
+static DeviceGroups groups_or_alone(const Eval *eval)
 {
-    Integers group = listed_group(eval);
-    return group.count > 0 ? group : (Integers){&eval->host->devices->current, 1};
+    Arena *scratch = &eval->context->scratch;
+    DeviceGroups groups = listed_groups(eval);
+    bool *is_listed = SCRATCH(eval->context, bool, eval->host->devices->count);
+    for (uint32_t i = 0; i < groups.count; i++)
+        for (size_t k = 0; k < groups.items[i].members.count; k++)
+            is_listed[groups.items[i].members.items[k]] = true;
+    for (int64_t device = 0; device < eval->host->devices->count; device++)
+        if (!is_listed[device])
+            LIST_PUSH(scratch, &groups, (DeviceGroup){{COPY_ARRAY(scratch, &device, 1), 1}, true});
+    return groups;
 }
 
-static void broadcast(const Eval *eval, Integers group, Array **arrays, UNUSED size_t result)
+static void broadcast(const Eval *eval, DeviceGroup group, Array **arrays, UNUSED size_t result)
 {
-    bool is_listed = listed_group(eval).count > 0;
-    give_to_all(group, arrays, is_listed ? arrays[0] : zeros_like(eval->context, arrays[0]));
+    give_to_all(group, arrays,
+                group.lacks_source ? zeros_like(eval->context, arrays[0]) : arrays[0]);
 }
 
-/* The devices that the pairs link the current one to, directly or not. Others need not take part.
- */
-static Integers linked_devices(const Eval *eval)
+/* Where `source_target_pairs` puts a device. */
+typedef struct DeviceLink {
+    int64_t target;
+    bool is_source, is_target, is_grouped;
+} DeviceLink;
+
+static DeviceLink *listed_links(const Eval *eval)
 {
     size_t length;
     Integers pairs = listed_devices(eval, "source_target_pairs", &length);
-    int64_t count = eval->host->devices->count;
-    /* For each device, 1 more than its target and then 1 more than its source, or 0. */
-    int64_t *links = SCRATCH(eval->context, int64_t, 2 * count);
-    for (size_t i = 0; i < pairs.count; i++) {
-        int64_t device = pairs.items[i];
-        DEMAND(eval, device >= 0 && !links[2 * device + (int64_t)(i % 2)],
+    DeviceLink *links = SCRATCH(eval->context, DeviceLink, eval->host->devices->count);
+    for (size_t i = 0; i + 1 < pairs.count; i += 2) {
+        int64_t source = pairs.items[i];
+        int64_t target = pairs.items[i + 1];
+        DEMAND(eval,
+               source >= 0 && target >= 0 && !links[source].is_source && !links[target].is_target,
                "must not name a device twice as a source, or as a target");
-        links[2 * device + (int64_t)(i % 2)] = 1 + pairs.items[i ^ 1];
+        links[source].target = target;
+        links[source].is_source = links[target].is_target = true;
     }
-    int64_t first = current_device(eval);
-    while (links[2 * first + 1] && links[2 * first + 1] - 1 != current_device(eval))
-        first = links[2 * first + 1] - 1;
-    IntegerList chain = {0};
-    for (int64_t at = first; at >= 0 && (at != first || chain.count == 0); at = links[2 * at] - 1)
-        LIST_PUSH(&eval->context->scratch, &chain, at);
-    return LIST_AS(Integers, chain);
+    return links;
 }
 
-/* Each of the group sends to the next. The first receives zeros unless the chain is a ring. */
-static void permute(const Eval *eval, Integers group, Array **arrays, UNUSED size_t result)
+static DeviceGroup chain_from(const Eval *eval, DeviceLink *links, int64_t first)
 {
-    size_t length;
-    Integers pairs = listed_devices(eval, "source_target_pairs", &length);
-    bool is_ring = false;
-    for (size_t i = 1; i < pairs.count; i += 2)
-        is_ring |= pairs.items[i] == group.items[0];
-    Array *last = arrays[group.count - 1];
-    memmove(arrays + 1, arrays, (group.count - 1) * sizeof(Array *));
-    arrays[0] = is_ring ? last : zeros_like(eval->context, last);
+    IntegerList chain = {0};
+    for (int64_t at = first; !links[at].is_grouped;) {
+        LIST_PUSH(&eval->context->scratch, &chain, at);
+        links[at].is_grouped = true;
+        at = links[at].is_source ? links[at].target : at;
+    }
+    return (DeviceGroup){LIST_AS(Integers, chain), !links[first].is_target};
 }
 
-const Exchange all_gather = {{own_group, gather}, .joined = "all_gather_dim"};
-const Exchange all_reduce = {{own_group, reduce}};
-const Exchange all_to_all = {{own_group, swap_parts}, "split_dimension", "concat_dimension"};
-const Exchange reduce_scatter = {{own_group, reduce_and_scatter}, .split = "scatter_dimension"};
-const Exchange collective_broadcast = {{group_or_alone, broadcast}};
-const Exchange collective_permute = {{linked_devices, permute}};
+/* The devices that the pairs link, directly or not: first the chains, and then the rings. */
+static DeviceGroups linked_groups(const Eval *eval)
+{
+    DeviceLink *links = listed_links(eval);
+    DeviceGroups groups = {0};
+    for (int is_ring = false; is_ring <= true; is_ring++)
+        for (int64_t device = 0; device < eval->host->devices->count; device++)
+            if (!links[device].is_grouped && links[device].is_target == is_ring)
+                LIST_PUSH(&eval->context->scratch, &groups, chain_from(eval, links, device));
+    return groups;
+}
+
+/* Each of the group sends to the next, and the last of a ring to the first. */
+static void permute(const Eval *eval, DeviceGroup group, Array **arrays, UNUSED size_t result)
+{
+    Array *last = arrays[group.members.count - 1];
+    memmove(arrays + 1, arrays, (group.members.count - 1) * sizeof(Array *));
+    arrays[0] = group.lacks_source ? zeros_like(eval->context, last) : last;
+}
+
+const Exchange all_gather = {{listed_groups, gather}, .joined = "all_gather_dim"};
+const Exchange all_reduce = {{listed_groups, reduce}};
+const Exchange all_to_all = {{listed_groups, swap_parts}, "split_dimension", "concat_dimension"};
+const Exchange reduce_scatter = {{listed_groups, reduce_and_scatter}, .split = "scatter_dimension"};
+const Exchange collective_broadcast = {{groups_or_alone, broadcast}};
+const Exchange collective_permute = {{linked_groups, permute}};

@@ -31,7 +31,7 @@ func.func @prints(%before: !stablehlo.token, %x: tensor<i32>) -> tensor<i32> {
   return %x : tensor<i32>
 }
 
-// ASKS: needs the result of a Python function
+// ASKS: needs the result of a Python function, {{.*}} to supply it, replace this op by
 func.func @asks() -> tensor<i32> {
   %r = stablehlo.custom_call @xla_ffi_python_cpu_callback() : () -> tensor<i32>
   return %r : tensor<i32>
