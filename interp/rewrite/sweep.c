@@ -244,6 +244,10 @@ static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_s
     Context *context = rewrite->host.context;
     Temporaries mark = temporaries_mark(context);
     BlockOrder order = region_order(context, region);
+    /* A foreign op keeps the blocks that cannot be reached, and so all that they use. */
+    EACH_BLOCK (block, region)
+        if (block->dominates_to == 0 && op_has(region->op, FOREIGN))
+            sweep_block(rewrite, NULL, block, true);
     for (size_t i = order.count; i-- > 0;)
         sweep_block(rewrite, pool, order.blocks[i], is_sealed);
     temporaries_drop(context, mark);

@@ -126,10 +126,21 @@ static void absorb_successors(CfgCleanup *cleanup, Block *block)
     }
 }
 
+/* An op whose rules are not known may need such a block, as a loop may need its merge block. */
+static bool needs_unreachable_block(const Region *region)
+{
+    bool has_unreachable = false;
+    EACH_BLOCK (block, region)
+        has_unreachable |= block->dominates_to == 0;
+    return has_unreachable && op_has(region->op, FOREIGN);
+}
+
 bool simplify_blocks(Rewriter *rewriter, Region *region)
 {
     CfgCleanup cleanup = {rewriter, rewriter->context,
                           .order = region_order(rewriter->context, region)};
+    if (needs_unreachable_block(region))
+        return false;
     gather_predecessors(&cleanup);
     for (size_t i = 0; i < cleanup.order.count; i++)
         choose_arguments(&cleanup, cleanup.order.blocks[i], &cleanup.predecessors[i]);

@@ -107,3 +107,23 @@ other.func @small(%x: i32) {
   %same = arith.andi %x, %x : i32
   other.return %same
 }
+
+// -----
+
+// An unknown op may need a block that nothing reaches, and so what that block uses.
+// CHECK-LABEL: @merge_block
+// CHECK: %twice = arith.addi %x, %x
+// CHECK: ^bb2:
+// CHECK-NEXT: other.merge %twice, %x
+func.func @merge_block(%x: i32) {
+  %twice = arith.addi %x, %x : i32
+  %same = arith.andi %x, %x : i32
+  other.loop {
+    other.branch ^body
+  ^body:
+    other.branch ^body
+  ^merge:
+    other.merge %twice, %same
+  }
+  return
+}
