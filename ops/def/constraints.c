@@ -208,6 +208,7 @@ static const AttrConstraint attr_constraints[] = {
     {"i32", KIND(INTEGER), WRITTEN_AS_NUMBER, .type = "i32"},
     {"i64", KIND(INTEGER), WRITTEN_AS_NUMBER, .type = "i64"},
     {"index", KIND(INTEGER), WRITTEN_AS_NUMBER, .type = "index"},
+    {"f64", KIND(FLOAT), WRITTEN_AS_NUMBER, .type = "f64"},
     {"integer", .kinds = KIND(INTEGER)},
     {"float", .kinds = KIND(FLOAT)},
     {"string", KIND(STRING), .syntax = WRITTEN_AS_STRING},

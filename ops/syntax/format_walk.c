@@ -1,5 +1,6 @@
 /* Reads and prints an op by its format. Each kind of directive has its two halves side by side. */
 #include "ops/syntax/format.h"
+#include "ops/syntax/op_bounds.h"
 #include "ops/syntax/spellings.h"
 
 /* An enumeration. */
@@ -37,6 +38,8 @@ static const Type *constrained_type(Context *context, const AttrConstraint *cons
 {
     if (strcmp(constraint->type, "index") == 0)
         return type_index(context);
+    if (strcmp(constraint->type, "f64") == 0)
+        return type_float(context, constraint->type);
     if (strcmp(constraint->type, "i1") == 0)
         return type_bool(context);
     return type_integer(context, strcmp(constraint->type, "i32") == 0 ? 32 : 64);
@@ -129,10 +132,10 @@ static bool peek_type(const Parser *parser)
 
 static bool peek_field(const Parser *parser, const Field *field)
 {
-    static const char openings[] = {
-        [FIELD_OPERAND] = '%', [FIELD_REGION] = '{', [FIELD_SUCCESSOR] = '^'};
+    if (field->kind == FIELD_OPERAND)
+        return peek(parser) == '%' && !peek_next_op(parser);
     if (field->kind != FIELD_ATTRIBUTE)
-        return peek(parser) == openings[field->kind];
+        return peek(parser) == (field->kind == FIELD_REGION ? '{' : '^');
     if (!field->attribute) {
         uint64_t choice;
         return peek(parser) == '<' || peek(parser) == '#' ||

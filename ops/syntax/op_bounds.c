@@ -76,6 +76,12 @@ static bool starts_op_with_results(const Parser *parser, const char *at, bool ne
            (word.length > 0 && (!needs_prefix || string_contains(word, '.')));
 }
 
+bool peek_next_op(const Parser *parser)
+{
+    return has_line_break(parser->last_end, parser->at) &&
+           starts_op_with_results(parser, parser->at, false);
+}
+
 static bool starts_label(const Parser *parser, const char *at)
 {
     at = after_name(parser, at);

@@ -6,6 +6,8 @@
 
 /* Whether the op that starts at `op` ends at `last_end`, outside any brackets. */
 bool op_ends_at(Parser *parser, const char *op, const char *last_end);
+/* Whether a new line starts with the results of another op, which look like an operand of this. */
+bool peek_next_op(const Parser *parser);
 /* Whether the `{` opens a region that has something in it. If not, it is plain text. */
 bool opens_region(const Parser *parser, const char *brace);
 

@@ -153,7 +153,10 @@ void parse_cases(Parser *parser, OpState *state)
     LIST(Fact) cases = {0};
     IntegerList sizes = {0};
     for (bool has_more = true; has_more && peek(parser) != ']'; has_more = take(parser, ",")) {
-        int64_t value = parse_integer(parser);
+        /* MLIR prints a negative case of 64 bits without its sign. */
+        bool is_signless_word = type == type_integer(context, 64);
+        int64_t value =
+            is_signless_word ? (int64_t)parse_number(parser, type).word : parse_integer(parser);
         if (type->kind == TYPE_INTEGER)
             LIST_PUSH(&context->scratch, &cases, number_from_integer(context, type, value));
         expect(parser, ":");
