@@ -1,5 +1,6 @@
 """Sends generated programs to MLIR 22: its verifier must accept each, and its folded form, and
-mlir-runner must print what `pleat run` does."""
+mlir-runner must print what `pleat run` does. So must Pleat itself on the lowered program, whole or
+half-way, and folded or not."""
 
 import argparse
 import os
@@ -15,9 +16,12 @@ LLVM = Path(os.environ.get("LLVM_DIR", "/usr/lib/llvm-22"))
 OPT = [str(LLVM / "bin/mlir-opt"), "-mlir-disable-threading"]
 SPLIT = "// -----\n"
 BATCH = 20
+UNDEFINED = 3
 TIMED_OUT = 124
+SAME = "run by mlir-runner and by Pleat, lowered or not, with the same output"
+UNDEFINED_WHEN_LOWERED = "run with the same output, but undefined once lowered"
 # Recursion inside loops makes a few programs very long.
-SKIPPED = {3: "undefined", TIMED_OUT: "too long to run"}
+SKIPPED = {UNDEFINED: "undefined", TIMED_OUT: "too long to run"}
 LOWERING = [
     "-shape-to-shape-lowering", "-convert-shape-to-std", "-convert-elementwise-to-linalg",
     "-affine-expand-index-ops", "-lower-affine", "-lower-vector-mask",
@@ -29,6 +33,8 @@ LOWERING = [
     "-convert-complex-to-standard", "-convert-vector-to-llvm", "-convert-to-llvm",
     "-reconcile-unrealized-casts",
 ]
+# What is left after these still has memrefs, vectors and arith, with casts between the two worlds.
+HALF_WAY = [*LOWERING[:LOWERING.index("-convert-vector-to-llvm")], "-finalize-memref-to-llvm"]
 
 
 @dataclass(frozen=True)
@@ -73,33 +79,60 @@ def agree(ours: str, theirs: str) -> bool:
     return len(words(ours)) == len(words(theirs)) and all(a in (b, "poison") for a, b in pairs)
 
 
-def run_by_mlir(programs: list[Program]) -> tuple[str, str]:
-    """What they print, one after another, or else why there is nothing to compare."""
+def joined(programs: list[Program]) -> str:
     calls = "".join(f"call @main_{program.seed}() : () -> ()\n" for program in programs)
-    module = "".join(program.text for program in programs)
-    module += f"func.func @main() {{\n{calls}return\n}}"
+    return "".join(program.text for program in programs) + f"func.func @main() {{\n{calls}return\n}}"
+
+
+def run_by_mlir(module: str) -> tuple[str, str, str]:
+    """Its lowered form and what that prints, or else why there is nothing to compare."""
     lowered = run([*OPT, *LOWERING], module, seconds=20)
     if lowered.returncode != 0:
-        return "", f"mlir-opt fails: {lowered.stderr}"
+        return "", "", f"mlir-opt fails: {lowered.stderr}"
     library = next((LLVM / "lib").glob("libmlir_c_runner_utils.so*"))
     ran = run([str(LLVM / "bin/mlir-runner"), "-O0", "--entry-point-result=void",
                f"--shared-libs={library}"], lowered.stdout, seconds=60)
-    return ran.stdout, f"mlir-runner fails: {ran.stderr}" if ran.returncode != 0 else ""
+    return lowered.stdout, ran.stdout, f"mlir-runner fails: {ran.stderr}" if ran.returncode else ""
 
 
-def compare(programs: list[Program]) -> Iterator[str]:
+def run_lowered(build: Path, forms: dict[str, str], wanted: str) -> str:
+    """The verdict on Pleat's runs of lowered forms. A lowering may make a program undefined."""
+    pleat = str(build / "pleat")
+    for name, text in forms.items():
+        for form, module in (name, text), (f"{name} and folded", run([pleat, "fold"], text).stdout):
+            ours = run([pleat, "run", "--entry", "main"], module)
+            reason = ours.stderr.partition("\n")[0][:200]
+            if ours.returncode == UNDEFINED and form == name:
+                return f"{UNDEFINED_WHEN_LOWERED}: {reason}"
+            if ours.returncode != 0 or not agree(ours.stdout, wanted):
+                return f"FAULT when {form}: {reason or 'the output differs'}"
+    return SAME
+
+
+def judge(build: Path, programs: list[Program]) -> str:
+    module = joined(programs)
+    lowered, output, failure = run_by_mlir(module)
+    if failure:
+        return f"not run by MLIR: {failure.splitlines()[0][:200]}"
+    if not agree("".join(program.output for program in programs), output):
+        return "FAULT: the output differs"
+    half_way = run([*OPT, *HALF_WAY], module).stdout
+    return run_lowered(build, {"lowered": lowered, "half lowered": half_way}, output)
+
+
+def compare(build: Path, programs: list[Program]) -> Iterator[str]:
     """Starting MLIR costs more than a program does, so a batch is split only if it fails."""
-    output, failure = run_by_mlir(programs)
-    if not failure and agree("".join(program.output for program in programs), output):
-        yield from ["run by mlir-runner, with the same output"] * len(programs)
+    verdict = judge(build, programs)
+    if verdict == SAME:
+        yield from [verdict] * len(programs)
     elif len(programs) > 1:
-        yield from compare(programs[:len(programs) // 2])
-        yield from compare(programs[len(programs) // 2:])
-    elif failure:
-        print(f"seed {programs[0].seed}: {failure.splitlines()[0][:200]}", flush=True)
-        yield "not run by MLIR"
+        yield from compare(build, programs[:len(programs) // 2])
+        yield from compare(build, programs[len(programs) // 2:])
+    elif verdict.startswith("FAULT"):
+        yield f"{verdict}, in seed {programs[0].seed}"
     else:
-        yield f"FAULT in seed {programs[0].seed}: the output differs"
+        print(f"seed {programs[0].seed}: {verdict}", flush=True)
+        yield verdict.partition(":")[0]
 
 
 def run_both(build: Path, seeds: range) -> Iterator[str]:
@@ -110,7 +143,7 @@ def run_both(build: Path, seeds: range) -> Iterator[str]:
             programs.append(Program(seed, text, ours.stdout))
         else:
             yield SKIPPED.get(ours.returncode, f"FAULT in seed {seed}: {ours.stderr[:200]}")
-    yield from compare(programs)
+    yield from compare(build, programs)
 
 
 def main() -> int:
