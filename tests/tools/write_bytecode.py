@@ -30,6 +30,7 @@ def main(latest: str, older: str) -> None:
         write_bytecode(latest, program, f"program-v{version}", f"-emit-bytecode-version={version}")
     write_bytecode(older, program, "program-mlir19")
     write_bytecode(latest, (INPUTS / "builtin.mlir").read_text(), "builtin")
+    write_bytecode(latest, (INPUTS / "llvm.mlir").read_text(), "llvm")
     write_bytecode(latest, "%x = gpu.thread_id x", "gpu")
     write_bytecode(latest, '%x = "arith.constant"() <{value = 1 : i8}> : () -> i16', "invalid",
                    "-mlir-very-unsafe-disable-verifier-on-parsing", "-verify-each=0")

@@ -1,6 +1,7 @@
 /* The dialect's record, and the syntax that several of its ops share. */
 #include "ops/dialects/llvm/llvm.h"
 
+#include "ops/dialects/llvm/encoding.h"
 #include "ops/dialects/llvm/library.h"
 
 const Enum llvm_fastmath = {"fastmath", "#llvm.fastmath", .is_flags = true, .all = "fast",
@@ -112,9 +113,10 @@ const Dialect llvm_dialect = {
     "llvm",
     .rows = ROWS(llvm_arithmetic_rows, llvm_intrinsic_rows, llvm_value_rows, llvm_vector_rows,
                  llvm_pointer_rows, llvm_access_rows, llvm_global_rows, llvm_function_rows,
-                 llvm_branch_rows),
+                 llvm_branch_rows, llvm_hint_rows),
     .is_open = true,
     .keeps_unread = true,
+    .encodings = ENCODINGS(&llvm_encoding),
     .take_type = take_llvm_type,
     .constant_op = constant_op,
     .home = &llvm_dialect,

@@ -7,7 +7,7 @@
 
 extern const OpDef llvm_arithmetic_rows[], llvm_intrinsic_rows[], llvm_value_rows[],
     llvm_vector_rows[], llvm_pointer_rows[], llvm_access_rows[], llvm_global_rows[],
-    llvm_function_rows[], llvm_branch_rows[];
+    llvm_function_rows[], llvm_branch_rows[], llvm_hint_rows[];
 
 extern const Convention llvm_convention;
 

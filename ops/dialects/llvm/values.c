@@ -354,19 +354,6 @@ static void flow_extract(Flow *flow, const Op *op)
         flow_kernel(flow, op);
 }
 
-/* Hints that give their first operand. */
-
-static const Schema expect_schema = {
-    .operands = "value: =result, expected: =result",
-    .results = "result: integer",
-    .format = "$value, $expected attrs : type($result)",
-};
-
-static void flow_first_operand(Flow *flow, const Op *op)
-{
-    flow_copy(flow, op->results[0].slot, op->operands[0]->slot);
-}
-
 // clang-format off
 const OpDef llvm_value_rows[] = {
     {"llvm.mlir.constant", &constant_schema, PURE | CONSTANT, .eval = eval_constant},
@@ -376,7 +363,6 @@ const OpDef llvm_value_rows[] = {
     {"llvm.freeze",        &freeze_schema,   PURE | RUN_ONLY, .eval = eval_freeze},
     {"llvm.extractvalue",  &extract_schema,  PURE, .eval = eval_extract, .flow = flow_extract, .fold = fold_extract},
     {"llvm.insertvalue",   &insert_schema,   PURE, .eval = eval_insert},
-    {"llvm.intr.expect",   &expect_schema,   PURE, .flow = flow_first_operand},
     {0},
 };
 // clang-format on

@@ -10,12 +10,15 @@
 
 /* The properties of an op for which the rule does not hold. */
 typedef struct PropertyLayout {
+    /* One or more, with spaces between. */
     const char *op;
-    /* In the order in which they are stored, with spaces between. `name?` may be absent, and
-     * `name!` is a unit that is stored as a byte. */
+    /* In the order in which they are stored, with spaces between. `name?` may be absent, `name!` is
+     * a unit that is stored as a byte, and `name#` is an i32 that is stored as a varint. */
     const char *properties;
     /* The last release of MLIR that stored them so, or 0. Older layouts come first. */
     int until;
+    /* For an op without a row: how many groups of operands have their sizes stored. */
+    uint32_t group_count;
 } PropertyLayout;
 
 /* An attribute that older releases of MLIR did not store. */

@@ -1,4 +1,6 @@
 /* The tables of attributes and types. An entry is its text, or is in its dialect's encoding. */
+#include <stdlib.h>
+
 #include "ops/syntax/bytecode/file.h"
 
 void fail_undecodable(const Stream *stream, const StoredDialect *dialect, const char *what)
@@ -44,6 +46,27 @@ const Attr *attr_from_spelling(Stream *stream, Text *text)
     return parse_spelled(stream, lasting_text(stream, text), false);
 }
 
+const Attr *shared_attr(Stream *stream, Text *text)
+{
+    enum { LONGEST_WITHOUT_ALIAS = 200 };
+    Context *context = stream->context;
+    Aliases *aliases = &stream->file->module->aliases;
+    Attr *attr = attr_new(context, ATTR_OPAQUE, NULL);
+    if (text->length <= LONGEST_WITHOUT_ALIAS) {
+        attr->text = lasting_text(stream, text);
+        return attr;
+    }
+    Text definition = text_in(&context->scratch);
+    put_format(&definition, "#attr%u", aliases->definitions.count);
+    attr->text = lasting_text(stream, &definition);
+    put(&definition, " = ");
+    put_string(&definition, text_string(text));
+    LIST_PUSH(&context->arena, &aliases->definitions,
+              (AliasDefinition){lasting_text(stream, &definition)});
+    stream->file->current->weight = 1;
+    return attr;
+}
+
 const Type *type_from_name(Stream *stream, const char *name)
 {
     Text text = text_in(&stream->context->scratch);
@@ -51,12 +74,37 @@ const Type *type_from_name(Stream *stream, const char *name)
     return type_from_text(stream, &text);
 }
 
+#define DISTINCT "distinct["
+
+/* Each text numbers its distinct attributes from 0, and shares none with another. Adding its offset
+ * in the file keeps them apart. */
+static String with_own_numbers(const Stream *stream, const char *at)
+{
+    Text text = text_in(&stream->context->scratch);
+    for (bool is_quoted = false; *at;) {
+        if (!is_quoted && strncmp(at, DISTINCT, strlen(DISTINCT)) == 0) {
+            char *end;
+            unsigned long long number = strtoull(at + strlen(DISTINCT), &end, 10);
+            put_format(&text, DISTINCT "%llu", number + stream_offset(stream));
+            at = end;
+            continue;
+        }
+        is_quoted ^= *at == '"';
+        if (*at == '\\' && at[1])
+            put_char(&text, *at++);
+        put_char(&text, *at++);
+    }
+    return lasting_text(stream, &text);
+}
+
 static const void *decode_text(const Stream *stream, bool is_type)
 {
     if (stream_left(stream) == 0 || stream->end[-1] != '\0')
         stream_fail(stream, "a text does not end");
-    return parse_spelled(stream, (String){(const char *)stream->at, stream_left(stream) - 1},
-                         is_type);
+    String text = {(const char *)stream->at, stream_left(stream) - 1};
+    if (strstr(text.bytes, DISTINCT))
+        text = with_own_numbers(stream, text.bytes);
+    return parse_spelled(stream, text, is_type);
 }
 
 static const void *decode_custom(Stream *stream, const StoredDialect *dialect, bool is_type)

@@ -5,7 +5,7 @@
 
 #include "ops/syntax/bytecode/file.h"
 
-typedef enum SlotKind { SLOT_REQUIRED, SLOT_OPTIONAL, SLOT_FLAG, SLOT_SIZES } SlotKind;
+typedef enum SlotKind { SLOT_REQUIRED, SLOT_OPTIONAL, SLOT_FLAG, SLOT_NUMBER, SLOT_SIZES } SlotKind;
 
 typedef struct Slot {
     String name;
@@ -21,7 +21,7 @@ typedef struct PropertySlots {
 static const PropertyLayout *stated_layout(const OpName *name, int release)
 {
     for (const PropertyLayout *at = name->dialect->encoding->layouts; at && at->op; at++)
-        if (string_is(name->name, at->op) && (at->until == 0 || release <= at->until))
+        if (lists_word(at->op, name->name) && (at->until == 0 || release <= at->until))
             return at;
     return NULL;
 }
@@ -34,13 +34,22 @@ static bool is_stored_in(const OpName *name, String property, int release)
     return true;
 }
 
+static SlotKind marked_kind(char mark)
+{
+    if (mark == '?')
+        return SLOT_OPTIONAL;
+    if (mark == '!')
+        return SLOT_FLAG;
+    return mark == '#' ? SLOT_NUMBER : SLOT_REQUIRED;
+}
+
 static void add_stated_slots(Arena *arena, PropertySlots *slots, const char *at)
 {
     while (*at) {
-        Slot slot = {{at, strcspn(at, "?! ")}};
+        Slot slot = {{at, strcspn(at, "?!# ")}};
         at += slot.name.length;
-        slot.kind = *at == '?' ? SLOT_OPTIONAL : *at == '!' ? SLOT_FLAG : SLOT_REQUIRED;
-        at += strspn(at, "?! ");
+        slot.kind = marked_kind(*at);
+        at += strspn(at, "?!# ");
         LIST_PUSH(arena, &slots->list, slot);
     }
 }
@@ -90,10 +99,11 @@ static const PropertySlots *make_slots(Bytecode *file, const OpName *name, int r
         add_stated_slots(arena, slots, layout->properties);
     else
         add_declared_slots(arena, slots, name, release);
-    if (has_row && name->info->signature->operands.varying > 1) {
+    slots->group_count = layout ? layout->group_count : 0;
+    if (has_row && name->info->signature->operands.varying > 1)
         slots->group_count = name->info->signature->operands.count;
+    if (slots->group_count > 0)
         add_sizes_slot(file, slots);
-    }
     return slots;
 }
 
@@ -110,7 +120,7 @@ typedef struct Fitting {
     Stream stream;
     const PropertySlots *slots;
     size_t operand_count;
-    /* For each slot: the index of its attribute, and whether it has one. */
+    /* For each slot: its number or the index of its attribute, and whether it has one. */
     uint64_t *indices;
     bool *is_present;
     int64_t *sizes;
@@ -166,6 +176,8 @@ static const Attr *slot_value(const Fitting *fitting, uint32_t number)
                                 (Integers){fitting->sizes, fitting->slots->group_count});
     case SLOT_FLAG:
         return attr_unit(context);
+    case SLOT_NUMBER:
+        return attr_integer(context, type_integer(context, 32), (int32_t)fitting->indices[number]);
     default:
         return attr_at(&fitting->stream, fitting->indices[number]);
     }

@@ -94,6 +94,9 @@ const Type *stream_tuple_type(Stream *stream);
  * it. The text is copied. */
 const Type *type_from_text(Stream *stream, Text *text);
 const Attr *attr_from_spelling(Stream *stream, Text *text);
+/* For a dialect's attribute that many others may hold, and whose text is known to be valid. A long
+ * one becomes an alias of the module, or its text would be repeated in each. */
+const Attr *shared_attr(Stream *stream, Text *text);
 /* The text of a dialect's attribute, between an opening that it must have and its last `>`. */
 String attr_inside(const Stream *stream, const Attr *attr, const char *opening);
 String stream_inside(Stream *stream, const char *opening);
