@@ -84,6 +84,10 @@ VECTOR_SOURCES += ops/kernels/non_finite.c
 VECTOR_FLAGS ?= -O3
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(VECTOR_FLAGS)
 
+# It has these two as text.
+$(BUILD)/objects/ops/emit/source.o: ops/emit/runtime.h ops/emit/preamble.h
+$(BUILD)/objects/ops/emit/source.o: TUNING =
+
 # Every program links this one object. The sources are named so that a stale name is an error.
 $(LIBRARY): $(LIBRARY_OBJECTS) $(VECTOR_SOURCES)
 	$(call announce,LINK,$@)

@@ -37,6 +37,15 @@ typedef enum pleat_status {
 } pleat_status;
 
 /* Zero means the default for each. */
+typedef enum pleat_compiling {
+    PLEAT_COMPILE_NEVER,
+    /* Loops and functions that take long, in the background. The compiler is `cc`, or the command
+     * in the environment's PLEAT_CC. Without one, the interpreter does the work. */
+    PLEAT_COMPILE_HOT,
+    /* Each of them, before it first runs. It is slow, and is for testing the compiled code. */
+    PLEAT_COMPILE_ALWAYS,
+} pleat_compiling;
+
 typedef struct pleat_options {
     /* The width of `index`, up to 64. By default it is 64, and ops of the `index` dialect fold
      * only where 32 bits would give the same. */
@@ -53,6 +62,8 @@ typedef struct pleat_options {
     /* May be NULL: see pleat_poll. It must not call the library. */
     bool (*should_cancel)(void *target);
     void *cancel_target;
+    /* Whether a run compiles code with the system's C compiler. By default it does not. */
+    pleat_compiling compiling;
 } pleat_options;
 
 /* `options` may be NULL. Returns NULL if memory is short or an option is out of range. */

@@ -15,6 +15,8 @@ typedef enum __attribute__((mode(DI))) FactKind {
     FACT_POISON,
     /* The error value of the shape dialect's shapes and sizes. */
     FACT_ERROR,
+    /* Only in a shape rule that is being written as C: the variable that will hold the number. */
+    FACT_VARIABLE,
     /* The bits of a scalar of up to 8 bytes, zero-extended. */
     FACT_WORD,
     /* The bits of a larger scalar. */
@@ -49,6 +51,7 @@ typedef struct Fact {
         Array *array;
         Partial *partial;
         RangeObject *range;
+        struct CScalar *variable;
     };
 } Fact;
 
@@ -108,7 +111,7 @@ INLINE bool fact_is_word(Fact fact, uint64_t word)
 INLINE bool fact_has_object(Fact fact)
 {
     return fact.kind != FACT_UNREACHED && fact.kind != FACT_UNKNOWN && fact.kind != FACT_POISON &&
-           fact.kind != FACT_ERROR && fact.kind != FACT_WORD;
+           fact.kind != FACT_ERROR && fact.kind != FACT_VARIABLE && fact.kind != FACT_WORD;
 }
 
 INLINE Fact fact_retain(Fact fact)

@@ -145,17 +145,22 @@ void put_name(Text *text, String name)
         put_quoted(text, name);
 }
 
+void put_format_with(Text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    vsnprintf(text_reserve(text, length + 1), length + 1, format, arguments);
+    text->length += length;
+}
+
 void put_format(Text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    put_format_with(text, format, arguments);
     va_end(arguments);
-    char *room = text_reserve(text, length + 1);
-    va_start(arguments, format);
-    vsnprintf(room, length + 1, format, arguments);
-    va_end(arguments);
-    text->length += length;
 }
 
 String text_string(Text *text)

@@ -1,6 +1,8 @@
 /* Output text. It grows in an arena or, given a sink, streams through a fixed buffer. */
 #pragma once
 
+#include <stdarg.h>
+
 #include "attrs/support/arena.h"
 
 typedef struct Sink {
@@ -95,6 +97,7 @@ void put_quoted(Text *text, String string);
 /* Bare if it is an identifier, else quoted. */
 void put_name(Text *text, String name);
 void put_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void put_format_with(Text *text, const char *format, va_list arguments);
 
 /* What has been written, ending in a NUL. */
 String text_string(Text *text);

@@ -29,6 +29,20 @@ static void add_stop(pleat_call *call, char *word)
     call->stop_on |= kinds;
 }
 
+static void set_compiling(__attribute__((unused)) pleat_call *call, char *word)
+{
+    static const char *const words[] = {[PLEAT_COMPILE_NEVER] = "never",
+                                        [PLEAT_COMPILE_HOT] = "hot",
+                                        [PLEAT_COMPILE_ALWAYS] = "always"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (strcmp(word, words[i]) == 0) {
+            request.options.compiling = (pleat_compiling)i;
+            return;
+        }
+    }
+    wrong_usage("--compile takes hot, never or always, not '%s'", word);
+}
+
 #define ARG_HELP                                                  \
     "its next argument; --arg %name=VALUE for one by name.\n"     \
     "5, -1.5, '[[1, 2], [3, 4]]', '5 : i32', 'tensor<3x?xf32>'\n" \
@@ -61,6 +75,9 @@ const Option options[] = {
     {"trace", NULL, " run ", "also print each op with its operands and results", &request.traces},
     {"stop-on", "nan|inf", " run repl ",
      "stop at the first op that makes one from operands that\nhave none", .add = add_stop},
+    {"compile", "WHEN", " run ",
+     "what the system's C compiler is given: hot code (the\ndefault), never any, or always all",
+     .add = set_compiling},
     {"inputs", "N", " check bisect ",
      "the most inputs for a function (default: all of up to 131072,\nelse 1000)",
      .count = &request.check.inputs, UINT32_MAX},
@@ -332,7 +349,9 @@ static void check_combination(void)
 Request parse_command_line(int count, char **words, pleat_argument *arguments,
                            const char **assumptions)
 {
-    request = (Request){.call.arguments = arguments, .call.assumptions = assumptions};
+    request = (Request){.call.arguments = arguments,
+                        .call.assumptions = assumptions,
+                        .options.compiling = PLEAT_COMPILE_HOT};
     if (count > 1 && words[1][0] != '-') {
         request.command = find_command(words[1]);
         count--;

@@ -4,6 +4,7 @@
 #include "attrs/symbolic/symbolic.h"
 #include "interp/api/job.h"
 #include "interp/executor/machine.h"
+#include "interp/native/native.h"
 #include "interp/pleat.h"
 #include "ops/syntax/dumps.h"
 
@@ -31,6 +32,7 @@ struct pleat_context {
     Arena parts_arena;
     bool knows_parts;
     pleat_options options;
+    Toolchain toolchain;
     pleat_diagnostic diagnostics[MOST_DIAGNOSTICS];
     size_t diagnostic_count;
     /* The text of the first diagnostic, which must not need memory. */

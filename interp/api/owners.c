@@ -18,6 +18,7 @@ static pleat_context *new_owner(pleat_options options)
     owner->options = options;
     owner->references = 1;
     owner->notes.context = context;
+    owner->toolchain.arena.context = context;
     owner->log_arena.context = context;
     owner->parts_arena.context = context;
     context->threads = options.threads;
@@ -40,6 +41,7 @@ static void destroy_owner(pleat_context *owner)
         owner->newer->older = owner->older;
     if (owner->older)
         owner->older->newer = owner->newer;
+    toolchain_free(&owner->toolchain);
     context_destroy(owner->context);
     free(owner);
 }

@@ -14,6 +14,7 @@ typedef struct Execution {
     pleat_results *data;
     Text output;
     Machine machine;
+    Native native;
     Solver solver;
 } Execution;
 
@@ -177,12 +178,17 @@ static pleat_status run_with(Execution run, pleat_sink sink, void (*work)(void *
     run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
     run.machine.host.output = &run.output;
     run.machine.host.stop_on = run.call->stop_on & (PLEAT_NAN | PLEAT_INFINITY);
+    pleat_compiling compiling = handle->owner->options.compiling;
+    if (compiling != PLEAT_COMPILE_NEVER)
+        native_start(&run.native, &run.machine, &handle->owner->toolchain,
+                     compiling == PLEAT_COMPILE_ALWAYS);
     pleat_status status = api_attempt_in(handle->owner, &working, work, &run);
     if (run.machine.host.has_exited && !run.data && !run.saver)
         status = PLEAT_OK;
     if (status != PLEAT_OK)
         explain_failure(handle->owner, &run.machine);
     machine_finish(&run.machine);
+    native_finish(&run.native);
 
     solver_finish(&run.solver);
     forget_functions(module->context, module->top);

@@ -129,6 +129,8 @@ static HandlerId choose(const Routine *routine, Instruction *at)
         return choose_for_step(routine, at);
     case DO_COUNT:
         return HANDLE_COUNT;
+    case DO_PASS:
+        return HANDLE_PASS;
     case DO_MOVE:
         return HANDLE_MOVE;
     case DO_JUMP:

@@ -58,6 +58,14 @@ INLINE const Instruction *do_count(Machine *machine, const Instruction *at)
     return at + 1;
 }
 
+INLINE const Instruction *do_pass(Instruction *at)
+{
+    if (UNLIKELY(at->countdown == 1))
+        return NULL;
+    at->countdown--;
+    return at + 1;
+}
+
 static uint16_t guarded_handler(const Guard *guard, const Instruction *at, const uint64_t *slots)
 {
     while (guard->at != at)
@@ -102,12 +110,6 @@ INLINE bool do_return(Machine *machine, Frame *frame, const uint64_t *slots)
     return true;
 }
 
-/* Every loop and every call asks, and leaves it to the slow path to stop. */
-INLINE bool must_stop(const Machine *machine)
-{
-    return UNLIKELY(may_be_cancelled(machine->host.context));
-}
-
 #define ON_DOUBLES(function, ...) \
     function(double_from_bits(slots[at->a]), double_from_bits(slots[at->b]), ##__VA_ARGS__)
 #define ON_SINGLES(function, ...) \
@@ -121,20 +123,20 @@ INLINE const Instruction *handle(Machine *machine, const Frame *frame, const Ins
                                                   : at->handler) {
     case HANDLE_COUNT:
         return do_count(machine, at);
+    case HANDLE_PASS:
+        return do_pass((Instruction *)at);
     case HANDLE_CONSTANT:
         return give(at, slots, at->word);
     case HANDLE_MOVE:
         return give(at, slots, slots[at->a]);
     case HANDLE_JUMP:
-        return must_stop(machine) ? NULL : at + at->target;
+        return at + at->target;
     case HANDLE_BRANCH:
-        if (must_stop(machine))
-            return NULL;
         /* The hint keeps this a jump, which the processor predicts instead of waiting for. */
         return __builtin_expect_with_probability(slots[at->a] != 0, 1, 0.999) ? at + at->target
                                                                               : at + at->otherwise;
     case HANDLE_NEXT:
-        return must_stop(machine) ? NULL : do_next(at, slots);
+        return do_next(at, slots);
     case HANDLE_ITERATION:
         return next_if(at, !machine->host.races || fork_advance_at_once(machine->host.races));
     case HANDLE_IN_BOUNDS:
@@ -199,7 +201,7 @@ static void run_frame(Machine *machine, Frame *frame, uint64_t *slots)
 
 void run_fast(Machine *machine)
 {
-    for (bool goes_on = true; goes_on && !must_stop(machine);) {
+    for (bool goes_on = true; goes_on;) {
         Frame *frame = top_frame(machine);
         uint64_t *slots = machine->stack + frame->base;
         run_frame(machine, frame, slots);

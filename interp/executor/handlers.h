@@ -6,6 +6,7 @@
 typedef enum HandlerId {
     HANDLE_SLOW_PATH,
     HANDLE_COUNT,
+    HANDLE_PASS,
     HANDLE_GUARD,
     HANDLE_CONSTANT,
     HANDLE_MOVE,

@@ -109,6 +109,11 @@ void machine_write(Machine *machine, Frame *frame, Slot location, Fact fact)
     write_slot(machine, frame, location, holds_object(frame->routine->code, location), fact);
 }
 
+void machine_empty(Machine *machine, Frame *frame, Slot location)
+{
+    empty_slot(machine->host.context, &machine->stack[frame->base + location]);
+}
+
 static void read_slots(const Machine *machine, const Frame *frame, Slots locations, Fact *facts)
 {
     for (size_t i = 0; i < locations.count; i++)
@@ -198,23 +203,20 @@ static Fact without_view(Context *context, Fact result)
     return fact_array(array_clone(context, result.array));
 }
 
-static void evaluate_step(const Frame *frame, const Step *step, Eval *eval)
+static void evaluate_step(const Code *code, const Step *step, Eval *eval)
 {
-    const Routine *routine = frame->routine;
     if (step->kind == STEP_CONSTANT) {
-        eval->results[0] = step_constant(routine->code, step);
+        eval->results[0] = step_constant(code, step);
     } else if (step->kind == STEP_CALL) {
         call_external(eval, callee_of(step, eval));
     } else if (step->kind == STEP_SCALAR) {
-        Scalar scalar = step_scalar(routine->code, step);
+        Scalar scalar = step_scalar(code, step);
         /* The general way to apply it is the one that can say what went wrong. */
         if (!evaluate_scalar(eval->host, step->op, &scalar, eval->operands, eval->results))
             map_scalar(eval, &scalar, eval->operands);
     } else {
         if (eval->host->is_folding && !may_fold(step->op, step->def))
             unsupported(eval, "cannot be folded");
-        for (uint32_t i = 0; i < step->operand_count && i < 64; i++)
-            eval->last_uses |= (uint64_t)routine->is_last_use[step->first_operand + i] << i;
         evaluate(eval, step->def, step->operand_count, step->result_count);
         if (step->result_count == 1)
             eval->results[0] = without_view(eval->context, eval->results[0]);
@@ -227,8 +229,41 @@ static void evaluate_step(const Frame *frame, const Step *step, Eval *eval)
 static void evaluate_and_check(Machine *machine, const Step *step, Eval *eval)
 {
     StepCheck check = start_check(machine, step, eval);
-    evaluate_step(top_frame(machine), step, eval);
+    evaluate_step(top_frame(machine)->routine->code, step, eval);
     finish_check(machine, step, eval, check);
+}
+
+static void flush_output(const Machine *machine)
+{
+    if (machine->host.output)
+        text_flush(machine->host.output);
+}
+
+void machine_evaluate_apart(Machine *machine, Eval *eval)
+{
+    evaluate_step(machine->apart->code, machine->apart->step, eval);
+    flush_output(machine);
+}
+
+/* A result may be an operand. */
+void machine_finish_step(Machine *machine, const Fact *results)
+{
+    Frame *frame = top_frame(machine);
+    const Step *step = &frame->routine->code->steps[frame->at->origin];
+    for (uint32_t i = 0; i < step->result_count; i++)
+        fact_retain(results[i]);
+    release_last_uses(machine, frame, step);
+    write_results(machine, frame, step, results);
+    for (uint32_t i = 0; i < step->result_count; i++)
+        fact_release(machine->host.context, results[i]);
+}
+
+static uint64_t last_uses_of(const Routine *routine, const Step *step)
+{
+    uint64_t last_uses = 0;
+    for (uint32_t i = 0; i < step->operand_count && i < 64; i++)
+        last_uses |= (uint64_t)routine->is_last_use[step->first_operand + i] << i;
+    return last_uses;
 }
 
 static void run_step(Machine *machine, Frame *frame)
@@ -239,25 +274,22 @@ static void run_step(Machine *machine, Frame *frame)
     Fact *facts = SCRATCH(context, Fact, step->operand_count + step->result_count + 1);
     read_slots(machine, frame,
                routine_slots(frame->routine, step->first_operand, step->operand_count), facts);
-    Eval eval = {context, &machine->host, step->op, facts, facts + step->operand_count, 0};
+    Eval eval = {context,
+                 &machine->host,
+                 step->op,
+                 facts,
+                 facts + step->operand_count,
+                 last_uses_of(frame->routine, step)};
     if (step->kind == STEP_CALL && has_body(callee_of(step, &eval))) {
         enter_callee(machine, step, &eval);
     } else {
         if (UNLIKELY(machine->host.stop_on))
             evaluate_and_check(machine, step, &eval);
         else
-            evaluate_step(frame, step, &eval);
-        /* A kernel may have run calls, which move the frames. A result may be an operand. */
-        frame = top_frame(machine);
-        for (uint32_t i = 0; i < step->result_count; i++)
-            fact_retain(eval.results[i]);
-        release_last_uses(machine, frame, step);
-        write_results(machine, frame, step, eval.results);
-        for (uint32_t i = 0; i < step->result_count; i++)
-            fact_release(context, eval.results[i]);
+            evaluate_step(frame->routine->code, step, &eval);
+        machine_finish_step(machine, eval.results);
     }
-    if (machine->host.output)
-        text_flush(machine->host.output);
+    flush_output(machine);
     temporaries_drop(context, mark);
 }
 
@@ -318,6 +350,17 @@ static void run_next(Machine *machine, Frame *frame)
     temporaries_drop(context, mark);
 }
 
+static void run_pass(Machine *machine, Frame *frame)
+{
+    Instruction *at = (Instruction *)frame->at++;
+    if (--at->countdown > 0)
+        return;
+    if (machine->visit_hot_spot)
+        machine->visit_hot_spot(machine, at);
+    else
+        at->countdown = USUAL_PERIOD;
+}
+
 bool machine_advance(Machine *machine, size_t depth)
 {
     stop_if_cancelled(machine->host.context);
@@ -333,6 +376,9 @@ bool machine_advance(Machine *machine, size_t depth)
     case DO_SHARE:
     case DO_TAKE:
         run_move(machine, frame);
+        break;
+    case DO_PASS:
+        run_pass(machine, frame);
         break;
     case DO_DROP:
         run_drop(machine, frame);
@@ -364,6 +410,8 @@ bool machine_advance(Machine *machine, size_t depth)
 void machine_run_to_slow_path(Machine *machine)
 {
     if (machine->host.is_folding || machine->host.is_metered) {
+        if (top_frame(machine)->at->kind == DO_PASS)
+            return;
         Eval eval = eval_in(machine, top_frame(machine));
         eval_spend(&eval, 1);
         if (machine->watcher.watch)
@@ -391,9 +439,20 @@ void machine_call(Machine *machine, Function *function, const Fact *arguments, F
     machine_pop(machine);
 }
 
+/* A kernel without regions asks for nothing but its operands. */
+static Fact known_apart(const StepApart *apart, const Value *value)
+{
+    for (uint32_t i = 0; i < apart->step->operand_count; i++)
+        if (step_operands(apart->code, apart->step).items[i] == value->slot)
+            return apart->operands[i];
+    return UNKNOWN;
+}
+
 Fact machine_known(Host *host, const Value *value)
 {
     const Machine *machine = (Machine *)host;
+    if (UNLIKELY(machine->apart))
+        return known_apart(machine->apart, value);
     const Frame *frame = top_frame(machine);
     return machine_read(machine, frame, frame->routine->locations[value->slot]);
 }

@@ -40,6 +40,13 @@ typedef struct Guard {
     uint64_t first, span, mask;
 } Guard;
 
+/* A step whose operands are not in the top frame, since compiled code holds them. */
+typedef struct StepApart {
+    const Code *code;
+    const Step *step;
+    const Fact *operands;
+} StepApart;
+
 typedef struct Machine {
     Host host;
     uint64_t *stack;
@@ -59,6 +66,11 @@ typedef struct Machine {
     const Guard *guards;
     /* How many steps have been looked at for the host's `stop_on`. */
     uint64_t checked_steps;
+    /* Unless it is NULL, it is called after a DO_PASS that has counted down, and sets it again. */
+    void (*visit_hot_spot)(struct Machine *machine, Instruction *pass);
+    struct Native *native;
+    /* NULL unless a step is being evaluated apart. */
+    const StepApart *apart;
 } Machine;
 STARTS_WITH(Machine, host);
 
@@ -85,6 +97,13 @@ bool machine_advance(Machine *machine, size_t depth);
 /* These take a slot's location: see Routine.locations. */
 Fact machine_read(const Machine *machine, const Frame *frame, Slot location);
 void machine_write(Machine *machine, Frame *frame, Slot location, Fact fact);
+/* For a slot that holds an object. */
+void machine_empty(Machine *machine, Frame *frame, Slot location);
+
+/* Sets the results of `machine->apart`, which is no call of a function with a body. */
+void machine_evaluate_apart(Machine *machine, Eval *eval);
+/* Gives the top frame's step these results, and goes on to the next. */
+void machine_finish_step(Machine *machine, const Fact *results);
 
 /* The callbacks of its host. They act on the innermost frame. */
 Fact machine_known(Host *host, const Value *value);

@@ -21,6 +21,9 @@ typedef enum InstructionKind {
     DO_SHARE,
     DO_TAKE,
     /* For the rest, `origin` is the index of the node whose exit it is. */
+    /* Counts down the passes through the head of a loop or the entry of a function, which `origin`
+     * is. At 0 the slow path looks whether to stop, or to enter compiled code. */
+    DO_PASS,
     /* Empties the slots from `a` up to `b` of Routine.dying. */
     DO_DROP,
     DO_JUMP,
@@ -52,7 +55,11 @@ typedef struct Instruction {
     /* The bytes that a load or store moves. */
     uint8_t size;
     uint32_t origin;
-    Slot a, b, c, result;
+    union {
+        Slot a;
+        uint32_t countdown;
+    };
+    Slot b, c, result;
     union {
         /* Labels while they are being built; then distances from here, in instructions. */
         struct {
@@ -60,6 +67,7 @@ typedef struct Instruction {
         };
         uint64_t word;
         Function *callee;
+        struct HotSpot *spot;
     };
     /* The indices of an access, the arguments of a call, or the results of a return. */
     Slots operands;
@@ -78,6 +86,8 @@ typedef struct Dying {
 
 /* The most ops that one DO_COUNT adds. */
 enum { LONGEST_COUNT = 200 };
+/* What a DO_PASS counts down from at first, and where nothing is compiled. */
+enum { FIRST_PERIOD = 1, USUAL_PERIOD = 4096 };
 
 struct Routine {
     Arena arena;
@@ -99,6 +109,8 @@ struct Routine {
     uint32_t *dead_before;
     /* Where each node starts. */
     uint32_t *entries;
+    /* By time: the first instruction that is run from then on. */
+    uint32_t *instruction_at;
 
     /* Constants are written when the frame is made, and take no instructions. */
     LIST(Preset) presets;

@@ -92,7 +92,7 @@ bool spans_axis_of(Map *map, const Piece *piece, size_t axis)
            rule_agree(map->rule, to->count, map->shape.extents[axis]);
 }
 
-static bool covers(Map *map, const Piece *piece)
+bool piece_covers(Map *map, const Piece *piece)
 {
     for (int axis = 0; axis < map->shape.rank; axis++)
         if (!spans_axis_of(map, piece, (size_t)axis))
@@ -100,10 +100,9 @@ static bool covers(Map *map, const Piece *piece)
     return true;
 }
 
-/* Whether it is all of its operand, unmoved. */
-static bool is_unmoved(Map *map, const Piece *piece)
+bool piece_is_unmoved(Map *map, const Piece *piece)
 {
-    if (piece->source.rank != map->shape.rank || !covers(map, piece))
+    if (piece->source.rank != map->shape.rank || !piece_covers(map, piece))
         return false;
     for (int axis = 0; axis < map->shape.rank; axis++) {
         const SourceAxis *from = &piece->from[axis];
@@ -133,7 +132,7 @@ Value *unmoved_operand(const Eval *eval, size_t result)
     while (count > 1 && is_empty(&map, &map.pieces.items[count - 1]))
         count--;
     const Piece *last = count > 0 ? &map.pieces.items[count - 1] : NULL;
-    return last && is_unmoved(&map, last) ? eval->op->operands[last->operand] : NULL;
+    return last && piece_is_unmoved(&map, last) ? eval->op->operands[last->operand] : NULL;
 }
 
 Folded fold_movement(Eval *eval, size_t result)
@@ -239,7 +238,7 @@ static void drop_unseen(Map *map)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < map->pieces.count; i++) {
         const Piece *piece = &map->pieces.items[i];
-        if (kept > 0 && covers(map, piece))
+        if (kept > 0 && piece_covers(map, piece))
             kept = 0;
         if (!is_empty(map, piece))
             map->pieces.items[kept++] = *piece;
@@ -272,13 +271,13 @@ static bool all_repeat(const Eval *eval, const Map *map, Fact element)
 static Array *take_first_piece(const Eval *eval, Map *map)
 {
     const Piece *first = map->pieces.items;
-    if (map->pieces.count == 0 || !covers(map, first))
+    if (map->pieces.count == 0 || !piece_covers(map, first))
         return NULL;
     map->pieces.items++;
     map->pieces.count--;
     Fact source = eval->operands[first->operand];
     /* This comes before any view is made, which would count as a second owner. */
-    if (source.kind == FACT_ARRAY && is_unmoved(map, first))
+    if (source.kind == FACT_ARRAY && piece_is_unmoved(map, first))
         return map->pieces.count == 0 || array_is_splat(source.array)
                    ? source.array
                    : eval_writable_at(eval, first->operand);

@@ -117,3 +117,7 @@ Array *pad_array(Context *context, const Array *source, Fact filler, Integers ex
 bool is_splat_of(Context *context, Fact whole, Fact element);
 /* Whether a piece covers an axis of the result, index for index. */
 bool spans_axis_of(Map *map, const Piece *piece, size_t axis);
+/* The same for every axis. */
+bool piece_covers(Map *map, const Piece *piece);
+/* Whether it is all of its operand, unmoved. */
+bool piece_is_unmoved(Map *map, const Piece *piece);

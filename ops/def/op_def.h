@@ -17,6 +17,7 @@ typedef struct Rule Rule;
 typedef void ShapeRule(Rule *rule);
 typedef struct Flow Flow;
 typedef struct Rewriter Rewriter;
+typedef struct Emitter Emitter;
 
 typedef enum Traits {
     /* Effects, beyond those of the ops in its regions. An op with none of these may do anything. */
@@ -193,6 +194,9 @@ typedef struct OpDef {
     const Meaning *result_meanings;
     /* For an op with a kernel whose result combines every element of its operands: by what. */
     Meaning (*choose_combiner)(const Op *op);
+    /* Writes the usual case of its kernel as C, where that does not follow from the rest of the
+     * row. Without it, compiled code calls the kernel: see ops/emit/views.h. */
+    void (*emit)(Emitter *emitter);
 } OpDef;
 
 typedef struct Dialect Dialect;

@@ -102,7 +102,8 @@ static void fit_to_type(Rule *rule, Shape shape, const Type *type)
         bool is_given = extent->fact.kind != FACT_UNKNOWN || extent->value;
         if (extent_is_known(stated) && is_given)
             rule_common(rule, *extent, stated, "the result's extent and its type's");
-        if (extent_is_known(*extent) && (int64_t)extent->fact.word < 0 && rule->use != VERIFYING)
+        bool is_negative = extent_is_known(*extent) && (int64_t)extent->fact.word < 0;
+        if ((is_negative && rule->use != VERIFYING) || extent->fact.kind == FACT_VARIABLE)
             rule_demand_at_least(rule, *extent, 0, "an extent of the result");
         if (type->extents[axis] != DYNAMIC)
             *extent = stated;

@@ -78,6 +78,9 @@ struct Host {
     /* NULL except in code that several devices run: see devices.h. */
     struct Devices *devices;
 
+    /* NULL unless C is being written: see rule.h. */
+    const struct RuleEmitter *rule_emitter;
+
     Fact (*known)(Host *host, const Value *value);
     /* NULL unless someone is collecting constraints: see rule.h. */
     void (*note_demand)(const Eval *eval, Meaning comparison, Fact a, Fact b, const char *what);

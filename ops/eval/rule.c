@@ -5,13 +5,18 @@
 #include "ops/eval/extents.h"
 #include "ops/eval/trace.h"
 
-/* Verifying and running know a number exactly or not at all, and need no host. */
+/* These know a number exactly or not at all, and do not ask the host where it came from. */
 static bool is_concrete(const Rule *rule)
 {
-    return rule->use == VERIFYING || rule->use == RUNNING;
+    return rule->use == VERIFYING || rule->use == RUNNING || rule->use == EMITTING;
 }
 
-/* Returns unless the rule is concrete. */
+static const RuleEmitter *emitter_of(const Rule *rule)
+{
+    return rule->eval->host->rule_emitter;
+}
+
+/* Returns unless the rule is being verified or run. */
 static void refuse(Rule *rule, const char *message)
 {
     const char *fault = rule->fault ? rule->fault : "";
@@ -27,7 +32,8 @@ Extent extent_of_fact(const Rule *rule, Fact index)
 {
     if (index.kind == FACT_WORD)
         return extent_of(word_signed(index.word, type_index(rule->context)->width));
-    return index.kind == FACT_RANGE ? (Extent){index} : UNKNOWN_EXTENT;
+    return index.kind == FACT_RANGE || index.kind == FACT_VARIABLE ? (Extent){index}
+                                                                   : UNKNOWN_EXTENT;
 }
 
 Fact extent_as_fact(const Rule *rule, Extent extent)
@@ -82,6 +88,8 @@ Extent rule_extent(Rule *rule, size_t operand, size_t axis)
     Extent extent;
     if (type_is_ranked(type) && type->extents[axis] != DYNAMIC)
         extent = rule_lanes(rule, type->extents[axis], type_is_scalable_at(type, axis));
+    else if (rule->use == EMITTING)
+        extent = (Extent){emitter_of(rule)->extent(rule, operand, axis)};
     else
         extent = extent_of_fact(rule, fact_extent(rule->context, type, fact, axis));
     extent.value = value;
@@ -202,6 +210,9 @@ Extent rule_compute(Rule *rule, Meaning meaning, Extent a, Extent b)
         return b;
     if (extent_is_known(a) && extent_is_known(b))
         return compute_numbers(rule, meaning, (int64_t)a.fact.word, (int64_t)b.fact.word);
+    if (rule->use == EMITTING)
+        return (Extent){emitter_of(rule)->compute(rule, meaning, type_integer(rule->context, 64),
+                                                  a.fact, b.fact)};
     if (is_concrete(rule))
         return UNKNOWN_EXTENT;
     Fact result =
@@ -233,6 +244,8 @@ static Fact connect(Rule *rule, Meaning meaning, bool deciding, Fact p, Fact q)
         return p;
     if (fact_is_word(q, deciding) || fact_is_word(p, !deciding))
         return q;
+    if (rule->use == EMITTING)
+        return emitter_of(rule)->compute(rule, meaning, type_bool(rule->context), p, q);
     return is_concrete(rule) ? UNKNOWN : truth_compute(rule->eval, meaning, p, q);
 }
 
@@ -254,7 +267,7 @@ Fact rule_is_below(Rule *rule, Extent index, Extent end)
 
 static bool are_plainly_same(Extent a, Extent b)
 {
-    if (extent_is_known(a) && extent_is_known(b))
+    if (a.fact.kind == b.fact.kind && (extent_is_known(a) || a.fact.kind == FACT_VARIABLE))
         return a.fact.word == b.fact.word;
     return (a.lanes && a.lanes == b.lanes) || (a.value && a.value == b.value && a.axis == b.axis);
 }
@@ -277,6 +290,8 @@ void rule_demand_truth(Rule *rule, Fact truth, const char *what)
 {
     if (rule->use == CONSTRAINING)
         rule->eval->host->note_demand(rule->eval, NO_MEANING, truth, UNKNOWN, what);
+    if (rule->use == EMITTING)
+        emitter_of(rule)->demand(rule, truth);
     if (fact_is_word(truth, false))
         refuse(rule, what);
 }
@@ -299,6 +314,8 @@ void rule_demand(Rule *rule, Meaning comparison, Extent a, Extent b, const char 
             rule->eval->host->note_demand(rule->eval, comparison, extent_as_fact(rule, a),
                                           extent_as_fact(rule, b), what);
     }
+    if (rule->use == EMITTING)
+        rule_demand_truth(rule, rule_compare(rule, comparison, a, b), what);
     if (!extent_is_known(a) || !extent_is_known(b) || rule_proves(rule, comparison, a, b))
         return;
     Text text = text_in(&rule->context->scratch);
@@ -354,7 +371,7 @@ void rule_demand_stretch(Rule *rule, Extent from, Extent to)
     if (rule_proves(rule, MEANS_not_equal, from, one) || rule_proves(rule, MEANS_equal, from, to) ||
         rule_proves(rule, MEANS_equal, to, one))
         rule_common(rule, from, to, "an extent and the one that it is broadcast to");
-    else if (rule->use == CONSTRAINING)
+    else if (rule->use == CONSTRAINING || rule->use == EMITTING)
         rule_demand_truth(rule,
                           rule_either(rule, rule_compare(rule, MEANS_equal, from, one),
                                       rule_compare(rule, MEANS_equal, from, to)),

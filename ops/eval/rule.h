@@ -1,10 +1,11 @@
 /* Shape rules. An op says once, in its `shape` hook, what it demands of its operands' extents and
- * what its results' are. That one function is applied in four ways:
+ * what its results' are. That one function is applied in five ways:
  *
  * - to types, by the verifier;
  * - to values, before the kernel runs, which may then rely on all that the rule demands;
  * - to facts, to infer the results' shapes, fold `dim` and refine types;
- * - to facts, to state the constraints that `pleat shapes` reports.
+ * - to facts, to state the constraints that `pleat shapes` reports;
+ * - to the variables of compiled code, which then tests each demand.
  *
  * Each way also demands that the results fit their types. */
 #pragma once
@@ -32,7 +33,14 @@ typedef struct Shape {
     Value *value;
 } Shape;
 
-typedef enum RuleUse { VERIFYING, RUNNING, INFERRING, CONSTRAINING } RuleUse;
+typedef enum RuleUse { VERIFYING, RUNNING, INFERRING, CONSTRAINING, EMITTING } RuleUse;
+
+/* What the host does for EMITTING. Its numbers are words and variables: see ops/emit/rules.c. */
+typedef struct RuleEmitter {
+    Fact (*extent)(const Rule *rule, size_t operand, size_t axis);
+    Fact (*compute)(const Rule *rule, Meaning meaning, const Type *type, Fact a, Fact b);
+    void (*demand)(const Rule *rule, Fact truth);
+} RuleEmitter;
 
 struct Rule {
     RuleUse use;

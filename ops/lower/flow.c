@@ -295,6 +295,8 @@ static void demand_positive_step(Eval *eval)
     DEMAND(eval, fact_is_word(eval->operands[0], true), "needs a positive step");
 }
 
+const OpDef positive_step = {"step", .traits = PURE, .eval = demand_positive_step};
+
 static Meaning order_of(Counter counter)
 {
     return counter.is_unsigned ? MEANS_less_unsigned : MEANS_less_signed;
@@ -306,7 +308,6 @@ static Meaning order_of(Counter counter)
 static Loop begin_loop(Flow *flow, const Counter *counters, size_t depth, Slots carried,
                        Slots initial, Slots results)
 {
-    static const OpDef check_step = {"step", .traits = PURE, .eval = demand_positive_step};
     Counter counter = counters[0];
     Meaning less = order_of(counter);
     Loop loop = {flow_target(flow, flow_join_slots(flow, (Slots){&counter.index, 1}, carried)),
@@ -321,7 +322,7 @@ static Loop begin_loop(Flow *flow, const Counter *counters, size_t depth, Slots 
     if (counter.step >= flow->is_positive.count || !flow->is_positive.items[counter.step]) {
         Slot zero = flow_constant(flow, flow->types.items[counter.step], 0);
         Slot is_positive = flow_scalar(flow, less, zero, counter.step);
-        flow_step(flow, flow->op, &check_step, (Slots){&is_positive, 1}, NULL);
+        flow_step(flow, flow->op, &positive_step, (Slots){&is_positive, 1}, NULL);
     }
     flow_jump(flow, loop.head, flow_join_slots(flow, (Slots){&counter.lower, 1}, initial));
     flow_place(flow, loop.head);

@@ -98,6 +98,8 @@ typedef struct Loop {
 
 Loop flow_loop_begin(Flow *flow, Counter counter, Slots carried, Slots initial, Slots results);
 void flow_loop_end(Flow *flow, Loop loop, Slots yielded);
+/* The step that fails unless its operand, the test that a loop's step is positive, holds. */
+extern const OpDef positive_step;
 
 /* One loop for each counter, outermost first, with values carried through them all. The counters
  * are indices, and the iterations may run in any order. */
@@ -120,3 +122,5 @@ void flow_parallel_end(Flow *flow, FlowNest nest, Slots yielded);
 /* The step that starts each of those iterations, and the one that follows them all. Neither does
  * anything while Host.races is NULL. */
 extern const OpDef iteration_step, join_step;
+/* The step that comes before them all, and may start the search for races. */
+extern const OpDef fork_step;

@@ -37,6 +37,7 @@ static void eval_join(Eval *eval)
     fork_end(eval);
 }
 
+const OpDef fork_step = {"fork", .traits = PURE, .eval = eval_fork};
 const OpDef iteration_step = {"iteration", .traits = PURE, .eval = eval_iteration};
 const OpDef join_step = {"join", .traits = PURE, .eval = eval_join};
 
@@ -55,7 +56,6 @@ static bool may_race(const Flow *flow)
 
 static void flow_fork(Flow *flow, const Counter *counters, size_t depth)
 {
-    static const OpDef fork_step = {"fork", .traits = PURE, .eval = eval_fork};
     Slot rank = flow_constant(flow, type_index(flow->context), (int64_t)depth);
     Slots operands = {&rank, 1};
     for (const Counter *at = counters; at < counters + depth; at++)

@@ -14,3 +14,8 @@ test-generated: $(BUILD)/generate ## check the properties of PROGRAMS generated 
 test-against-mlir: PROGRAMS = 500
 test-against-mlir: $(BUILD)/generate $(BUILD)/pleat ## send generated programs to mlir-opt and mlir-runner
 	python3 tests/tools/against_mlir.py --build $(BUILD) $(FIRST_SEED) $(PROGRAMS)
+
+.PHONY: test-compiled
+test-compiled: PROGRAMS = 500
+test-compiled: $(BUILD)/generate $(BUILD)/pleat ## run generated programs with and without compiled code
+	python3 tests/tools/against_interpreter.py --build $(BUILD) $(FIRST_SEED) $(PROGRAMS) $(if $(LOWERED),--lowered)

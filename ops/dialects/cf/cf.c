@@ -1,4 +1,5 @@
 #include "ops/dialects/cf/cf.h"
+#include "ops/emit/views.h"
 
 Values *passed_to_each(Context *context, const Op *branch)
 {
@@ -289,6 +290,11 @@ static void eval_assert(Eval *eval)
     DEMAND(eval, eval_integer(eval, "arg"), "fails: %.*s", SPREAD(op_attr(eval->op, "msg")->text));
 }
 
+static void emit_assert(Emitter *emitter)
+{
+    require(emitter, emitter->operands[0].scalar);
+}
+
 static void assert_rule(Rule *rule)
 {
     String message = arena_string(&rule->context->scratch, op_attr(rule->op, "msg")->text);
@@ -305,8 +311,8 @@ static const OpDef rows[] = {
     {"cf.cond_br", &conditional_schema, TERMINATOR | PURE, .flow = flow_conditional,
      .rewrite = decide_conditional, .verify = verify_weights},
     {"cf.switch", &switch_schema, TERMINATOR | PURE, .flow = flow_switch, .rewrite = decide_switch},
-    {"cf.assert", &assert_schema, CHECKS | CHECKS_ITSELF, .eval = eval_assert, .shape = assert_rule,
-     .rewrite = drop_assert},
+    {"cf.assert", &assert_schema, CHECKS | CHECKS_ITSELF, .eval = eval_assert, .emit = emit_assert,
+     .shape = assert_rule, .rewrite = drop_assert},
     {0},
 };
 

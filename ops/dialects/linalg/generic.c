@@ -275,7 +275,8 @@ static const Schema broadcast_schema = {MOVEMENT, .attributes = "dimensions: i64
 
 static const OpDef rows[] = {
     {"linalg.yield", &body_yield_schema, .traits = TERMINATOR | PURE},
-    {"linalg.index", &index_schema, PURE, .eval = eval_index, .fold = fold_index},
+    {"linalg.index", &index_schema, PURE, .eval = eval_index, .emit = emit_index,
+     .fold = fold_index},
     {"linalg.generic", &generic_schema, STRUCTURED(&(const Describe){describe_by_maps}),
      .verify = verify_structure},
     {"linalg.map", &map_schema, SHORT_FORM},

@@ -106,6 +106,7 @@ void print_tensor_results(Printer *printer, const Op *op);
 /* The hooks that they all share. */
 
 void eval_structured(Eval *eval);
+void emit_structured(Emitter *emitter);
 void infer_structured(Eval *eval);
 void structured_rule(Rule *rule);
 Folded fold_structured(Eval *eval, size_t result);
@@ -114,9 +115,9 @@ bool simplify_structured(Rewriter *rewriter, Op *op);
 
 #define STRUCTURED(description)                                                      \
     WRITES | IS_LOOP_NEST | COMPUTES_OUTPUTS,                                        \
-        .eval = eval_structured, .infer = infer_structured, .fold = fold_structured, \
-        .trace_element = trace_structured_element, .shape = structured_rule,         \
-        .rewrite = simplify_structured, .data = description
+        .eval = eval_structured, .emit = emit_structured, .infer = infer_structured, \
+        .fold = fold_structured, .trace_element = trace_structured_element,          \
+        .shape = structured_rule, .rewrite = simplify_structured, .data = description
 
 INLINE bool is_structured(const Op *op)
 {
@@ -125,5 +126,8 @@ INLINE bool is_structured(const Op *op)
 
 /* What is known of a loop's length, from any operand; else DYNAMIC. */
 int64_t known_loop_extent(const Eval *eval, const Structure *structure, size_t loop);
+
+/* The hook of `linalg.index`. */
+void emit_index(Emitter *emitter);
 
 extern const OpDef linalg_named_rows[];

@@ -2,6 +2,7 @@
 #include "ops/common/bits.h"
 #include "ops/dialects/func/func.h"
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/emit/steps.h"
 #include "ops/eval/dispatch.h"
 
 /* llvm.mlir.global */
@@ -225,7 +226,8 @@ static const Schema flags_schema = {.attributes = "flags: list", .format = "$fla
 
 const OpDef llvm_global_rows[] = {
     {"llvm.mlir.global", &global_schema, ISOLATED, .eval = eval_hint},
-    {"llvm.mlir.addressof", &address_schema, PURE | RUN_ONLY, .eval = eval_address},
+    {"llvm.mlir.addressof", &address_schema, PURE | RUN_ONLY, .eval = eval_address,
+     .emit = emit_once},
     {"llvm.module_flags", &flags_schema, .eval = eval_hint},
     {0},
 };

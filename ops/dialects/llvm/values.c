@@ -1,5 +1,6 @@
 /* Constants, and the members of structs and arrays. */
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/emit/parcels.h"
 
 /* A larger array can be in memory, but is not held as a value. */
 enum { MOST_MEMBERS = 1 << 24 };
@@ -208,6 +209,11 @@ static void eval_freeze(Eval *eval)
     eval->results[0] = frozen(eval, op_type(eval->op), eval->operands[0]);
 }
 
+static void emit_freeze(Emitter *emitter)
+{
+    give(emitter, 0, as_parameter(emitter, emitter->result_types[0], emitter->operands[0]));
+}
+
 /* llvm.extractvalue and llvm.insertvalue */
 
 static Integers position_of(const Op *op)
@@ -305,6 +311,33 @@ static void eval_insert(Eval *eval)
         with_member(eval, op_type(eval->op), eval->operands[0], position_of(eval->op));
 }
 
+/* The member that the op names. Those on the way to it are copied, so it may be changed. */
+static CValue *emit_named_member(Emitter *emitter, CValue *container)
+{
+    const Type *type = emitter->operand_types[0];
+    Integers position = position_of(emitter->eval.op);
+    DECLINE_UNLESS(emitter, container->members);
+    for (size_t i = 0; i < position.count; i++) {
+        container->members = COPY_ARRAY(emitter->arena, container->members, type->member_count);
+        container = &container->members[position.items[i]];
+        type = type_member(type, (size_t)position.items[i]);
+    }
+    return container;
+}
+
+static void emit_extract(Emitter *emitter)
+{
+    CValue container = emitter->operands[0];
+    give(emitter, 0, *emit_named_member(emitter, &container));
+}
+
+static void emit_insert(Emitter *emitter)
+{
+    CValue container = emitter->operands[0];
+    *emit_named_member(emitter, &container) = emitter->operands[1];
+    give(emitter, 0, container);
+}
+
 /* Where an extraction reads: a member of a value, or the value itself if the position is empty. */
 typedef struct AggregateMember {
     Value *container;
@@ -360,9 +393,9 @@ const OpDef llvm_value_rows[] = {
     {"llvm.mlir.zero",     &uniform_schema,  PURE | CONSTANT, .eval = eval_zero},
     {"llvm.mlir.undef",    &uniform_schema,  PURE | CONSTANT, .eval = eval_undef},
     {"llvm.mlir.poison",   &uniform_schema,  PURE | CONSTANT, .eval = eval_poison_value},
-    {"llvm.freeze",        &freeze_schema,   PURE | RUN_ONLY, .eval = eval_freeze},
-    {"llvm.extractvalue",  &extract_schema,  PURE, .eval = eval_extract, .flow = flow_extract, .fold = fold_extract},
-    {"llvm.insertvalue",   &insert_schema,   PURE, .eval = eval_insert},
+    {"llvm.freeze",        &freeze_schema,   PURE | RUN_ONLY, .eval = eval_freeze, .emit = emit_freeze},
+    {"llvm.extractvalue",  &extract_schema,  PURE, .eval = eval_extract, .emit = emit_extract, .flow = flow_extract, .fold = fold_extract},
+    {"llvm.insertvalue",   &insert_schema,   PURE, .eval = eval_insert, .emit = emit_insert},
     {0},
 };
 // clang-format on

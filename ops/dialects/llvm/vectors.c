@@ -1,5 +1,6 @@
 /* The lanes of vectors, and reductions over them. */
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/emit/views.h"
 
 Fact lane_of(const Eval *eval, size_t operand, int64_t n)
 {
@@ -60,6 +61,27 @@ static void eval_insert(Eval *eval)
     eval_return(eval, lanes);
 }
 
+static CValue emit_named_lane(Emitter *emitter, const CValue *vector)
+{
+    CScalar *position = emitter->operands[emitter->step->operand_count - 1].scalar;
+    DECLINE_UNLESS(emitter, vector->element && position && vector->rank == 1);
+    position = c_convert(emitter, MEANS_resize_unsigned, position, emitter->wide);
+    require_below(emitter, position, vector->extents[0]);
+    return c_row(emitter, vector, &position, 1);
+}
+
+static void emit_extract(Emitter *emitter)
+{
+    give(emitter, 0, emit_named_lane(emitter, &emitter->operands[0]));
+}
+
+static void emit_insert(Emitter *emitter)
+{
+    CValue lanes = c_writable(emitter, 0);
+    copy_elements(emitter, emit_named_lane(emitter, &lanes), emitter->operands[1]);
+    give(emitter, 0, lanes);
+}
+
 static Folded fold_extract(Eval *eval, UNUSED size_t result)
 {
     const Op *insertion = defined_by(eval->op->operands[0], "llvm.insertelement");
@@ -115,6 +137,50 @@ static void eval_shuffle(Eval *eval)
     eval_return(eval, lanes);
 }
 
+/* How many lanes from `first` on come from evenly spaced lanes of one operand. */
+static size_t run_length(Integers mask, size_t first, int64_t count)
+{
+    const int64_t *run = mask.items + first;
+    size_t length = 1;
+    while (first + length < mask.count && run[length] >= 0 &&
+           run[length] / count == run[0] / count &&
+           run[length] - run[length - 1] == run[1] - run[0])
+        length++;
+    return length;
+}
+
+static void emit_shuffle(Emitter *emitter)
+{
+    const Type *type = emitter->result_types[0];
+    Integers mask = op_integers(emitter->eval.op, "mask");
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && emitter->operands[0].rank == 1);
+    int64_t count = emitter->operand_types[0]->extents[0];
+    CValue lanes = c_new_array(emitter, type->element, 1, c_numbers(emitter, type_extents(type)));
+    for (size_t n = 0, length; n < mask.count; n += length) {
+        int64_t first = mask.items[n];
+        bool exists = first >= 0 && first < 2 * count;
+        length = exists ? run_length(mask, n, count) : 1;
+        CScalar *extent = c_number(emitter, (int64_t)length);
+        CValue given =
+            exists ? emitter->operands[first / count] : c_word(c_poison(emitter, type->element));
+        CValue source = c_view(emitter, &given, 1, &extent);
+        if (exists) {
+            c_advance(emitter, &source, c_number(emitter, first % count), given.strides[0]);
+            source.strides[0] =
+                c_multiply(emitter, given.strides[0],
+                           c_number(emitter, length > 1 ? mask.items[n + 1] - first : 0));
+        }
+        if (length == mask.count) {
+            lanes = source;
+            break;
+        }
+        CValue target = c_packed_view(emitter, &lanes, 1, &extent);
+        target.offset = c_number(emitter, (int64_t)n);
+        copy_elements(emitter, target, source);
+    }
+    give(emitter, 0, lanes);
+}
+
 /* Reductions. They go in the order of the lanes, from a start value if the op has one. */
 
 static const Schema integer_reduction = {.operands = "vector: vector<integer>",
@@ -139,6 +205,21 @@ static void eval_reduction(Eval *eval)
     eval->results[0] = total;
 }
 
+static void emit_reduction(Emitter *emitter)
+{
+    Meaning meaning = *(const Meaning *)emitter->eval.op->info->def.data;
+    size_t vector = emitter->step->operand_count - 1;
+    CValue terms = emitter->operands[vector];
+    DECLINE_UNLESS(emitter, terms.rank == 1);
+    ready_to_read(emitter, &terms);
+    CScalar *total = vector > 0 ? emitter->operands[0].scalar : NULL;
+    for (int64_t n = 0; n < emitter->operand_types[vector]->extents[0]; n++) {
+        CScalar *term = c_read(emitter, &terms, &(CScalar *){c_number(emitter, n)});
+        total = total ? c_apply(emitter, meaning, total, term) : term;
+    }
+    give(emitter, 0, c_word(total));
+}
+
 /* What scalable vectors are made with. */
 
 static const Schema vscale_schema = {.results = "result: integer"};
@@ -158,13 +239,14 @@ static void eval_step(Eval *eval)
     eval_return(eval, lanes);
 }
 
-#define REDUCES(name) PURE, .eval = eval_reduction, .data = (&(const Meaning){MEANS_##name})
+#define REDUCES(name) \
+    PURE, .eval = eval_reduction, .emit = emit_reduction, .data = (&(const Meaning){MEANS_##name})
 
 // clang-format off
 const OpDef llvm_vector_rows[] = {
-    {"llvm.extractelement",  &extract_schema, PURE, .eval = eval_extract, .fold = fold_extract},
-    {"llvm.insertelement",   &insert_schema,  PURE, .eval = eval_insert},
-    {"llvm.shufflevector",   &shuffle_schema, PURE, .eval = eval_shuffle},
+    {"llvm.extractelement",  &extract_schema, PURE, .eval = eval_extract, .emit = emit_extract, .fold = fold_extract},
+    {"llvm.insertelement",   &insert_schema,  PURE, .eval = eval_insert, .emit = emit_insert},
+    {"llvm.shufflevector",   &shuffle_schema, PURE, .eval = eval_shuffle, .emit = emit_shuffle},
     {"llvm.intr.vscale",     &vscale_schema,  PURE | RUN_ONLY, .eval = eval_vscale},
     {"llvm.intr.stepvector", &step_schema,    PURE, .eval = eval_step},
 

@@ -1,6 +1,7 @@
 /* `global` and `get_global`. */
 #include "ops/common/checks.h"
 #include "ops/dialects/memref/memref.h"
+#include "ops/emit/steps.h"
 
 static bool is_static_memref(const Type *type)
 {
@@ -128,6 +129,6 @@ static void eval_get_global(Eval *eval)
 
 const OpDef memref_global_rows[] = {
     {"memref.global", &global_schema, .eval = eval_nothing},
-    {"memref.get_global", &get_global_schema, PURE, .eval = eval_get_global},
+    {"memref.get_global", &get_global_schema, PURE, .eval = eval_get_global, .emit = emit_once},
     {0},
 };

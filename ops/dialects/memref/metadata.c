@@ -2,6 +2,7 @@
 #include "ops/common/casts.h"
 #include "ops/common/checks.h"
 #include "ops/dialects/memref/subviews.h"
+#include "ops/emit/views.h"
 
 /* extract_strided_metadata. Its results are the base, the offset, the sizes and the strides. */
 
@@ -50,6 +51,23 @@ static void eval_metadata(Eval *eval)
     eval_return(eval, base);
     for (size_t i = OFFSET; i < eval->op->result_count; i++)
         eval->results[i] = fact_index(eval->context, layout_number(&layout, i));
+}
+
+static void emit_metadata(Emitter *emitter)
+{
+    const CValue *source = &emitter->operands[0];
+    CValue base = c_view(emitter, source, 0, NULL);
+    base.offset = c_number(emitter, 0);
+    require_backed(emitter, &base);
+    give(emitter, BASE, base);
+    for (size_t i = OFFSET; i < emitter->step->result_count; i++) {
+        size_t axis = i - FIRST_SIZE;
+        CScalar *number = i == OFFSET           ? source->offset
+                          : axis < source->rank ? source->extents[axis]
+                                                : source->strides[axis - source->rank];
+        give(emitter, i,
+             c_word(c_convert(emitter, MEANS_resize_signed, number, emitter->result_types[i])));
+    }
 }
 
 /* A constant or an existing value for one of the numbers in a ranked memref's metadata. */
@@ -120,6 +138,19 @@ static void eval_reinterpret(Eval *eval)
         array_view(eval->context, eval_array_at(eval, 0), numbers.sizes, numbers.strides.items);
     view->offset = numbers.offsets.items[0];
     eval_return(eval, view);
+}
+
+static void emit_reinterpret(Emitter *emitter)
+{
+    emit_rule(emitter);
+    RuleSlice slice = rule_slice(emitter->eval.rule);
+    CValue view = c_view(emitter, &emitter->operands[0], slice.rank,
+                         c_extents(emitter, emitter->eval.rule->results[0]));
+    view.offset = c_extent(emitter, slice.offsets[0]);
+    for (size_t axis = 0; axis < slice.rank; axis++)
+        view.strides[axis] = c_extent(emitter, slice.strides[axis]);
+    require_backed(emitter, &view);
+    give(emitter, 0, view);
 }
 
 static void reinterpret_rule(Rule *rule)
@@ -232,8 +263,9 @@ static const Schema reinterpret_schema = {
 
 const OpDef memref_metadata_rows[] = {
     {"memref.extract_strided_metadata", &metadata_schema, PURE, .eval = eval_metadata,
-     .fold = fold_metadata, .rewrite = simplify_metadata},
+     .emit = emit_metadata, .fold = fold_metadata, .rewrite = simplify_metadata},
     {"memref.reinterpret_cast", &reinterpret_schema, PURE, .eval = eval_reinterpret,
-     .fold = fold_reinterpret, .rewrite = simplify_reinterpret, .shape = reinterpret_rule},
+     .emit = emit_reinterpret, .fold = fold_reinterpret, .rewrite = simplify_reinterpret,
+     .shape = reinterpret_rule},
     {0},
 };

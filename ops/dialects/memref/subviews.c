@@ -4,6 +4,7 @@
 #include "ops/common/casts.h"
 #include "ops/common/checks.h"
 #include "ops/common/storage.h"
+#include "ops/emit/views.h"
 
 bool replace_slice(Rewriter *rewriter, Op *op, Value *source, Slice slice, const Layout *layout)
 {
@@ -77,6 +78,23 @@ static void eval_subview(Eval *eval)
     Integers strides = without_axes(context, (Integers){part->strides, part->rank}, dropped);
     eval_return(eval,
                 dropped ? array_view(context, part, result_extents(eval, 0), strides.items) : part);
+}
+
+static void emit_subview(Emitter *emitter)
+{
+    emit_rule(emitter);
+    RuleSlice slice = rule_slice(emitter->eval.rule);
+    Shape shape = emitter->eval.rule->results[0];
+    Axes dropped = dropped_by_subview(emitter->eval.op);
+    const CValue *whole = &emitter->operands[0];
+    CValue part = c_view(emitter, whole, (size_t)shape.rank, c_extents(emitter, shape));
+    for (size_t axis = 0, kept = 0; axis < slice.rank; axis++) {
+        c_advance(emitter, &part, c_extent(emitter, slice.offsets[axis]), whole->strides[axis]);
+        if (!has_axis(dropped, axis))
+            part.strides[kept++] =
+                c_multiply(emitter, whole->strides[axis], c_extent(emitter, slice.strides[axis]));
+    }
+    give(emitter, 0, part);
 }
 
 /* Among axes of size 1 with one stride, MLIR takes the first to be the dropped ones. It rejects a
@@ -190,7 +208,8 @@ static const Schema view_schema = {
 
 const OpDef memref_subview_rows[] = {
     {"memref.subview", &subview_schema, PURE | MOVES_ELEMENTS, .eval = eval_subview,
-     .fold = fold_whole_slice, .shape = slice_rule, .rewrite = simplify_subview},
+     .emit = emit_subview, .fold = fold_whole_slice, .shape = slice_rule,
+     .rewrite = simplify_subview},
     {"memref.view", &view_schema, PURE, .eval = eval_view, .fold = fold_view, .shape = view_rule,
      .rewrite = simplify_view},
     {0},

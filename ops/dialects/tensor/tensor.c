@@ -3,6 +3,7 @@
 
 #include "ops/common/casts.h"
 #include "ops/common/dims.h"
+#include "ops/emit/steps.h"
 
 /* tensor.empty and tensor.splat */
 
@@ -169,7 +170,8 @@ static const OpDef rows[] = {
     {"tensor.splat", &splat_schema, PURE | MOVES_ELEMENTS, .eval = eval_splat,
      .infer = infer_from_scalars, .trace_element = trace_to_input, SIZED_HOOKS},
     {"tensor.from_elements", &from_elements_schema, PURE | MOVES_ELEMENTS,
-     .eval = eval_from_elements, .infer = infer_from_scalars, .trace_element = trace_from_elements},
+     .eval = eval_from_elements, .emit = emit_from_elements, .infer = infer_from_scalars,
+     .trace_element = trace_from_elements},
     {"tensor.extract", &extract_schema, PURE | LOADS, .eval = eval_load, .fold = fold_extract,
      .rewrite = extract_from_generate},
     {"tensor.insert", &insert_schema, PURE | INSERTS | CHECKS_ITSELF, .eval = eval_insert,

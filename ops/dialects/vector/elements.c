@@ -3,6 +3,7 @@
 #include "ops/common/storage.h"
 #include "ops/dialects/vector/lanes.h"
 #include "ops/dialects/vector/masks.h"
+#include "ops/emit/steps.h"
 
 enum { POISON_INDEX = -1 };
 
@@ -68,6 +69,21 @@ static bool eval_indices(const Eval *eval, const Array *array, int64_t *indices)
             return false;
     }
     return true;
+}
+
+/* The row of a vector that the op's position names, once that has been tested. */
+static CValue emit_named_row(Emitter *emitter, const CValue *vector)
+{
+    Integers position = op_first_integers(emitter->eval.op);
+    size_t next = vector_operand(emitter->eval.op) + 1;
+    CScalar **indices = c_numbers(emitter, position);
+    DECLINE_UNLESS(emitter, vector->element);
+    for (size_t axis = 0; axis < position.count; axis++) {
+        if (position.items[axis] == DYNAMIC)
+            indices[axis] = *emit_indices(emitter, next++, 1);
+        require_below(emitter, indices[axis], vector->extents[axis]);
+    }
+    return c_row(emitter, vector, indices, position.count);
 }
 
 static bool is_known_outside(const Eval *eval, MixedList position)
@@ -136,6 +152,11 @@ static void eval_extract(Eval *eval)
             array_row(context, source, (Integers){indices, op_first_integers(eval->op).count});
         eval_return(eval, row->rank ? row : array_reshape(context, row, eval_result_extents(eval)));
     }
+}
+
+static void emit_extract(Emitter *emitter)
+{
+    give(emitter, 0, emit_named_row(emitter, &emitter->operands[0]));
 }
 
 static bool trace_extract(Eval *eval, Trace *trace)
@@ -213,6 +234,13 @@ static void eval_insert(Eval *eval)
     else
         array_copy(context, array_row(context, target, position), eval_array_at(eval, 0));
     eval_return(eval, target);
+}
+
+static void emit_insert(Emitter *emitter)
+{
+    CValue lanes = c_writable(emitter, 1);
+    copy_elements(emitter, emit_named_row(emitter, &lanes), emitter->operands[0]);
+    give(emitter, 0, lanes);
 }
 
 static bool trace_insert(Eval *eval, Trace *trace)
@@ -335,14 +363,14 @@ static Folded fold_to_elements(Eval *eval, size_t result)
 
 const OpDef vector_element_rows[] = {
     {"vector.extract", &extract_schema, PURE | MOVES_LANES,
-     TRACES_LANES(eval_extract, trace_extract, 1), .infer = infer_movement, .fold = fold_extract,
-     .rewrite = rewrite_extract},
+     TRACES_LANES(eval_extract, trace_extract, 1), .infer = infer_movement, .emit = emit_extract,
+     .fold = fold_extract, .rewrite = rewrite_extract},
     {"vector.insert", &insert_schema, PURE | INSERTS | MOVES_LANES,
-     TRACES_LANES(eval_insert, trace_insert, 2), .infer = infer_insert, .fold = fold_insert,
-     .rewrite = rewrite_insert},
+     TRACES_LANES(eval_insert, trace_insert, 2), .infer = infer_insert, .emit = emit_insert,
+     .fold = fold_insert, .rewrite = rewrite_insert},
     {"vector.from_elements", &from_elements_schema, PURE | MOVES_LANES,
      TRACES_LANES(eval_from_elements, trace_from_elements, EVERY_OPERAND), .infer = infer_movement,
-     .fold = fold_lanes, .rewrite = rewrite_as_splat},
+     .emit = emit_from_elements, .fold = fold_lanes, .rewrite = rewrite_as_splat},
     {"vector.to_elements", &to_elements_schema, PURE | MOVES_LANES,
      TRACES_LANES(eval_to_elements, trace_to_elements, 1), .fold = fold_to_elements},
     {0},

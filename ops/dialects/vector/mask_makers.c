@@ -1,6 +1,7 @@
 /* `create_mask` and `constant_mask`. A mask of rank 0 has one bound, as if its extent were 1. */
 #include "ops/dialects/vector/lanes.h"
 #include "ops/dialects/vector/masks.h"
+#include "ops/emit/views.h"
 
 static size_t bound_count(const Type *type)
 {
@@ -123,6 +124,23 @@ static void eval_create_mask(Eval *eval)
     eval_return(eval, box_mask(eval, eval_integers(eval, "operands")));
 }
 
+static void emit_create_mask(Emitter *emitter)
+{
+    const Type *type = emitter->result_types[0];
+    size_t rank = (size_t)type->rank;
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && rank > 0);
+    CScalar **bounds = emit_indices(emitter, 0, rank);
+    CValue mask = c_new_array(emitter, type->element, rank, c_numbers(emitter, type_extents(type)));
+    CScalar **lane = open_loops(emitter, rank, mask.extents);
+    CScalar *is_on = c_constant(emitter, type->element, true);
+    for (size_t axis = 0; axis < rank; axis++)
+        is_on = c_apply(emitter, MEANS_and, is_on,
+                        c_apply(emitter, MEANS_less_signed, lane[axis], bounds[axis]));
+    c_write(emitter, &mask, lane, is_on);
+    close_loops(emitter, rank, mask.extents);
+    give(emitter, 0, mask);
+}
+
 /* For a mask that is scalable, or too large to be spelled out. */
 static bool make_mask_constant(Rewriter *rewriter, Op *op)
 {
@@ -171,7 +189,7 @@ static void eval_constant_mask(Eval *eval)
 
 const OpDef vector_mask_maker_rows[] = {
     {"vector.create_mask", &create_mask_schema, PURE | SPREADS_ERRORS, .eval = eval_create_mask,
-     .infer = infer_box, .rewrite = make_mask_constant},
+     .emit = emit_create_mask, .infer = infer_box, .rewrite = make_mask_constant},
     {"vector.constant_mask", &constant_mask_schema, PURE, .eval = eval_constant_mask,
      .infer = infer_box},
     {0},

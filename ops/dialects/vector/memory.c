@@ -1,6 +1,7 @@
 /* Loads and stores of vectors: plain, masked, indexed and compressed. */
 #include "ops/common/checks.h"
 #include "ops/dialects/vector/access.h"
+#include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/masks.h"
 
 /* The type of the vector that is loaded or stored. */
@@ -284,14 +285,16 @@ static void scatter_rule(Rule *rule)
 
 const OpDef vector_memory_rows[] = {
     {"vector.load", &load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF, .eval = eval_vector_load,
-     .rewrite = skip_base_cast, .shape = vector_load_rule},
+     .emit = emit_vector_load, .rewrite = skip_base_cast, .shape = vector_load_rule},
     {"vector.store", &store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
-     .eval = eval_vector_store, .rewrite = skip_base_cast, .shape = vector_store_rule},
+     .eval = eval_vector_store, .emit = emit_vector_store, .rewrite = skip_base_cast,
+     .shape = vector_store_rule},
     {"vector.maskedload", &masked_load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF,
-     .eval = eval_masked, .fold = fold_masked_off, .rewrite = simplify_masked,
-     .shape = vector_load_rule},
+     .eval = eval_masked, .emit = emit_masked_access, .fold = fold_masked_off,
+     .rewrite = simplify_masked, .shape = vector_load_rule},
     {"vector.maskedstore", &masked_store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
-     .eval = eval_masked, .rewrite = simplify_masked, .shape = vector_load_rule},
+     .eval = eval_masked, .emit = emit_masked_access, .rewrite = simplify_masked,
+     .shape = vector_load_rule},
     {"vector.expandload", &masked_load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF,
      .eval = eval_compressed, .fold = fold_masked_off, .rewrite = simplify_masked,
      .shape = vector_load_rule},

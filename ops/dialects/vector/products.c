@@ -1,7 +1,9 @@
 /* `contract` and `outerproduct`. */
 #include "ops/common/iterators.h"
 #include "ops/dialects/vector/combining.h"
+#include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
+#include "ops/kernels/kernels.h"
 
 /* An integer product with zero is zero, which may leave the accumulator as it is. */
 static Folded fold_product(Eval *eval, UNUSED size_t result)
@@ -203,6 +205,37 @@ static void eval_contract(Eval *eval)
         combine(eval, &combiner, reduce_terms(eval, terms, kept, start), accumulator);
 }
 
+static CValue emit_spread(Emitter *emitter, const CValue *value, size_t operand, const Type *space)
+{
+    DECLINE_UNLESS(emitter, value->element == type_scalar(emitter->result_types[0]));
+    return c_spread(emitter, value, (size_t)space->rank, c_numbers(emitter, type_extents(space)),
+                    iterator_list(emitter->host.context, emitter->eval.op, operand).items);
+}
+
+/* Only for the sums that the kernel adds in order. */
+static void emit_contract(Emitter *emitter)
+{
+    const Eval *eval = &emitter->eval;
+    const Type *type = emitter->result_types[0];
+    const Type *space = iteration_type(eval->context, eval->op);
+    Scalar combiner = eval_combiner(eval, type_scalar(type));
+    CValue *accumulator = &emitter->operands[ACCUMULATOR];
+    DECLINE_UNLESS(emitter, !emit_outer_mask(emitter) && form_of(type) != AS_OBJECT &&
+                                !space->scalable && can_contract(combiner.to));
+    int64_t term_count =
+        type_element_count(space) / (type_is_shaped(type) ? type_element_count(type) : 1);
+    DECLINE_UNLESS(emitter, combiner.meaning == MEANS_add || (combiner.meaning == MEANS_float_add &&
+                                                              term_count <= PRODUCTS_IN_ORDER));
+    CValue start = c_word(c_constant(emitter, combiner.to, neutral_value(eval, &combiner).word));
+    start = c_view(emitter, &start, accumulator->rank, accumulator->extents);
+    CValue totals = c_clone(emitter, &start);
+    CValue factors = emit_spread(emitter, &emitter->operands[RIGHT], RIGHT, space);
+    emit_reduction(emitter, combiner.meaning, emit_spread(emitter, &totals, ACCUMULATOR, space),
+                   emit_spread(emitter, &emitter->operands[LEFT], LEFT, space), &factors);
+    map_elements(emitter, totals, combiner, (CValue[]){totals, *accumulator});
+    give(emitter, 0, totals);
+}
+
 /* vector.outerproduct */
 
 /* NULL unless `lhs` has one axis, and `rhs` has one or is a scalar. */
@@ -281,10 +314,35 @@ static void eval_outer_product(Eval *eval)
     eval_return(eval, result);
 }
 
+static void emit_outer_product(Emitter *emitter)
+{
+    const Op *op = emitter->eval.op;
+    const Type *type = op_type(op);
+    Scalar combiner = eval_combiner(&emitter->eval, type->element);
+    DECLINE_UNLESS(emitter, !emit_outer_mask(emitter) && form_of(type) == AS_LANES);
+    CValue result = c_new_array(emitter, type->element, (size_t)type->rank,
+                                c_numbers(emitter, type_extents(type)));
+    CValue operands[MAP_COUNT];
+    for (int64_t i = 0; i < op->operand_count; i++)
+        operands[i] = c_spread(emitter, &emitter->operands[i], result.rank, result.extents,
+                               i < ACCUMULATOR ? &i : NULL);
+    bool accumulates = op->operand_count > ACCUMULATOR;
+    Scalar product = {type->element->kind == TYPE_FLOAT ? MEANS_float_multiply : MEANS_multiply,
+                      .from = type->element, .to = type->element};
+    if (accumulates && combiner.meaning == MEANS_float_add)
+        product.meaning = MEANS_fused_multiply_add;
+    map_elements(emitter, result, product, operands);
+    if (accumulates && combiner.meaning != MEANS_float_add)
+        map_elements(emitter, result, combiner, (CValue[]){result, operands[ACCUMULATOR]});
+    give(emitter, 0, result);
+}
+
 const OpDef vector_product_rows[] = {
-    {"vector.contract", &contract_schema, PURE, .eval = eval_contract, .shape = contract_rule,
-     .fold = fold_product, .data = &(const Maskable){iteration_type, "acc", false}},
+    {"vector.contract", &contract_schema, PURE, .eval = eval_contract, .emit = emit_contract,
+     .shape = contract_rule, .fold = fold_product,
+     .data = &(const Maskable){iteration_type, "acc", false}},
     {"vector.outerproduct", &outer_product_schema, PURE, .eval = eval_outer_product,
-     .fold = fold_product, .data = &(const Maskable){result_mask_type, "acc", false}},
+     .emit = emit_outer_product, .fold = fold_product,
+     .data = &(const Maskable){result_mask_type, "acc", false}},
     {0},
 };

@@ -2,6 +2,7 @@
 #include "attrs/array/axes.h"
 #include "ops/dialects/arith/arith.h"
 #include "ops/dialects/vector/combining.h"
+#include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
 #include "ops/scalar/fast_math.h"
 
@@ -89,17 +90,39 @@ static Fact starting_value(const Eval *eval, const Scalar *combiner, Reduction r
     return neutral_value(eval, combiner);
 }
 
+/* `reduction` is ordered, as its LLVM intrinsic is, unless its flags say otherwise. */
+static bool has_open_order(const Op *op)
+{
+    return op_attr(op, "reduction_dims") || op_number(op, "fastmath") & FAST_REASSOC;
+}
+
 static void eval_reduction(Eval *eval)
 {
     Array *source = eval_array_at(eval, 0);
     Scalar combiner = eval_combiner(eval, source->element);
-    /* `reduction` is ordered, as its LLVM intrinsic is, unless its flags say otherwise. */
-    bool is_open =
-        op_attr(eval->op, "reduction_dims") || op_number(eval->op, "fastmath") & FAST_REASSOC;
     Reduction reduction = {combiner.meaning, source, .mask = eval_mask(eval),
-                           .may_reassociate = is_open};
+                           .may_reassociate = has_open_order(eval->op)};
     eval->results[0] = reduce_terms(eval, reduction, kept_axes(eval->context, eval->op),
                                     starting_value(eval, &combiner, reduction));
+}
+
+static void emit_reduction_op(Emitter *emitter)
+{
+    const Eval *eval = &emitter->eval;
+    CValue terms = emitter->operands[0];
+    DECLINE_UNLESS(emitter, terms.element && !emit_outer_mask(emitter));
+    Scalar combiner = eval_combiner(eval, terms.element);
+    DECLINE_UNLESS(emitter, combiner.meaning != MEANS_float_add || !has_open_order(eval->op));
+    CValue start =
+        eval->op->operand_count > 1
+            ? emitter->operands[1]
+            : c_word(c_constant(emitter, combiner.to, neutral_value(eval, &combiner).word));
+    CValue totals = c_clone(emitter, &start);
+    emit_reduction(emitter, combiner.meaning,
+                   c_spread(emitter, &totals, terms.rank, terms.extents,
+                            kept_axes(eval->context, eval->op).items),
+                   terms, NULL);
+    give(emitter, 0, totals);
 }
 
 /* Whether each result has only one term. */
@@ -211,10 +234,11 @@ static const Maskable masked_reduction = {source_mask_type, "acc", false};
 
 const OpDef vector_reduction_rows[] = {
     {"vector.reduction", &reduction_schema, PURE, .choose_combiner = reduction_combiner,
-     .eval = eval_reduction, .fold = fold_reduction, .rewrite = simplify_reduction,
-     .data = &masked_reduction},
+     .eval = eval_reduction, .emit = emit_reduction_op, .fold = fold_reduction,
+     .rewrite = simplify_reduction, .data = &masked_reduction},
     {"vector.multi_reduction", &multi_reduction_schema, PURE, .eval = eval_reduction,
-     .fold = fold_reduction, .rewrite = simplify_reduction, .data = &masked_reduction},
+     .emit = emit_reduction_op, .fold = fold_reduction, .rewrite = simplify_reduction,
+     .data = &masked_reduction},
     {"vector.scan", &scan_schema, PURE, .eval = eval_scan, .fold = fold_scan},
     {0},
 };

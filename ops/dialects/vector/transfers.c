@@ -1,6 +1,7 @@
 /* The syntax, verifiers and kernels of `transfer_read` and `transfer_write`. */
 #include "ops/dialects/vector/transfers.h"
 
+#include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
 
 Transfer transfer_of(const Op *op)
@@ -14,8 +15,7 @@ Transfer transfer_of(const Op *op)
                       op_attr(op, "in_bounds")};
 }
 
-/* The axes of the vector that are not broadcast, in the base's order. */
-static Integers stored_axes(Context *context, const AffineMap *map)
+Integers stored_axes(Context *context, const AffineMap *map)
 {
     IntegerList axes = {0};
     for (int64_t target = 0; target < map->dimension_count; target++)
@@ -309,11 +309,12 @@ static void transfer_rule(Rule *rule)
 
 const OpDef vector_transfer_rows[] = {
     {"vector.transfer_read", &read_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF,
-     .eval = eval_read, .fold = fold_transfer_read, .rewrite = simplify_transfer,
-     .data = &(const Maskable){transfer_mask_type, "padding", true}, .shape = transfer_rule},
+     .eval = eval_read, .emit = emit_transfer, .fold = fold_transfer_read,
+     .rewrite = simplify_transfer, .data = &(const Maskable){transfer_mask_type, "padding", true},
+     .shape = transfer_rule},
     {"vector.transfer_write", &write_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
-     .eval = eval_write, .infer = infer_transfer_write, .fold = fold_transfer_write,
-     .rewrite = simplify_transfer_write,
+     .eval = eval_write, .emit = emit_transfer, .infer = infer_transfer_write,
+     .fold = fold_transfer_write, .rewrite = simplify_transfer_write,
      .data = &(const Maskable){transfer_mask_type, "base", false}, .shape = transfer_rule},
     {0},
 };

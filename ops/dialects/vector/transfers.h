@@ -30,6 +30,8 @@ INLINE bool is_promised(const Transfer *transfer, size_t axis)
     return attr_number(transfer->in_bounds->items[axis]);
 }
 
+/* The axes of the vector that are not broadcast, in the base's order. */
+Integers stored_axes(Context *context, const AffineMap *map);
 /* Bit i of `promised` is the flag of axis i. */
 const Attr *in_bounds_attr(Context *context, size_t count, uint64_t promised);
 /* The vector of a write, as a view with the extents of its window. */

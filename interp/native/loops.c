@@ -1,0 +1,210 @@
+/* Loops: their preheaders, and how they count. */
+#include "interp/native/translator.h"
+
+/* The edges that go back to the head of a loop, and those that go out of it. */
+typedef struct LoopEdges {
+    unsigned back_count, out_count;
+    const Edge *back;
+    uint32_t latch, leaver;
+    /* Which edge of the leaver's goes out. */
+    size_t out;
+} LoopEdges;
+
+static LoopEdges find_edges(const Code *code, uint32_t head, uint32_t end)
+{
+    LoopEdges edges = {0};
+    for (uint32_t n = head; n < end; n++) {
+        const Node *node = &code->nodes[n];
+        edges.out_count += node->exit == EXIT_RETURN;
+        for (size_t k = 0; k < exit_edge_count(node->exit); k++) {
+            uint32_t target = node->edges[k].target;
+            if (target == head) {
+                edges.back_count++;
+                edges.back = &node->edges[k];
+                edges.latch = n;
+            } else if (target < head || target >= end) {
+                edges.out_count++;
+                edges.leaver = n;
+                edges.out = k;
+            }
+        }
+    }
+    return edges;
+}
+
+/* What is added to a parameter of the head to give `next`, or 0. */
+static Slot step_of(const Code *code, Slot parameter, Slot next)
+{
+    const Step *sum = scalar_writer(code, next);
+    if (!sum || sum->meaning != MEANS_add)
+        return 0;
+    const Slot *terms = step_operands(code, sum).items;
+    return terms[0] == parameter ? terms[1] : terms[1] == parameter ? terms[0] : 0;
+}
+
+/* A loop of branches counts if its one way out compares a parameter with a bound at its head, or
+ * compares the parameter's next value at its end. */
+static void find_induction(const Code *code, LoopScope *open, LoopEdges edges)
+{
+    const Node *leaver = &code->nodes[edges.leaver];
+    const Step *test = leaver->exit == EXIT_BRANCH ? scalar_writer(code, leaver->condition) : NULL;
+    if (!test || !is_integer_predicate(test->meaning))
+        return;
+    Orders orders = meaning_laws[test->meaning].orders;
+    Orders stays = edges.out == 1 ? orders : (IF_LESS | IF_EQUAL | IF_GREATER) & ~orders;
+    if (!(stays & IF_LESS))
+        return;
+    const Slot *sides = step_operands(code, test).items;
+    Slots parameters = node_parameters(code, &code->nodes[open->head]);
+    for (size_t i = 0; i < edges.back->argument_count; i++) {
+        Slot next = edge_arguments(code, edges.back).items[i];
+        bool is_tested_first = edges.leaver == open->head && edges.latch != open->head &&
+                               sides[0] == parameters.items[i];
+        Slot step = step_of(code, parameters.items[i], next);
+        if (step && (is_tested_first || (edges.leaver == edges.latch && sides[0] == next)))
+            open->induction = (Induction){parameters.items[i], sides[1], step, is_tested_first};
+    }
+    open->loop.includes_bound = stays & IF_EQUAL;
+    open->loop.must_meet_bound = stays & IF_GREATER;
+    open->loop.is_unsigned =
+        meaning_laws[test->meaning].view == VIEW_unsigned && !is_equality_test(test->meaning);
+    open->loop.may_overflow = true;
+}
+
+static void find_counter(const Code *code, LoopScope *open)
+{
+    LoopEdges edges = find_edges(code, open->head, open->end);
+    Counter counter = code->nodes[open->head].counter;
+    if (edges.back_count != 1 || edges.out_count != 1)
+        return;
+    if (counter.index) {
+        open->induction = (Induction){counter.index, counter.upper, counter.step};
+        open->loop.is_unsigned = counter.is_unsigned;
+    } else {
+        find_induction(code, open, edges);
+    }
+}
+
+/* NULL unless the preheader has it. */
+static CScalar *invariant_in(Translator *translator, Slot slot)
+{
+    const CFunction *function = translator->function;
+    const Code *code = function->code;
+    const Step *writer = code->writers[slot] ? &code->steps[code->writers[slot] - 1] : NULL;
+    if (writer && writer->kind == STEP_CONSTANT)
+        return c_constant(&translator->emitter, code->types[slot], writer->word);
+    if (function->liveness.is_inside[slot] && !function->values[slot])
+        return NULL;
+    CScalar *scalar = value_in(translator, slot)->scalar;
+    return c_is_invariant(&translator->emitter, scalar) && scalar->known.kind != FACT_POISON
+               ? scalar
+               : NULL;
+}
+
+static void find_bound(Translator *translator, LoopScope *open)
+{
+    enum { FEW_TRIPS = 1 << 12 };
+    CLoop *loop = &open->loop;
+    loop->step = invariant_in(translator, open->induction.step);
+    loop->bound = loop->step ? invariant_in(translator, open->induction.bound) : NULL;
+    const Code *code = translator->function->code;
+    Slot lower = code->nodes[open->head].counter.lower;
+    const CScalar *first = lower && code->writers[lower] ? invariant_in(translator, lower) : NULL;
+    if (first && loop->bound && c_is_constant(first) && c_is_constant(loop->bound))
+        loop->is_short = loop->bound->known.word - first->known.word <= FEW_TRIPS;
+}
+
+/* The preheader comes before the block releases the parameters that it does not read. */
+static CExit *exit_before_loop(Translator *translator)
+{
+    const CFunction *function = translator->function;
+    Slots parameters = node_parameters(function->code, &function->code->nodes[translator->node]);
+    uint32_t *reads = EMITTER_ARRAY(&translator->emitter, uint32_t, parameters.count);
+    for (size_t i = 0; i < parameters.count; i++) {
+        reads[i] = function->read_until[parameters.items[i]];
+        function->read_until[parameters.items[i]] = UINT32_MAX;
+    }
+    CExit *exit = exit_at_step(&translator->emitter);
+    for (size_t i = 0; i < parameters.count; i++)
+        function->read_until[parameters.items[i]] = reads[i];
+    return exit;
+}
+
+void start_loop(Translator *translator)
+{
+    Emitter *emitter = &translator->emitter;
+    const Code *code = translator->function->code;
+    const Node *head = &code->nodes[translator->node];
+    LoopScope *open = NEW(emitter->arena, LoopScope);
+    *open = (LoopScope){.head = translator->node,
+                        .end = head->loop_end,
+                        .preheader = text_in(emitter->arena),
+                        .body = text_in(emitter->arena),
+                        .outside = emitter->spot};
+    open->loop.preheader =
+        (Spot){&open->preheader, emitter->spot.depth, .exit = exit_before_loop(translator),
+               .is_preheader = true, .written = &open->written};
+    open->loop.is_quiet = !table_find(&translator->findings->noisy_loops, KEY_AT(&head));
+    if (translator->loops.count > 0)
+        LIST_LAST(translator->loops)->has_inner_loop = true;
+    LIST_PUSH(emitter->arena, &translator->loops, open);
+    emitter->spot = (Spot){&open->body, emitter->spot.depth + 1, &open->loop};
+    find_counter(code, open);
+    if (!open->induction.counter || form_of(code->types[open->induction.counter]) != AS_WORD)
+        return;
+    open->loop.counter = value_in(translator, open->induction.counter)->scalar;
+    open->loop.counter->linear_in = &open->loop;
+    if (!open->induction.is_tested_first)
+        find_bound(translator, open);
+}
+
+/* The rest of the preheader is for the body, and is skipped if there is no first trip. */
+void finish_head(Translator *translator)
+{
+    Emitter *emitter = &translator->emitter;
+    LoopScope *open = LIST_LAST(translator->loops);
+    if (!open->loop.counter || !open->induction.is_tested_first)
+        return;
+    find_bound(translator, open);
+    if (!open->loop.bound)
+        return;
+    const Node *head = &emitter->code->nodes[open->head];
+    Meaning test = scalar_writer(emitter->code, head->condition)->meaning;
+    bool stays_if = head->edges[0].target > open->head && head->edges[0].target < open->end;
+    Spot here = move_to_preheader(emitter);
+    emit_line(emitter, "if (%s != %d) goto block_%u;",
+              c_apply(emitter, test, open->loop.counter, open->loop.bound)->text, stays_if,
+              open->head);
+    emitter->spot = here;
+}
+
+void finish_loop(Translator *translator)
+{
+    Emitter *emitter = &translator->emitter;
+    LoopScope *open = LIST_POP(translator->loops);
+    emitter->spot = open->outside;
+    emit_line(emitter, "enter_%u:;\n%s%s", open->head, text_string(&open->preheader).bytes,
+              text_string(&open->body).bytes);
+}
+
+void note_jump(Translator *translator, uint32_t target)
+{
+    for (uint32_t i = 0; i < translator->loops.count; i++) {
+        LoopScope *open = translator->loops.items[i];
+        if (target >= open->head && target < open->end)
+            open->furthest =
+                (uint32_t)larger(open->furthest, target == open->head ? open->end : target);
+    }
+}
+
+void note_noise(Translator *translator)
+{
+    Findings *findings = translator->findings;
+    Arena *arena = translator->emitter.arena;
+    findings->has_noise = true;
+    for (uint32_t i = 0; i < translator->loops.count; i++) {
+        const Node *head = &translator->function->code->nodes[translator->loops.items[i]->head];
+        const Node **key = COPY_ARRAY(arena, &head, 1);
+        table_insert(arena, &findings->noisy_loops, KEY_AT(key))->value = key;
+    }
+}

@@ -1,0 +1,251 @@
+/* Steps, calls and returns, with the references that they take and release. */
+#include "interp/native/translator.h"
+
+/* Rough costs in the interpreter's instructions. A kernel on large tensors costs as much when it is
+ * called back, but is then not fused with its neighbours. */
+enum { SCALAR_GAIN = 1, KERNEL_GAIN = 20, CALLBACK_LOSS = 10, TENSOR_LOSS = 1000, EXIT_LOSS = 100 };
+
+static uint64_t weighted(const Translator *translator, uint64_t cost)
+{
+    enum { TRIPS_LOG = 3, DEEPEST = 8 };
+    return cost << TRIPS_LOG * smaller(translator->emitter.spot.depth, DEEPEST);
+}
+
+static uint64_t callback_loss(const Emitter *emitter)
+{
+    uint64_t loss = CALLBACK_LOSS;
+    for (size_t i = 0; i < emitter->step->operand_count; i++) {
+        const Type *type = emitter->operand_types[i];
+        bool is_large = type->kind == TYPE_TENSOR && form_of(type) != AS_LANES;
+        loss += is_large ? TENSOR_LOSS : form_of(type) == AS_LANES ? CALLBACK_LOSS : 0;
+    }
+    return loss;
+}
+
+static void account(Translator *translator, Emission emission)
+{
+    const Emitter *emitter = &translator->emitter;
+    const Step *step = emitter->step;
+    if (emission == EMITTED) {
+        bool is_kernel = step->kind == STEP_EVALUATE &&
+                         !(step->def->traits & (LOADS | STORES | ACCESSES_ADDRESS));
+        translator->gain += weighted(translator, is_kernel ? KERNEL_GAIN : SCALAR_GAIN);
+    } else if (emitter->spot.is_certain) {
+        translator->loss +=
+            weighted(translator, emission == NOT_EMITTED ? EXIT_LOSS : callback_loss(emitter));
+    }
+    if (emission == CALLED_BACK_NOISILY)
+        note_noise(translator);
+    bool allocates = step->kind != STEP_EVALUATE || step->def->traits & ALLOCATES;
+    for (size_t i = 0; emission != EMITTED && i < step->result_count; i++) {
+        const Type *type = emitter->result_types[i];
+        translator->findings->sees_poison |=
+            form_of(type) == AS_VIEW || (allocates && type_is_address(type));
+    }
+}
+
+/* Passing values. */
+
+CValue *pass_values(Translator *translator, Slots slots, CScalar *first)
+{
+    Emitter *emitter = &translator->emitter;
+    CValue *values = EMITTER_ARRAY(emitter, CValue, slots.count);
+    for (size_t i = 0; i < slots.count; i++) {
+        CValue value = i == 0 && first ? c_word(first) : *value_in(translator, slots.items[i]);
+        values[i] = as_parameter(emitter, emitter->code->types[slots.items[i]], value);
+        if (values[i].storage)
+            keep_reference(emitter, &values[i]);
+    }
+    if (!emitter->indices)
+        settle_references(emitter);
+    return values;
+}
+
+static uint32_t store_values(Emitter *emitter, Slots slots, const CValue *values, const char *cells)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < slots.count; i++)
+        store_parcel(emitter, emitter->code->types[slots.items[i]], &values[i], cells, &count);
+    return count;
+}
+
+void write_return(void *data)
+{
+    Translator *translator = data;
+    const Code *code = translator->function->code;
+    Slots slots = edge_arguments(code, &code->nodes[translator->node].edges[0]);
+    store_values(&translator->emitter, slots, pass_values(translator, slots, NULL), "results");
+    emit_line(&translator->emitter, "return true;");
+}
+
+static void require_text(Emitter *emitter, const char *truth)
+{
+    require(emitter, c_define(emitter, type_bool(emitter->host.context), false, truth));
+}
+
+void require_not_cancelled(Emitter *emitter)
+{
+    require_text(emitter, "!*run->may_be_cancelled");
+}
+
+static uint32_t count_cells(const Type *const *types, size_t count)
+{
+    uint32_t cells = 0;
+    for (size_t i = 0; i < count; i++)
+        next_parcel(types[i], &cells);
+    return cells;
+}
+
+static void write_call(void *data)
+{
+    Translator *translator = data;
+    Emitter *emitter = &translator->emitter;
+    const Step *step = emitter->step;
+    const CFunction *callee = emitter->indices ? NULL : callee_of_unit(translator, step->callee);
+    DECLINE_UNLESS(emitter, callee && callee->function->result_count == step->result_count);
+    require_text(emitter, "room > 0");
+    require_not_cancelled(emitter);
+    Slots slots = step_operands(emitter->code, step);
+    const char *arguments =
+        declare_cells(emitter, count_cells(emitter->operand_types, step->operand_count));
+    const char *results =
+        declare_cells(emitter, count_cells(emitter->result_types, step->result_count));
+    store_values(emitter, slots, pass_values(translator, slots, NULL), arguments);
+    PendingExit *suspension = exit_with_values(translator, translator->step + 1);
+    suspension->label.is_used = true;
+    emit_effect(emitter, "if (UNLIKELY(!function_%u(run, room - 1, %s, %s))) goto exit_%u;",
+                callee->number, arguments, results, suspension->label.number);
+    uint32_t count = 0;
+    for (size_t i = 0; i < step->result_count; i++) {
+        Parcel parcel = next_parcel(emitter->result_types[i], &count);
+        emitter->results[i] = load_parcel(emitter, &parcel, results);
+    }
+    note_noise(translator);
+}
+
+/* Steps. */
+
+static size_t count_reads(const Code *code, const Step *step, Slot slot)
+{
+    size_t count = 0;
+    for (size_t i = 0; step->kind != STEP_NOTE && i < step->operand_count; i++)
+        count += step_operands(code, step).items[i] == slot;
+    return count;
+}
+
+static bool is_used_at_once(const Translator *translator, const Step *step)
+{
+    enum { MOST_STEPS_AHEAD = 16 };
+    const CFunction *function = translator->function;
+    const Code *code = function->code;
+    if (step->result_count != 1 || step->operand_count == 0)
+        return false;
+    uint32_t end = function->read_until[step->first_result];
+    if (end > code->nodes[translator->node].end_step || end > translator->step + MOST_STEPS_AHEAD)
+        return false;
+    for (uint32_t i = translator->step + 1; i < end; i++)
+        if (count_reads(code, &code->steps[i], step_operands(code, step).items[0]) > 0)
+            return false;
+    return true;
+}
+
+/* The operands that this step reads for the last time are released after it. */
+static void note_deaths(Translator *translator, const Step *step)
+{
+    Emitter *emitter = &translator->emitter;
+    const CFunction *function = translator->function;
+    Slots slots = step_operands(function->code, step);
+    for (size_t i = 0; i < slots.count; i++) {
+        Slot slot = slots.items[i];
+        if (!emitter->operands[i].is_counted ||
+            is_read_from(translator, slot, translator->step + 1))
+            continue;
+        bool is_repeat = false;
+        for (size_t k = 0; k < i; k++)
+            is_repeat |= slots.items[k] == slot;
+        if (!is_repeat)
+            LIST_PUSH(emitter->arena, &emitter->owed, emitter->operands[i].storage);
+        if (i < 64 && count_reads(function->code, step, slot) == 1)
+            emitter->last_uses |= 1ULL << i;
+    }
+    emitter->is_used_at_once = is_used_at_once(translator, step);
+}
+
+static void start_step(Translator *translator, const Step *step)
+{
+    Emitter *emitter = &translator->emitter;
+    Slots slots = step_operands(emitter->code, step);
+    const Type **types = EMITTER_ARRAY(emitter, const Type *, slots.count);
+    CValue *operands = EMITTER_ARRAY(emitter, CValue, slots.count);
+    for (size_t i = 0; i < slots.count; i++) {
+        types[i] = emitter->code->types[slots.items[i]];
+        operands[i] = *value_in(translator, slots.items[i]);
+    }
+    emitter->step = step;
+    emitter->operands = operands;
+    emitter->operand_types = types;
+    emitter->results = EMITTER_ARRAY(emitter, CValue, step->result_count + 1);
+    emitter->result_types = emitter->code->types + step->first_result;
+    emitter->last_uses = 0;
+    emitter->is_used_at_once = false;
+}
+
+static Emission emit_any_step(Translator *translator, const Step *step)
+{
+    bool calls_body = step->kind == STEP_CALL && (!step->callee || has_body(step->callee));
+    if (!calls_body)
+        return emit_step(&translator->emitter);
+    return step->callee && try_emitting(&translator->emitter, write_call, translator) ? EMITTED
+                                                                                      : NOT_EMITTED;
+}
+
+/* Inside the region of an op, nothing has an effect or a reference. */
+static void write_inner_step(Translator *translator, const Step *step)
+{
+    Emitter *emitter = &translator->emitter;
+    DECLINE_UNLESS(emitter, emit_any_step(translator, step) == EMITTED && !emitter->has_effect);
+    for (size_t i = 0; i < step->result_count; i++) {
+        DECLINE_UNLESS(emitter, !emitter->results[i].is_counted);
+        set_value(translator, step->first_result + i, emitter->results[i]);
+    }
+}
+
+static void finish_step(Translator *translator, const Step *step)
+{
+    Emitter *emitter = &translator->emitter;
+    for (size_t i = 0; i < step->result_count; i++) {
+        Slot slot = step->first_result + i;
+        set_value(translator, slot, emitter->results[i]);
+        LIST_PUSH(emitter->arena, &translator->defined, slot);
+        if (emitter->results[i].is_counted && !is_read_from(translator, slot, translator->step + 1))
+            LIST_PUSH(emitter->arena, &emitter->owed, emitter->results[i].storage);
+    }
+    settle_references(emitter);
+}
+
+bool write_step(Translator *translator, const Step *step)
+{
+    Emitter *emitter = &translator->emitter;
+    /* An op that fails is done again from its start, so that all of its operands can be shown. */
+    if (step->kind == STEP_NOTE && !emitter->spot.exit && !emitter->indices &&
+        step->op->info->def.flow)
+        emitter->spot.exit = exit_at_step(emitter);
+    if (step->kind == STEP_NOTE)
+        return true;
+    start_step(translator, step);
+    if (emitter->indices) {
+        write_inner_step(translator, step);
+        return true;
+    }
+    emitter->has_effect = false;
+    note_deaths(translator, step);
+    Emission emission = step->kind == STEP_CAPTURE ? EMITTED : emit_any_step(translator, step);
+    account(translator, emission);
+    if (emission == NOT_EMITTED) {
+        emitter->owed.count = 0;
+        leave_here(translator);
+        return false;
+    }
+    finish_step(translator, step);
+    return true;
+}

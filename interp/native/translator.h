@@ -1,0 +1,129 @@
+/* What the files that write a unit share. Blocks become labels, and slots become variables.
+ *
+ * What holds of a loop depends on all of its steps, so a unit is written again until that finds
+ * nothing new. */
+#pragma once
+
+#include "interp/native/liveness.h"
+#include "interp/native/unit.h"
+
+/* An exit whose C is written once its function has been, if it is used. */
+typedef struct PendingExit {
+    CExit label;
+    UnitExit *exit;
+    /* One for each of the exit's values. */
+    LIST(CValue) values;
+} PendingExit;
+STARTS_WITH(PendingExit, label);
+
+typedef struct CFunction {
+    Function *function;
+    const Routine *routine;
+    const Code *code;
+    /* The unit's own is 0. */
+    unsigned number;
+    /* Its blocks. */
+    uint32_t first, end;
+    Liveness liveness;
+    /* By slot. The value is NULL until it is defined, or taken from the frame. */
+    CValue **values;
+    /* By slot that is live in the present block: one more than the step that reads it last. */
+    uint32_t *read_until;
+    /* By block. */
+    unsigned *depths;
+    bool *is_reached;
+    Text declarations, prologue, body;
+    LIST(PendingExit *) exits;
+} CFunction;
+
+/* How a loop counts, as its code says. */
+typedef struct Induction {
+    /* All are 0 if it does not. */
+    Slot counter, bound, step;
+    bool is_tested_first;
+} Induction;
+
+typedef struct LoopScope {
+    CLoop loop;
+    uint32_t head, end;
+    Induction induction;
+    Text preheader, body;
+    Table written;
+    Spot outside;
+    /* Some trip may jump to this block, past those before it. */
+    uint32_t furthest;
+    bool has_inner_loop;
+} LoopScope;
+
+/* What the writings so far have found. */
+typedef struct Findings {
+    /* The heads of the loops that may free memory or write poison. */
+    Table noisy_loops;
+    bool has_noise, sees_poison;
+} Findings;
+
+typedef struct Translator {
+    Emitter emitter;
+    Machine *machine;
+    Unit *unit;
+    Findings *findings;
+    LIST(CFunction *) functions;
+    uint32_t step_count;
+    /* Estimates of the interpreter's time that is saved and that is added. */
+    uint64_t gain, loss;
+
+    /* Where it is writing. Inside the region of an op, the node and step are still that op's. */
+    CFunction *function;
+    uint32_t node, step;
+    LIST(LoopScope *) loops;
+    /* The slots that have been live in this block. */
+    SlotList defined;
+} Translator;
+STARTS_WITH(Translator, emitter);
+
+/* unit.c */
+
+/* NULL if it cannot be part of the unit. */
+CFunction *callee_of_unit(Translator *translator, const Op *callee);
+CValue *value_in(Translator *translator, Slot slot);
+void set_value(Translator *translator, Slot slot, CValue value);
+
+/* exits.c */
+
+/* An exit at the present step, with the values that are read by step `from` or later. */
+PendingExit *exit_with_values(Translator *translator, uint32_t from);
+CExit *exit_at_step(Emitter *emitter);
+/* Leaves for the present step, or for the target of an edge that goes out of the unit. */
+void leave_here(Translator *translator);
+void leave_along(Translator *translator, const Edge *edge);
+void write_exits(Translator *translator);
+
+INLINE bool is_read_from(const Translator *translator, Slot slot, uint32_t step)
+{
+    return translator->function->read_until[slot] > step;
+}
+
+bool is_live_in(const CFunction *function, uint32_t node, Slot slot);
+
+/* blocks.c */
+
+void translate_blocks(Translator *translator);
+void write_region(Emitter *emitter, const Region *region, CScalar **arguments, CScalar **results);
+
+/* statements.c */
+
+/* False if the C has left instead. */
+bool write_step(Translator *translator, const Step *step);
+void write_return(void *translator);
+/* The values that some slots give to parameters, with references of their own. */
+CValue *pass_values(Translator *translator, Slots slots, CScalar *first);
+void require_not_cancelled(Emitter *emitter);
+
+/* loops.c */
+
+void start_loop(Translator *translator);
+void finish_loop(Translator *translator);
+/* For the head of a loop, once its steps have been written. */
+void finish_head(Translator *translator);
+void note_jump(Translator *translator, uint32_t target);
+void note_noise(Translator *translator);

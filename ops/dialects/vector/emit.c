@@ -1,0 +1,255 @@
+/* Windows and reductions in compiled code. */
+#include "ops/dialects/vector/emit.h"
+
+#include "attrs/array/axes.h"
+#include "ops/dialects/vector/transfers.h"
+
+CValue *emit_outer_mask(Emitter *emitter)
+{
+    size_t extra = emitter->step->operand_count - emitter->eval.op->operand_count;
+    bool is_masked = op_is(op_parent(emitter->eval.op), "vector.mask");
+    DECLINE_UNLESS(emitter, !is_masked || extra == 1);
+    return is_masked ? &emitter->operands[emitter->eval.op->operand_count] : NULL;
+}
+
+/* Windows: see access.h. Here the axes are the vector's. */
+
+typedef struct CWindow {
+    size_t base;
+    CScalar **start;
+    size_t rank;
+    CScalar **extents;
+    /* For each axis, the base's that it runs along, or BROADCAST. */
+    int64_t along[MAX_RANK];
+    Axes may_leave;
+    /* Without an element if there is none. */
+    CValue mask;
+} CWindow;
+
+static CWindow window_at(Emitter *emitter, size_t base, const Type *vector)
+{
+    const CValue *whole = &emitter->operands[base];
+    DECLINE_UNLESS(emitter, form_of(vector) == AS_LANES && whole->element == vector->element);
+    return (CWindow){base, emit_indices(emitter, base + 1, whole->rank), (size_t)vector->rank,
+                     c_numbers(emitter, type_extents(vector))};
+}
+
+static CWindow window_of_last_axes(Emitter *emitter, size_t base, const Type *vector)
+{
+    CWindow window = window_at(emitter, base, vector);
+    size_t rank = emitter->operands[base].rank;
+    DECLINE_UNLESS(emitter, window.rank <= rank);
+    for (size_t axis = 0; axis < window.rank; axis++)
+        window.along[axis] = (int64_t)(rank - window.rank + axis);
+    return window;
+}
+
+static CValue view_through(Emitter *emitter, const CWindow *window, const CValue *base)
+{
+    CValue corner = c_row(emitter, base, window->start, base->rank);
+    CValue view = c_view(emitter, &corner, window->rank, window->extents);
+    for (size_t axis = 0; axis < window->rank; axis++)
+        if (window->along[axis] != BROADCAST)
+            view.strides[axis] = base->strides[window->along[axis]];
+    return view;
+}
+
+/* Whether a lane is inside the base, along some of the window's axes. */
+static CScalar *is_inside(Emitter *emitter, const CWindow *window, Axes axes, CScalar **lane)
+{
+    CScalar *truth = c_constant(emitter, type_bool(emitter->host.context), true);
+    for (size_t axis = 0; axis < window->rank; axis++) {
+        int64_t along = window->along[axis];
+        if (has_axis(axes, axis) && along != BROADCAST)
+            truth = c_apply(emitter, MEANS_and, truth,
+                            c_apply(emitter, MEANS_less_unsigned,
+                                    c_add(emitter, window->start[along], lane[axis]),
+                                    emitter->operands[window->base].extents[along]));
+    }
+    return truth;
+}
+
+static CScalar *is_all_inside(Emitter *emitter, const CWindow *window, Axes axes)
+{
+    CScalar **corners[2];
+    for (size_t end = 0; end < 2; end++) {
+        corners[end] = EMITTER_ARRAY(emitter, CScalar *, window->rank);
+        for (size_t axis = 0; axis < window->rank; axis++)
+            corners[end][axis] =
+                c_number(emitter, end ? (int64_t)window->extents[axis]->known.word - 1 : 0);
+    }
+    return c_apply(emitter, MEANS_and, is_inside(emitter, window, axes, corners[0]),
+                   is_inside(emitter, window, axes, corners[1]));
+}
+
+static void require_other_axes(Emitter *emitter, const CWindow *window)
+{
+    const CValue *base = &emitter->operands[window->base];
+    for (size_t axis = 0; axis < base->rank; axis++)
+        if (count_equal((Integers){window->along, window->rank}, (int64_t)axis) == 0)
+            require_below(emitter, window->start[axis], base->extents[axis]);
+}
+
+/* Opens the loops over the lanes, and a block for those that are moved. */
+static CScalar **open_moved_lanes(Emitter *emitter, const CWindow *window)
+{
+    CScalar **lane = open_loops(emitter, window->rank, window->extents);
+    CScalar *is_moved = is_inside(emitter, window, window->may_leave, lane);
+    if (window->mask.element)
+        is_moved = c_apply(emitter, MEANS_and, is_moved, c_read(emitter, &window->mask, lane));
+    emit_line(emitter, "if (%s) {", is_moved->text);
+    return lane;
+}
+
+static void close_moved_lanes(Emitter *emitter, const CWindow *window)
+{
+    emit_line(emitter, "}");
+    close_loops(emitter, window->rank, window->extents);
+}
+
+static void move_some_lanes(Emitter *emitter, CWindow *window, CValue target, CValue source)
+{
+    if (window->mask.element)
+        ready_to_read(emitter, &window->mask);
+    ready_to_read_some(emitter, &source);
+    ready_to_write(emitter, &target);
+    CScalar **lane = open_moved_lanes(emitter, window);
+    require(emitter, is_inside(emitter, window, ~window->may_leave, lane));
+    require_defined(emitter, &source, lane);
+    close_moved_lanes(emitter, window);
+    lane = open_moved_lanes(emitter, window);
+    c_write(emitter, &target, lane, c_read(emitter, &source, lane));
+    close_moved_lanes(emitter, window);
+}
+
+/* Most windows of a tiled loop are whole, so those at its edges are left to the interpreter. */
+static void require_whole(Emitter *emitter, CWindow *window)
+{
+    require(emitter, is_all_inside(emitter, window, window->mask.element ? 0 : ~window->may_leave));
+    if (window->mask.element) {
+        ready_to_read(emitter, &window->mask);
+        hand_over_unless(emitter, c_read(emitter, &window->mask,
+                                         open_loops(emitter, window->rank, window->extents)));
+        close_loops(emitter, window->rank, window->extents);
+    }
+    hand_over_unless(emitter, is_all_inside(emitter, window,
+                                            window->mask.element ? ~(Axes)0 : window->may_leave));
+}
+
+/* Without a mask, it first hopes that no window leaves its base. */
+static bool moves_all_lanes(Emitter *emitter, const CWindow *window)
+{
+    require_other_axes(emitter, window);
+    if (window->mask.element || (window->may_leave && emitter->caution != HOPEFUL))
+        return false;
+    require(emitter, is_all_inside(emitter, window, ~(Axes)0));
+    return true;
+}
+
+/* `fallback` is NULL if the lanes that are skipped are poison. */
+static void read_window(Emitter *emitter, CWindow *window, const CValue *fallback)
+{
+    CValue source = view_through(emitter, window, &emitter->operands[window->base]);
+    if (!fallback) {
+        require_other_axes(emitter, window);
+        require_whole(emitter, window);
+    }
+    if (!fallback || moves_all_lanes(emitter, window)) {
+        give(emitter, 0, source);
+        return;
+    }
+    CValue lanes = c_spread(emitter, fallback, window->rank, window->extents, NULL);
+    ready_to_read(emitter, &lanes);
+    lanes = c_clone(emitter, &lanes);
+    move_some_lanes(emitter, window, lanes, source);
+    give(emitter, 0, lanes);
+}
+
+static void write_window(Emitter *emitter, CWindow *window, const CValue *lanes)
+{
+    bool moves_all = moves_all_lanes(emitter, window);
+    CValue base = c_writable(emitter, window->base);
+    CValue target = view_through(emitter, window, &base);
+    if (moves_all) {
+        copy_elements(emitter, target, *lanes);
+    } else {
+        if (target.array)
+            ready_to_read(emitter, &base);
+        move_some_lanes(emitter, window, target, *lanes);
+    }
+    if (emitter->step->result_count > 0)
+        give_whole(emitter, 0, base);
+}
+
+static CValue transfer_mask(Emitter *emitter, const Transfer *transfer, const CWindow *window)
+{
+    const CValue *outer = emit_outer_mask(emitter);
+    const CValue *mask = outer ?: emit_operand(emitter, "mask");
+    if (!mask)
+        return (CValue){0};
+    Integers axes = stored_axes(emitter->host.context, transfer->map);
+    DECLINE_UNLESS(emitter, !(outer && transfer->mask) && axes.count == mask->rank);
+    return c_spread(emitter, mask, window->rank, window->extents, axes.items);
+}
+
+void emit_transfer(Emitter *emitter)
+{
+    Transfer transfer = transfer_of(emitter->eval.op);
+    bool is_write = op_has(emitter->eval.op, WRITES);
+    CWindow window = window_at(emitter, is_write, transfer.vector);
+    for (size_t axis = 0; axis < window.rank; axis++) {
+        window.along[axis] = base_axis(transfer.map, axis);
+        window.may_leave |=
+            is_promised(&transfer, axis) || window.along[axis] == BROADCAST ? 0 : axis_bit(axis);
+    }
+    window.mask = transfer_mask(emitter, &transfer, &window);
+    const CValue *padding = emit_operand(emitter, "padding");
+    if (is_write)
+        write_window(emitter, &window, &emitter->operands[0]);
+    else
+        read_window(emitter, &window, padding->scalar->known.kind == FACT_POISON ? NULL : padding);
+}
+
+void emit_vector_load(Emitter *emitter)
+{
+    CWindow window = window_of_last_axes(emitter, 0, emitter->result_types[0]);
+    read_window(emitter, &window, NULL);
+}
+
+void emit_vector_store(Emitter *emitter)
+{
+    CWindow window = window_of_last_axes(emitter, 1, emitter->operand_types[0]);
+    write_window(emitter, &window, &emitter->operands[0]);
+}
+
+/* The lanes that are stored, or passed through, are the last operand. */
+void emit_masked_access(Emitter *emitter)
+{
+    size_t last = emitter->step->operand_count - 1;
+    CWindow window = window_of_last_axes(emitter, 0, emitter->operand_types[last]);
+    window.mask = *emit_operand(emitter, "mask");
+    if (op_has(emitter->eval.op, WRITES))
+        write_window(emitter, &window, &emitter->operands[last]);
+    else
+        read_window(emitter, &window, &emitter->operands[last]);
+}
+
+/* Reductions. */
+
+void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
+                    CValue *factors)
+{
+    ready_to_read(emitter, &totals);
+    ready_to_read(emitter, &terms);
+    if (factors)
+        ready_to_read(emitter, factors);
+    CScalar **position = open_loops_for(emitter, &totals);
+    CScalar *term = c_read(emitter, &terms, position);
+    if (factors)
+        term =
+            c_apply(emitter, term->type->kind == TYPE_FLOAT ? MEANS_float_multiply : MEANS_multiply,
+                    term, c_read(emitter, factors, position));
+    c_write(emitter, &totals, position,
+            c_apply(emitter, combiner, c_read(emitter, &totals, position), term));
+    close_loops(emitter, totals.rank, totals.extents);
+}

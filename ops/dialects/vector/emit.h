@@ -1,0 +1,18 @@
+/* The `emit` hooks of `vector` that are not beside their kernels. */
+#pragma once
+
+#include "ops/emit/views.h"
+
+void emit_transfer(Emitter *emitter);
+/* For `load` and `store`, and for their masked forms. */
+void emit_vector_load(Emitter *emitter);
+void emit_vector_store(Emitter *emitter);
+void emit_masked_access(Emitter *emitter);
+
+/* The mask of a `vector.mask` around the op, or NULL. */
+CValue *emit_outer_mask(Emitter *emitter);
+
+/* totals = combiner(totals, terms * factors), in row-major order. All have the same extents, and
+ * `totals` has a stride of 0 along the axes that are reduced. `factors` may be NULL. */
+void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
+                    CValue *factors);

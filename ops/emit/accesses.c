@@ -1,0 +1,99 @@
+/* Loads and stores, by indices and by addresses. */
+#include "ops/emit/steps.h"
+#include "ops/eval/addresses.h"
+
+void emit_element_access(Emitter *emitter)
+{
+    Traits traits = emitter->step->def->traits;
+    size_t base = traits & LOADS ? 0 : 1;
+    const CValue *whole = &emitter->operands[base];
+    DECLINE_UNLESS(emitter,
+                   whole->element && base + 1 + whole->rank == emitter->step->operand_count);
+    CScalar **indices = emit_indices(emitter, base + 1, whole->rank);
+    for (size_t axis = 0; axis < whole->rank; axis++)
+        require_below(emitter, indices[axis], whole->extents[axis]);
+    if (traits & LOADS) {
+        give(emitter, 0, c_row(emitter, whole, indices, whole->rank));
+        return;
+    }
+    CValue target = c_writable(emitter, base);
+    copy_elements(emitter, c_row(emitter, &target, indices, whole->rank), emitter->operands[0]);
+    if (traits & INSERTS)
+        give_whole(emitter, 0, target);
+}
+
+/* The address that another was made from by adding offsets. It is more often invariant. */
+static CScalar *base_of(CScalar *address)
+{
+    while (address->scalar.meaning == MEANS_add && type_is_address(address->operands[0]->type))
+        address = address->operands[0];
+    return address;
+}
+
+/* A call of the preamble whose result changes only when memory is freed. */
+static CScalar *look_up(Emitter *emitter, const CScalar *operand, const char *call)
+{
+    return c_define(emitter, emitter->wide,
+                    c_is_invariant(emitter, operand) && emitter->spot.loop->is_quiet, call);
+}
+
+/* All bytes of the allocation of an address, and the address of the first. */
+static CValue allocation_of(Emitter *emitter, CScalar *address, CScalar **start)
+{
+    CScalar *base = base_of(address);
+    *start = c_define(emitter, emitter->wide, c_is_invariant(emitter, base),
+                      c_text(emitter, "allocation_start(%s)", base->text));
+    return (CValue){
+        .storage = look_up(emitter, *start, c_text(emitter, "storage_at(run, %s)", (*start)->text)),
+        .is_buffer = true,
+        .may_hold_poison = emitter->expects_poison && !base->is_clean};
+}
+
+/* A freed storage has no bytes. */
+static CScalar *require_inside(Emitter *emitter, const CValue *allocation, CScalar *start,
+                               CScalar *address, uint64_t size)
+{
+    CScalar *byte =
+        emit_scalar(emitter, (Scalar){MEANS_subtract, .from = emitter->wide, .to = emitter->wide},
+                    (CScalar *[]){address, start});
+    const char *places =
+        c_text(emitter, "places_in(%s, %llu)", allocation->storage->text, (unsigned long long)size);
+    require_below(emitter, byte, look_up(emitter, allocation->storage, places));
+    return byte;
+}
+
+void emit_address_access(Emitter *emitter)
+{
+    const Step *step = emitter->step;
+    bool is_store = step->result_count == 0;
+    const Type *type = is_store ? emitter->operand_types[0] : emitter->result_types[0];
+    const Type *lane = type_scalar(type);
+    DECLINE_UNLESS(emitter,
+                   (form_of(type) == AS_WORD || (form_of(type) == AS_LANES && type->rank == 1)) &&
+                       lane->width == 8 * lane->size);
+    uint64_t alignment = stated_alignment(step->op) ?: type->size;
+    DECLINE_UNLESS(emitter, __builtin_popcountll(alignment) == 1);
+    CScalar *address = emitter->operands[step->operand_count - 1].scalar;
+    CScalar *start;
+    require_multiple(emitter, address, alignment);
+    CValue holder = allocation_of(emitter, address, &start);
+    holder.origin = require_inside(emitter, &holder, start, address, type->size);
+    holder.element = lane;
+    CValue view = c_packed_view(emitter, &holder, type_extents(type).count,
+                                c_numbers(emitter, type_extents(type)));
+    if (is_store)
+        copy_elements(emitter, view, emitter->operands[0]);
+    else
+        give(emitter, 0, view);
+}
+
+/* The usual case of stays_in_bounds: both addresses are in one allocation that is alive. */
+void emit_in_bounds(Emitter *emitter)
+{
+    DECLINE_UNLESS(emitter, emitter->caution != CAUTIOUS);
+    CScalar *start;
+    CValue allocation = allocation_of(emitter, emitter->operands[0].scalar, &start);
+    for (size_t i = 0; i < 2; i++)
+        require_inside(emitter, &allocation, start, emitter->operands[i].scalar, 0);
+    give(emitter, 0, emitter->operands[1]);
+}

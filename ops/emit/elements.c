@@ -1,0 +1,313 @@
+/* Reads and writes the elements of views. */
+#include "ops/emit/views.h"
+
+static const char *place_text(Emitter *emitter, const CValue *view, CScalar **position)
+{
+    Text text = text_in(emitter->arena);
+    put_format(&text, "(int64_t)%s + %u * ((int64_t)%s", view->origin->text, view->element->size,
+               view->offset->text);
+    for (size_t axis = 0; axis < view->rank; axis++)
+        if (!c_is(position[axis], 0) && !c_is(view->strides[axis], 0))
+            put_format(&text, " + (int64_t)%s * (int64_t)%s", position[axis]->text,
+                       view->strides[axis]->text);
+    put_char(&text, ')');
+    return text_string(&text).bytes;
+}
+
+static const char *element_text(Emitter *emitter, const CValue *view, CScalar **position)
+{
+    return c_text(emitter, "FIELD(any_%s, %s, %s)", c_type(view->element),
+                  view->array ? view->array->name : view->bytes->text,
+                  place_text(emitter, view, position));
+}
+
+/* The arguments of the preamble's functions on marks. */
+static const char *marks_text(Emitter *emitter, const CValue *view, CScalar **position)
+{
+    return c_text(emitter, "%s, %s, %u", view->storage->text, place_text(emitter, view, position),
+                  view->element->size);
+}
+
+CScalar *c_read(Emitter *emitter, const CValue *view, CScalar **position)
+{
+    if (view->scalar)
+        return view->scalar;
+    return c_define(emitter, view->element, false, element_text(emitter, view, position));
+}
+
+void c_write(Emitter *emitter, const CValue *view, CScalar **position, CScalar *element)
+{
+    DECLINE_UNLESS(emitter, element->known.kind != FACT_POISON);
+    (view->is_new ? emit_line : emit_effect)(emitter, "%s = %s;",
+                                             element_text(emitter, view, position), element->text);
+    if (view->storage && view->may_hold_poison)
+        emit_line(emitter, "define(run, %s);", marks_text(emitter, view, position));
+}
+
+/* Loops. */
+
+/* The compiler would unroll a short loop before it looks for vectors. */
+static bool is_worth_vectors(const CScalar *extent)
+{
+    enum { FEWEST_LANES = 4 };
+    return c_is_constant(extent) && extent->known.word >= FEWEST_LANES;
+}
+
+CScalar **open_loops(Emitter *emitter, size_t rank, CScalar **extents)
+{
+    CScalar **counters = EMITTER_ARRAY(emitter, CScalar *, rank);
+    size_t innermost = 0;
+    for (size_t axis = 0; axis < rank; axis++)
+        innermost = c_is(extents[axis], 1) ? innermost : axis;
+    for (size_t axis = 0; axis < rank; axis++) {
+        if (c_is(extents[axis], 1)) {
+            counters[axis] = c_number(emitter, 0);
+            continue;
+        }
+        counters[axis] = c_variable(emitter, emitter->wide);
+        if (axis == innermost && is_worth_vectors(extents[axis]))
+            emit_line(emitter, "KEEP_LOOP");
+        const char *counter = counters[axis]->text;
+        emit_line(emitter, "for (%s = 0; (int64_t)%s < (int64_t)%s; %s++) {", counter, counter,
+                  extents[axis]->text, counter);
+    }
+    emitter->spot.nesting++;
+    return counters;
+}
+
+CScalar **open_loops_for(Emitter *emitter, const CValue *target)
+{
+    size_t order[MAX_RANK];
+    size_t count = 0;
+    for (int moves = 0; moves < 2; moves++)
+        for (size_t axis = 0; axis < target->rank; axis++)
+            if (c_is(target->strides[axis], 0) != moves)
+                order[count++] = axis;
+    CScalar **extents = EMITTER_ARRAY(emitter, CScalar *, count);
+    for (size_t i = 0; i < count; i++)
+        extents[i] = target->extents[order[i]];
+    CScalar **counters = open_loops(emitter, count, extents);
+    CScalar **position = EMITTER_ARRAY(emitter, CScalar *, count);
+    for (size_t i = 0; i < count; i++)
+        position[order[i]] = counters[i];
+    return position;
+}
+
+void close_loops(Emitter *emitter, size_t rank, CScalar **extents)
+{
+    for (size_t axis = 0; axis < rank; axis++)
+        if (!c_is(extents[axis], 1))
+            emit_line(emitter, "}");
+    emitter->spot.nesting--;
+}
+
+/* Poison in arrays of the C. */
+
+static bool lies_at_constants(const CValue *view)
+{
+    bool is_constant = c_is_constant(view->origin) && c_is_constant(view->offset);
+    for (size_t axis = 0; axis < view->rank; axis++)
+        is_constant &= c_is_constant(view->extents[axis]) && c_is_constant(view->strides[axis]);
+    return is_constant;
+}
+
+static uint8_t *poison_at(const CValue *view, const int64_t *position)
+{
+    uint64_t place = view->offset->known.word;
+    for (size_t axis = 0; axis < view->rank; axis++)
+        place += (uint64_t)position[axis] * view->strides[axis]->known.word;
+    return view->array->poison + view->origin->known.word + place * view->element->size;
+}
+
+static Integers constant_extents(Emitter *emitter, const CValue *view)
+{
+    DECLINE_UNLESS(emitter, lies_at_constants(view));
+    int64_t *extents = EMITTER_ARRAY(emitter, int64_t, view->rank);
+    for (size_t axis = 0; axis < view->rank; axis++)
+        extents[axis] = (int64_t)view->extents[axis]->known.word;
+    return (Integers){extents, view->rank};
+}
+
+static bool has_marks(const CValue *view)
+{
+    return view->array && view->array->poison &&
+           memchr(view->array->poison, true, view->array->size);
+}
+
+static bool is_poison_at(const CValue *view, const int64_t *position)
+{
+    if (view->scalar)
+        return view->scalar->known.kind == FACT_POISON;
+    return view->array && view->array->poison && *poison_at(view, position);
+}
+
+static bool is_known_to_hold_poison(Emitter *emitter, const CValue *view)
+{
+    if (!has_marks(view))
+        return view->scalar && is_poison_at(view, NULL);
+    EACH_POSITION (cursor, constant_extents(emitter, view))
+        if (is_poison_at(view, cursor.position))
+            return true;
+    return false;
+}
+
+static void copy_marks(Emitter *emitter, const CValue *target, const CValue *source)
+{
+    CArray *array = target->array;
+    array->poison = array->poison ?: EMITTER_ARRAY(emitter, uint8_t, array->size);
+    EACH_POSITION (cursor, constant_extents(emitter, target))
+        memset(poison_at(target, cursor.position), is_poison_at(source, cursor.position),
+               target->element->size);
+}
+
+/* Tests. */
+
+static CScalar *storage_field(Emitter *emitter, const CValue *view, const Type *type,
+                              const char *field)
+{
+    bool is_invariant = c_is_invariant(emitter, view->storage) &&
+                        (emitter->spot.loop->is_quiet || !view->is_buffer);
+    return c_define(emitter, type, is_invariant,
+                    c_text(emitter, "FIELD(%s, %s, %s)", c_type(type), view->storage->text, field));
+}
+
+static void require_unset(Emitter *emitter, const CValue *view, const Type *type, const char *field)
+{
+    require_that(emitter, MEANS_equal, storage_field(emitter, view, type, field),
+                 c_constant(emitter, type, 0));
+}
+
+void require_backed(Emitter *emitter, const CValue *view)
+{
+    DECLINE_UNLESS(emitter, emitter->caution != CAUTIOUS);
+    CScalar *zero = c_number(emitter, 0);
+    CScalar *last = view->offset;
+    for (size_t axis = 0; axis < view->rank; axis++) {
+        require_that(emitter, MEANS_greater_equal_signed, view->strides[axis], zero);
+        CScalar *steps = c_add(emitter, view->extents[axis], c_number(emitter, -1));
+        last = c_exactly(emitter, MEANS_add, last,
+                         c_exactly(emitter, MEANS_multiply, steps, view->strides[axis]));
+    }
+    CScalar *room = c_apply(emitter, MEANS_subtract,
+                            storage_field(emitter, view, emitter->wide, "SIZE"), view->origin);
+    require_that(emitter, MEANS_greater_equal_signed, view->origin, zero);
+    require_that(emitter, MEANS_greater_equal_signed, view->offset, zero);
+    require_that(
+        emitter, MEANS_less_signed, last,
+        c_apply(emitter, MEANS_divide_signed, room, c_number(emitter, view->element->size)));
+}
+
+void ready_to_read_some(Emitter *emitter, CValue *view)
+{
+    DECLINE_UNLESS(emitter, view->element && form_of(view->element) == AS_WORD);
+    if (!view->storage || view->bytes)
+        return;
+    if (view->is_buffer && emitter->expects_frees)
+        require_unset(emitter, view, type_bool(emitter->host.context), "IS_FREED");
+    if (!view->may_hold_poison && !view->is_new)
+        require_unset(emitter, view, emitter->wide, "DEFINED");
+    view->bytes = storage_field(emitter, view, emitter->wide, "BYTES");
+}
+
+void require_defined(Emitter *emitter, const CValue *view, CScalar **position)
+{
+    DECLINE_UNLESS(emitter, !is_known_to_hold_poison(emitter, view));
+    if (view->storage && view->may_hold_poison)
+        emit_line(emitter, "if (UNLIKELY(!is_defined(%s))) %s", marks_text(emitter, view, position),
+                  c_leave(emitter));
+}
+
+void ready_to_read(Emitter *emitter, CValue *view)
+{
+    ready_to_read_some(emitter, view);
+    if (!view->storage || !view->may_hold_poison) {
+        require_defined(emitter, view, NULL);
+        return;
+    }
+    emit_line(emitter, "if (FIELD(char *, %s, DEFINED)) {", view->storage->text);
+    require_defined(emitter, view, open_loops(emitter, view->rank, view->extents));
+    close_loops(emitter, view->rank, view->extents);
+    emit_line(emitter, "}");
+}
+
+void ready_to_write(Emitter *emitter, CValue *view)
+{
+    ready_to_read_some(emitter, view);
+    if (view->is_buffer)
+        require_unset(emitter, view, type_bool(emitter->host.context), "IS_READ_ONLY");
+}
+
+/* Whole views. */
+
+/* The marks come in loops of their own, so that those of the elements can use vectors. */
+static void mark_defined(Emitter *emitter, const CValue *view)
+{
+    if (!view->storage || !view->may_hold_poison)
+        return;
+    emit_line(emitter, "if (FIELD(char *, %s, DEFINED)) {", view->storage->text);
+    CScalar **position = open_loops(emitter, view->rank, view->extents);
+    emit_line(emitter, "define(run, %s);", marks_text(emitter, view, position));
+    close_loops(emitter, view->rank, view->extents);
+    emit_line(emitter, "}");
+}
+
+void copy_elements(Emitter *emitter, CValue target, CValue source)
+{
+    bool copies_poison = target.array && is_known_to_hold_poison(emitter, &source);
+    if (!copies_poison)
+        ready_to_read(emitter, &source);
+    ready_to_write(emitter, &target);
+    if (copies_poison || has_marks(&target))
+        copy_marks(emitter, &target, &source);
+    if (copies_poison && source.scalar)
+        source.scalar = c_constant(emitter, source.element, 0);
+    CValue unmarked = target;
+    unmarked.may_hold_poison = false;
+    CScalar **position = open_loops(emitter, target.rank, target.extents);
+    c_write(emitter, &unmarked, position, c_read(emitter, &source, position));
+    close_loops(emitter, target.rank, target.extents);
+    mark_defined(emitter, &target);
+}
+
+static bool are_same_view(const CValue *a, const CValue *b)
+{
+    bool is_same = a->storage == b->storage && c_are_same(a->origin, b->origin) &&
+                   c_are_same(a->offset, b->offset);
+    for (size_t axis = 0; axis < a->rank; axis++)
+        is_same &= c_are_same(a->strides[axis], b->strides[axis]);
+    return is_same;
+}
+
+/* Bufferization often copies a tile onto itself. */
+void copy_between_buffers(Emitter *emitter, CValue target, CValue source)
+{
+    if (are_same_view(&target, &source)) {
+        ready_to_write(emitter, &target);
+        return;
+    }
+    bool is_small = lies_in_few_lanes(emitter, source.rank, source.extents);
+    if (is_small) {
+        source = c_clone(emitter, &source);
+    } else {
+        DECLINE_UNLESS(emitter, emitter->caution != CAUTIOUS);
+        require_that(emitter, MEANS_not_equal, target.storage, source.storage);
+    }
+    copy_elements(emitter, target, source);
+}
+
+void map_elements(Emitter *emitter, CValue target, Scalar scalar, const CValue *operands)
+{
+    size_t arity = meaning_laws[scalar.meaning].arity;
+    CValue views[3];
+    CScalar *elements[3];
+    for (size_t i = 0; i < arity; i++) {
+        views[i] = operands[i];
+        ready_to_read(emitter, &views[i]);
+    }
+    ready_to_write(emitter, &target);
+    CScalar **position = open_loops(emitter, target.rank, target.extents);
+    for (size_t i = 0; i < arity; i++)
+        elements[i] = c_read(emitter, &views[i], position);
+    c_write(emitter, &target, position, emit_scalar(emitter, scalar, elements));
+    close_loops(emitter, target.rank, target.extents);
+}

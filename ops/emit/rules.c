@@ -1,0 +1,61 @@
+/* Shape rules, applied to the variables of the C: what a rule computes is written as C, and what it
+ * demands is tested. */
+#include "ops/emit/views.h"
+
+static Emitter *emitter_of(const Rule *rule)
+{
+    return (Emitter *)rule->eval->host;
+}
+
+static Fact fact_of(CScalar *scalar)
+{
+    return c_is_constant(scalar) ? scalar->known : (Fact){FACT_VARIABLE, .variable = scalar};
+}
+
+static CScalar *scalar_of(Emitter *emitter, const Type *type, Fact fact)
+{
+    DECLINE_UNLESS(emitter, fact.kind == FACT_WORD || fact.kind == FACT_VARIABLE);
+    return fact.kind == FACT_WORD ? c_constant(emitter, type, fact.word) : fact.variable;
+}
+
+CScalar *c_extent(Emitter *emitter, Extent extent)
+{
+    return scalar_of(emitter, emitter->wide, extent.fact);
+}
+
+static Fact operand_extent(const Rule *rule, size_t operand, size_t axis)
+{
+    const CValue *view = &emitter_of(rule)->operands[operand];
+    return view->element ? fact_of(view->extents[axis]) : UNKNOWN;
+}
+
+static Fact compute(const Rule *rule, Meaning meaning, const Type *type, Fact a, Fact b)
+{
+    Emitter *emitter = emitter_of(rule);
+    return fact_of(c_with_flags(emitter, meaning, meaning_may_wrap(meaning) ? NO_SIGNED_WRAP : 0,
+                                scalar_of(emitter, type, a), scalar_of(emitter, type, b)));
+}
+
+static void demand(const Rule *rule, Fact truth)
+{
+    Emitter *emitter = emitter_of(rule);
+    require(emitter, scalar_of(emitter, type_bool(rule->context), truth));
+}
+
+void emit_rule(Emitter *emitter)
+{
+    static const RuleEmitter hooks = {operand_extent, compute, demand};
+    ShapeRule *shape = rule_of(emitter->step->op, emitter->step->def);
+    Fact *facts = EMITTER_ARRAY(emitter, Fact, emitter->step->operand_count);
+    for (size_t i = 0; i < emitter->step->operand_count; i++) {
+        CScalar *scalar = emitter->operands[i].scalar;
+        facts[i] = UNKNOWN;
+        if (emitter->operand_types[i]->kind == TYPE_INDEX)
+            facts[i] = c_is_constant(scalar) ? scalar->known : fact_of(c_widen(emitter, scalar));
+    }
+    emitter->host.rule_emitter = &hooks;
+    emitter->eval.operands = facts;
+    emitter->eval.rule = EMITTER_ARRAY(emitter, Rule, 1);
+    apply_rule(emitter->eval.rule, EMITTING, &emitter->eval, shape ?: as_typed);
+    DECLINE_UNLESS(emitter, !emitter->eval.rule->has_failed);
+}

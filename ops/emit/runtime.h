@@ -1,0 +1,41 @@
+/* What compiled code is given by the run that it is part of. This text also opens each file of C
+ * that is written, so it includes only the compiler's own headers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Values pass in and out of compiled code as runs of cells: see parcels.h. */
+typedef uint64_t CCell;
+
+typedef struct Runtime Runtime;
+
+struct Runtime {
+    /* Unless it is 0, the code leaves soon, so that the run can look whether to stop. */
+    const volatile uint8_t *may_be_cancelled;
+    /* It differs from run to run, and is not 0. */
+    CCell serial;
+    /* The table of addresses.h, and one less than its length. */
+    CCell allocations, allocation_mask;
+    /* A storage without bytes, for an address that has no allocation. */
+    CCell no_storage;
+    /* Where a function puts its live values before it calls `leave`. */
+    CCell *cells;
+
+    /* Hands a function back to the interpreter. The function then returns false. */
+    void (*leave)(Runtime *run, unsigned exit);
+    /* Has the interpreter do a step. After false, the function must leave at that step. */
+    bool (*evaluate)(Runtime *run, unsigned callback, const CCell *operands, CCell *results);
+    /* The same for a scalar meaning. It has no effect, so the function may leave anywhere. */
+    bool (*compute)(Runtime *run, unsigned scalar, const CCell *operands, CCell *result);
+    /* A storage with one reference, or 0. The second is a packed copy of a view of that rank. */
+    CCell (*allocate)(Runtime *run, int64_t size);
+    CCell (*clone)(Runtime *run, const CCell *view, unsigned rank, unsigned element_size);
+    /* Marks bytes of a storage as not poison. */
+    void (*define)(Runtime *run, CCell storage, int64_t byte, unsigned size);
+    /* For an object that has lost its last reference. */
+    void (*free)(Runtime *run, CCell object);
+};
+
+/* False if it has left. `room` is how many more calls may be nested. */
+typedef bool CompiledFunction(Runtime *run, int64_t room, const CCell *arguments, CCell *results);

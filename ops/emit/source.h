@@ -1,0 +1,19 @@
+/* The parts of the C that are the same for every module. */
+#pragma once
+
+#include "ops/scalar/meaning.h"
+
+/* What each file opens with. */
+void put_preamble(Text *text);
+
+/* A line of the .def files, as expressions of the carrier in preamble.h. */
+typedef struct MeaningText {
+    /* NULL for a meaning that has no such condition. */
+    const char *defined;
+    const char *result;
+} MeaningText;
+
+extern const MeaningText meaning_texts[MEANING_COUNT];
+
+/* False if the line calls a function that the preamble does not have. */
+bool is_in_preamble(Meaning meaning);

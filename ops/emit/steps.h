@@ -1,0 +1,40 @@
+/* Writes one step as C, in the best way that there is for it. */
+#pragma once
+
+#include "ops/emit/parcels.h"
+
+/* A step that the C has the interpreter do. */
+struct Callback {
+    const Code *code;
+    const Step *step;
+    const Parcel *operands, *results;
+    uint64_t last_uses;
+};
+
+typedef enum Emission {
+    EMITTED,
+    /* By a callback. A noisy one may free memory or write poison. */
+    CALLED_BACK,
+    CALLED_BACK_NOISILY,
+    /* Nothing was written, and the C must leave. */
+    NOT_EMITTED,
+} Emission;
+
+/* The caller has set the emitter's fields for the step, and `owed` to the operands that die. */
+Emission emit_step(Emitter *emitter);
+/* Takes and releases the references that the step has asked for. */
+void settle_references(Emitter *emitter);
+
+/* Runs a job that writes C. False, with what it wrote here taken back, if it declines. */
+bool try_emitting(Emitter *emitter, void (*job)(void *data), void *data);
+
+/* What rows have in common, by their traits. */
+void emit_movement(Emitter *emitter);
+void emit_element_access(Emitter *emitter);
+void emit_address_access(Emitter *emitter);
+void emit_in_bounds(Emitter *emitter);
+
+/* An `emit` hook for an op whose operands are the elements of its result. */
+void emit_from_elements(Emitter *emitter);
+/* An `emit` hook for an op without operands whose result is the same throughout a run. */
+void emit_once(Emitter *emitter);
