@@ -630,6 +630,9 @@ typedef struct pleat_transfer {
     void *const *operands, *const *results;
     size_t operand_count, result_count;
     void *user;
+    /* The join of the states of all that decides whether the op runs. Without `follows_control` it
+     * is the bottom. */
+    const void *control;
 } pleat_transfer;
 
 typedef struct pleat_dataflow {
@@ -647,6 +650,9 @@ typedef struct pleat_dataflow {
     /* Optional, going backward. Writes the state of a value that decides where `op` goes next. */
     void (*control)(const pleat_op *op, void *state, void *user);
     void *user;
+    /* Going forward: the state of what decides a branch or bounds a loop is also joined into each
+     * value that it chooses, and into the `control` of each op that it may pass by. */
+    bool follows_control;
 } pleat_dataflow;
 
 typedef struct pleat_states pleat_states;
@@ -655,8 +661,21 @@ typedef struct pleat_states pleat_states;
 pleat_status pleat_solve(pleat_analysis *analysis, const pleat_dataflow *dataflow,
                          pleat_states **states);
 const void *pleat_value_state(const pleat_states *states, const pleat_value *value);
+/* Going forward: the join of the states of what decides where a branch, a loop or another op with
+ * control flow goes next. NULL for an op that decides nothing. */
+const void *pleat_op_decision(const pleat_states *states, const pleat_op *op);
 
-/* Ops and functions of your own.
+/* Ops and types of your own, defined in MLIR: see docs/defining.md.
+ *
+ * They hold for the modules that the context reads from now on. Both calls copy their text. */
+
+/* Adds a file of functions that are named after ops. If it fails, none of them is added. */
+pleat_status pleat_define(pleat_context *context, const pleat_source *source);
+/* As a line of such a file would: "!my.fixed<#bits>" may be represented by "i#bits". */
+pleat_status pleat_define_type(pleat_context *context, const char *type,
+                               const char *representation);
+
+/* Ops and functions of your own, defined in C.
  *
  * A hook may walk the module and use the functions below, and must do nothing else with its
  * context. Once one of these fails the hook has failed, whatever it returns. */
@@ -668,6 +687,10 @@ typedef struct pleat_eval {
     const pleat_data *operands;
     size_t operand_count;
     void *user;
+    /* Only for `range`: one for each operand, and one for each result, which starts out full. That
+     * of a value which pleat_value_range has none for is all zero, and is ignored. */
+    const pleat_range *operand_ranges;
+    pleat_range *result_ranges;
 } pleat_eval;
 
 typedef struct pleat_definition {
@@ -685,10 +708,16 @@ typedef struct pleat_definition {
      * of times, and is removed if it is unused. */
     bool is_pure;
     void *user;
+    /* Optional, for an op. Narrows any fields of the results' ranges, where `run` is not called.
+     * Failing says nothing of them. */
+    pleat_status (*range)(pleat_eval *eval);
+    /* For an op that has no hooks and no results: it ends a block, and hands its operands to the op
+     * whose region that is. */
+    bool is_terminator;
 } pleat_definition;
 
 /* For the modules that the context reads from now on. The op is of a dialect that Pleat does not
- * know, is written in generic form, and has no regions or successors. */
+ * know, is written in generic form, and has no successors. */
 pleat_status pleat_define_op(pleat_context *context, const pleat_definition *definition);
 /* What a run does when it calls a declaration of that name. Folding never calls it. */
 pleat_status pleat_define_function(pleat_context *context, const pleat_definition *definition);
@@ -698,6 +727,10 @@ pleat_status pleat_set_result(pleat_eval *eval, size_t result, pleat_data data);
 pleat_status pleat_set_buffer(pleat_eval *eval, size_t operand, pleat_data data);
 /* Says that a result equals an operand. */
 pleat_status pleat_forward(pleat_eval *eval, size_t result, size_t operand);
+/* In `run`: runs one of the op's regions, with data for each of its arguments. What it yields lasts
+ * until the hook returns or runs a region again. */
+pleat_status pleat_run_region(pleat_eval *eval, size_t region, const pleat_data *arguments,
+                              size_t argument_count, pleat_results *yielded);
 /* Reads an attribute or property that is a number or dense elements, and fails on any other. */
 pleat_status pleat_get_attribute(pleat_eval *eval, const char *name, pleat_data *data);
 /* Blames the program: "'my.op' op MESSAGE". Returns PLEAT_FAILED. */

@@ -178,6 +178,16 @@ const Type *type_intern(Context *context, const Type *description)
     Text text = text_in(&context->scratch);
     spell(&text, description);
     Interning interning = {context, description, text_string(&text)};
+    Type plain;
+    if (UNLIKELY(description->representation)) {
+        /* A changed copy of a defined type is no longer that type. */
+        plain = *description;
+        plain.representation = NULL;
+        if (string_equal(interning.text, description->representation->text))
+            interning.text = description->text;
+        else
+            interning.description = &plain;
+    }
     interning.type = type_spelled(context, interning.text);
     if (!interning.type)
         with_parent_lock(context, find_or_add, &interning);

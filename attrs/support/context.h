@@ -120,6 +120,9 @@ struct Context {
     const struct Spelling *spellings;
     /* The functions that the library's user has defined, by name. Each is a UserFunction. */
     Table user_functions;
+    /* The ops and types that the user has defined in MLIR. The root owns what these point to. */
+    LIST(const struct DefinitionFile *) definition_files;
+    LIST(const struct Representation *) representations;
     /* If so, only one thread is used, since a user's callbacks need not be thread-safe. */
     bool calls_user_code;
 

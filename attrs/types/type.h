@@ -71,6 +71,9 @@ struct Type {
      */
     int64_t member_count;
 
+    /* Of a type that the user has defined: the type that it is in all but its text. */
+    const Type *representation;
+
     /* Ends in a NUL. */
     String text;
 };
@@ -113,7 +116,8 @@ INLINE bool type_is_integer_or_index(const Type *type)
 
 INLINE bool type_is_signless(const Type *type, unsigned width)
 {
-    return type->kind == TYPE_INTEGER && type->signedness == SIGNLESS && type->width == width;
+    return type->kind == TYPE_INTEGER && type->signedness == SIGNLESS && type->width == width &&
+           !type->representation;
 }
 
 INLINE bool type_holds_errors(const Type *type)
@@ -135,6 +139,12 @@ INLINE const Type *type_member(const Type *type, size_t number)
 INLINE const Type *type_scalar(const Type *type)
 {
     return type_is_shaped(type) ? type->element : type;
+}
+
+/* Whether the user has defined it, or its elements' type. Other tools do not know what it is. */
+INLINE bool type_is_defined(const Type *type)
+{
+    return type->representation || type_scalar(type)->representation;
 }
 
 /* Empty for a scalar or an unranked type. */

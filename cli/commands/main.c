@@ -5,10 +5,11 @@ static const char split_marker[] = "// -----";
 
 static pleat_status perform(const Request *request, const pleat_source *source, Output *output)
 {
-    pleat_context *context = required(pleat_context_create(&request->options));
-    pleat_module *module;
+    pleat_context *context;
+    pleat_module *module = NULL;
     start_progress();
-    pleat_status status = pleat_read(context, source, &module);
+    pleat_status status = open_context(request, &context);
+    status = status ? status : pleat_read(context, source, &module);
     lap(request->stopwatch, "read and verify");
     if (status == PLEAT_OK) {
         status = request->command->perform(request, module, (pleat_sink){write_output, output});
@@ -167,7 +168,9 @@ int main(int count, char **words)
     size_t given = request.call.argument_count;
     pleat_status status = load_argument_files(arguments, given);
     status = status ? status : load_second_file(&request);
+    status = status ? status : load_definitions(&request);
     status = status ? status : serve(&request);
+    free_definitions(&request);
     free((char *)request.second.text);
     free_argument_files(arguments, given);
     return (int)status;

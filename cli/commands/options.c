@@ -43,6 +43,13 @@ static void set_compiling(__attribute__((unused)) pleat_call *call, char *word)
     wrong_usage("--compile takes hot, never or always, not '%s'", word);
 }
 
+static void add_definitions(__attribute__((unused)) pleat_call *call, char *path)
+{
+    size_t count = ++request.definition_count;
+    request.definitions = required(realloc(request.definitions, count * sizeof(pleat_source)));
+    request.definitions[count - 1] = (pleat_source){path};
+}
+
 #define ARG_HELP                                                  \
     "its next argument; --arg %name=VALUE for one by name.\n"     \
     "5, -1.5, '[[1, 2], [3, 4]]', '5 : i32', 'tensor<3x?xf32>'\n" \
@@ -113,6 +120,9 @@ const Option options[] = {
      .letter = 'o'},
     {"dump", "N", NULL, "of a log of IR dumps, the one to read (default the last)",
      .count = request.dumps, UINT32_MAX},
+    {"define", "FILE", NULL,
+     "give ops the meaning of the functions there that are\nnamed after them",
+     .add = add_definitions},
     {"index-bits", "N", NULL, "the width of index (default 64)",
      .count = &request.options.index_bits, 64},
     {"threads", "N", NULL, "the most threads to use on large modules and arrays",

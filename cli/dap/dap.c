@@ -202,7 +202,7 @@ pleat_status serve_dap(const Request *request)
         complain("'dap' takes no files: the editor's launch request names the program");
         return PLEAT_USAGE;
     }
-    Adapter adapter = {.options = &request->options,
+    Adapter adapter = {.command_line = request,
                        .dump = request->dumps[0],
                        .waiting = json_array(),
                        .early = json_array(),

@@ -12,7 +12,7 @@ typedef enum BreakpointKind { AT_LINES, AT_FUNCTIONS, ON_DATA, BREAKPOINT_KINDS 
 
 typedef struct Adapter {
     Wire wire;
-    const pleat_options *options;
+    const Request *command_line;
     /* The value of `--dump`, or 0. */
     unsigned dump;
     /* Its debugger is NULL until a program has been launched. */

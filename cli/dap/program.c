@@ -24,8 +24,8 @@ bool open_program(Adapter *adapter, const char *path, const pleat_call *call)
     }
     adapter->repl.dump = adapter->dump;
     pleat_debug_options options = {{send_program_output, adapter}, editor_asks_to_pause, adapter};
-    return is_granted(adapter,
-                      repl_open(&adapter->repl, adapter->path, adapter->options, call, &options));
+    return is_granted(
+        adapter, repl_open(&adapter->repl, adapter->path, adapter->command_line, call, &options));
 }
 
 void close_program(Adapter *adapter)

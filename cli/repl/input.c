@@ -91,8 +91,8 @@ static pleat_status interact(Repl *repl, const Request *request, FILE *script)
         return status;
     pleat_debug_options options = {{write_program_output, repl}, take_interrupt};
     repl->dump = request->dumps[0];
-    status = repl_open(repl, request->input_path ? request->input_path : "<stdin>",
-                       &request->options, request->has_input ? &request->call : NULL, &options);
+    status = repl_open(repl, request->input_path ? request->input_path : "<stdin>", request,
+                       request->has_input ? &request->call : NULL, &options);
     if (status != PLEAT_OK) {
         print_diagnostics(stderr, repl->context);
         return status;

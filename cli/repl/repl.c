@@ -6,16 +6,16 @@
 
 static const char spaces[] = " \t\r\n";
 
-pleat_status repl_open(Repl *repl, const char *name, const pleat_options *options,
-                       const pleat_call *call, const pleat_debug_options *debug_options)
+pleat_status repl_open(Repl *repl, const char *name, const Request *request, const pleat_call *call,
+                       const pleat_debug_options *debug_options)
 {
     repl->call = call;
     repl->stop_on = call ? call->stop_on : 0;
     repl->debug_options = *debug_options;
-    repl->context = required(pleat_context_create(options));
+    pleat_status status = open_context(request, &repl->context);
     pleat_source source = {name, repl->input.bytes ? repl->input.bytes : "", repl->input.length};
     source.dump = repl->dump;
-    pleat_status status = pleat_read(repl->context, &source, &repl->module);
+    status = status ? status : pleat_read(repl->context, &source, &repl->module);
     return status ? status : pleat_debug_open(repl->module, call, debug_options, &repl->debugger);
 }
 

@@ -69,8 +69,8 @@ extern const ReplCommand repl_commands[];
 
 /* Takes ownership of `repl->input`, and reads it. With NULL for `call` no function is entered. If
  * it fails, the context's diagnostics say why. */
-pleat_status repl_open(Repl *repl, const char *name, const pleat_options *options,
-                       const pleat_call *call, const pleat_debug_options *debug_options);
+pleat_status repl_open(Repl *repl, const char *name, const Request *request, const pleat_call *call,
+                       const pleat_debug_options *debug_options);
 void repl_close(Repl *repl);
 /* A command, an op or an expression. */
 void repl_perform(Repl *repl, const char *line);

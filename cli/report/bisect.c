@@ -107,17 +107,22 @@ static void write_verdict(Writer *writer, const pleat_bisection *bisection, plea
 static pleat_status bisect_sources(const Request *request, const pleat_source *sources,
                                    size_t count)
 {
+    pleat_context *context;
+    pleat_status status = open_context(request, &context);
+    if (status != PLEAT_OK) {
+        print_diagnostics(stderr, context);
+        pleat_context_destroy(context);
+        return status;
+    }
     Output output;
     open_output(request->output_path, &output);
     output.is_escaped = true;
-    pleat_context *context = required(pleat_context_create(&request->options));
     Comparer comparer;
     comparer_start(&comparer, request, (pleat_sink){write_output, &output});
     pleat_check_options options = comparer_options(&comparer, true);
     pleat_bisection bisection;
     start_progress();
-    pleat_status status =
-        pleat_bisect(context, sources, count, &options, text_sink(&comparer), &bisection);
+    status = pleat_bisect(context, sources, count, &options, text_sink(&comparer), &bisection);
     stop_progress();
     if (bisection.wrong_pass) {
         save_versions(&comparer, bisection.before, bisection.after);

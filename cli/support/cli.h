@@ -55,6 +55,9 @@ typedef struct Request {
     bool prints_json, prints_html;
     /* The value that `--why` names, or NULL. */
     const char *why;
+    /* The files of `--define`. Their text is read before the command is performed. */
+    pleat_source *definitions;
+    size_t definition_count;
 } Request;
 
 typedef struct Command {
@@ -139,6 +142,12 @@ pleat_status map_source(const char *path, unsigned threads, bool maps_text, Inpu
  * of text that needs no conversion. */
 bool map_file(const char *path, bool maps_text, Input *input);
 void release_input(Input input);
+
+/* Reads, or frees, the text of each of the request's definitions. */
+pleat_status load_definitions(const Request *request);
+void free_definitions(const Request *request);
+/* A context with the request's options and definitions. It is made even if those are refused. */
+pleat_status open_context(const Request *request, pleat_context **context);
 
 /* Output goes to a temporary file, which is renamed once it is whole. If the process ends before
  * that, the file is left as it was. */

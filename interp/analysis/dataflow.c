@@ -13,6 +13,8 @@ struct pleat_states {
     const Cell *first_cells;
     char *bytes;
     size_t stride;
+    /* By op: the join of the states that decide where it goes next. */
+    Table decisions;
 };
 
 /* A ring with room for every link. */
@@ -60,6 +62,7 @@ static void find_readers(Solving *solving)
         Cells read = link_side(solving, &network->links.items[i], true);
         for (size_t k = 0; k < read.count; k++)
             ends[read.items[k]]++;
+        ends[network->links.items[i].control] += network->links.items[i].control != 0;
     }
     for (Cell cell = 0; cell < network->cell_count; cell++)
         ends[cell + 1] += ends[cell];
@@ -68,6 +71,8 @@ static void find_readers(Solving *solving)
         Cells read = link_side(solving, &network->links.items[i], true);
         for (size_t k = 0; k < read.count; k++)
             solving->readers[--ends[read.items[k]]] = i;
+        if (network->links.items[i].control != 0)
+            solving->readers[--ends[network->links.items[i].control]] = i;
     }
     solving->first_readers = ends;
 }
@@ -124,7 +129,8 @@ static void run_transfer(Solving *solving, const Link *link, Cells read, Cells w
         to[i] = new_state(solving);
     pleat_status status = dataflow->transfer(&(pleat_transfer){
         op_handle(link->op), dataflow->is_backward ? to : from, dataflow->is_backward ? from : to,
-        link->input_count, link->output_count, dataflow->user});
+        link->input_count, link->output_count, dataflow->user,
+        link->control ? state_in(solving->states, link->control) : new_state(solving)});
     if (status != PLEAT_OK)
         fail(solving->context, (Status)status, link->op->position,
              "the transfer function has failed on this '%s'", op_name(link->op));
@@ -169,6 +175,8 @@ static void set_up(Solving *solving)
     Network *network = &solving->network;
     pleat_analysis *analysis = network->analysis;
     size_t stride = (solving->dataflow->state_size + 7) & ~(size_t)7;
+    network->follows_control =
+        solving->dataflow->follows_control && !solving->dataflow->is_backward;
     network_build(network);
     find_readers(solving);
     solving->states = NEW(&analysis->arena, pleat_states);
@@ -179,6 +187,21 @@ static void set_up(Solving *solving)
     solving->is_queued = NEW_ARRAY(&network->arena, bool, network->links.count);
     solving->narrow.links = NEW_ARRAY(&network->arena, uint32_t, network->links.count);
     solving->wide.links = NEW_ARRAY(&network->arena, uint32_t, network->links.count);
+}
+
+static void keep_decisions(const Solving *solving)
+{
+    pleat_states *states = solving->states;
+    Arena *arena = &states->analysis->arena;
+    for (uint32_t i = 0; i < solving->network.decisions.count; i++) {
+        Decision decision = solving->network.decisions.items[i];
+        const Op **key = COPY_ARRAY(arena, &decision.op, 1);
+        TableEntry *entry = table_insert(arena, &states->decisions, KEY_AT(key));
+        if (!entry->value)
+            entry->value = NEW_ARRAY(arena, char, states->stride);
+        solving->dataflow->join(entry->value, state_in(states, decision.cell),
+                                solving->dataflow->user);
+    }
 }
 
 static void solve(void *data)
@@ -196,6 +219,8 @@ static void solve(void *data)
     seed(solving);
     for (const Link *link; (link = dequeue(solving));)
         run_link(solving, link);
+    if (!dataflow->is_backward)
+        keep_decisions(solving);
 }
 
 pleat_status pleat_solve(pleat_analysis *analysis, const pleat_dataflow *dataflow,
@@ -219,4 +244,10 @@ const void *pleat_value_state(const pleat_states *states, const pleat_value *val
     const Solved *solved = solved_around(states->analysis, value_block(value_of(value)));
     Cell first = states->first_cells[solved - states->analysis->solved];
     return state_in(states, first + value_of(value)->slot);
+}
+
+const void *pleat_op_decision(const pleat_states *states, const pleat_op *op)
+{
+    return analysis_has_op(states->analysis, op) ? table_find(&states->decisions, KEY_AT(&op))
+                                                 : NULL;
 }

@@ -91,12 +91,17 @@ const FlowGraph *graph_of(pleat_analysis *analysis, const Solved *solved)
     return graph;
 }
 
+static const pleat_op *shown_op(const Op *op)
+{
+    return op ? op_handle(visible_op(op)) : NULL;
+}
+
 static pleat_flow_node public_node(const FlowGraph *graph, uint32_t index)
 {
     const Node *node = &graph->code->nodes[index];
-    pleat_flow_node result = {.first = op_handle(op_at_end(graph->code, node, false)),
-                              .last = op_handle(op_at_end(graph->code, node, true)),
-                              .owner = op_handle(node->owner),
+    pleat_flow_node result = {.first = shown_op(op_at_end(graph->code, node, false)),
+                              .last = shown_op(op_at_end(graph->code, node, true)),
+                              .owner = shown_op(node->owner),
                               .is_reachable = graph->is_reached[index],
                               .starts_loop = node->loop_end > 0,
                               .has_condition = node->exit == EXIT_BRANCH,

@@ -15,6 +15,8 @@ typedef struct Link {
     /* An index into Network.cells, where the outputs follow the inputs. */
     uint32_t first;
     uint32_t input_count, output_count;
+    /* What decides whether the op runs. Otherwise cell 0, which stays at the bottom. */
+    Cell control;
 } Link;
 
 /* A value that comes from, or goes to, a caller that cannot be seen. */
@@ -34,6 +36,8 @@ typedef struct Decision {
 typedef struct Network {
     pleat_analysis *analysis;
     Arena arena;
+    /* Whether it has links from each decision to what that decides. */
+    bool follows_control;
     /* By function, in the analysis's own arena. */
     Cell *first_cells;
     Cell cell_count;
@@ -44,5 +48,5 @@ typedef struct Network {
     LIST(Decision) decisions;
 } Network;
 
-/* Fills a network that has only its analysis and arena. */
+/* Fills a network that has only its first three fields. */
 void network_build(Network *network);

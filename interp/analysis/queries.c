@@ -1,6 +1,7 @@
 /* What pleat.h says of one value. */
 #include "attrs/lattice/range.h"
 #include "interp/analysis/analysis.h"
+#include "interp/api/data.h"
 
 /* A description spells out no more elements than this, and no longer a number. */
 enum { MOST_DESCRIBED = 16, MOST_DESCRIBED_BITS = 256 };
@@ -102,14 +103,7 @@ typedef struct Ranging {
 
 static void find_range(const Query *query, pleat_range *narrow)
 {
-    Range range = range_in(query);
-    *narrow = (pleat_range){(int64_t)range.as_signed.min.low,
-                            (int64_t)range.as_signed.max.low,
-                            range.as_unsigned.min.low,
-                            range.as_unsigned.max.low,
-                            range.zeros.low,
-                            range.ones.low,
-                            range.divisor.low};
+    range_of_fact(query->analysis->context, query->value->type, query->fact, narrow);
 }
 DEFINE_JOB_2(find_range, const Query *, pleat_range *)
 

@@ -36,6 +36,7 @@ const pleat_link *chain_through(Lead lead)
 
 static void blame(CauseSearch *search, pleat_cause cause)
 {
+    cause.op = cause.op ? op_handle(visible_op(op_of(cause.op))) : NULL;
     const void *culprit = cause.value ? (const void *)cause.value : cause.op;
     String key = {arena_copy(search->arena, (const void *)&culprit, sizeof culprit),
                   sizeof culprit};

@@ -1,6 +1,11 @@
 /* Why the result of a step is not a constant. */
 #include "interp/analysis/search.h"
 
+static bool is_opaque(const Op *op)
+{
+    return op_has(op, FOREIGN) && !op_has(op, TERMINATOR) && !op->extras->expansion;
+}
+
 /* A kernel does not run if its regions use an unknown value, or hold an op that cannot run. */
 static bool follow_regions(Lead lead, const Op *op)
 {
@@ -9,7 +14,7 @@ static bool follow_regions(Lead lead, const Op *op)
     ValueList captures = op_captures(context, op);
     bool has_lead = false;
     for (uint32_t i = 1; i < ops.count; i++) {
-        if (!op_has(ops.items[i], FOREIGN))
+        if (!is_opaque(ops.items[i]))
             continue;
         blame_op(lead, PLEAT_CAUSE_OPAQUE, ops.items[i], "is an op that Pleat does not know");
         has_lead = true;
@@ -39,7 +44,7 @@ static void explain_refusal(Lead lead, const Step *step)
 static void explain_step(Lead lead, const Step *step)
 {
     const Op *op = step->op;
-    if (op_has(op, FOREIGN)) {
+    if (is_opaque(op)) {
         blame_value(lead, PLEAT_CAUSE_OPAQUE, op, "comes from an op that Pleat does not know");
         return;
     }

@@ -73,6 +73,8 @@ void owner_hold_diagnostics(pleat_context *root, pleat_context *owner);
  * their types. If this succeeds, the caller releases that owner. */
 pleat_status gather_modules(pleat_module **modules, size_t count);
 void require_unspoiled(Context *context, const pleat_context *owner);
+/* Without any byte-order mark. */
+String text_of_source(const pleat_source *source);
 /* As pleat_read, but into the memory of an owner that exists. */
 pleat_status read_into(pleat_context *owner, const pleat_source *source, pleat_module **module);
 /* The text may be about to be freed, and another put at its address. */

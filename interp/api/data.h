@@ -23,3 +23,8 @@ Array *array_over_data(Context *context, const Type *type, const pleat_data *dat
 
 /* A type that the user has spelled out. */
 const Type *type_of_text(Context *context, const char *text);
+
+/* Of an integer of up to 64 bits, or of each element. False for any other type. */
+bool range_of_fact(Context *context, const Type *type, Fact fact, pleat_range *range);
+/* Unknown for any other type, and for a range that nothing is in. */
+Fact fact_of_range(Context *context, const Type *type, const pleat_range *range);

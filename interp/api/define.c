@@ -5,15 +5,15 @@
 #include "ops/ir/import.h"
 #include "ops/ir/verify.h"
 
-typedef struct Definition {
+typedef struct UserDefinition {
     UserFunction function;
     /* With the zeroed row that ends a dialect's list. */
     OpDef row, end;
     pleat_definition given;
     /* NULL if any will do. */
     const Type *type;
-} Definition;
-STARTS_WITH(Definition, function);
+} UserDefinition;
+STARTS_WITH(UserDefinition, function);
 
 /* One call of a user's hook. */
 typedef struct Invocation {
@@ -23,6 +23,9 @@ typedef struct Invocation {
     Folded *results;
     /* The first thing to go wrong. */
     Failure failure;
+    /* Whether it is `run`, and what a region of the op last yielded. */
+    bool is_running;
+    Arena yielded;
 } Invocation;
 STARTS_WITH(Invocation, shown);
 
@@ -32,6 +35,9 @@ typedef struct HookRequest {
     size_t result, operand;
     const char *text;
     pleat_data *data;
+    /* For running a region. */
+    size_t region;
+    pleat_results arguments, *yielded;
 } HookRequest;
 
 static pleat_status serve(pleat_eval *shown, void (*job)(void *request), HookRequest request)
@@ -143,6 +149,63 @@ pleat_status pleat_get_attribute(pleat_eval *eval, const char *name, pleat_data 
     return serve(eval, get_attribute, (HookRequest){.text = name, .data = data});
 }
 
+/* The terminator that says what the region yields. */
+static const Op *region_exit(const Invocation *invocation, size_t number)
+{
+    const Op *op = invocation->eval->op;
+    require_usage(invocation,
+                  invocation->is_running && number < op_region_count(op) && op_body(op, number),
+                  "runs a region that is not there, or does so outside `run`");
+    const Op *exit = NULL;
+    EACH_BLOCK (block, op_region(op, number)) {
+        if (block->last->extras->successor_count > 0)
+            continue;
+        if (!op_has(block->last, TERMINATOR))
+            unsupported(invocation->eval,
+                        "has a region that ends in '%s', which is not defined as a terminator",
+                        op_name(block->last));
+        exit = block->last;
+    }
+    return exit;
+}
+
+static void run_region(void *data)
+{
+    const HookRequest *request = data;
+    Invocation *invocation = request->invocation;
+    const Eval *eval = invocation->eval;
+    Context *context = eval->context;
+    const Op *exit = region_exit(invocation, request->region);
+    Values parameters = block_arguments(op_body(eval->op, request->region));
+    Values yields = exit ? op_operands(exit) : (Values){0};
+    require_usage(invocation, request->arguments.count == parameters.count,
+                  "gives a region the wrong number of arguments");
+    Temporaries mark = temporaries_mark(context);
+    Fact *facts = SCRATCH(context, Fact, parameters.count + yields.count);
+    for (size_t i = 0; i < parameters.count; i++)
+        facts[i] = fact_of_data(context, parameters.items[i]->type, &request->arguments.items[i],
+                                eval->host->vscale, eval->op->position);
+    body_run(eval_body(eval, request->region), facts, facts + parameters.count);
+    arena_free(&invocation->yielded);
+    pleat_data *items = NEW_ARRAY(&invocation->yielded, pleat_data, yields.count);
+    for (size_t i = 0; i < yields.count; i++)
+        items[i] = data_copy(&invocation->yielded, data_of_fact(context, yields.items[i]->type,
+                                                                facts[parameters.count + i]));
+    *request->yielded = (pleat_results){items, yields.count};
+    temporaries_drop(context, mark);
+}
+
+pleat_status pleat_run_region(pleat_eval *eval, size_t region, const pleat_data *arguments,
+                              size_t argument_count, pleat_results *yielded)
+{
+    pleat_results given = {arguments, argument_count};
+    pleat_results result = {0};
+    pleat_status status = serve(
+        eval, run_region, (HookRequest){.region = region, .arguments = given, .yielded = &result});
+    *yielded = result;
+    return status;
+}
+
 static void raise_failure(void *data)
 {
     const HookRequest *request = data;
@@ -178,7 +241,7 @@ static pleat_data known_data(const Eval *eval, Value *const *operand)
     return data_of_fact(eval->context, type, fact);
 }
 
-static Invocation prepare(const Eval *eval, const Definition *definition, Values operands,
+static Invocation prepare(const Eval *eval, const UserDefinition *definition, Values operands,
                           pleat_data (*data_of)(const Eval *, Value *const *))
 {
     pleat_data *data = SCRATCH(eval->context, pleat_data, operands.count);
@@ -191,10 +254,13 @@ static Invocation prepare(const Eval *eval, const Definition *definition, Values
         .results = SCRATCH(eval->context, Folded, eval->op->result_count)};
 }
 
-static void run_definition(Eval *eval, const Definition *definition, Values operands)
+static void run_definition(Eval *eval, const UserDefinition *definition, Values operands)
 {
     Invocation invocation = prepare(eval, definition, operands, needed_data);
+    invocation.is_running = true;
+    invocation.yielded.context = eval->context;
     pleat_status status = definition->given.run(&invocation.shown);
+    arena_free(&invocation.yielded);
     if (invocation.failure.status != STATUS_OK) {
         eval->context->failure = invocation.failure;
         fail_again(eval->context);
@@ -215,7 +281,7 @@ static void eval_user_op(Eval *eval)
 
 static Folded fold_user_op(Eval *eval, size_t result)
 {
-    const Definition *definition = eval->op->info->def.data;
+    const UserDefinition *definition = eval->op->info->def.data;
     Invocation invocation = prepare(eval, definition, op_operands(eval->op), known_data);
     if (definition->given.fold(&invocation.shown) != PLEAT_OK || invocation.failure.status)
         return unchanged();
@@ -225,10 +291,28 @@ static Folded fold_user_op(Eval *eval, size_t result)
     return folded;
 }
 
+static void infer_user_op(Eval *eval)
+{
+    const Op *op = eval->op;
+    const UserDefinition *definition = op->info->def.data;
+    Invocation invocation = prepare(eval, definition, op_operands(op), known_data);
+    pleat_range *ranges = SCRATCH(eval->context, pleat_range, op->operand_count + op->result_count);
+    for (size_t i = 0; i < op->operand_count; i++)
+        range_of_fact(eval->context, op->operands[i]->type, eval->operands[i], &ranges[i]);
+    invocation.shown.operand_ranges = ranges;
+    invocation.shown.result_ranges = ranges += op->operand_count;
+    for (size_t i = 0; i < op->result_count; i++)
+        range_of_fact(eval->context, op->results[i].type, UNKNOWN, &ranges[i]);
+    if (definition->given.range(&invocation.shown) != PLEAT_OK || invocation.failure.status)
+        return;
+    for (size_t i = 0; i < op->result_count; i++)
+        eval->results[i] = fact_of_range(eval->context, op->results[i].type, &ranges[i]);
+}
+
 /* The arguments are the op's last operands. */
 static void call_user_function(const UserFunction *function, Eval *eval, const Op *declaration)
 {
-    const Definition *definition = (const Definition *)function;
+    const UserDefinition *definition = (const UserDefinition *)function;
     const Type *type = function_type_of(declaration);
     if (definition->type && type_import(eval->context, definition->type) != type)
         fail(eval->context, STATUS_USAGE, declaration->position, "@%s is defined with type '%s'",
@@ -244,15 +328,31 @@ static void require_no_buffers(const Verify *verify, Values values)
                 "is defined as pure, so it cannot take or give a buffer");
 }
 
+static void require_like_exits(const Verify *verify, const Region *region)
+{
+    const Op *first = NULL;
+    EACH_BLOCK (block, region) {
+        if (block->last->extras->successor_count > 0 || !op_has(block->last, TERMINATOR))
+            continue;
+        first = first ? first : block->last;
+        require_types(verify, "yielded values", op_operands(block->last),
+                      types_of(verify->context, op_operands(first)));
+    }
+}
+
 static void verify_user_op(Verify *verify, const Op *op)
 {
-    const Definition *definition = op->info->def.data;
+    const UserDefinition *definition = op->info->def.data;
     if (definition->type) {
         const Type *type = type_import(verify->context, definition->type);
         require_types(verify, "operands", op_operands(op), type->inputs);
         require_types(verify, "results", op_results(verify->context, op), type->results);
     }
-    if (op_has(op, PURE)) {
+    for (size_t i = 0; i < op_region_count(op); i++)
+        require_like_exits(verify, op_region(op, i));
+    REQUIRE(verify, !op_has(op, TERMINATOR) || op->result_count + op_region_count(op) == 0,
+            "is defined as a terminator, so it cannot have results or regions");
+    if (definition->given.is_pure && !op_has(op, TERMINATOR)) {
         require_no_buffers(verify, op_operands(op));
         require_no_buffers(verify, op_results(verify->context, op));
     }
@@ -265,12 +365,13 @@ static String name_to_define(Context *context, const pleat_definition *given)
     return string_of(given->name);
 }
 
-static Definition *new_definition(Context *context, const pleat_definition *given, bool is_defined)
+static UserDefinition *new_definition(Context *context, const pleat_definition *given,
+                                      bool is_defined)
 {
     if (is_defined)
         fail(context, STATUS_USAGE, NOWHERE, "'%s' is already defined", given->name);
     context->calls_user_code = true;
-    Definition *definition = NEW(&context->arena, Definition);
+    UserDefinition *definition = NEW(&context->arena, UserDefinition);
     definition->row.name = arena_string(&context->arena, string_of(given->name)).bytes;
     definition->row.data = definition;
     definition->given = *given;
@@ -311,13 +412,21 @@ static void add_row(Context *context, Dialect *dialect, const OpDef *row)
 
 static void define_op(Context *context, const pleat_definition *given)
 {
-    static const Schema schema = {
-        .operands = "operands*: any", .results = "results*: any", .verify = verify_user_op};
+    static const Schema schema = {.operands = "operands*: any",
+                                  .results = "results*: any",
+                                  .regions = "regions*: any",
+                                  .verify = verify_user_op};
     String name = name_to_define(context, given);
     Dialect *dialect = user_dialect(context, name);
+    if (given->is_terminator && (given->run || given->fold || given->range))
+        fail(context, STATUS_USAGE, NOWHERE, "'%s' is a terminator, so it has no hooks",
+             given->name);
     OpDef *row = &new_definition(context, given, dialect_row(dialect, name))->row;
     row->schema = &schema;
-    row->traits = given->is_pure ? PURE : 0;
+    row->traits = (given->is_pure ? PURE : 0) | (given->is_terminator ? TERMINATOR | PURE : 0);
+    /* Nothing says that the op's regions may use constants from outside. */
+    row->traits |= KEEPS_CONSTANTS;
+    row->infer = given->range ? infer_user_op : NULL;
     row->eval = given->run ? eval_user_op : NULL;
     row->fold = given->fold ? fold_user_op : NULL;
     add_row(context, dialect, row);
@@ -332,10 +441,10 @@ pleat_status pleat_define_op(pleat_context *context, const pleat_definition *def
 static void define_function(Context *context, const pleat_definition *given)
 {
     bool is_defined = table_find(&context->user_functions, name_to_define(context, given));
-    Definition *definition = new_definition(context, given, is_defined);
+    UserDefinition *definition = new_definition(context, given, is_defined);
     const char *name = definition->row.name;
-    if (!given->run || given->fold || given->is_pure)
-        fail(context, STATUS_USAGE, NOWHERE, "@%s needs `run`, and neither `fold` nor `is_pure`",
+    if (!given->run || given->fold || given->is_pure || given->range || given->is_terminator)
+        fail(context, STATUS_USAGE, NOWHERE, "@%s needs `run`, and none of what only an op has",
              name);
     definition->function.call = call_user_function;
     table_insert(&context->arena, &context->user_functions, string_of(name))->value = definition;

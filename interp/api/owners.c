@@ -75,12 +75,17 @@ static void fail_for_memory(void *context)
     fail(context, STATUS_LIMIT, NOWHERE, "out of memory for a module");
 }
 
-static void inherit_dialects(void *data)
+static void inherit_definitions(void *data)
 {
-    const pleat_context *owner = data;
-    EACH_DIALECT (dialect, owner->root->context)
+    Context *context = data;
+    const Context *root = context->root;
+    EACH_DIALECT (dialect, root)
         if (dialect->is_users)
-            add_dialect(owner->context, dialect);
+            add_dialect(context, dialect);
+    for (uint32_t i = 0; i < root->definition_files.count; i++)
+        LIST_PUSH(&context->arena, &context->definition_files, root->definition_files.items[i]);
+    for (uint32_t i = 0; i < root->representations.count; i++)
+        LIST_PUSH(&context->arena, &context->representations, root->representations.items[i]);
 }
 
 pleat_status owner_start(pleat_context *any, pleat_context **started)
@@ -99,7 +104,7 @@ pleat_status owner_start(pleat_context *any, pleat_context **started)
     if (root->older)
         root->older->newer = owner;
     root->older = owner;
-    return api_attempt(owner, inherit_dialects, owner);
+    return api_attempt(owner, inherit_definitions, owner->context);
 }
 
 void owner_release(pleat_context *owner)

@@ -1,12 +1,13 @@
 /* Reading modules from text, bytecode and logs of IR dumps. */
 #include "attrs/array/paging.h"
 #include "interp/api/api.h"
+#include "ops/defined/definitions.h"
 #include "ops/eval/verifier.h"
 #include "ops/ir/foreign.h"
 #include "ops/syntax/bytecode/bytecode.h"
 #include "ops/syntax/parser.h"
 
-static String text_of(const pleat_source *source)
+String text_of_source(const pleat_source *source)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     size_t mark_length = sizeof byte_order_mark - 1;
@@ -41,7 +42,8 @@ static void find_log(pleat_context *root, const pleat_source *source)
         last->first_line != source->first_line) {
         forget_log(root, last->text);
         if (!is_bytecode(source->text))
-            root->log = log_of(&root->log_arena, NULL, text_of(source), first_line_of(source));
+            root->log =
+                log_of(&root->log_arena, NULL, text_of_source(source), first_line_of(source));
         root->log_source = *source;
     }
     root->log.name = name_of(source);
@@ -114,9 +116,11 @@ static void read_source(pleat_context *owner, const pleat_source *given, pleat_m
         handle->source = dump_source(context, log, index);
         handle->module = read_dump(context, log, index, handle->source);
     } else {
-        handle->source = source_add(context, name_of(given), text_of(given), first_line_of(given));
+        handle->source =
+            source_add(context, name_of(given), text_of_source(given), first_line_of(given));
         handle->module = read_module(context, handle->source);
     }
+    bind_definitions(handle->module, handle->module->top);
     verify_module(handle->module);
     if (is_bytecode(given->text))
         mark_verified(handle->source);

@@ -108,6 +108,20 @@ static void note_operands(pleat_context *owner, Machine *machine, const Op *op)
         api_add_note(owner, NOWHERE, text_string(&text));
 }
 
+static void note_expansions(pleat_context *owner, const Op *op)
+{
+    while ((op = expanded_op(op))) {
+        /* What Pleat wraps around a definition uses it under the op's own name. */
+        const Op *outer = expanded_op(op);
+        if (outer && strcmp(op_name(outer), op_name(op)) == 0)
+            continue;
+        Text text = text_in(&owner->context->scratch);
+        put_format(&text, "in the definition of '%s', used here", op_name(op));
+        api_add_note(owner, op->position, text_string(&text));
+        api_note_location(owner, op_location(op));
+    }
+}
+
 static void note_call_stack(pleat_context *owner, const Machine *machine)
 {
     enum { INNERMOST = 10, OUTERMOST = 5 };
@@ -148,6 +162,7 @@ static void explain(pleat_context *owner, Machine *machine)
         api_locate_failure(owner);
     }
     note_operands(owner, machine, op);
+    note_expansions(owner, op);
     note_thread(owner, machine);
     note_call_stack(owner, machine);
 }

@@ -3,6 +3,7 @@
  * One is read as the body of a function, after a stand-in for each value that it names. That
  * function is run on top of the program's frames, outside of history. */
 #include "interp/debugger/breakpoints.h"
+#include "ops/defined/definitions.h"
 #include "ops/eval/verifier.h"
 #include "ops/ir/fields.h"
 #include "ops/syntax/reader.h"
@@ -40,6 +41,7 @@ static void parse_one_op(Parser *parser, void *data)
     check_location_aliases(parser);
     resolve_placeholders(parser, typing->op);
     forget_symbols(typing->debugger);
+    bind_definitions(parser->module, typing->op);
     verify_op(parser->module, typing->op);
 }
 

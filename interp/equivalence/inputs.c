@@ -79,7 +79,7 @@ static void survey_op(Op *op, void *data)
 
 void survey_module(Sampler *sampler, Module *module)
 {
-    op_walk(module->top, survey_op, sampler);
+    op_walk_expanded(module->top, survey_op, sampler);
 }
 
 bool can_draw(const Type *type)

@@ -2,6 +2,7 @@
 #include "attrs/array/npy.h"
 #include "interp/api/data.h"
 #include "interp/equivalence/check.h"
+#include "ops/defined/definitions.h"
 #include "ops/ir/symbol_table.h"
 
 /* A longer argument goes to a NumPy file. If that cannot be, one up to the second size is spelled.
@@ -77,6 +78,10 @@ static const char *replay_command(const Search *search, const Behaviour *before,
             return NULL;
         put(&text, " --arg ");
         put_shell_word(&text, argument);
+    }
+    for (uint32_t i = 0; i < context->definition_files.count; i++) {
+        put(&text, " --define ");
+        put_shell_word(&text, string_of(definition_file_name(context, i)));
     }
     if (options->index_bits)
         put_format(&text, " --index-bits %u", options->index_bits);

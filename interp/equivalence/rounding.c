@@ -63,8 +63,8 @@ static void spread(Taint *taint, Values values, Extent extent, bool only_buffers
 /* What leaves the regions of an op, or is written there to a buffer that came in. */
 static Extent extent_from_regions(const Taint *taint, const Op *op, Extent extent)
 {
-    for (size_t i = 0; i < op_region_count(op); i++) {
-        EACH_BLOCK (block, op_region(op, i)) {
+    for (size_t i = 0; i < expanded_region_count(op); i++) {
+        EACH_BLOCK (block, expanded_region(op, i)) {
             extent = extent_from(taint, block_arguments(block), extent);
             if (block->last)
                 extent = extent_from_regions(taint, block->last,
@@ -76,8 +76,8 @@ static Extent extent_from_regions(const Taint *taint, const Op *op, Extent exten
 
 static void spread_to_regions(Taint *taint, const Op *op, Extent extent)
 {
-    for (size_t i = 0; i < op_region_count(op); i++)
-        EACH_BLOCK (block, op_region(op, i))
+    for (size_t i = 0; i < expanded_region_count(op); i++)
+        EACH_BLOCK (block, expanded_region(op, i))
             spread(taint, block_arguments(block), extent, false);
 }
 
@@ -135,7 +135,7 @@ static void visit(Op *op, void *data)
     note_precision(taint, op);
     if (extent == TO_NONE)
         return;
-    bool computes = op_region_count(holder) == 0 && !op_has(op, TERMINATOR);
+    bool computes = expanded_region_count(holder) == 0 && !op_has(op, TERMINATOR);
     spread(taint, op_results(taint->context, op), computes ? TO_ALL : extent, false);
     spread_to_regions(taint, holder, extent);
     for (size_t i = 0; i < op->extras->successor_count; i++)
@@ -182,7 +182,7 @@ RoundingReach rounding_reach(const Behaviour *behaviour, bool counts_flags)
         add_member(&taint, behaviour->reordering_ops.items[i]);
     while (taint.has_changed) {
         taint.has_changed = false;
-        op_walk(subject->module->top, visit, &taint);
+        op_walk_expanded(subject->module->top, visit, &taint);
     }
     note_results(&taint, subject->function, result_count);
     for (size_t i = 0; i < parameters.count; i++)

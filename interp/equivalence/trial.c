@@ -13,8 +13,14 @@ static const char *ending_text(Context *context, const char *prefix, const Behav
         return "it returns";
     Text text = text_in(&context->scratch);
     put(&text, prefix);
-    if (behaviour->failure.position != NOWHERE)
-        put_format(&text, "line %u: ", source_place(context, behaviour->failure.position).line);
+    if (behaviour->failure.position != NOWHERE) {
+        Place place = source_place(context, behaviour->failure.position);
+        /* The op may be in a file of definitions. */
+        if (strcmp(place.file,
+                   source_place(context, behaviour->subject->function->position).file) != 0)
+            put_format(&text, "%s, ", place.file);
+        put_format(&text, "line %u: ", place.line);
+    }
     put(&text, behaviour->failure.message);
     return text_string(&text).bytes;
 }

@@ -130,6 +130,9 @@ static bool try_hook(Rewrite *rewrite, Op *op, Eval *eval)
     Rewriter *rewriter = &rewrite->rewriter;
     rewriter->eval = eval;
     rewriter->before = op;
+    /* A rewrite would take such a type for its representation. */
+    if (op->result_count > 0 && op_region_count(op) == 0 && UNLIKELY(type_is_defined(op_type(op))))
+        return false;
     return op->info->def.rewrite && !op->is_pinned && rewrite->hook_fuel > 0 &&
            op->info->def.rewrite(rewriter, op) && rewrite->hook_fuel--;
 }

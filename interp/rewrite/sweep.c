@@ -118,8 +118,30 @@ static bool has_removable_regions(const Rewrite *rewrite, const Op *op)
     return true;
 }
 
+typedef struct MarkSearch {
+    const Rewrite *rewrite;
+    uint8_t marks;
+} MarkSearch;
+
+static void gather_marks(Op *op, void *data)
+{
+    MarkSearch *search = data;
+    search->marks |= op_marks(search->rewrite, op);
+}
+
+/* An expansion is not rewritten, so it still has the assertions that passed. */
+static bool has_idle_expansion(const Rewrite *rewrite, const Op *op)
+{
+    MarkSearch search = {rewrite};
+    op_walk_expanded((Op *)op, gather_marks, &search);
+    bool was_watched = op->step && op_marks(rewrite, op) & WAS_REACHED;
+    return (was_watched || op_has(op, PURE)) && !(search.marks & (HAS_FAILED | HAD_EFFECT));
+}
+
 static bool is_removable(const Rewrite *rewrite, const Op *op)
 {
+    if (UNLIKELY(op->extras->expansion))
+        return has_idle_expansion(rewrite, op) && has_removable_regions(rewrite, op);
     uint8_t marks = op_marks(rewrite, op);
     if (op_has(op, CHECKS) && op->result_count == 1)
         return fact_is_word(value_fact(rewrite, op->results), true);

@@ -40,6 +40,11 @@ static void remark_on_operands(ShapeAnalysis *shapes, const Eval *eval)
 void describe_violation(ShapeAnalysis *shapes, const Eval *eval)
 {
     remark_on_operands(shapes, eval);
+    if (visible_op(eval->op) != eval->op) {
+        Text text = text_in(&shapes->context->scratch);
+        put_format(&text, "in the definition of '%s', used here", op_name(visible_op(eval->op)));
+        remark(shapes, visible_op(eval->op)->position, &text);
+    }
     const Call *call = shapes->call;
     for (int shown = 0; call->op && shown < MOST_CALLS_SHOWN; call = call->outer, shown++) {
         Text text = text_in(&shapes->context->scratch);

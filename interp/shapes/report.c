@@ -128,9 +128,9 @@ static pleat_constraint constraint_of(Text *text, const Constraint *constraint)
 {
     return (pleat_constraint){
         .verdict = constraint->verdict,
-        .line = line_of(text->arena->context, constraint->op->position),
+        .line = line_of(text->arena->context, visible_op(constraint->op)->position),
         .table = constraint->specialisation->number,
-        .op = op_name(constraint->op),
+        .op = op_name(visible_op(constraint->op)),
         .message = constraint->message,
         .condition =
             expression_text(text, constraint->verdict == PLEAT_OPEN ? constraint->condition : NULL),

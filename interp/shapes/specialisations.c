@@ -5,7 +5,7 @@
 const Type *type_refined(Context *context, const Type *type, Fact fact)
 {
     bool is_open = (type->kind == TYPE_TENSOR || (type->kind == TYPE_MEMREF && type->rank > 0)) &&
-                   !type_is_static(type);
+                   !type_is_static(type) && !type->representation;
     if (!is_open || !fact_is_shaped(fact) ||
         (type->rank != UNRANKED && type->rank != fact_rank(type, fact)))
         return type;

@@ -188,7 +188,7 @@ typedef struct OpDef {
     const char *parents;
     /* A check for this op alone, after its schema's. */
     void (*verify)(Verify *verify, const Op *op);
-    /* For hooks that several rows share. */
+    /* For hooks that several rows share. Of a FOREIGN op: NULL, or why it cannot be run. */
     const void *data;
     /* For an op with a kernel, each of whose results is a scalar operation on all the operands. */
     const Meaning *result_meanings;

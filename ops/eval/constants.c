@@ -1,5 +1,6 @@
 /* Which op stands for a constant, or a cast, of each type. */
 #include "ops/eval/rewriter.h"
+#include "ops/syntax/patterns.h"
 
 /* A view may stand for far more elements than it holds, and printing it would spell them out. */
 static bool is_affordable(const Array *array, int64_t growth)
@@ -41,10 +42,24 @@ static bool suits_home(const Module *module, const Type *type, Fact value)
     return module->home_dialect && module->home_dialect->constant_op(type, value);
 }
 
+/* The op that the user has defined for it, or NULL. */
+static const OpInfo *users_constant(const Module *module, const Type *type, Fact value)
+{
+    bool has_literal =
+        fact_is_number(value) || (value.kind == FACT_ARRAY && !array_has_poison(value.array));
+    for (uint32_t i = 0; has_literal && i < module->constant_ops.count; i++)
+        if (is_type_or_elements(module->context, module->constant_ops.items[i].pattern, type))
+            return module->constant_ops.items[i].info;
+    return NULL;
+}
+
 bool can_build_constant(const Module *module, const Type *type, Fact fact)
 {
     if (fact.kind == FACT_ARRAY && !can_build_array(type, fact.array, module->growth))
         return false;
+    if (UNLIKELY(type_is_defined(type)))
+        return users_constant(module, type, fact) &&
+               (!type_is_shaped(type) || type_is_static(type));
     bool is_scalar = fact_is_number(fact) || (fact.kind == FACT_POISON && !type_is_shaped(type));
     return (is_scalar || fact.kind == FACT_ARRAY) &&
            (common_dialect(module->context, type, fact) || suits_home(module, type, fact));
@@ -76,6 +91,15 @@ Value *build_cast(Rewriter *rewriter, Value *value, const Type *type)
 static Value *build_exactly(Rewriter *rewriter, const Type *type, Fact fact)
 {
     Context *context = rewriter->context;
+    bool is_users =
+        type_is_defined(type) || (rewriter->eval->op->extras->expansion && !type_is_shaped(type));
+    const OpInfo *info = is_users ? users_constant(rewriter->module, type, fact) : NULL;
+    if (info) {
+        OpState *state = op_state_of(rewriter->module, info, rewriter->eval->op->position);
+        state->location = rewriter->eval->op->extras->location;
+        add_attr(state, "value", attr_constant(context, type, fact));
+        return op_result(rewriter_insert(rewriter, state), 0);
+    }
     const Dialect *dialect = builds_at_home(rewriter, type, fact)
                                  ? rewriter->module->home_dialect
                                  : common_dialect(context, type, fact);

@@ -113,6 +113,8 @@ void evaluate(Eval *eval, const OpDef *def, size_t operand_count, size_t result_
     } else if (has_meaning(def)) {
         Scalar scalar = op_scalar(eval->op);
         eval->results[0] = map_operands(eval, &scalar);
+    } else if (def->traits & FOREIGN && def->data) {
+        unsupported(eval, "%s", (const char *)def->data);
     } else {
         unsupported(eval, "has no semantics in Pleat, and cannot be run");
     }

@@ -36,6 +36,15 @@ static Block *copy_block(Copies *copies, Block *block)
     return copy;
 }
 
+static Region *copy_region(Copies *copies, const Region *region, Op *owner)
+{
+    Region *copy = region_new(copies->context);
+    copy->op = owner;
+    EACH_BLOCK (block, region)
+        region_append(copy, copy_block(copies, block));
+    return copy;
+}
+
 static const OpExtras *copy_extras(Copies *copies, const Op *op, Op *owner)
 {
     Arena *arena = &copies->context->arena;
@@ -48,12 +57,10 @@ static const OpExtras *copy_extras(Copies *copies, const Op *op, Op *owner)
         extras->group_ends =
             COPY_ARRAY(arena, extras->group_ends, op->info->signature->operands.count);
     extras->regions = NEW_ARRAY(arena, Region *, extras->region_count);
-    for (uint32_t i = 0; i < extras->region_count; i++) {
-        Region *region = extras->regions[i] = region_new(copies->context);
-        region->op = owner;
-        EACH_BLOCK (block, op_region(op, i))
-            region_append(region, copy_block(copies, block));
-    }
+    for (uint32_t i = 0; i < extras->region_count; i++)
+        extras->regions[i] = copy_region(copies, op_region(op, i), owner);
+    if (extras->expansion)
+        extras->expansion = copy_region(copies, extras->expansion, owner);
     return extras;
 }
 
@@ -90,7 +97,19 @@ Op *op_clone(Context *context, const Op *op)
     Temporaries mark = temporaries_mark(context);
     Copies copies = {context};
     Op *copy = copy_op(&copies, op);
-    op_walk(copy, use_copies, &copies);
+    op_walk_expanded(copy, use_copies, &copies);
+    temporaries_drop(context, mark);
+    return copy;
+}
+
+Region *region_clone(Context *context, const Region *region, Op *owner)
+{
+    Temporaries mark = temporaries_mark(context);
+    Copies copies = {context};
+    Region *copy = copy_region(&copies, region, owner);
+    EACH_BLOCK (block, copy)
+        EACH_OP (op, block)
+            op_walk_expanded(op, use_copies, &copies);
     temporaries_drop(context, mark);
     return copy;
 }

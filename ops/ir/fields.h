@@ -46,7 +46,8 @@ INLINE Op *defined_by(const Value *value, const char *name)
 /* Whether the values in it may be used before they are defined. */
 INLINE bool region_is_graph(const Region *region)
 {
-    return op_has(region->op, GRAPH | FOREIGN) && region->first == region->last;
+    return op_has(region->op, GRAPH | FOREIGN) && region->first == region->last &&
+           !region->op->extras->expansion;
 }
 
 /* Fields by their names in the signature. The length of a literal is known when compiling. */

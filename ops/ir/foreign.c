@@ -29,8 +29,8 @@ static bool is_handed_values(const Region *region)
 
 static bool can_be_isolated(const Op *op)
 {
-    return op_has(op, FOREIGN) && op_region_count(op) == 1 && op_body(op, 0) &&
-           symbol_name(op).bytes && !is_handed_values(op_region(op, 0));
+    return op_has(op, FOREIGN) && !op->extras->expansion && op_region_count(op) == 1 &&
+           op_body(op, 0) && symbol_name(op).bytes && !is_handed_values(op_region(op, 0));
 }
 
 static const OpInfo *isolated_twin(Isolation *isolation, const OpInfo *info)

@@ -72,6 +72,7 @@ static const Type *import_type(Import *import, const Type *type)
     description.encoding = import_attr(import, type->encoding);
     description.layout = import_attr(import, type->layout);
     description.space = import_attr(import, type->space);
+    description.representation = import_type(import, type->representation);
     description.quantization = import_quantization(import, type->quantization);
     copy = type_intern(import->context, &description);
     note_copy(import, type, copy);
@@ -161,12 +162,14 @@ static void import_extras(Import *import, OpExtras *extras)
     extras->has_all_symbols = false;
     if (extras->kept)
         extras->kept = import_kept(import, extras->kept);
-    for (uint32_t i = 0; i < extras->region_count; i++) {
-        EACH_BLOCK (block, extras->regions[i]) {
-            block->position = import_position(import, block->position);
-            for (uint32_t k = 0; k < block->arguments.count; k++)
-                import_value(import, block->arguments.items[k]);
-        }
+}
+
+static void import_blocks(Import *import, const Region *region)
+{
+    EACH_BLOCK (block, region) {
+        block->position = import_position(import, block->position);
+        for (uint32_t k = 0; k < block->arguments.count; k++)
+            import_value(import, block->arguments.items[k]);
     }
 }
 
@@ -181,6 +184,8 @@ static void import_op(Op *op, void *data)
         op_attributes(op)[i] = import_attr(import, op_attributes(op)[i]);
     if (op->extras != &no_extras)
         import_extras(import, op_own_extras(import->context, op));
+    for (size_t i = 0; i < expanded_region_count(op); i++)
+        import_blocks(import, expanded_region(op, i));
 }
 
 /* The sources stay in one run, so every position moves by the same amount. */
@@ -210,8 +215,12 @@ Module *module_import(Context *context, const Module *module, const Source **sou
     copy->resources.capacity = copy->resources.count;
     Import import = {context, .old_aliases = &module->aliases, .new_aliases = &copy->aliases};
     import_sources(&import, module->context, source);
+    copy->constant_ops.items =
+        COPY_ARRAY(&context->arena, module->constant_ops.items, module->constant_ops.count);
+    for (uint32_t i = 0; i < copy->constant_ops.count; i++)
+        copy->constant_ops.items[i].info = import_info(&import, module->constant_ops.items[i].info);
     copy->top = op_clone(context, module->top);
-    op_walk(copy->top, import_op, &import);
+    op_walk_expanded(copy->top, import_op, &import);
     temporaries_drop(context, mark);
     return copy;
 }

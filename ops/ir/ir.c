@@ -1,5 +1,7 @@
 #include "ops/ir/ir.h"
 
+#include "ops/def/op_def.h"
+
 Values op_results(Context *context, const Op *op)
 {
     Value **results = SCRATCH_ROOM(context, Value *, op->result_count);
@@ -99,4 +101,30 @@ void op_walk(Op *op, void (*visit)(Op *op, void *data), void *data)
         EACH_BLOCK (block, op_region(op, i))
             EACH_OP (inner, block)
                 op_walk(inner, visit, data);
+}
+
+void op_walk_expanded(Op *op, void (*visit)(Op *op, void *data), void *data)
+{
+    visit(op, data);
+    for (size_t i = 0; i < expanded_region_count(op); i++)
+        EACH_BLOCK (block, expanded_region(op, i))
+            EACH_OP (inner, block)
+                op_walk_expanded(inner, visit, data);
+}
+
+Op *expanded_op(const Op *op)
+{
+    for (Op *outer; (outer = op_parent(op)); op = outer)
+        if (outer->extras->expansion == op->block->region)
+            return outer;
+    return NULL;
+}
+
+const Op *visible_op(const Op *op)
+{
+    if (op->info->context->definition_files.count == 0)
+        return op;
+    for (const Op *outer; (outer = expanded_op(op));)
+        op = outer;
+    return op;
 }

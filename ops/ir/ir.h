@@ -49,6 +49,9 @@ typedef struct OpExtras {
     /* Of an op whose custom syntax is not known: see kept.h. */
     const KeptText *kept;
     const Location *location;
+    /* Of an op that the user has defined in MLIR: what it does, with its operands as arguments.
+     * It is not among the regions, so it is decoded but is never printed or rewritten. */
+    Region *expansion;
     /* The symbols in the op's region, once one has been looked up. */
     Table *symbols;
     /* What the interpreter keeps about a function, and whether it has met one inside this op. */
@@ -143,6 +146,12 @@ typedef struct Aliases {
     bool names_locations;
 } Aliases;
 
+/* An op of the user's that stands for the constants of the types that match a pattern. */
+typedef struct ConstantOp {
+    const OpInfo *info;
+    String pattern;
+} ConstantOp;
+
 /* One unit of input. */
 typedef struct Module {
     Context *context;
@@ -157,6 +166,7 @@ typedef struct Module {
     const struct Dialect *home_dialect;
     /* A dialect that it uses in place of its twin, and in which new ops are therefore made. */
     const struct Dialect *twin_dialect;
+    LIST(ConstantOp) constant_ops;
     LIST(Resource) resources;
     Aliases aliases;
     /* A large constant may be so many times the size of those that it replaces. */
@@ -179,6 +189,7 @@ INLINE Module module_for_worker(const Module *module, Context *context)
                     .size = module->size,
                     .home_dialect = module->home_dialect,
                     .twin_dialect = module->twin_dialect,
+                    .constant_ops = module->constant_ops,
                     .resources = module->resources,
                     .aliases = module->aliases,
                     .growth = module->growth,
@@ -221,6 +232,17 @@ INLINE size_t op_region_count(const Op *op)
 INLINE Region *op_region(const Op *op, size_t number)
 {
     return op->extras->regions[number];
+}
+
+/* These two take its expansion, if it has one, for one more region. */
+INLINE size_t expanded_region_count(const Op *op)
+{
+    return op_region_count(op) + (op->extras->expansion != NULL);
+}
+
+INLINE Region *expanded_region(const Op *op, size_t number)
+{
+    return number < op_region_count(op) ? op_region(op, number) : op->extras->expansion;
 }
 
 /* The entry block of a region; NULL if it is empty. */
@@ -312,6 +334,9 @@ bool op_is_within(const Op *op, const Op *ancestor);
 /* A copy of an isolated op and all inside it, in no block yet. Slots and steps are kept. */
 Op *op_clone(Context *context, const Op *op);
 
+/* The same for a region that uses no outer value. It is given to `owner`, but not listed there. */
+Region *region_clone(Context *context, const Region *region, Op *owner);
+
 Region *region_new(Context *context);
 Block *block_new(Context *context, Position position);
 void region_append(Region *region, Block *block);
@@ -319,3 +344,9 @@ Value *block_add_argument(Context *context, Block *block, const Type *type);
 
 /* Visits an op and then all that is inside it. The visitor may remove the op that it is given. */
 void op_walk(Op *op, void (*visit)(Op *op, void *data), void *data);
+/* The same, and all that is in their expansions. */
+void op_walk_expanded(Op *op, void (*visit)(Op *op, void *data), void *data);
+/* The innermost op whose expansion holds this one, or NULL. */
+Op *expanded_op(const Op *op);
+/* The op itself or, if it is in an expansion, the one in the user's module that it is there for. */
+const Op *visible_op(const Op *op);

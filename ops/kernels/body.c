@@ -118,6 +118,8 @@ static BodyNode *read_op(const BodyReader *reader, const Op *op)
     const Eval *eval = body->eval;
     if (op->result_count != 1 || !holds_one_scalar(op_type(op)))
         return NULL;
+    if (op->extras->expansion)
+        return NULL;
     if (op_has(op, CONSTANT)) {
         Fact value = UNKNOWN;
         evaluate(&(Eval){eval->context, eval->host, op, NULL, &value}, &op->info->def, 0, 1);

@@ -21,8 +21,8 @@ static void number_values(Flow *flow, const Region *region, CodeSize *size)
                 op->step = 0;
             for (size_t i = 0; i < op->result_count; i++)
                 op->results[i].slot = flow_temporary(flow, op->results[i].type);
-            for (size_t i = 0; i < op_region_count(op) && !op_has(op, ISOLATED); i++)
-                number_values(flow, op_region(op, i), size);
+            for (size_t i = 0; i < expanded_region_count(op) && !op_has(op, ISOLATED); i++)
+                number_values(flow, expanded_region(op, i), size);
         }
     }
 }

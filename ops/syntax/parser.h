@@ -29,6 +29,8 @@ struct Parser {
     Table dialect_types;
     /* The first spelling of each dialect type or attribute, by its text and by its tokens. */
     Table spellings;
+    /* Unless it is NULL, the reader whose table that is instead. */
+    Parser *speller;
     Scope *scope;
     /* How many have been opened so far. */
     size_t scope_count;

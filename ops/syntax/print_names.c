@@ -52,7 +52,8 @@ static String unique_name(Printer *printer, String wanted, Claim *claim)
 static String constant_name(Printer *printer, const Op *op)
 {
     const Attr *value = constant_attribute(op);
-    if (!value || value->kind != ATTR_INTEGER || !value->type->is_word)
+    if (!value || value->kind != ATTR_INTEGER || !value->type->is_word ||
+        value->type->representation)
         return string_of("%cst");
     if (value->type->width == 1)
         return string_of(value->value.word ? "%true" : "%false");

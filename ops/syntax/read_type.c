@@ -228,6 +228,9 @@ static const Type *parse_dialect_type(Parser *parser)
     for (TypeKind kind = TYPE_SHAPE; text.bytes[1] == 's' && kind <= TYPE_VALUE_SHAPE; kind++)
         if (string_equal(text, type_simple(parser->context, kind)->text))
             return type_simple(parser->context, kind);
+    const Type *represented = represented_type(parser, start, text);
+    if (represented)
+        return represented;
     Type description = {.kind = TYPE_OPAQUE, .text = text};
     const Dialect *dialect =
         dialect_of_name(parser->context, (String){text.bytes + 1, text.length - 1});

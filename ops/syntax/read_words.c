@@ -224,6 +224,7 @@ static String without_spacing(Parser *parser, String text)
 /* A tool that lacks the dialect compares such texts by their bytes, so we print one as it came. */
 String first_spelling(Parser *parser, String text)
 {
+    parser = parser->speller ?: parser;
     String *first = table_find(&parser->spellings, text);
     if (first)
         return *first;

@@ -15,6 +15,14 @@ String first_spelling(Parser *parser, String text);
 /* Whether the `#name` or `!name` at the cursor is an alias, and not a dialect's. */
 bool peek_alias(const Parser *parser);
 
+/* Runs a job on another text, which it must read to its end, with the spellings of `outer`. */
+Status parse_aside(Parser *outer, const Source *source, void (*job)(Parser *parser, void *data),
+                   void *data);
+/* NULL if the text is not a type. The context's failure then says why. */
+const Type *parse_type_aside(Parser *outer, String text);
+/* NULL unless the user has defined the type of that name, which starts at `start`. */
+const Type *represented_type(Parser *parser, const char *start, String name);
+
 /* Whether the text names an alias anywhere. */
 bool mentions_alias(String text);
 

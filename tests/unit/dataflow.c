@@ -12,6 +12,7 @@ typedef struct Marking {
     pleat_module *module;
     pleat_states *states;
     Text report;
+    bool follows_control;
 } Marking;
 
 static Marks mark_of(int letter)
@@ -32,6 +33,7 @@ static pleat_status pass_marks(const pleat_transfer *transfer)
     void *const *lists[] = {transfer->operands, transfer->results};
     size_t counts[] = {transfer->operand_count, transfer->result_count};
     Marks marks = strncmp(name, "t.", 2) == 0 ? mark_of(name[2]) : 0;
+    marks |= strcmp(name, "my.effect") == 0 ? *(const Marks *)transfer->control : 0;
     for (size_t i = 0; i < counts[marking->is_backward]; i++)
         marks |= *(Marks *)lists[marking->is_backward][i];
     for (size_t i = 0; i < counts[!marking->is_backward]; i++)
@@ -69,8 +71,9 @@ static void report_marks(const pleat_op *op, void *data)
 static pleat_status solve_text(pleat_context *library, const char *text, Marking *marking,
                                bool (*join)(void *, const void *, void *))
 {
-    pleat_dataflow dataflow = {marking->is_backward, sizeof(Marks), join,   pass_marks,
-                               mark_boundary,        mark_control,  marking};
+    pleat_dataflow dataflow = {
+        marking->is_backward, sizeof(Marks), join,    pass_marks,
+        mark_boundary,        mark_control,  marking, marking->follows_control};
     pleat_analysis *analysis;
     pleat_status status = read_text(library, text, &marking->module);
     status = status ? status : pleat_analyze(marking->module, NULL, &analysis);
@@ -226,4 +229,98 @@ TEST(running_out_of_memory_while_solving_is_a_status)
         pleat_context_destroy(library);
     }
     CU_ASSERT_EQUAL(status, PLEAT_OK);
+}
+
+static void check_control(Context *context, const char *text, const char *expected)
+{
+    pleat_context *library = pleat_context_create(NULL);
+    Marking marking = {.report = text_in(&context->scratch), .follows_control = true};
+    CHECK_DONE(library, solve_text(library, text, &marking, unite));
+    pleat_walk(pleat_module_op(marking.module), report_marks, &marking);
+    CHECK(string_is(text_string(&marking.report), expected), "%s", marking.report.bytes);
+    pleat_context_destroy(library);
+}
+
+static const char nested_branches[] = "func.func private @inner() {\n"
+                                      "  %Called = \"my.effect\"() : () -> i8\n"
+                                      "  return\n"
+                                      "}\n"
+                                      "func.func @main() {\n"
+                                      "  %a = \"t.a\"() : () -> i1\n"
+                                      "  %b = \"t.b\"() : () -> i1\n"
+                                      "  %x = \"t.x\"() : () -> i8\n"
+                                      "  %Chosen = scf.if %a -> i8 {\n"
+                                      "    %Within = \"my.effect\"() : () -> i8\n"
+                                      "    scf.if %b {\n"
+                                      "      func.call @inner() : () -> ()\n"
+                                      "    }\n"
+                                      "    %Rejoined = \"my.effect\"() : () -> i8\n"
+                                      "    scf.yield %x : i8\n"
+                                      "  } else {\n"
+                                      "    %zero = arith.constant 0 : i8\n"
+                                      "    scf.yield %zero : i8\n"
+                                      "  }\n"
+                                      "  %After = \"my.effect\"() : () -> i8\n"
+                                      "  return\n"
+                                      "}\n";
+
+TEST(a_decision_flows_to_what_it_decides_and_no_further)
+{
+    check_control(context, nested_branches, "Called=ab Chosen=ax Within=a Rejoined=a After=");
+    check_control(context,
+                  "func.func @main() {\n"
+                  "  %zero = arith.constant 0 : i8\n"
+                  "  cf.br ^head(%zero : i8)\n"
+                  "^head(%i: i8):\n"
+                  "  %Again = \"my.effect\"() : () -> i8\n"
+                  "  %next = \"my.step\"(%i) : (i8) -> i8\n"
+                  "  %done = \"t.d\"() : () -> i1\n"
+                  "  cf.cond_br %done, ^exit, ^head(%next : i8)\n"
+                  "^exit:\n"
+                  "  %Count = arith.addi %i, %i : i8\n"
+                  "  %After = \"my.effect\"() : () -> i8\n"
+                  "  %spin = \"t.s\"() : () -> i1\n"
+                  "  cf.cond_br %spin, ^forever, ^end\n"
+                  "^forever:\n"
+                  "  %Stuck = \"my.effect\"() : () -> i8\n"
+                  "  cf.br ^forever\n"
+                  "^end:\n"
+                  "  return\n"
+                  "}\n",
+                  "Again=d Count=d After= Stuck=s");
+}
+
+static void report_decision(const pleat_op *op, void *data)
+{
+    Marking *marking = data;
+    const Marks *marks = pleat_op_decision(marking->states, op);
+    if (marks)
+        put_format(&marking->report, "%s:%u ", pleat_op_name(op), *marks);
+}
+
+LIBRARY_TEST(a_forward_analysis_sees_what_decides_a_branch)
+{
+    Marking marking = {.report = text_in(&context->scratch)};
+    CHECK_DONE(library, solve_text(library, nested_branches, &marking, unite));
+    pleat_walk(pleat_module_op(marking.module), report_decision, &marking);
+    CU_ASSERT_STRING_EQUAL(text_string(&marking.report).bytes, "scf.if:1 scf.if:2 ");
+}
+
+LIBRARY_TEST(an_op_that_is_defined_in_mlir_is_transferred_whole)
+{
+    static const char definitions[] = "func.func @t.m(%a: i8, %b: i8) -> i8 { return %a : i8 }";
+    CHECK_DONE(library,
+               pleat_define(library, &(pleat_source){NULL, definitions, strlen(definitions)}));
+    Marking marking = {.report = text_in(&context->scratch)};
+    CHECK_DONE(library, solve_text(library,
+                                   "func.func @main(%x: i8) {\n"
+                                   "  %b = \"t.b\"() : () -> i8\n"
+                                   "  %R = t.m %x, %b : i8\n"
+                                   "  return\n"
+                                   "}",
+                                   &marking, unite));
+    pleat_walk(pleat_module_op(marking.module), report_marks, &marking);
+    CU_ASSERT_STRING_EQUAL(text_string(&marking.report).bytes, "R=bmo");
+    /* The function itself is the third op. */
+    CHECK(marking.transfer_count == 3, "%zu transfers", marking.transfer_count);
 }
