@@ -149,7 +149,7 @@ include tests/python/python.mk
 
 CODE = $(shell find attrs ops interp cli tests docs -name '*.[ch]' -not -path '*/node_modules/*')
 SCRIPTS = setup.py $(shell find cli tests docs -name '*.py' -not -path '*/node_modules/*')
-MYPY = mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy
+MYPY = MYPYPATH=cli/python mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy
 
 format: ## format all C code
 	clang-format -i $(CODE)

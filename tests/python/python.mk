@@ -12,3 +12,7 @@ python_tests = $(UNDER_SANITIZER) PYTHONPATH=$(abspath $(BUILD))/python $(1) -B 
 test: test-python
 test-python: python ## the tests of the Python package; SUITE=WORD for some
 	$(call python_tests,$(PYTHON))
+
+.PHONY: bench-python
+bench-python: $(BUILD)/pleat python ## time calls from Python beside the command
+	PYTHONPATH=$(BUILD)/python $(PYTHON) -B tests/bench/calls.py $<

@@ -15,6 +15,8 @@ from .errors import ProgramError, UsageError
 Data = tuple[Any, list[int], int | None]
 
 NUMBERS = (bool, int, float, complex, list, tuple)
+# So many elements are compared at a time, which stay in the cache.
+PIECE = 8192
 
 
 class Layout:
@@ -69,4 +71,6 @@ layout_of = functools.lru_cache(maxsize=4096)(Layout)
 
 def has_same_bytes(first: Array, second: Array) -> bool:
     """Of two stored arrays. Unlike `==`, it holds for a NaN."""
-    return np.array_equal(first.reshape(-1).view(np.uint8), second.reshape(-1).view(np.uint8))
+    left, right = first.ravel(), second.ravel()
+    pieces = (slice(start, start + PIECE) for start in range(0, left.size, PIECE))
+    return all(left[piece].tobytes() == right[piece].tobytes() for piece in pieces)
