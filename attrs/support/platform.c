@@ -7,6 +7,10 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 /* Pages. */
 
 /* Linux aligns a mapping whose size is a multiple of the huge page. */
@@ -141,6 +145,36 @@ static void *map_stack(void)
     return stack;
 }
 
+typedef struct StackBounds {
+    const void *low;
+    size_t size;
+} StackBounds;
+
+/* AddressSanitizer must know which stack is in use, or a failure leaves false marks on it. */
+static void leave_stack(UNUSED void **saved, UNUSED const void *low, UNUSED size_t size)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __sanitizer_start_switch_fiber(saved, low, size);
+#endif
+}
+
+/* Returns the stack that was left. */
+static StackBounds arrive_on_stack(UNUSED void *saved)
+{
+    StackBounds left = {0};
+#ifdef __SANITIZE_ADDRESS__
+    __sanitizer_finish_switch_fiber(saved, &left.low, &left.size);
+#endif
+    return left;
+}
+
+static void work_on_own_stack(void (*work)(void *data), void *data)
+{
+    StackBounds callers = arrive_on_stack(NULL);
+    work(data);
+    leave_stack(NULL, callers.low, callers.size);
+}
+
 bool run_on_large_stack(LargeStack *stack, void (*work)(void *data), void *data)
 {
     if (has_enough_stack(stack)) {
@@ -156,8 +190,12 @@ bool run_on_large_stack(LargeStack *stack, void (*work)(void *data), void *data)
     getcontext(&callee);
     callee.uc_stack = (stack_t){.ss_sp = stack->own, .ss_size = STACK_SIZE};
     callee.uc_link = &caller;
-    makecontext(&callee, (void (*)(void))work, 1, data);
-    return swapcontext(&caller, &callee) == 0;
+    makecontext(&callee, (void (*)(void))work_on_own_stack, 2, work, data);
+    void *saved = NULL;
+    leave_stack(&saved, stack->own, STACK_SIZE);
+    bool has_run = swapcontext(&caller, &callee) == 0;
+    arrive_on_stack(saved);
+    return has_run;
 }
 
 void large_stack_free(const LargeStack *stack)

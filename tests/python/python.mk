@@ -1,7 +1,8 @@
-# AddressSanitizer must be loaded before the interpreter, which does not free all that it holds.
+# AddressSanitizer must be loaded first, and must find the C++ runtime that Z3 throws with. The
+# interpreter does not free all that it holds.
 ifneq ($(findstring address,$(filter -fsanitize=%,$(CFLAGS))),)
-UNDER_SANITIZER = LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
-    ASAN_OPTIONS=detect_leaks=0
+UNDER_SANITIZER = LD_PRELOAD='$(shell $(CC) -print-file-name=libasan.so) libstdc++.so.6' \
+    ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc
 endif
 
 # Its argument is an interpreter. The tests that need JAX are skipped if it has none.
