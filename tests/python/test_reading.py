@@ -28,6 +28,7 @@ class Reading(Case):
     def test_an_error_has_the_message_and_the_place(self):
         with self.assertRaises(pleat.InputError) as caught:
             pleat.read(DIVIDE.replace("%a, %b : i32\n  ret", "%a, %c : i32\n  ret"), name="d.mlir")
+        self.assertIsNone(caught.exception.__context__)
         error = pickle.loads(pickle.dumps(caught.exception))
         self.assertEqual(error.diagnostics[0][1:], ("d.mlir", 4, 24))
         self.assertRegex(str(error), r"^d.mlir:4:24: error: .*%c.*\n  %r = arith.remsi")

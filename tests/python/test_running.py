@@ -26,7 +26,7 @@ def random_bits(dtype, *shape):
 class Arguments(Case):
     def test_they_go_by_position_or_by_name(self):
         module = pleat.read(DIVIDE)
-        for results in [module.run(7, 2), module.run(b=2, a=np.int32(7)), module.run("7", b="2")]:
+        for results in [module.run(7, 2), module.run(b=2, a=np.int64(7)), module.run("7", b="2")]:
             self.assertEqual(results, (3, 1))
             self.assertIs(type(results[0]), np.int32)
         self.assert_refused("no argument is given for %b", module.run, 7)

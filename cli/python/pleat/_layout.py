@@ -14,7 +14,7 @@ from .errors import ProgramError, UsageError
 # What the library gives: a buffer, its shape, and the first element that is poison.
 Data = tuple[Any, list[int], int | None]
 
-NUMBERS = (bool, int, float, complex, list, tuple)
+NUMBERS = (bool, int, float, complex, np.generic, list, tuple)
 # So many elements are compared at a time, which stay in the cache.
 PIECE = 8192
 
@@ -40,7 +40,7 @@ class Layout:
         return element
 
     def store(self, value: Any, what: str, converts: bool = False) -> Array:
-        """Python's numbers are converted. So is an array of another dtype, if `converts`."""
+        """Numbers and lists are converted. So is an array of another dtype, if `converts`."""
         element = self.element
         if type(value) is np.ndarray and value.dtype == element.dtype and element.is_plain:
             return value if value.flags.c_contiguous else value.copy()

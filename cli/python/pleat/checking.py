@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import math
 import os
@@ -202,10 +203,9 @@ def _expanded(versions: Sequence[Any]) -> Iterator[Any]:
 
 def _first_engine(source: Source, settings: Settings) -> Engine:
     """A log's first dump, whose parameters are the ones that `args` is for."""
-    try:
+    with contextlib.suppress(UsageError):
         return Engine.reading(source._replace(dump=1), settings)
-    except UsageError:
-        return Engine.reading(source, settings)
+    return Engine.reading(source, settings)
 
 
 def _step_source(version: Any, number: int) -> Source:

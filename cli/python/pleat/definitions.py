@@ -32,9 +32,10 @@ def pure(function: Function) -> Pure:
 
 def _keywords_of(function: Function) -> set[str] | None:
     """The keyword-only parameters that it names, or None if it takes any."""
-    if not inspect.isroutine(function) or inspect.isbuiltin(function):
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
         return set()
-    parameters = inspect.signature(function).parameters.values()
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
         return None
     return {parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY}
@@ -50,7 +51,7 @@ class Hook:
         self.is_op = is_op
         self.is_pure = is_op and isinstance(function, Pure)
         self._function = function.function if isinstance(function, Pure) else function
-        self._keywords = _keywords_of(self._function)
+        self._keywords = _keywords_of(self._function) if is_op else set()
 
     def wants(self, attribute: str) -> bool:
         return self._keywords is None or attribute in self._keywords

@@ -72,7 +72,8 @@ class Module:
         try:
             return self._idle.pop()
         except IndexError:
-            return Engine.reading(self._source(), self._settings)
+            pass
+        return Engine.reading(self._source(), self._settings)
 
     def _signature(self, engine: Engine, entry: str | None) -> Signature:
         if entry not in self._signatures:
