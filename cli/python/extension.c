@@ -31,10 +31,12 @@ static PyObject *new_engine(PyTypeObject *type, PyObject *arguments, PyObject *k
     (void)keywords;
     pleat_options options = {0};
     unsigned long long memory_limit;
-    if (!PyArg_ParseTuple(arguments, "IIIKI", &options.index_bits, &options.vscale,
-                          &options.threads, &memory_limit, &options.growth))
+    unsigned compiling;
+    if (!PyArg_ParseTuple(arguments, "IIIKII", &options.index_bits, &options.vscale,
+                          &options.threads, &memory_limit, &options.growth, &compiling))
         return NULL;
     options.memory_limit = memory_limit;
+    options.compiling = compiling;
     PyObject *engine = PyType_GenericAlloc(type, 0);
     if (engine && !start_engine((Engine *)engine, options))
         Py_CLEAR(engine);

@@ -38,6 +38,7 @@ class Reading(Case):
         self.assert_refused("from a 'int'", pleat.read, 5)
         self.assert_refused("index_bits must be", pleat.read, DIVIDE, index_bits=65)
         self.assert_refused("threads must be", pleat.read, DIVIDE, threads=-1)
+        self.assert_refused("compile must be", pleat.read, DIVIDE, compile=True)
         for source in [Path("no/such.mlir"), b"ML\xefR\x0d", b"\xff\xfe\x00", "func\0\ud800 {"]:
             self.assertRaises(pleat.InputError, pleat.read, source)
 

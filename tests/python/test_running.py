@@ -110,15 +110,20 @@ class Memory(Case):
         self.assertEqual((given.sum(), first.sum(), second.sum()), (1000, 2000, 1000))
 
     def test_a_tensor_is_never_written_to(self):
-        module = pleat.read("""
-        func.func @main(%t: tensor<1000xf32>, %x: f32, %i: index) -> tensor<1000xf32> {
-          %u = tensor.insert %x into %t[%i] : tensor<1000xf32>
-          %v = stablehlo.negate %u : tensor<1000xf32>
-          return %v : tensor<1000xf32>
-        }""")
-        given = np.zeros(1000, np.float32)
-        self.assertEqual(module.run(given, 5.0, 3)[3], -5)
-        self.assertFalse(given.any())
+        text = """
+        !t = tensor<1000xf32>
+        func.func @main(%t: !t, %s: !t, %x: f32) -> (!t, !t) {
+          %r = affine.for %i = 0 to 4 iter_args(%own = %t) -> !t {
+            %u = tensor.insert %x into %own[%i] : !t
+            affine.yield %u : !t
+          }
+          %v = stablehlo.negate %s : !t
+          return %r, %v : !t, !t
+        }"""
+        given = np.ones((2, 1000), np.float32)
+        for when in ["never", "always"]:
+            results = pleat.read(text, compile=when).run(*given, 5.0)
+            self.assertEqual([array.sum() for array in (*results, given)], [1016, -1000, 2000])
 
     def test_neither_an_argument_nor_a_result_is_copied(self):
         size = 4 << 20

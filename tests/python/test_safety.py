@@ -36,8 +36,10 @@ class Interrupts(Case):
             function(*args, **kwargs)
 
     def test_ctrl_c_stops_a_run(self):
-        module = pleat.read(SUM)
+        module = pleat.read(SUM, compile="always")
+        self.assertEqual(module.run(5), sum_below(5))
         self.assert_interrupted(module.run, FOR_EVER)
+        self.assert_interrupted(pleat.read(SUM, compile="never").run, FOR_EVER)
         with self.assertRaises(KeyboardInterrupt):
             soon(_thread.interrupt_main)
             module.run(FOR_EVER)
@@ -194,7 +196,7 @@ class Lifetimes(Case):
         methods = [name for name in vars(_core.Engine) if not name.startswith("_")]
         refusals = 0
         for engine in [
-            _core.Engine(0, 0, 0, 0, 0),
+            _core.Engine(0, 0, 0, 0, 0, 0),
             Engine.reading(Source(b"", DIVIDE.encode()), Settings()),
             pleat.read(DIVIDE).analyze()._engine,
             pleat.read(DIVIDE).debug(7, 2)._engine,

@@ -18,6 +18,9 @@ from .errors import Diagnostic, UsageError, error_of
 
 Decoder = codecs.getincrementaldecoder("utf-8")
 
+# In the order of pleat_compiling.
+COMPILING = ["never", "hot", "always"]
+
 
 def decoded(text: bytes) -> str:
     return text.decode(errors="replace")
@@ -44,6 +47,7 @@ class Settings:
     threads: int = 0
     memory_limit: int = 0
     growth: int = 0
+    compile: str = "hot"
     hooks: tuple[Hook, ...] = ()
 
 
@@ -59,6 +63,7 @@ class Engine(_core.Engine):
             settings.threads,
             settings.memory_limit,
             settings.growth,
+            COMPILING.index(settings.compile),
         )
         engine._settings = settings
         engine._decoder = Decoder("replace")

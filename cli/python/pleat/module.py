@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ._engine import Engine, Settings, decoded, in_range
+from ._engine import COMPILING, Engine, Settings, decoded, in_range
 from ._jax import Convention, TreeSignature
 from ._layout import layout_of
 from ._signature import Argument, Parameter, Signature
@@ -216,6 +216,7 @@ def read(
     vscale: int | None = None,
     threads: int | None = None,
     memory_limit: int | None = None,
+    compile: str = "hot",
 ) -> Module:
     """Reads and verifies a module.
 
@@ -224,8 +225,11 @@ def read(
     dumps, `dump` is the one to read, counting from 1; by default the last.
 
     `functions` gives bodies to declarations, and `ops` meanings to ops of your own dialect, by
-    name. `memory_limit` is in bytes. The other options are those of the command.
+    name. `memory_limit` is in bytes. The other options are those of the command. So loops that
+    take long are compiled by the system's C compiler, unless `compile` is "never".
     """
+    if compile not in COMPILING:
+        raise UsageError("compile must be 'hot', 'never' or 'always'")
     hooks = [Hook(key, function, is_op=False) for key, function in (functions or {}).items()]
     hooks += [Hook(key, function, is_op=True) for key, function in (ops or {}).items()]
     settings = Settings(
@@ -233,6 +237,7 @@ def read(
         vscale=in_range("vscale", vscale, 1),
         threads=in_range("threads", threads, 1),
         memory_limit=in_range("memory_limit", memory_limit, 1, 2**63),
+        compile=compile,
         hooks=tuple(hooks),
     )
     text, convention = source_of(source, name, in_range("dump", dump, 1))
