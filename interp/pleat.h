@@ -572,6 +572,10 @@ typedef struct pleat_check_options {
     /* If `before` is in the llvm dialect: the last version whose functions were not, and so say
      * which buffers their pointers stand for. */
     const pleat_module *unlowered;
+    /* Receives a module in which a function takes the counterexample's buffers, and passes them to
+     * the lowered second version. Returns the file for the replay command, or NULL. It has the
+     * target of `report`, and the module lasts until it returns. */
+    const char *(*save_harness)(pleat_module *harness, void *target);
 } pleat_check_options;
 
 /* Compares each function of `before` with its namesake in `after`. The two must be in one context,

@@ -53,6 +53,20 @@ void save_versions(const Comparer *comparer, pleat_module *before, pleat_module 
     save_version(comparer, "after.mlir", after);
 }
 
+/* Each difference has a file of its own. */
+static const char *save_harness(pleat_module *harness, void *target)
+{
+    Comparer *comparer = target;
+    if (!make_folder(comparer))
+        return NULL;
+    char *name = text_of("harness-%zu.mlir", ++comparer->harness_count);
+    save_version(comparer, name, harness);
+    free(comparer->harness_path);
+    comparer->harness_path = text_of("%s/%s", folder_of(comparer), name);
+    free(name);
+    return comparer->harness_path;
+}
+
 void write_json_member(Writer *writer, const char *key, const char *text)
 {
     write_format(writer, ", \"%s\": ", key);
@@ -102,6 +116,7 @@ void comparer_finish(Comparer *comparer)
 {
     writer_flush(&comparer->writer);
     free(comparer->argument_path);
+    free(comparer->harness_path);
     free(comparer->after_path);
 }
 
@@ -122,6 +137,7 @@ pleat_check_options comparer_options(Comparer *comparer, bool saves_versions)
     options.argument_count = request->call.argument_count;
     options.saver = (pleat_saver){save_argument, comparer};
     options.replay_file = saves_versions ? comparer->after_path : NULL;
+    options.save_harness = save_harness;
     options.progress = show_activity;
     options.report_target = comparer;
     return options;

@@ -6,8 +6,9 @@
 typedef struct Comparer {
     const Request *request;
     Writer writer;
-    /* The path that was last given to the library, and that of the second version once saved. */
-    char *argument_path, *after_path;
+    /* The paths that were last given to the library, and that of the second version once saved. */
+    char *argument_path, *harness_path, *after_path;
+    size_t harness_count;
     /* How many functions are in the JSON list that is open. */
     size_t listed_count;
 } Comparer;

@@ -89,6 +89,12 @@ static void relay_progress(const pleat_check_progress *progress, void *target)
         bisector->options.progress(&within_step, bisector->options.report_target);
 }
 
+static const char *relay_harness(pleat_module *harness, void *target)
+{
+    const Bisector *bisector = target;
+    return bisector->options.save_harness(harness, bisector->options.report_target);
+}
+
 /* A public function at the top of the module can be checked alone. */
 static bool is_entry(const pleat_module *module, const char *symbol)
 {
@@ -107,6 +113,7 @@ static pleat_status check_step(Bisector *bisector, pleat_module *after)
     options.unlowered = bisector->unlowered;
     options.report = relay_comparison;
     options.progress = relay_progress;
+    options.save_harness = options.save_harness ? relay_harness : NULL;
     options.report_target = bisector;
     if (step->symbol && !options.entry && options.argument_count == 0 &&
         is_entry(bisector->latest, step->symbol))

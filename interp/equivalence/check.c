@@ -55,7 +55,7 @@ static pleat_comparison compare_by_search(const Checker *checker, Pair pair)
     pleat_module *module =
         function == pair.before.function ? checker->before : (pleat_module *)options->unlowered;
     pleat_call call = {.arguments = options->arguments, .argument_count = options->argument_count};
-    Search search = {pair, checker->sampler, options, checker->progress};
+    Search search = {pair, checker->sampler, options, checker->progress, checker->after};
     if (call.argument_count > 0)
         search.sampler.given = bind_arguments(
             module->module, function_of(checker->context, function), &call, search.sampler.vscale);
@@ -259,6 +259,8 @@ pleat_status pleat_check(pleat_module *before, pleat_module *after,
         return status;
     pleat_context *owner = copies[0]->owner;
     copies[0]->module->varies_loop_order = copies[1]->module->varies_loop_order = true;
+    /* Passes regroup sums and products freely, which changes only where they overflow. */
+    copies[1]->module->wraps_maps = true;
     chosen.origin = copies[2];
     chosen.unlowered = copies[3];
     /* A scalable argument that is given fixes the scale. */

@@ -270,6 +270,17 @@ Finding compare_behaviours(const Pair *pair, const TrialInput *input, const Beha
  * may differ by `tolerance` times the largest in their line. */
 Finding compare_outputs(Context *context, String before, String after, double tolerance);
 
+/* gray_areas.c */
+
+typedef enum GrayAreas {
+    READS_NAN_BITS = 1 << 0,
+    MAP_DIVIDES_BY_NEGATIVE = 1 << 1,
+    MAP_OVERFLOWS = 1 << 2,
+} GrayAreas;
+
+/* Runs the function again to find them. */
+GrayAreas gray_areas_of_run(const Subject *subject, const TrialInput *input);
+
 /* trial.c */
 
 /* Runs both versions. */
@@ -288,6 +299,7 @@ typedef struct Search {
     Sampler sampler;
     const pleat_check_options *options;
     pleat_check_progress progress;
+    pleat_module *second_module;
     uint64_t overlappable;
 
     int64_t tried, counts[VERDICT_COUNT];

@@ -265,6 +265,7 @@ static void decide(Prover *prover, bool wants_witness, Proof *proof)
     state_refinement(prover);
     Z3_lbool answer = satisfy(prover, prover->differs, &proof->input);
     proof->is_proved = answer == Z3_L_FALSE;
+    proof->is_past_budget = answer == Z3_L_UNDEF;
     proof->assumes_no_overlap =
         prover->before.encoder.writes_overlapping || prover->after.encoder.writes_overlapping;
     if (answer == Z3_L_TRUE)

@@ -11,6 +11,7 @@ typedef struct Proof {
     bool is_proved;
     /* The proof is for buffers that are apart, and one that need not be is written. */
     bool assumes_no_overlap;
+    bool is_past_budget;
     /* NULL if it is proved, or if the functions are not of a kind that can be. */
     const char *why_not;
     /* Its values are NULL unless the solver has found one that is worth running. */

@@ -55,6 +55,23 @@ static String argument_text(const Search *search, size_t i, const Type *type, Fa
     return text_string(&text);
 }
 
+/* Saves the second module with a caller of that name in it. Gives the file, or NULL. */
+static const char *save_harness(const Search *search, String name)
+{
+    const Subject *after = &search->pair.after;
+    const pleat_check_options *options = search->options;
+    Op *caller = options->save_harness
+                     ? convention_of(after->function)
+                           ->build_caller(after->module, after->signature, after->function, name)
+                     : NULL;
+    if (!caller)
+        return NULL;
+    op_insert(after->function->block, NULL, caller);
+    const char *file = options->save_harness(search->second_module, options->report_target);
+    op_remove(caller);
+    return file;
+}
+
 /* NULL if the debugger cannot be given the input. */
 static const char *replay_command(const Search *search, const Behaviour *before,
                                   const pleat_options *options)
@@ -63,15 +80,22 @@ static const char *replay_command(const Search *search, const Behaviour *before,
     const Pair *pair = &search->pair;
     TrialInput input = with_out_parameters(pair, &search->counterexample, before);
     const Op *op = pair->after.function;
-    const char *file = search->options->replay_file;
+    const char *file = search->options->replay_file ?: source_place(context, op->position).file;
     Types types = function_type_of(op)->inputs;
-    if (!takes_same_values(subject_type(&pair->after)->inputs, types))
+    Text entry = text_in(&context->scratch);
+    put_string(&entry, symbol_name(op));
+    if (!takes_same_values(subject_type(&pair->after)->inputs, types)) {
+        put(&entry, ".harness");
+        types = subject_type(&pair->after)->inputs;
+        file = save_harness(search, text_string(&entry));
+    }
+    if (!file)
         return NULL;
     Text text = text_in(&context->scratch);
     put(&text, "pleat repl ");
-    put_shell_word(&text, string_of(file ? file : source_place(context, op->position).file));
+    put_shell_word(&text, string_of(file));
     put(&text, " --entry ");
-    put_shell_word(&text, symbol_name(op));
+    put_shell_word(&text, text_string(&entry));
     for (size_t i = 0; i < types.count; i++) {
         String argument = argument_text(search, i, types.items[i], input.values[i]);
         if (argument.length == 0)
@@ -150,7 +174,7 @@ static void describe_input(const Search *search, pleat_comparison *comparison)
             value_as_data(context, value_name(context, parameter), parameter->type, value);
         Text line = text_in(&context->scratch);
         put_format(&line, "%s = ", arguments[i].name);
-        if (parameter->type->kind == TYPE_MEMREF && array_count(value.array) <= MOST_INLINE)
+        if (type_is_shaped(parameter->type) && array_count(value.array) <= MOST_INLINE)
             put_typed_fact(&line, parameter->type, value);
         else
             put(&line, fact_text(context, parameter->type, value));

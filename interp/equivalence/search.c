@@ -4,6 +4,8 @@
 #include "interp/equivalence/proof.h"
 
 enum { USUAL_INPUTS = 1000, USUAL_EXHAUSTIVE = 1 << 17, VSCALES = 5 };
+/* Where the solver has spent its budget, so many more are cheap beside that. */
+enum { INPUTS_AFTER_SOLVER = 50000 };
 /* These are tried before the solver is started. The first few are tried whatever they cost. */
 enum { QUICK_INPUTS = 64, LEAST_INPUTS = 2 };
 /* The first version starts with this many steps for a run, and more for each element of its input.
@@ -140,13 +142,15 @@ static int64_t sample(Search *search, int64_t first, Budget *budget, uint64_t ov
 }
 
 /* An input of the solver's counts only once the interpreter has run it. */
-static void ask_solver(Search *search)
+static void ask_solver(Search *search, Budget *budget)
 {
     announce_activity(search, "proving");
     Proof proof = prove(search);
     search->is_proved_apart = proof.is_proved;
     search->is_proved_by_solver = proof.is_proved && !proof.assumes_no_overlap;
     search->why_unproved = proof.why_not;
+    if (proof.is_past_budget && !search->options->inputs)
+        budget->inputs = INPUTS_AFTER_SOLVER;
     if (proof.input.values)
         count_finding(search, &proof.input, try_input(&search->pair, &proof.input));
     search->is_refuted_by_solver = search->counts[DIFFERS] > 0;
@@ -179,7 +183,7 @@ void search_for_difference(Search *search)
     int64_t next = sample(search, 0, &quick, 0);
     search->was_exhaustive = sampler->is_exhaustive && next == possible;
     if (!search->was_exhaustive && !options->skips_proofs && is_open(search))
-        ask_solver(search);
+        ask_solver(search, &whole);
     whole.steps = quick.steps;
     if (!search->is_proved_apart)
         sample(search, next, &whole, 0);

@@ -1,7 +1,6 @@
 /* Runs both versions on one input. A difference stands only if the first version had no freedom to
  * do what the second did. */
 #include "interp/equivalence/check.h"
-#include "ops/eval/elementwise.h"
 
 /* A kernel's step, or an element, may become this many steps of loops, up to a bound on them all.
  */
@@ -23,44 +22,6 @@ static const char *ending_text(Context *context, const char *prefix, const Behav
     }
     put(&text, behaviour->failure.message);
     return text_string(&text).bytes;
-}
-
-static bool holds_nan(Context *context, const Type *type, Fact value)
-{
-    if (value.kind != FACT_ARRAY)
-        return is_nan_of(type, value);
-    int64_t count = array_is_splat(value.array) ? 1 : array_count(value.array);
-    for (int64_t n = 0; n < count; n++)
-        if (is_nan_of(value.array->element, array_nth(context, value.array, n)))
-            return true;
-    return false;
-}
-
-/* Notes an op that reads the payload or the sign of a NaN which arithmetic has made. */
-static void watch_for_nan_bits(const Machine *machine, void *has_met)
-{
-    const Frame *frame = top_frame(machine);
-    const Op *op = frame_op(frame);
-    const OpDef *def = &op->info->def;
-    if (frame->at->kind != DO_STEP || (!def->meaning && !def->choose_meaning))
-        return;
-    Meaning meaning = op_scalar(op).meaning;
-    if (meaning != MEANS_reinterpret && meaning != MEANS_copy_sign)
-        return;
-    const Value *operand = op->operands[op->operand_count - 1];
-    const Op *maker = value_definition(operand);
-    if (maker && !op_has(maker, CONSTANT | LOADS))
-        *(bool *)has_met |= holds_nan(machine->host.context, operand->type,
-                                      machine_known((Host *)&machine->host, operand));
-}
-
-static bool reads_nan_bits(const Subject *subject, const TrialInput *input)
-{
-    bool has_met = false;
-    Subject watched = *subject;
-    watched.watcher = (Watcher){watch_for_nan_bits, &has_met};
-    observe(&watched, input);
-    return has_met;
 }
 
 static Finding compare(const Pair *pair, const TrialInput *input, const Behaviour *before,
@@ -102,9 +63,33 @@ static const char *excuse_for(const Pair *pair, const TrialInput *input, const B
     if (before->dependences & ON_LOOP_ORDER && has_race(pair, &other, before))
         return "they differ, but the first version depends on the order of a parallel loop";
     other.runs_backwards = false;
-    if (reads_nan_bits(&pair->before, &other))
+    GrayAreas areas = gray_areas_of_run(&pair->before, &other);
+    if (areas & READS_NAN_BITS)
         return "they differ, but the bits of a NaN are left open";
+    if (areas & MAP_DIVIDES_BY_NEGATIVE)
+        return "they differ, but an affine map divides by a negative number";
     return NULL;
+}
+
+/* One that takes more than half of the bits, and so may overflow in a product of two. */
+static bool has_huge_index(const Subject *subject, const TrialInput *input)
+{
+    Types types = subject_type(subject)->inputs;
+    for (size_t i = 0; i < types.count; i++) {
+        unsigned width = types.items[i]->width;
+        uint64_t word = input->values[i].word;
+        if (types.items[i]->kind == TYPE_INDEX && input->values[i].kind == FACT_WORD &&
+            word_signed(word, width) != word_signed(word, (width + 1) / 2))
+            return true;
+    }
+    return false;
+}
+
+/* Passes take affine arithmetic to be exact. */
+static bool overflows_on_huge_index(const Subject *second, const TrialInput *input)
+{
+    return second->module->wraps_maps && has_huge_index(second, input) &&
+           gray_areas_of_run(second, input) & MAP_OVERFLOWS;
 }
 
 static const Subject *second_version(const Pair *pair, const TrialInput *input,
@@ -132,6 +117,9 @@ static Finding try_second(const Pair *pair, const TrialInput *input, const Behav
     const Behaviour *after = observe(second_version(pair, input, before), &extended);
     Finding finding = compare(pair, input, before, after);
     const char *excuse = finding.verdict == DIFFERS ? excuse_for(pair, input, before) : NULL;
+    if (!excuse && (finding.verdict == DIFFERS || finding.verdict == IS_UNDECIDED) &&
+        overflows_on_huge_index(after->subject, &extended))
+        excuse = "they differ, but an affine map overflows on a huge index";
     if (excuse)
         finding = (Finding){IS_INCONCLUSIVE, excuse};
     finding.steps += after->steps;

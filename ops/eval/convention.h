@@ -29,6 +29,10 @@ typedef struct Convention {
     void (*raise_arguments)(const LoweredCall *call);
     void (*lower_results)(const LoweredCall *call);
 
+    /* A new function of the signature's parameters, in no block yet, that only calls this one. NULL
+     * for a wrapper. */
+    Op *(*build_caller)(Module *module, const Type *signature, const Op *function, String name);
+
     /* Whether the linkage of a function or a global hides it from other modules. */
     bool (*is_internal)(const Op *symbol);
     /* The bytes of a global, which is set up if the run has not used it yet. */

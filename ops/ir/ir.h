@@ -173,6 +173,8 @@ typedef struct Module {
     unsigned growth;
     /* Its parallel loops are decoded so that the host can choose their direction. */
     bool varies_loop_order;
+    /* Its affine maps wrap where they would give poison. */
+    bool wraps_maps;
     /* The functions that run before any other, in order. They are listed by the first run. */
     LIST(const Op *) initializers;
     bool has_listed_initializers;
@@ -193,7 +195,8 @@ INLINE Module module_for_worker(const Module *module, Context *context)
                     .resources = module->resources,
                     .aliases = module->aliases,
                     .growth = module->growth,
-                    .varies_loop_order = module->varies_loop_order};
+                    .varies_loop_order = module->varies_loop_order,
+                    .wraps_maps = module->wraps_maps};
 }
 
 /* The body may remove the current op. */

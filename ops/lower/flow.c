@@ -118,7 +118,7 @@ Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b)
 
 Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b)
 {
-    return flow_flagged(flow, meaning, NO_SIGNED_WRAP, a, b);
+    return flow_flagged(flow, meaning, flow->module->wraps_maps ? 0 : NO_SIGNED_WRAP, a, b);
 }
 
 Slot flow_convert(Flow *flow, Meaning meaning, Slot from, const Type *to)

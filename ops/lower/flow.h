@@ -36,7 +36,7 @@ Slot flow_constant(Flow *flow, const Type *type, int64_t value);
 Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b);
 /* The same with ScalarFlags. */
 Slot flow_flagged(Flow *flow, Meaning meaning, uint8_t flags, Slot a, Slot b);
-/* The same, but a signed overflow gives poison. */
+/* The same, but a signed overflow gives poison, unless the module `wraps_maps`. */
 Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b);
 /* A conversion. */
 Slot flow_convert(Flow *flow, Meaning meaning, Slot from, const Type *to);

@@ -5,6 +5,7 @@
  * descriptor. That interface also returns a struct through a pointer, which comes first. */
 #include "ops/dialects/llvm/descriptors.h"
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/ir/builder.h"
 #include "ops/ir/symbol_table.h"
 
 static const char c_prefix[] = "_mlir_ciface_";
@@ -237,6 +238,55 @@ static void lower_results(const LoweredCall *call)
                                        call->lowered_results});
 }
 
+/* Callers. */
+
+static Op *append(Block *block, OpState *state)
+{
+    Op *op = create_op(state);
+    op_insert(block, NULL, op);
+    return op;
+}
+
+static Values cast_to_parameters(Module *module, Block *block, Value *argument, Types parameters)
+{
+    OpState *cast = op_state_named(module, "builtin.unrealized_conversion_cast", NOWHERE);
+    add_operand(cast, "inputs", argument);
+    add_types(cast, "outputs", parameters);
+    return op_results(module->context, append(block, cast));
+}
+
+static Op *build_caller(Module *module, const Type *signature, const Op *function, String name)
+{
+    Context *context = module->context;
+    const Type *own = function_type_of(function);
+    CallLayout layout = likeliest_layout(context, signature, function);
+    if (layout.style == WITH_C_INTERFACE)
+        return NULL;
+    OpState *caller = op_state_named(module, "func.func", NOWHERE);
+    add_attr(caller, "sym_name", attr_string(context, name));
+    add_attr(caller, "function_type",
+             attr_type(context, type_function(context, signature->inputs, own->results)));
+    Block *body = block_new(context, NOWHERE);
+    region_append(add_region(caller), body);
+    OpState *call = op_state_named(module, "llvm.call", NOWHERE);
+    add_attr(call, "callee", attr_symbol(context, symbol_name(function)));
+    add_types(call, "result", own->results);
+    for (size_t i = 0, next = 0; i < signature->inputs.count; i++) {
+        const Type *type = signature->inputs.items[i];
+        int64_t fields = type->kind == TYPE_MEMREF ? layout.parameters.items[i]->member_count : 0;
+        Types parameters = {own->inputs.items + next, (size_t)larger(fields, 1)};
+        next += parameters.count;
+        if (next > own->inputs.count)
+            return NULL;
+        Value *argument = block_add_argument(context, body, type);
+        add_operands(call, "operands", cast_to_parameters(module, body, argument, parameters));
+    }
+    OpState *exit = op_state_named(module, "func.return", NOWHERE);
+    add_operands(exit, "operands", op_results(context, append(body, call)));
+    append(body, exit);
+    return create_op(caller);
+}
+
 static bool is_internal(const Op *symbol)
 {
     enum { INTERNAL = 7, PRIVATE = 8 };
@@ -245,6 +295,6 @@ static bool is_internal(const Op *symbol)
 }
 
 const Convention llvm_convention = {
-    c_prefix,        fits,          lower_arguments, raise_results,
-    raise_arguments, lower_results, is_internal,     global_bytes,
+    c_prefix,      fits,         lower_arguments, raise_results, raise_arguments,
+    lower_results, build_caller, is_internal,     global_bytes,
 };

@@ -15,6 +15,9 @@
 // STRIDE-NEXT: with: dynamic strides and offsets
 // STRIDE:      @_mlir_ciface_second: differs in result 0
 // STRIDE:      first wrong pass: strideless.mlir
+// RUN: sed 's/one = llvm.mlir.constant(1/one = llvm.mlir.constant(2/' lowered.mlir > two.mlir
+// RUN: exits 3 pleat check buffers.mlir two.mlir --entry second | sed -n 's/ *replay: pleat repl/pleat run/p' > replay
+// RUN: sh replay | grep 2
 // RUN: exits 4 pleat check lowered.mlir lowered.mlir --entry second
 
 // RUN: sed '/llvm.store %x/d' lowered.mlir > forgetful.mlir
