@@ -804,6 +804,7 @@ pleat_status pleat_debug_open(pleat_module *module, const pleat_call *call,
 void pleat_debug_close(pleat_debugger *debugger);
 
 typedef enum pleat_motion {
+    /* It goes into calls, and into the body of a kernel such as `linalg.generic`. */
     PLEAT_STEP,
     /* These three step over calls, and take both sides of an unknown condition. */
     PLEAT_NEXT,
@@ -869,6 +870,9 @@ typedef struct pleat_frame {
     size_t source_line_length;
     /* Of the op, or NULL. */
     const pleat_location *location;
+    /* In a region that a kernel runs, such text as `iteration [2, 5] of linalg.generic`. Elsewhere
+     * it is empty. Expressions and conditions call those indices d0, d1 and so on. */
+    const char *iteration;
 } pleat_frame;
 
 /* Frames count from 0, the innermost. */
@@ -926,7 +930,7 @@ pleat_status pleat_debug_set(pleat_debugger *debugger, const char *expression, c
  * symbol is added to the module. */
 pleat_status pleat_debug_evaluate(pleat_debugger *debugger, const char *text,
                                   pleat_variables *results);
-/* Writes the ops, operands and stores that a value came from, as an indented tree. */
+/* Writes the ops, operands and stores that a value or an element came from, as an indented tree. */
 pleat_status pleat_debug_why(pleat_debugger *debugger, const char *expression, pleat_sink sink);
 /* Writes each op name, or if the prefix starts with `%` or `@` each such name, on a line. */
 pleat_status pleat_debug_complete(pleat_debugger *debugger, const char *prefix, pleat_sink sink);

@@ -1,6 +1,8 @@
 /* Making arrays, and reading and writing single elements. */
 #include "attrs/array/array.h"
 
+#include "attrs/array/observer.h"
+
 /* Storage this small shares its object's allocation. */
 enum { INLINE_STORAGE = 256 };
 
@@ -186,15 +188,25 @@ static Array *view_of_lanes(Context *context, const Array *array, int64_t place)
     return lanes;
 }
 
+static void observe_element(ArrayObserver *observer, ElementReport *report, const Array *array,
+                            int64_t place, Fact value)
+{
+    Array element = element_of(array, place);
+    if (report)
+        report(observer, &element, value);
+}
+
 Fact array_get(Context *context, const Array *array, int64_t place)
 {
     if (UNLIKELY(array->element->kind == TYPE_VECTOR))
         return fact_array(array_clone(context, view_of_lanes(context, array, place)));
     const Storage *storage = array->storage;
     size_t byte = array_byte(array, place);
-    if (storage->defined && memchr(storage->defined + byte, 0, array->element->size))
-        return POISON;
-    return number_load(context, array->element, storage->bytes + byte);
+    bool is_poison = storage->defined && memchr(storage->defined + byte, 0, array->element->size);
+    Fact value = is_poison ? POISON : number_load(context, array->element, storage->bytes + byte);
+    if (UNLIKELY(context->observer))
+        observe_element(context->observer, context->observer->get, array, place, value);
+    return value;
 }
 
 void array_set(Context *context, const Array *array, int64_t place, Fact value)
@@ -203,6 +215,8 @@ void array_set(Context *context, const Array *array, int64_t place, Fact value)
         array_copy(context, view_of_lanes(context, array, place), value.array);
         return;
     }
+    if (UNLIKELY(context->observer))
+        observe_element(context->observer, context->observer->set, array, place, value);
     Storage *storage = array->storage;
     size_t byte = array_byte(array, place);
     bool is_defined = fact_is_number(value);

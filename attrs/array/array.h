@@ -156,6 +156,8 @@ INLINE void *array_data(const Array *array)
 }
 
 bool array_contains(const Array *array, const int64_t *position);
+/* The position whose element is at a place. It may miss one if the view overlaps itself. */
+bool array_find_place(const Array *array, int64_t place, int64_t *position);
 
 /* The lowest and the highest place of a view. Each is DYNAMIC if it overflows. */
 typedef struct PlaceRange {

@@ -1,5 +1,5 @@
 /* Whole-array copies and comparisons, over one walk of two strided views. */
-#include "attrs/array/array.h"
+#include "attrs/array/observer.h"
 
 /* Two views of equal extents, with adjacent axes merged where both allow it. The last axis is a
  * row, and the others are counted by a cursor. Strides are in bytes. */
@@ -131,6 +131,7 @@ void array_copy(Context *context, const Array *target, const Array *source)
         return;
     if (target->storage == source->storage)
         source = array_clone(context, source);
+    report_write(context, (ArrayWrite){&target, &source, 1, 1});
     Rows rows;
     plan_rows(&rows, target, source);
     EACH_POSITION (cursor, outer_extents(&rows)) {

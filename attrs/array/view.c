@@ -1,4 +1,6 @@
 /* Views of arrays, and questions about their layout. No element is touched here. */
+#include <stdlib.h>
+
 #include "attrs/array/array.h"
 
 /* Strides and offsets come from the program. They wrap, and array_is_backed catches the result. */
@@ -91,6 +93,28 @@ int64_t array_nth_place(const Array *array, int64_t n)
         n /= array->extents[axis];
     }
     return array->rank > 0 ? place + n * array->strides[0] : place;
+}
+
+/* Counting from the lowest place, each index is a quotient, from the longest stride down. */
+bool array_find_place(const Array *array, int64_t place, int64_t *position)
+{
+    if (array_count(array) == 0)
+        return false;
+    int64_t rest = place - array_places(array).lowest;
+    uint64_t done = 0;
+    for (size_t turn = 0; turn < array->rank && rest >= 0; turn++) {
+        size_t longest = (size_t)__builtin_ctzll(~done);
+        for (size_t axis = longest; axis < array->rank; axis++)
+            if (!(done >> axis & 1) && llabs(array->strides[axis]) > llabs(array->strides[longest]))
+                longest = axis;
+        done |= 1ULL << longest;
+        int64_t stride = array->strides[longest];
+        int64_t last = array->extents[longest] - 1;
+        int64_t index = stride == 0 ? 0 : smaller(rest / llabs(stride), last);
+        rest -= index * llabs(stride);
+        position[longest] = stride < 0 ? last - index : index;
+    }
+    return rest == 0;
 }
 
 bool array_contains(const Array *array, const int64_t *position)

@@ -139,6 +139,9 @@ struct Context {
     void (*clear_memo)(Context *context);
     const struct Attr **recent_attrs;
 
+    /* NULL unless the debugger is looking at a kernel: see attrs/array/observer.h. */
+    struct ArrayObserver *observer;
+
     /* Handed out in turn by big_new. */
     mpz_t big_registers[BIG_REGISTERS];
     unsigned next_big;

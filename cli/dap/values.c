@@ -72,6 +72,8 @@ static json_t *describe_frame(Adapter *adapter, const json_t *arguments, const p
     fputs(frame->function, stream);
     if (wants(arguments, "parameters"))
         print_parameters(stream, adapter, arguments);
+    if (*frame->iteration)
+        fprintf(stream, ", in %s", frame->iteration);
     if (wants(arguments, "line"))
         fprintf(stream, " line %u", frame->line);
     return json_pack("{sI so si si so}", "id", (json_int_t)adapter->repl.frame + 1, "name",
@@ -272,7 +274,10 @@ json_t *evaluate_for_editor(Adapter *adapter, const json_t *arguments)
         return NULL;
     if (!is_expression(text) && (strcmp(context, "repl") == 0 || !*context))
         return perform_in_console(adapter, text);
-    char *expression = text_of("%s%s", *text == '%' ? "" : "%", text);
+    bool is_whole =
+        *text == '%' || (*text == 'd' && pleat_debug_print(adapter->repl.debugger, text, 0,
+                                                           &(pleat_variable){0}) == PLEAT_OK);
+    char *expression = text_of("%s%s", is_whole ? "" : "%", text);
     json_t *body = show(adapter, "result", expression, format_flags(arguments));
     free(expression);
     return body;

@@ -85,10 +85,10 @@ PyObject *engine_select(Engine *engine, PyObject *arguments)
     release_gil(engine);
     if (!has_finished(engine, pleat_debug_select(engine->debugger, number, &frame)))
         return NULL;
-    return Py_BuildValue("NNNIINN", string_of(frame.function), string_of(frame.op),
+    return Py_BuildValue("NNNIINNN", string_of(frame.function), string_of(frame.op),
                          string_of(frame.file), frame.line, frame.column,
                          string_of_bytes(frame.source_line, frame.source_line_length),
-                         locations_from(frame.location));
+                         locations_from(frame.location), string_of(frame.iteration));
 }
 
 /* Values. */

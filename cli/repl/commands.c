@@ -391,6 +391,7 @@ static void help(Repl *repl, CommandArguments arguments)
     say(repl, "\nWHERE is such as 12, model.py:41, @function or arith.divf.\n"
               "VALUE is such as %%x, %%r#1, %%t[2, %%i] or %%t[0, 4:8].\n"
               "TEST is such as %%i == 3 && %%t[%%i] < 0.5.\n"
+              "In a linalg body or a reducer, d0, d1 and so on are the loops' indices.\n"
               "An empty line repeats the last step. An op, such as\n"
               "%%y = arith.addi %%x, %%x : i32, is run at once.\n");
 }
@@ -402,9 +403,9 @@ static void quit(Repl *repl, CommandArguments arguments)
 }
 
 const ReplCommand repl_commands[] = {
-    {"step", "s", move, PLEAT_STEP, true, "[N]", "Run one op, going into calls"},
+    {"step", "s", move, PLEAT_STEP, true, "[N]", "Run one op, going into calls and bodies"},
     {"next", "n", move, PLEAT_NEXT, true, "[N]", "Run one op, going over calls"},
-    {"finish", "fin", move, PLEAT_FINISH, true, "", "Run until the function returns"},
+    {"finish", "fin", move, PLEAT_FINISH, true, "", "Run to the end of the function or body"},
     {"until", "u", until, PLEAT_UNTIL, true, "[WHERE]", "Run past the loop's end, or to a place"},
     {"continue", "c", move, PLEAT_CONTINUE, true, "[N]", "Run to a breakpoint, or to the end"},
     {"run", "r", move, PLEAT_RUN, false, "", "Start afresh, and continue"},
@@ -425,7 +426,7 @@ const ReplCommand repl_commands[] = {
     {"undisplay", "", undisplay, 0, false, "[N]", "Remove a display, or all"},
     {"locals", "", show_group, PLEAT_LOCALS, false, "", "Show every value in scope"},
     {"set", "", set, 0, false, "VALUE = LITERAL", "Change a value or some elements"},
-    {"why", "", why, 0, false, "VALUE", "Show where a value came from"},
+    {"why", "", why, 0, false, "VALUE", "Show where a value or an element came from"},
     {"facts", "", facts, 0, false, "%NAME", "Show what analysis knows of a value"},
     {"backtrace", "bt", backtrace, 0, false, "[N]", "Show the calls in progress"},
     {"up", "", select_frame, 1, false, "[N]", "Select the caller's frame"},

@@ -29,8 +29,8 @@ typedef struct Repl {
 
     size_t frame;
     pleat_stop stop;
-    /* The GPU thread that was running then, or nothing. */
-    char thread[96];
+    /* The GPU thread that was running then, and the iteration of a kernel, or nothing. */
+    char thread[96], iteration[256];
     /* Counts the moves, so that a caller can tell that a command made one. */
     unsigned long move_count;
     Display displays[MOST_DISPLAYS];

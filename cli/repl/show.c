@@ -172,6 +172,16 @@ static bool note_thread(Repl *repl)
     return has_changed;
 }
 
+/* Whether it stands in an iteration of a kernel, and in another than at the last stop. */
+static bool note_iteration(Repl *repl)
+{
+    pleat_frame frame = {.iteration = ""};
+    pleat_debug_select(repl->debugger, 0, &frame);
+    bool has_changed = strncmp(frame.iteration, repl->iteration, sizeof repl->iteration - 1) != 0;
+    snprintf(repl->iteration, sizeof repl->iteration, "%s", frame.iteration);
+    return has_changed && *frame.iteration;
+}
+
 bool show_frame(Repl *repl, size_t number, bool is_numbered, pleat_frame *frame)
 {
     if (!succeeds(repl, pleat_debug_select(repl->debugger, number, frame)))
@@ -183,7 +193,8 @@ bool show_frame(Repl *repl, size_t number, bool is_numbered, pleat_frame *frame)
     say(repl, "(");
     show_parameters(repl);
     const char *thread = number == 0 ? running_thread(repl) : "";
-    say(repl, ") at %s:%u%s%s\n", frame->file, frame->line, *thread ? ", in " : "", thread);
+    say(repl, ") at %s:%u%s%s%s%s\n", frame->file, frame->line, *frame->iteration ? ", in " : "",
+        frame->iteration, *thread ? ", in " : "", thread);
     return true;
 }
 
@@ -258,8 +269,11 @@ void show_stop(Repl *repl, bool names_frame)
     bool is_quiet = reason == PLEAT_STOP_STEPPED || reason == PLEAT_STOP_UNDECIDED ||
                     reason == PLEAT_STOP_WATCHPOINT;
     names_frame |= note_thread(repl);
+    bool is_new_iteration = note_iteration(repl);
     if (reason != PLEAT_STOP_AT_END && (names_frame || !is_quiet))
         show_frame(repl, 0, false, &frame);
+    else if (is_new_iteration)
+        say(repl, "In %s\n", repl->iteration);
     if (reason != PLEAT_STOP_UNDECIDED &&
         succeeds(repl, pleat_debug_variables(repl->debugger, PLEAT_PRODUCED, &produced)))
         show_variables(repl, produced);

@@ -101,7 +101,7 @@ const pleat_breakpoint *pleat_debug_breakpoint(const pleat_debugger *debugger, s
 static void set_site_trap(Debugger *debugger, const Site *site)
 {
     Guard guard;
-    if (condition_guard(debugger, site->condition, &guard))
+    if (start_of(debugger, site->op) && condition_guard(debugger, site->condition, &guard))
         set_guarded_trap(debugger, site->op, guard);
     else
         set_trap(debugger, site->op);

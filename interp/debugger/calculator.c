@@ -260,7 +260,7 @@ static void leave(Typing *typing, bool has_run)
     Checkpoint *now = checkpoint_take(machine, typing->before);
     bool is_edit = has_run && checkpoint_changes_memory(now, typing->before);
     checkpoint_free(debugger->context, now);
-    if (is_edit) {
+    if (is_edit && !debugger->visit.is_inside) {
         debugger->now.has_unknowns = after.has_unknowns;
         debugger->now.globals_escaped = after.globals_escaped;
         history_note_edit(debugger, NULL, 0);
@@ -269,6 +269,8 @@ static void leave(Typing *typing, bool has_run)
         checkpoint_restore(machine, typing->before);
     }
     checkpoint_free(debugger->context, typing->before);
+    if (is_edit)
+        require_outside(debugger, "write to memory inside");
 }
 
 static void evaluate_typed(void *data)

@@ -1,14 +1,15 @@
 /* The debugger's state, and the calls that open it and do work in it.
  *
  * It drives the executor over debug routines. Between the user's calls it stands at the start of
- * an op. */
+ * an op, which may be inside a kernel: see bodies.h. */
 #pragma once
 
 #include "interp/api/api.h"
 #include "interp/debugger/history.h"
+#include "interp/debugger/visit.h"
 
 /* How often the user is asked whether to pause. */
-enum { POLL_NANOSECONDS = 10000000 };
+enum { POLL_NANOSECONDS = 10000000, OPS_PER_POLL = 1024 };
 
 /* A value of an op that the user typed. */
 typedef struct TypedValue {
@@ -40,6 +41,8 @@ struct pleat_debugger {
     LIST(Procedure) procedures;
     /* The instruction at which each op starts. */
     Table starts;
+    /* The kernels whose bodies make calls. */
+    OpList calling_kernels;
     LIST(Trap) traps;
     LIST(Guard) guards;
 
@@ -57,6 +60,13 @@ struct pleat_debugger {
     /* As in a pleat_call, and the step that was last stopped at for it, which is then let pass. */
     unsigned stop_on;
     uint64_t excused_step;
+    BodyVisit visit;
+    /* What the user's d0, d1 and so on name. They have no place in the IR. */
+    Value loop_indices[MAX_RANK];
+    /* An op is being run again, so what it prints is dropped. */
+    bool is_muted;
+    /* The bytes that the op in progress has printed. */
+    size_t op_output;
 
     /* The selected frame, counted from the innermost. */
     size_t selected;
@@ -72,6 +82,11 @@ struct pleat_debugger {
 INLINE bool was_typed(const Debugger *debugger, const Op *op)
 {
     return debugger->first_typed && op->position >= debugger->first_typed;
+}
+
+INLINE bool is_loop_index(const Debugger *debugger, const Value *value)
+{
+    return value->is_placeholder && value == &debugger->loop_indices[value->number];
 }
 
 INLINE const Op *next_op(const Debugger *debugger)
@@ -113,6 +128,8 @@ Instruction *start_of(const Debugger *debugger, const Op *op);
 Frame *selected_frame(const Debugger *debugger);
 const Op *selected_op(const Debugger *debugger);
 void require_program(const Debugger *debugger);
+/* Refuses such an action as "set a value of" inside a kernel. */
+void require_outside(const Debugger *debugger, const char *action);
 _Noreturn void refuse(const Debugger *debugger, const char *format, ...) PRINTF_LIKE(2);
 
 pleat_status open_debugger(pleat_module *module, const pleat_call *call,

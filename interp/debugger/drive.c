@@ -151,6 +151,7 @@ static bool complete_op(Debugger *debugger, RunOptions *options)
     if (host->ignores_races)
         host->races = NULL;
     host->stop_on = debugger->now.step == debugger->excused_step ? 0 : options->stop_on;
+    debugger->op_output = 0;
     debugger->is_torn = true;
     do {
         if (options->follow)
@@ -181,7 +182,7 @@ static void hurry(Debugger *debugger, RunOptions *options, uint64_t limit)
         complete_op(debugger, options);
 }
 
-static bool is_asked_to_pause(Debugger *debugger, uint64_t clock)
+bool is_asked_to_pause(Debugger *debugger, uint64_t clock)
 {
     const pleat_debug_options *options = &debugger->options;
     if (!options->should_pause || clock < debugger->next_poll)

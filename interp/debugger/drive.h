@@ -34,6 +34,8 @@ typedef struct RunOptions {
 
 /* Runs at least one op. The state is left torn if it stops undecided, or fails. */
 pleat_stop_reason drive(Debugger *debugger, RunOptions options);
+/* It asks only if enough time has passed since it last did. */
+bool is_asked_to_pause(Debugger *debugger, uint64_t clock);
 /* Does one instruction, all of whose operands are constants. */
 void advance_on_constants(Debugger *debugger);
 /* Keeps the fast loop from passing an op, which may be NULL, until the traps are cleared. */
@@ -54,6 +56,8 @@ void return_from_frame(Debugger *debugger, const Fact *results);
 bool advance_on_facts(Debugger *debugger, RunOptions *options);
 /* What an op is given, or its regions capture, in scratch memory. A value may be there twice. */
 ValueList values_used_within(Debugger *debugger, const Op *op);
+/* Whether all that an op of the innermost frame is given, or its regions can reach, is known. */
+bool can_run_whole(Debugger *debugger, const Op *op);
 /* Lets escape the buffers that an op is given or captures, and the globals if it may reach them. */
 void escape_buffers_of(Debugger *debugger, const Op *op);
 /* Says which fold gave a value, if its op has just run on unknown operands. */

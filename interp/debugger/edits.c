@@ -1,4 +1,5 @@
 /* Changing a value, or some elements of one. */
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/breakpoints.h"
 #include "interp/executor/handlers.h"
 
@@ -108,7 +109,15 @@ static void edit(Debugger *debugger, const char *target, const char *literal)
 }
 DEFINE_JOB_3(edit, Debugger *, const char *, const char *)
 
+/* Inside a kernel, the edit holds from the kernel's start. */
+static void edit_anywhere(Debugger *debugger, const char *target, const char *literal)
+{
+    require_lasting(debugger, target, "set a value of");
+    with_kernel_undone(debugger, JOB(edit, debugger, target, literal));
+}
+DEFINE_JOB_3(edit_anywhere, Debugger *, const char *, const char *)
+
 pleat_status pleat_debug_set(pleat_debugger *debugger, const char *expression, const char *value)
 {
-    return debugger_attempt(debugger, JOB(edit, debugger, expression, value));
+    return debugger_attempt(debugger, JOB(edit_anywhere, debugger, expression, value));
 }

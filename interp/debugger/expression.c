@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "interp/debugger/bodies.h"
+
 typedef struct Scanner {
     Debugger *debugger;
     const Op *op;
@@ -42,8 +44,43 @@ static int64_t scan_index(Scanner *scanner)
     return index;
 }
 
+/* Before a kernel runs, only a bound is known: each loop runs along some axis of an operand. */
+static int64_t most_loops(const Debugger *debugger, const Op *op)
+{
+    const Op *kernel = step_of(debugger, op);
+    if (debugger->visit.is_inside && (kernel == op || kernel == debugger->visit.place.kernel))
+        return (int64_t)debugger->visit.loop_count;
+    int64_t count = kernel != op && op_has(kernel, GENERATES) ? op_type(kernel)->rank : 0;
+    for (size_t i = 0; kernel != op && i < kernel->operand_count; i++)
+        count += type_extents(kernel->operands[i]->type).count;
+    return smaller(count, MAX_RANK);
+}
+
+/* Whether `d0` or one of its kin is next. */
+static bool peek_loop_index(Scanner *scanner)
+{
+    return peek_byte(scanner) == 'd' && is_digit(scanner->at[1]);
+}
+
+static bool peek_value(Scanner *scanner)
+{
+    return peek_byte(scanner) == '%' || peek_loop_index(scanner);
+}
+
+static const Value *scan_loop_index(Scanner *scanner)
+{
+    Debugger *debugger = scanner->debugger;
+    scanner->at++;
+    int64_t loop = scan_index(scanner);
+    if (!scanner->op || loop >= most_loops(debugger, scanner->op))
+        refuse(debugger, "there is no loop d%lld here", (long long)loop);
+    return &debugger->loop_indices[loop];
+}
+
 static const Value *scan_value(Scanner *scanner)
 {
+    if (peek_loop_index(scanner))
+        return scan_loop_index(scanner);
     if (peek_byte(scanner) != '%')
         expected(scanner, "a value, such as %x");
     const char *start = scanner->at;
@@ -59,7 +96,7 @@ static const Value *scan_value(Scanner *scanner)
 /* value | index | index? `:` index? */
 static Selector scan_subscript(Scanner *scanner)
 {
-    if (peek_byte(scanner) == '%')
+    if (peek_value(scanner))
         return (Selector){scan_value(scanner)};
     Selector subscript = {.start = peek_byte(scanner) == ':' ? 0 : scan_index(scanner)};
     subscript.is_range = scan(scanner, ":");
@@ -94,6 +131,25 @@ Selection parse_and_select(Debugger *debugger, const char *text, Expression *exp
     if (selection.problem)
         refuse(debugger, "%s", selection.problem);
     return selection;
+}
+
+static bool is_of_body(const Debugger *debugger, const Value *value)
+{
+    return is_loop_index(debugger, value) ||
+           (!binding_of(debugger, value) && is_of_visit(debugger, value, selected_depth(debugger)));
+}
+
+void require_lasting(Debugger *debugger, const char *text, const char *action)
+{
+    Expression expression;
+    parse_and_select(debugger, text, &expression);
+    bool is_passing =
+        is_of_body(debugger, expression.value) || selected_depth(debugger) > debugger->visit.depth;
+    for (uint32_t i = 0; i < expression.subscripts.count; i++)
+        is_passing |= expression.subscripts.items[i].value &&
+                      is_of_body(debugger, expression.subscripts.items[i].value);
+    if (is_passing)
+        require_outside(debugger, action);
 }
 
 Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type)
@@ -131,7 +187,7 @@ static const Type *compared_type(Scanner *scanner, const Expression *expression)
 static void scan_right_side(Scanner *scanner, Condition *condition, const Type *type)
 {
     Debugger *debugger = scanner->debugger;
-    if (peek_byte(scanner) == '%') {
+    if (peek_value(scanner)) {
         condition->right = scan_expression(scanner);
         if (compared_type(scanner, &condition->right) != type)
             refuse(debugger, "the two sides have different types");

@@ -25,6 +25,9 @@ typedef struct Selection {
     Array *view;
     /* Why it means nothing, or NULL. */
     const char *problem;
+    /* With a view: the same elements with all the value's axes, and the position of the first. */
+    const Array *box;
+    const int64_t *corner;
 } Selection;
 
 Selection select_in(Debugger *debugger, const Frame *frame, const Expression *expression);
@@ -33,6 +36,8 @@ Selection select_from(Debugger *debugger, const Frame *frame, const Expression *
                       Fact fact);
 /* In the selected frame. Refuses one that has a problem. The expression is in scratch memory. */
 Selection parse_and_select(Debugger *debugger, const char *text, Expression *expression);
+/* Inside a kernel, refuses an expression that names a value of its body. */
+void require_lasting(Debugger *debugger, const char *text, const char *action);
 /* Written as an argument is. */
 Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type);
 

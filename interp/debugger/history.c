@@ -154,6 +154,7 @@ static void forget_future(Debugger *debugger)
     keep_snapshots(debugger, count_up_to(history, debugger->now.step));
     history->choices.count = debugger->now.choices_made;
     history->furthest_step = debugger->now.step;
+    history->partial_output = 0;
 }
 
 void history_note_edit(Debugger *debugger, const Value *value, size_t depth)
@@ -204,6 +205,7 @@ void restore_snapshot(Debugger *debugger, const Snapshot *snapshot)
     debugger->is_torn = true;
     checkpoint_restore(&debugger->machine, snapshot->checkpoint);
     debugger->now = snapshot->progress;
+    debugger->visit.is_inside = false;
     debugger->restore_count++;
     debugger->is_torn = false;
     begin_interval(debugger);

@@ -46,6 +46,9 @@ typedef struct History {
     size_t bytes, limit;
     /* All output before this step has been delivered. */
     uint64_t furthest_step;
+    /* So have that many bytes of the op at `partial_step`, which may have stopped halfway. */
+    uint64_t partial_step;
+    size_t partial_output;
     /* The most steps between two snapshots. Usually the clock calls for one sooner. */
     uint64_t spacing;
     /* The interval since the last snapshot: its first step, then its deadline and length in

@@ -1,4 +1,5 @@
 /* The ways in which the user moves, and why each one stopped. */
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/breakpoints.h"
 #include "ops/eval/races.h"
 
@@ -14,7 +15,6 @@ typedef struct Goal {
 } Goal;
 
 typedef struct Move {
-
     PastSearch search;
     Debugger *debugger;
     void (*make)(struct Move *move);
@@ -26,6 +26,9 @@ typedef struct Move {
     Hit hit;
     /* A failure is then the program's, and not a refusal of the request. */
     bool is_running;
+    /* The kernels that may have a stop inside, and whether it has stopped only to look into one. */
+    OpList kernels;
+    bool is_at_kernel;
 } Move;
 STARTS_WITH(Move, search);
 
@@ -51,7 +54,8 @@ static bool is_at_goal(const Debugger *debugger, const Goal *goal)
     for (uint32_t i = 0; i < goal->ops.count; i++)
         if (goal->ops.items[i] == next_op(debugger))
             return true;
-    return goal->past && machine->depth == goal->depth && top_frame(machine)->at > goal->past;
+    return goal->past && !debugger->visit.is_inside && machine->depth == goal->depth &&
+           top_frame(machine)->at > goal->past;
 }
 
 static void set_goal_traps(Debugger *debugger, const Goal *goal)
@@ -71,27 +75,133 @@ static void set_goal_traps(Debugger *debugger, const Goal *goal)
             set_trap(debugger, step_at(frame, at)->op);
 }
 
+/* Stops inside kernels. */
+
+static bool is_listed(OpList ops, const Op *op)
+{
+    for (uint32_t i = 0; i < ops.count; i++)
+        if (ops.items[i] == op)
+            return true;
+    return false;
+}
+
+/* True if the op is in a function that a kernel may call. */
+static bool list_kernel_of(Move *move, const Op *op)
+{
+    Debugger *debugger = move->debugger;
+    const Op *step = step_of(debugger, op);
+    if (step != op && !is_listed(move->kernels, step))
+        LIST_PUSH(&debugger->replies, &move->kernels, step);
+    return op && !op_is_within(op, debugger->entry->op);
+}
+
+static void set_kernel_traps(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    bool may_be_called = false;
+    move->kernels.count = 0;
+    for (uint32_t i = 0; i < debugger->breakpoints.count; i++) {
+        const Breakpoint *breakpoint = debugger->breakpoints.items[i];
+        for (uint32_t k = 0; !breakpoint->description.is_watchpoint && k < breakpoint->sites.count;
+             k++)
+            may_be_called |= list_kernel_of(move, breakpoint->sites.items[k]->op);
+    }
+    for (uint32_t i = 0; i < move->goal.ops.count; i++)
+        may_be_called |= list_kernel_of(move, move->goal.ops.items[i]);
+    for (uint32_t i = 0; may_be_called && i < debugger->calling_kernels.count; i++)
+        LIST_PUSH(&debugger->replies, &move->kernels, debugger->calling_kernels.items[i]);
+    for (uint32_t i = 0; i < move->kernels.count; i++)
+        set_trap(debugger, move->kernels.items[i]);
+}
+
+/* The kernel that the debugger is inside or, if it is not, the next op. */
+static const Op *present_step(const Debugger *debugger)
+{
+    return debugger->visit.is_inside ? debugger->visit.place.kernel : next_op(debugger);
+}
+
+static bool must_look_inside(const Move *move)
+{
+    const Op *op = present_step(move->debugger);
+    return op_region_count(op) > 0 && is_listed(move->kernels, op);
+}
+
+static bool sees_a_stop_inside(Debugger *debugger, void *data)
+{
+    Move *move = data;
+    return check_breakpoints(debugger, &move->hit) || is_at_goal(debugger, &move->goal);
+}
+
+/* False, with the debugger before the kernel, if the rest of it has no stop. If it fails on the
+ * way, so will the run that comes next. */
+static bool stops_later_inside(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    BodyPlace from = {present_step(debugger)};
+    if (debugger->visit.is_inside)
+        from.spot = (BodyTime){debugger->visit.place.spot.run, debugger->visit.place.spot.op + 1};
+    move->is_running = true;
+    WalkEnd end =
+        walk_body(debugger, (BodyWalk){from, sees_a_stop_inside, .data = move, .may_pause = true});
+    if (end == WALK_FAILED)
+        travel_to(debugger, debugger->now.step);
+    move->stop->reason = end == WALK_PAUSED ? PLEAT_STOP_PAUSED : PLEAT_STOP_STEPPED;
+    return end == WALK_STOPPED || end == WALK_PAUSED;
+}
+
+/* The same backwards, as far as the start of a run. From before a kernel it looks at all of that.
+ */
+static bool stops_earlier_inside(Move *move, int64_t first_run)
+{
+    Debugger *debugger = move->debugger;
+    BodyWalk walk = {
+        {present_step(debugger), {first_run}}, sees_a_stop_inside, .data = move, .may_pause = true};
+    WalkEnd end = go_to_last_seen(
+        debugger, walk, debugger->visit.is_inside ? debugger->visit.place.spot : AFTER_ALL_RUNS);
+    clear_hit(debugger->context, &move->hit);
+    if (end == WALK_STOPPED)
+        check_breakpoints(debugger, &move->hit);
+    move->stop->reason = end == WALK_PAUSED ? PLEAT_STOP_PAUSED : PLEAT_STOP_STEPPED;
+    return end != WALK_ENDED;
+}
+
+/* Forwards. */
+
 static bool sees_a_stop(Debugger *debugger, void *data)
 {
     Move *move = data;
-    return check_watches(debugger, &move->hit) || check_breakpoints(debugger, &move->hit) ||
-           is_at_goal(debugger, &move->goal);
+    if (check_watches(debugger, &move->hit) || sees_a_stop_inside(debugger, move))
+        return true;
+    return move->is_at_kernel = must_look_inside(move);
 }
 
-/* True if it got as far as it was meant to. */
-static bool go_forwards(Move *move, uint64_t limit, Policy policy)
+/* From before an op, which it runs whole. */
+static void run_forwards(Move *move, uint64_t limit, Policy policy)
 {
     Debugger *debugger = move->debugger;
     uint64_t start = debugger->now.step;
+    travel_to(debugger, start);
     set_breakpoint_traps(debugger);
     set_goal_traps(debugger, &move->goal);
+    set_kernel_traps(move);
     move->is_running = true;
+    move->is_at_kernel = false;
     move->stop->reason = drive(debugger, (RunOptions){limit, policy, debugger->picks,
                                                       .may_pause = true, .sees = sees_a_stop,
                                                       .data = move, .stop_on = debugger->stop_on});
     if (debugger->now.step != start)
         debugger->picks.count = 0;
+}
 
+/* True if it got as far as it was meant to. */
+static bool go_forwards(Move *move, uint64_t limit, Policy policy)
+{
+    set_kernel_traps(move);
+    do {
+        if (must_look_inside(move) && stops_later_inside(move))
+            return false;
+        run_forwards(move, limit, policy);
+    } while (move->is_at_kernel && move->debugger->now.step < limit);
     return move->stop->reason == PLEAT_STOP_STEPPED && !move->hit.breakpoint;
 }
 
@@ -117,6 +227,8 @@ static void pick(Move *move, BranchChoice choice)
     go_forwards(move, debugger->now.step + 1, ASK);
 }
 
+/* Backwards. */
+
 /* What a watchpoint last saw may have been in a call that has returned. */
 static void begin_looking(Debugger *debugger, PastSearch *search)
 {
@@ -136,15 +248,36 @@ static void look_for_a_stop(Debugger *debugger, PastSearch *search)
         bool is_sure = move->hit.before.kind != FACT_UNREACHED || search->start == 0 ||
                        move->hit.breakpoint->element.type;
         search->found = is_sure ? step - 1 : NEVER;
+        move->is_at_kernel = false;
     }
     if (step == search->end)
         return;
-    if (check_breakpoints(debugger, &move->hit)) {
-        search->found = step;
-    } else if (debugger->machine.depth < move->goal.depth) {
+    bool is_at_kernel = must_look_inside(move);
+    if (!check_breakpoints(debugger, &move->hit)) {
+        if (!is_at_kernel && debugger->machine.depth >= move->goal.depth)
+            return;
         clear_hit(debugger->context, &move->hit);
-        search->found = step;
     }
+    search->found = step;
+    move->is_at_kernel = is_at_kernel;
+}
+
+/* True if it has stopped, and false if it has only come to a kernel that it must look into. */
+static bool search_backwards(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    size_t depth = move->goal.depth;
+    move->search = (PastSearch){begin_looking, look_for_a_stop};
+    set_breakpoint_traps(debugger);
+    set_kernel_traps(move);
+    if (depth > 1)
+        set_trap(debugger, frame_op(&debugger->machine.frames[depth - 2]));
+    if (search_back(debugger, &move->search))
+        return !move->is_at_kernel;
+    clear_hit(debugger->context, &move->hit);
+    travel_to(debugger, move->search.was_paused ? move->search.end : 0);
+    move->stop->reason = move->search.was_paused ? PLEAT_STOP_PAUSED : PLEAT_STOP_AT_START;
+    return true;
 }
 
 /* To the last breakpoint or watchpoint, or the call that made the frame at `depth`. */
@@ -152,15 +285,14 @@ static void go_backwards(Move *move, size_t depth)
 {
     Debugger *debugger = move->debugger;
     move->goal.depth = depth;
-    move->search = (PastSearch){begin_looking, look_for_a_stop};
-    set_breakpoint_traps(debugger);
-    if (depth > 1)
-        set_trap(debugger, frame_op(&debugger->machine.frames[depth - 2]));
-    if (search_back(debugger, &move->search))
+    set_kernel_traps(move);
+    if (!debugger->visit.is_inside && search_backwards(move))
         return;
-    clear_hit(debugger->context, &move->hit);
-    travel_to(debugger, move->search.was_paused ? move->search.end : 0);
-    move->stop->reason = move->search.was_paused ? PLEAT_STOP_PAUSED : PLEAT_STOP_AT_START;
+    do {
+        if (must_look_inside(move) && stops_earlier_inside(move, 0))
+            return;
+        travel_to(debugger, debugger->now.step);
+    } while (!sees_a_stop_inside(debugger, move) && !search_backwards(move));
 }
 
 static void step_back(Move *move, size_t depth)
@@ -177,6 +309,7 @@ static void step_back(Move *move, size_t depth)
 
 static void restart(Move *move)
 {
+    leave_body(move->debugger);
     history_restart(move->debugger);
     move->debugger->excused_step = NEVER;
     prime_watches(move->debugger);
@@ -185,11 +318,61 @@ static void restart(Move *move)
         go_forwards(move, NEVER, ASK);
 }
 
+/* Where a motion that starts in a kernel's body ends there: in a frame shallower than this. */
+static size_t goal_depth_inside(const Move *move)
+{
+    const Debugger *debugger = move->debugger;
+    size_t depth = selected_depth(debugger);
+    switch (move->motion) {
+    case PLEAT_STEP:
+    case PLEAT_REVERSE_STEP:
+        return SIZE_MAX;
+    case PLEAT_NEXT:
+    case PLEAT_REVERSE_NEXT:
+        return depth + 1;
+    default:
+        return depth;
+    }
+}
+
+/* A step goes into a kernel. Inside one, the motions within a frame end next to it at the latest.
+ */
+static bool moves_inside(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    const BodyVisit *visit = &debugger->visit;
+    pleat_motion motion = move->motion;
+    bool is_forwards = motion == PLEAT_STEP || motion == PLEAT_NEXT || motion == PLEAT_FINISH ||
+                       motion == PLEAT_UNTIL;
+    bool is_one_back = motion == PLEAT_REVERSE_STEP || motion == PLEAT_REVERSE_NEXT;
+    bool applies = visit->is_inside ? is_forwards || is_one_back || motion == PLEAT_REVERSE_FINISH
+                                    : motion == PLEAT_STEP && has_visible_body(next_op(debugger));
+    bool is_from_outside =
+        selected_depth(debugger) < visit->depth && goal_depth_inside(move) != SIZE_MAX;
+    if (!applies || is_from_outside)
+        return false;
+    move->goal.depth = goal_depth_inside(move);
+    set_kernel_traps(move);
+    bool may_stop = move->goal.depth > visit->depth || must_look_inside(move);
+    int64_t first_run = is_one_back ? larger(visit->place.spot.run - 1, 0) : 0;
+    if (may_stop &&
+        (is_forwards ? stops_later_inside(move) : stops_earlier_inside(move, first_run)))
+        return true;
+    move->goal.depth = 0;
+    if (is_forwards)
+        run_forwards(move, debugger->now.step + 1, ASK);
+    else
+        travel_to(debugger, debugger->now.step);
+    return true;
+}
+
 static void make_motion(Move *move)
 {
     Debugger *debugger = move->debugger;
     size_t depth = selected_depth(debugger);
     move->goal.thread = running_thread(debugger);
+    if (moves_inside(move))
+        return;
     switch (move->motion) {
     case PLEAT_STEP:
     case PLEAT_CONTINUE:
@@ -290,6 +473,51 @@ static void arrive(void *data)
     debugger->selected = 0;
 }
 
+/* Failures inside kernels. */
+
+static bool sees_nothing(UNUSED Debugger *debugger, UNUSED void *data)
+{
+    return false;
+}
+
+static bool has_run_too_long(Debugger *debugger, UNUSED const Fact *yields, UNUSED void *data)
+{
+    enum { MOST_RUNS = 1 << 22 };
+    return debugger->visit.place.spot.run >= MOST_RUNS;
+}
+
+/* Fails as the kernel did, but at an op of its body, if that can be found in a few seconds. The
+ * runs before the one that fails need no watching. */
+static void fail_inside(Debugger *debugger, unsigned stop_on)
+{
+    BodyWalk walk = {
+        {next_op(debugger)}, .has_run = has_run_too_long, .may_pause = true, .stop_on = stop_on};
+    if (walk_body(debugger, walk) == WALK_FAILED && next_op(debugger) != walk.from.kernel) {
+        walk = (BodyWalk){
+            {walk.from.kernel, {debugger->visit.place.spot.run}}, sees_nothing, .stop_on = stop_on};
+        if (walk_body(debugger, walk) == WALK_FAILED)
+            fail_again(debugger->context);
+    }
+    travel_to(debugger, debugger->now.step);
+}
+DEFINE_JOB_2(fail_inside, Debugger *, unsigned)
+DEFINE_JOB_2(go_inside, Debugger *, BodyPlace)
+
+static pleat_status stop_inside_failure(Debugger *debugger, const pleat_stop *stop)
+{
+    const Op *op = next_op(debugger);
+    if (stop->failure != PLEAT_FAILED || !has_visible_body(op) ||
+        debugger->owner->failure.position == op->position)
+        return PLEAT_OK;
+    unsigned stop_on = stop->reason == PLEAT_STOP_NON_FINITE ? debugger->stop_on : 0;
+    pleat_status status = debugger_attempt(debugger, JOB(fail_inside, debugger, stop_on));
+    debugger->machine.host.has_stopped_on = false;
+    if (status == PLEAT_OK || !debugger->visit.is_inside)
+        return status;
+    explain_failure(debugger->owner, &debugger->machine);
+    return debugger_attempt(debugger, JOB(go_inside, debugger, debugger->visit.place));
+}
+
 static pleat_status travel(Debugger *debugger, Move move, pleat_stop *stop)
 {
     Host *host = &debugger->machine.host;
@@ -308,11 +536,12 @@ static pleat_status travel(Debugger *debugger, Move move, pleat_stop *stop)
         stop->reason = host->has_stopped_on ? PLEAT_STOP_NON_FINITE : PLEAT_STOP_FAILED;
         stop->failure = status;
     }
-    debugger->excused_step = host->has_stopped_on ? debugger->now.step : NEVER;
+    if (host->has_stopped_on || debugger->now.step != debugger->excused_step)
+        debugger->excused_step = host->has_stopped_on ? debugger->now.step : NEVER;
     host->has_stopped_on = false;
     status = debugger_attempt_as_it_is(debugger, arrive, &move);
     clear_hit(debugger->context, &move.hit);
-    return status;
+    return status ? status : stop_inside_failure(debugger, stop);
 }
 
 pleat_status pleat_debug_move(pleat_debugger *debugger, pleat_motion motion, pleat_stop *stop)

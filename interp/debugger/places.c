@@ -2,18 +2,16 @@
  * function, or the name of an op. */
 #include <stdlib.h>
 
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/breakpoints.h"
 #include "ops/ir/location.h"
 #include "ops/ir/symbol_table.h"
 
-/* Adds the op at which to stop. One in a region that a kernel runs is part of that kernel's step.
- */
 static void add_stop(const Debugger *debugger, OpList *stops, const Op *op)
 {
     if (op_has(op, FUNCTION) && has_body(op))
         op = op_body(op, 0)->first;
-    while (op && !start_of(debugger, op))
-        op = op_parent(op);
+    op = stop_for(debugger, op);
     if (op && (stops->count == 0 || LIST_LAST(*stops) != op))
         LIST_PUSH(&debugger->context->scratch, stops, op);
 }

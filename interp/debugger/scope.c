@@ -71,7 +71,10 @@ const Value *find_value(const Debugger *debugger, const Op *op, String name, siz
 const char *source_name(Arena *arena, const Value *value)
 {
     Text text = text_in(arena);
-    put_source_name(&text, value);
+    if (value->is_placeholder)
+        put_format(&text, "d%u", (unsigned)value->number);
+    else
+        put_source_name(&text, value);
     return text_string(&text).bytes;
 }
 
@@ -85,6 +88,11 @@ TypedValue *binding_of(const Debugger *debugger, const Value *value)
 
 Fact stored_fact(const Debugger *debugger, const Frame *frame, const Value *value)
 {
+    const BodyVisit *visit = &debugger->visit;
+    if (is_loop_index(debugger, value))
+        return visit->is_inside && value->number < visit->loop_count
+                   ? fact_index(debugger->context, visit->indices[value->number])
+                   : UNKNOWN;
     const TypedValue *binding = binding_of(debugger, value);
     return binding ? binding->fact : read_value(debugger, frame, value);
 }

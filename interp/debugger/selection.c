@@ -66,6 +66,8 @@ static Selection look_through(Context *context, Selection whole, const SubArray 
         return part;
     }
     Array *slice = array_slice(context, whole.fact.array, window->offsets, window->extents, NULL);
+    part.box = slice;
+    part.corner = COPY_ARRAY(&context->scratch, window->offsets, MAX_RANK);
     part.view =
         array_view(context, slice, extents, of_kept_axes(context, window, slice->strides).items);
     if (!array_is_backed(part.view))

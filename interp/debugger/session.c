@@ -1,4 +1,5 @@
 /* Opening and closing a debugger, its functions, and its frames. */
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/breakpoints.h"
 #include "ops/eval/races.h"
 #include "ops/ir/symbol_table.h"
@@ -38,9 +39,19 @@ pleat_status debugger_attempt(Debugger *debugger, void (*job)(void *data), void 
     return status ? status : debugger_attempt_as_it_is(debugger, job, data);
 }
 
+static void note_call(Debugger *debugger, const Op *call)
+{
+    OpList *kernels = &debugger->calling_kernels;
+    for (const Op *outer = op_parent(call); outer; outer = op_parent(outer))
+        if (has_visible_body(outer) && (kernels->count == 0 || LIST_LAST(*kernels) != outer))
+            LIST_PUSH(&debugger->arena, kernels, outer);
+}
+
 static void add_procedure(Op *op, void *data)
 {
     Debugger *debugger = data;
+    if (op_has(op, CALLS))
+        note_call(debugger, op);
     if (!op_has(op, FUNCTION) || !has_body(op))
         return;
     OpExtras *extras = op_own_extras(debugger->context, op);
@@ -89,13 +100,37 @@ void require_program(const Debugger *debugger)
         refuse(debugger, "there is no program to step through");
 }
 
+void require_outside(const Debugger *debugger, const char *action)
+{
+    if (debugger->visit.is_inside)
+        refuse(debugger, "you cannot %s the body of %s, which runs as one step", action,
+               op_name(debugger->visit.place.kernel));
+}
+
+/* How many of the bytes that the present op now prints were delivered when it last ran. */
+static size_t count_delivered(Debugger *debugger, size_t length)
+{
+    History *history = &debugger->history;
+    if (debugger->now.step < history->furthest_step)
+        return length;
+    size_t before = history->partial_step == debugger->now.step ? history->partial_output : 0;
+    size_t start = debugger->op_output;
+    debugger->op_output += length;
+    history->partial_step = debugger->now.step;
+    history->partial_output = before > debugger->op_output ? before : debugger->op_output;
+    return length - (history->partial_output - (before > start ? before : start));
+}
+
 static void deliver_output(void *target, const char *bytes, size_t length)
 {
-    const Debugger *debugger = target;
+    Debugger *debugger = target;
     pleat_sink sink = debugger->options.output;
-    bool is_new = debugger->aside_depth || debugger->now.step >= debugger->history.furthest_step;
-    if (is_new && sink.write)
-        sink.write(sink.target, bytes, length);
+    if (debugger->is_muted || !sink.write)
+        return;
+    bool may_repeat = !debugger->aside_depth && debugger->history.snapshots.count > 0;
+    size_t skipped = may_repeat ? count_delivered(debugger, length) : 0;
+    if (skipped < length)
+        sink.write(sink.target, bytes + skipped, length - skipped);
 }
 
 static void enter_program(Debugger *debugger, const pleat_call *call)
@@ -126,6 +161,8 @@ static void create(pleat_module *handle, const pleat_debug_options *options, Deb
                            .arena.context = context,
                            .replies.context = context};
     handle->owner->open_debuggers++;
+    for (uint32_t loop = 0; loop < MAX_RANK; loop++)
+        debugger->loop_indices[loop] = (Value){type_index(context), loop, .is_placeholder = true};
     machine_start(&debugger->machine, module);
     debugger->output = text_to(&debugger->arena, (Sink){deliver_output, debugger});
     debugger->machine.host.output = &debugger->output;
@@ -215,6 +252,9 @@ static void select_frame(Debugger *debugger, size_t number, pleat_frame *selecte
     const Op *function = frame->routine->code->function;
     const Op *op = frame_op(frame);
     Place place = source_place(debugger->context, op->position ? op->position : function->position);
+    Text iteration = text_in(&debugger->replies);
+    if (selected_depth(debugger) == debugger->visit.depth)
+        put_visit(&iteration, debugger);
     *selected = (pleat_frame){arena_string(&debugger->replies, symbol_name(function)).bytes,
                               op_name(op),
                               place.file,
@@ -222,7 +262,8 @@ static void select_frame(Debugger *debugger, size_t number, pleat_frame *selecte
                               place.column,
                               place.line_text.bytes,
                               place.line_text.length,
-                              api_location(&debugger->replies, op)};
+                              api_location(&debugger->replies, op),
+                              text_string(&iteration).bytes};
 }
 DEFINE_JOB_3(select_frame, Debugger *, size_t, pleat_frame *)
 

@@ -1,10 +1,12 @@
 /* Going back: to a given step, or to the last at which something happened. */
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/drive.h"
 
 void travel_to(Debugger *debugger, uint64_t step)
 {
     const Snapshot *snapshot = snapshot_before(debugger, step);
     clear_traps(debugger);
+    leave_body(debugger);
     if (debugger->is_torn || debugger->now.step > step ||
         debugger->now.step < snapshot->progress.step)
         restore_snapshot(debugger, snapshot);

@@ -80,7 +80,7 @@ static bool has_escaped_global(Debugger *debugger)
     return debugger->now.globals_escaped;
 }
 
-static bool can_run_regions(Debugger *debugger, const Op *op)
+bool can_run_whole(Debugger *debugger, const Op *op)
 {
     ValueList inputs = values_used_within(debugger, op);
     for (uint32_t i = 0; i < inputs.count; i++)
@@ -103,7 +103,7 @@ static bool can_run(Debugger *debugger, const Step *step, const Fact *operands)
         if (step->def->traits & PURE ? !fact_is_constant(operands[i]) : !is_usable(operands[i]))
             return false;
     return (step->def->eval || !(step->def->traits & FOREIGN)) &&
-           (!runs_regions || can_run_regions(debugger, step->op));
+           (!runs_regions || can_run_whole(debugger, step->op));
 }
 
 static bool is_whole_op(const Step *step)

@@ -1,5 +1,6 @@
 /* Lists and describes the values of a frame. */
 #include "interp/api/data.h"
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/drive.h"
 #include "interp/debugger/expression.h"
 
@@ -59,7 +60,22 @@ static pleat_variables describe_results(Debugger *debugger)
 Values produced_values(const Debugger *debugger, const Frame *frame)
 {
     const Op *op = frame_op(frame);
-    return op->previous ? op_results(debugger->context, op->previous) : block_arguments(op->block);
+    bool begins_run = debugger->visit.is_inside && debugger->visit.place.spot.op == 0;
+    return op->previous && !(begins_run && op->block == debugger->visit.block)
+               ? op_results(debugger->context, op->previous)
+               : block_arguments(op->block);
+}
+
+/* The element that an argument of a body is given. */
+static void put_source(Text *text, const Debugger *debugger, const Value *value)
+{
+    const ArgumentSource *source = source_of_argument(debugger, value, debugger->machine.depth);
+    if (!source)
+        return;
+    put(text, "for ");
+    put_source_name(text, source->operand);
+    if (source->rank > 0)
+        put_integers(text, (Integers){source->position, source->rank});
 }
 
 static pleat_variables describe_produced(Debugger *debugger, const Frame *frame)
@@ -70,6 +86,7 @@ static pleat_variables describe_produced(Debugger *debugger, const Frame *frame)
         pleat_variable *variable = (pleat_variable *)&variables.items[i];
         Text remark = text_in(&debugger->replies);
         put_fold(&remark, debugger, values.items[i]);
+        put_source(&remark, debugger, values.items[i]);
         put(&remark, remark.length > 0 && variable->remark[0] != '\0' ? "; " : "");
         put(&remark, variable->remark);
         variable->remark = text_string(&remark).bytes;
@@ -77,11 +94,24 @@ static pleat_variables describe_produced(Debugger *debugger, const Frame *frame)
     return variables;
 }
 
+/* The indices of the loops come first. */
+static Values local_values(Debugger *debugger)
+{
+    const BodyVisit *visit = &debugger->visit;
+    ValueList values = {0};
+    for (size_t loop = 0;
+         visit->is_inside && selected_depth(debugger) == visit->depth && loop < visit->loop_count;
+         loop++)
+        LIST_PUSH(&debugger->context->scratch, &values, &debugger->loop_indices[loop]);
+    append_values(debugger->context, &values, named_values(debugger, selected_op(debugger)));
+    return LIST_AS(Values, values);
+}
+
 pleat_variables describe_group(Debugger *debugger, pleat_variable_group group)
 {
     const Frame *frame = selected_frame(debugger);
     if (group == PLEAT_LOCALS)
-        return describe_values(debugger, frame, named_values(debugger, selected_op(debugger)));
+        return describe_values(debugger, frame, local_values(debugger));
     require_program(debugger);
     if (group == PLEAT_PARAMETERS)
         return describe_each(debugger, frame,
@@ -148,7 +178,8 @@ static void find(Debugger *debugger, const char *name, const pleat_value **value
 {
     Expression expression;
     parse_and_select(debugger, name, &expression);
-    if (expression.subscripts.count > 0 || binding_of(debugger, expression.value))
+    if (expression.subscripts.count > 0 || binding_of(debugger, expression.value) ||
+        is_loop_index(debugger, expression.value))
         refuse(debugger, "expected the name of one of the program's values");
     *value = value_handle(expression.value);
 }

@@ -1,5 +1,6 @@
 /* Watchpoints. One on a value looks where that value has just been defined, and one on an element
  * of a buffer looks after every op that may write. */
+#include "interp/debugger/bodies.h"
 #include "interp/debugger/breakpoints.h"
 #include "ops/ir/cfg.h"
 
@@ -145,7 +146,6 @@ static void watch_value(Debugger *debugger, Breakpoint *watch, Expression expres
 
 static void set_watch(Debugger *debugger, const char *text, pleat_breakpoint *description)
 {
-    require_program(debugger);
     Expression expression;
     Selection selection = parse_and_select(debugger, text, &expression);
     if (binding_of(debugger, expression.value))
@@ -162,8 +162,16 @@ static void set_watch(Debugger *debugger, const char *text, pleat_breakpoint *de
 }
 DEFINE_JOB_3(set_watch, Debugger *, const char *, pleat_breakpoint *)
 
+static void watch_anywhere(Debugger *debugger, const char *text, pleat_breakpoint *description)
+{
+    require_program(debugger);
+    require_lasting(debugger, text, "watch a value of");
+    with_kernel_undone(debugger, JOB(set_watch, debugger, text, description));
+}
+DEFINE_JOB_3(watch_anywhere, Debugger *, const char *, pleat_breakpoint *)
+
 pleat_status pleat_debug_watch(pleat_debugger *debugger, const char *expression,
                                pleat_breakpoint *breakpoint)
 {
-    return debugger_attempt(debugger, JOB(set_watch, debugger, expression, breakpoint));
+    return debugger_attempt(debugger, JOB(watch_anywhere, debugger, expression, breakpoint));
 }

@@ -120,12 +120,19 @@ static void read_slots(const Machine *machine, const Frame *frame, Slots locatio
         facts[i] = machine_read(machine, frame, locations.items[i]);
 }
 
+/* In a region that a kernel runs, a terminator has no instruction but those of the exit. */
+static const Op *op_of_exit(const Code *code, const Node *node)
+{
+    const Step *last = node->end_step > node->first_step ? &code->steps[node->end_step - 1] : NULL;
+    return last && last->is_detached && op_has(last->op, TERMINATOR) ? last->op : node->exit_op;
+}
+
 const Op *frame_op(const Frame *frame)
 {
     const Code *code = frame->routine->code;
     const Instruction *at = frame->at;
     bool is_of_step = at->kind == DO_STEP || at->kind == DO_COUNT;
-    return is_of_step ? code->steps[at->origin].op : code->nodes[at->origin].exit_op;
+    return is_of_step ? code->steps[at->origin].op : op_of_exit(code, &code->nodes[at->origin]);
 }
 
 static Eval eval_in(Machine *machine, const Frame *frame)

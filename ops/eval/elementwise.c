@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "attrs/array/observer.h"
 #include "attrs/support/parallel.h"
 #include "ops/ir/fields.h"
 #include "ops/scalar/fast_math.h"
@@ -280,8 +281,32 @@ static Array *map_packed(const Mapping *mapping)
     return packed.has_failed ? NULL : result;
 }
 
+static void map(Mapping *mapping, Fact *results);
+
+/* Out of line, so that it costs the usual way nothing. */
+static __attribute__((noinline)) void map_observed(Mapping *mapping, Fact *results)
+{
+    Context *context = mapping->eval->context;
+    ArrayObserver *observer = pause_observer(context);
+    const Array **arrays =
+        SCRATCH(context, const Array *, mapping->operand_count + mapping->result_count);
+    ArrayWrite write = {arrays + mapping->operand_count, arrays};
+    for (size_t i = 0; i < mapping->operand_count; i++)
+        if (mapping->operands[i].kind == FACT_ARRAY)
+            arrays[write.source_count++] = mapping->operands[i].array;
+    map(mapping, results);
+    for (size_t i = 0; i < mapping->result_count; i++)
+        if (results[i].kind == FACT_ARRAY)
+            arrays[mapping->operand_count + write.target_count++] = results[i].array;
+    resume_observer(context, observer, write);
+}
+
 static void map(Mapping *mapping, Fact *results)
 {
+    if (UNLIKELY(mapping->eval->context->observer)) {
+        map_observed(mapping, results);
+        return;
+    }
     find_model(mapping);
     if (!mapping->model) {
         apply_once(mapping, mapping->operands, results);

@@ -58,6 +58,8 @@ struct Host {
     Text *output;
     /* The position in the innermost loop nest that a kernel is running, for ops in its body. */
     Integers indices;
+    /* NULL unless the debugger is looking into a kernel's body: see inspector.h. */
+    struct Inspector *inspector;
     /* What lasts from one op to the next, such as globals: see host_state. */
     Table state;
     /* Holds that table. If it is NULL, the working arena of the context does. */

@@ -159,7 +159,7 @@ ScalarBody *body_of_block(const Eval *eval, const Block *block, OpReader *read_o
 ScalarBody *body_of_region(const Eval *eval, size_t region)
 {
     const Block *block = op_body(eval->op, region);
-    ScalarBody *body = body_of_block(eval, block, NULL, NULL);
+    ScalarBody *body = eval->host->inspector ? NULL : body_of_block(eval, block, NULL, NULL);
     if (body)
         return body;
     body = body_new(eval, types_of(eval->context, block_arguments(block)));

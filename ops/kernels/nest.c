@@ -1,7 +1,9 @@
 /* Runs a nest on tiles of its iterations, small enough that the body's values stay in the cache. */
 #include "ops/kernels/nest.h"
 
+#include "attrs/array/observer.h"
 #include "ops/eval/elementwise.h"
+#include "ops/eval/inspector.h"
 #include "ops/kernels/kernels.h"
 
 enum {
@@ -348,6 +350,19 @@ bool run_nest_in_tiles(const Nest *nest, bool is_forced)
 
 /* The general way. */
 
+static void apply_inspected(const Nest *nest, const int64_t *position, const Fact *arguments,
+                            Fact *results)
+{
+    ScalarBody *body = nest->body;
+    Inspector *inspector = body->eval->host->inspector;
+    BodyArgument *places = SCRATCH(body->eval->context, BodyArgument, body->argument_count);
+    for (size_t i = 0; i < body->argument_count; i++)
+        places[i] = (BodyArgument){nest->views[i], array_place(nest->views[i], position)};
+    inspector->arguments = places;
+    body_apply(body, arguments, results);
+    inspector->arguments = NULL;
+}
+
 static void run_one_by_one(const Nest *nest)
 {
     ScalarBody *body = nest->body;
@@ -359,7 +374,10 @@ static void run_one_by_one(const Nest *nest)
         Temporaries mark = temporaries_mark(context);
         for (size_t i = 0; i < body->argument_count; i++)
             arguments[i] = array_at(context, nest->views[i], cursor.position);
-        body_apply(body, arguments, results);
+        if (UNLIKELY(body->eval->host->inspector))
+            apply_inspected(nest, cursor.position, arguments, results);
+        else
+            body_apply(body, arguments, results);
         for (size_t i = 0; i < body->yields.count; i++) {
             const Array *target = nest->views[nest->first_output + i];
             array_set(context, target, array_place(target, cursor.position), results[i]);
@@ -368,8 +386,27 @@ static void run_one_by_one(const Nest *nest)
     }
 }
 
+static void run_observed(const Nest *nest)
+{
+    const ScalarBody *body = nest->body;
+    Context *context = body->eval->context;
+    ArrayObserver *observer = pause_observer(context);
+    const Array **sources = SCRATCH(context, const Array *, body->argument_count);
+    ArrayWrite write = {(const Array **)nest->views + nest->first_output, sources,
+                        body->yields.count};
+    for (size_t i = 0; i < body->argument_count; i++)
+        if (nest->views[i] && (body->arguments[i].use_count > 0 || body->region.host))
+            sources[write.source_count++] = nest->views[i];
+    run_nest(nest);
+    resume_observer(context, observer, write);
+}
+
 void run_nest(const Nest *nest)
 {
+    if (UNLIKELY(nest->body->eval->context->observer)) {
+        run_observed(nest);
+        return;
+    }
     int64_t count = extents_product(nest->loops);
     if (count == INT64_MAX)
         unsupported(nest->body->eval, "has too many elements to combine");

@@ -142,6 +142,20 @@ static Array *marks_of(Context *context, const Array *array, NonFinite kind)
     return marks;
 }
 
+static bool find_first_mark(const Array *marks, int64_t *position)
+{
+    const uint8_t *all = array_data(marks);
+    const uint8_t *first = memchr(all, true, (size_t)array_count(marks));
+    if (first)
+        nth_position(array_extents(marks), first - all, position);
+    return first;
+}
+
+void find_non_finite(Context *context, const Array *array, NonFinite kind, int64_t *position)
+{
+    find_first_mark(marks_of(context, array, kind), position);
+}
+
 static bool broadcasts_to(Fact input, Fact result)
 {
     if (input.kind != FACT_ARRAY || result.kind != FACT_ARRAY ||
@@ -192,10 +206,7 @@ static bool find_made(Context *context, const Computed *computed, NonFinite kind
     Array *marks = marks_of(context, result.array, kind);
     for (uint32_t i = 0; i < marked.count; i++)
         marks = without_marks(context, marks, marks_of(context, marked.items[i].fact.array, kind));
-    const uint8_t *first = memchr(array_data(marks), true, (size_t)array_count(marks));
-    if (first)
-        nth_position(array_extents(marks), first - (const uint8_t *)array_data(marks), position);
-    return first;
+    return find_first_mark(marks, position);
 }
 
 /* The message. */

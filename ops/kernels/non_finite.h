@@ -22,6 +22,8 @@ typedef LIST(TypedFact) TypedFacts;
 bool may_be_non_finite(const Type *type);
 /* Those of the kinds that a scalar is, or that some element of an array is. */
 NonFinite non_finite_in(Context *context, TypedFact value, NonFinite kinds);
+/* The position of the first element of that kind, of which the array has one. */
+void find_non_finite(Context *context, const Array *array, NonFinite kind, int64_t *position);
 
 /* One result of an op, and what it was computed from. */
 typedef struct Computed {

@@ -118,6 +118,15 @@ static pleat_stop_reason move(Trial *trial, pleat_motion motion)
     return trial->stop.reason;
 }
 
+/* It goes through the body of a kernel, which leaves no trace on the steps that follow. */
+static pleat_stop_reason make_step(Trial *trial)
+{
+    uint64_t step = trial->stop.step;
+    while (move(trial, PLEAT_STEP) == PLEAT_STOP_STEPPED && trial->stop.step == step)
+        continue;
+    return trial->stop.reason;
+}
+
 /* Returns the last step. With `random` it makes edits on the way. */
 static uint64_t record(Trial *trial, uint64_t *random)
 {
@@ -128,7 +137,7 @@ static uint64_t record(Trial *trial, uint64_t *random)
             pleat_debug_set(trial->debugger, number[1] & 1 ? "%seed" : "%kept[2]", number);
         }
         trial->states[trial->stop.step] = state_of(trial);
-        if (move(trial, PLEAT_STEP) == PLEAT_STOP_UNDECIDED)
+        if (make_step(trial) == PLEAT_STOP_UNDECIDED)
             move(trial, trial->stop.step > MOST_STEPS / 4 ? PLEAT_PICK_TRUE : PLEAT_NEXT);
     } while (trial->stop.reason == PLEAT_STOP_STEPPED);
     CU_ASSERT_EQUAL_FATAL(trial->stop.reason, PLEAT_STOP_AT_END);

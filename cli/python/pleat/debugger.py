@@ -48,6 +48,8 @@ class Frame(NamedTuple):
     source_line: str
     locations: Sequence[Location]
     """The line of your own program that the op came from, and then its call sites."""
+    iteration: str
+    """In a linalg body or a reducer, such as "iteration [2, 5] of linalg.generic"."""
 
 
 class Variable(NamedTuple):
@@ -148,8 +150,8 @@ class Debugger:
         self._engine.delete(number)
 
     def _frame(self, number: int) -> Frame:
-        fields = self._engine.select(number)
-        return Frame._make([*fields[:-1], [Location(*each) for each in fields[-1]]])
+        *place, lines, iteration = self._engine.select(number)
+        return Frame._make([*place, [Location(*each) for each in lines], iteration])
 
     def select(self, number: int) -> Frame:
         """Selects a frame. They count from 0, the innermost, which each move selects."""

@@ -176,7 +176,8 @@ void reduce_windows(const Eval *eval, ScalarBody *combiner, Array **terms, Windo
     for (size_t axis = 0; axis < rank; axis++)
         size = size_multiply(size, windows[axis].size);
     bool is_long = size > MOST_TERMS_IN_ORDER;
-    bool is_tree = is_long && array_count(terms[0]) > 0 && wants_tree(combiner, windows, rank);
+    bool is_tree = is_long && !eval->host->inspector && array_count(terms[0]) > 0 &&
+                   wants_tree(combiner, windows, rank);
     /* A nest sees to the precision of sums by itself. */
     if (is_tree || (is_long && !is_only(combiner, MEANS_float_add)))
         combiner = widened_combiner(combiner);

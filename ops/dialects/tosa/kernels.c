@@ -1,5 +1,6 @@
 #include "ops/dialects/tosa/kernels.h"
 
+#include "attrs/array/observer.h"
 void refuse_type(const Eval *eval, const Type *type)
 {
     unsupported(eval, "has no semantics in Pleat for '%s'", type_text(type));
@@ -239,5 +240,8 @@ Array *map_integers(const Eval *eval, IntegerFunction *function, const void *dat
     }
     Array *result = array_new(context, call.result, is_splat ? (Integers){0} : extents);
     map_packed(eval, function, &call, (Arrays){packed, operands.count}, result);
-    return array_broadcast(context, result, extents, NULL);
+    result = array_broadcast(context, result, extents, NULL);
+    report_write(context, (ArrayWrite){(const Array *[]){result}, (const Array **)packed, 1,
+                                       operands.count});
+    return result;
 }
