@@ -56,10 +56,12 @@ void function_forget_code(Context *context, Function *function)
                       (size_t)code->slot_count + code->operand_count);
     block_free(context, function->summary.facts);
     block_free(context, function->use_counts);
+    block_free(context, function->live_ranges);
     block_free(context, function->code);
     routine_free(context, function->routine);
     function->summary = (Summary){0};
     function->use_counts = NULL;
+    function->live_ranges = NULL;
     function->code = NULL;
     function->routine = NULL;
 }

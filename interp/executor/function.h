@@ -53,6 +53,7 @@ typedef struct Function {
     Routine *routine;
     /* By slot: how many uses it has, and how many times one has folded. */
     uint32_t *use_counts, *folded_uses;
+    LiveRange *live_ranges;
 
     /* It belongs to the debugger, and so gets a debug routine. */
     bool is_stepped;

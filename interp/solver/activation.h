@@ -19,9 +19,25 @@ typedef enum LoopPhase {
     CONCLUDING,
 } LoopPhase;
 
+/* A counted loop this short is worth following for the sake of any scalar that it carries. */
+enum { SHORT_LOOP = 16 };
+
+#define NO_COUNTER UINT32_MAX
+
+/* The values that the counter of a loop of branches has at the head. */
+typedef struct Progression {
+    int64_t first, last, step;
+    bool is_signed;
+} Progression;
+
 /* A loop that the walk is inside. */
 typedef struct OpenLoop {
     uint32_t head, end;
+    /* The parameter of the head that counts the trips, or NO_COUNTER. */
+    uint32_t counter;
+    /* For a loop of branches: its counter's values, and the block that tests them. */
+    Progression progression;
+    const Node *tester;
     LoopPhase phase;
     /* How many open loops enclose it, and the lowest depth that an edge from it has gone to. */
     uint32_t depth, depth_reached;
@@ -30,12 +46,15 @@ typedef struct OpenLoop {
     /* The cost in steps of one more pass over it and over each loop around it. */
     int64_t pass_cost;
     unsigned widenings;
+    unsigned passes;
     /* Its counter was given its whole range in advance, so one pass may be enough. */
     bool is_predicted;
     /* The function's summary, which is set aside while the loop is widening. */
     const Summary *summary;
     /* Following stops when the fuel falls to this, so that later loops get their share. */
     int64_t fuel_floor;
+    /* The fuel when this pass began, and the least that inner loops and calls took in a pass. */
+    int64_t fuel_at_pass, least_spent;
     uint64_t entered_at, oldest_change;
 } OpenLoop;
 
@@ -119,6 +138,12 @@ INLINE bool loop_holds(const OpenLoop *loop, uint32_t node)
     return node >= loop->head && node < loop->end;
 }
 
+/* Whether a loop that changes such a fact may be worth following. */
+INLINE bool is_knowledge(Fact fact)
+{
+    return fact_is_constant(fact) || fact.kind == FACT_PARTIAL;
+}
+
 void set_incoming(Activation *activation, const Node *head, uint32_t parameter, Fact fact);
 /* Notes that an edge is taken. False if it leaves a loop whose facts are still tentative. */
 bool leave_loops(Activation *activation, uint32_t target);
@@ -126,13 +151,25 @@ void open_loop(Activation *activation, uint32_t head);
 /* At the end of the innermost loop: whether to walk it again. If not, it is closed. */
 bool repeat_loop(Activation *activation);
 
-/* sums.c */
+/* counters.c */
 
+/* Before the first pass. A loop of branches has a counter if it adds a constant to a parameter
+ * until that reaches another constant. */
+void find_counter(const Activation *activation, OpenLoop *loop);
+/* How many more times a loop with a counter runs; -1 if that is not known. */
+int64_t trips_left(const Activation *activation, const OpenLoop *loop);
+/* All that the counter can be. */
+Fact counter_range(const Activation *activation, const OpenLoop *loop);
+/* After a pass that has covered every trip. */
+bool is_sure_to_end(const Activation *activation, const OpenLoop *loop);
+/* For a loop of branches whose one exit is its tester's: whether any of its values is used after
+ * it. With `must_be_known`, only those count that are known, or have never been computed. */
+bool has_live_out(const Activation *activation, const OpenLoop *loop, bool must_be_known);
 /* After the first pass over a loop. */
 void widen_sums(Activation *activation, const OpenLoop *loop);
 /* Before the first pass. A loop that counts towards an unknown bound cannot be followed, so its
  * counter is given its whole range. Returns whether the loop is of that kind. */
-bool predict_counter(Activation *activation, const OpenLoop *loop);
+bool predict_counter(Activation *activation, OpenLoop *loop);
 
 /* conditions.c */
 

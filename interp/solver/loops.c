@@ -1,9 +1,6 @@
 /* The choice between following a loop and widening it. solver.h gives the outline. */
 #include "interp/solver/activation.h"
-#include "ops/scalar/ranges.h"
 
-/* A counted loop this short is worth following for the sake of any scalar that it carries. */
-enum { SHORT_LOOP = 16 };
 /* After this many widenings, a value that still changes becomes unknown. */
 enum { MOST_WIDENINGS = 6 };
 /* After this many passes, every carried value becomes unknown. Values that shift from one parameter
@@ -52,52 +49,89 @@ static int64_t steps_in(const Code *code, const OpenLoop *loop)
            loop->head + head->parameter_count / PARAMETERS_PER_STEP;
 }
 
-/* How many more times a counted loop runs; -1 if that is not known. */
-static int64_t trips_left(const Activation *activation, const Node *head)
+static bool counts_by_branches(const Activation *activation, const OpenLoop *loop)
 {
-    const Type *type = activation->code->types[head->counter.index];
-    Fact index = incoming_of(activation, head)[0];
-    Fact upper = fact_in(activation, head->counter.upper);
-    Fact step = fact_in(activation, head->counter.step);
-    if (!fact_is_number(index) || !fact_is_number(upper) || !fact_is_number(step))
-        return -1;
-    if (!type->is_word)
-        return SHORT_LOOP;
-    uint64_t span = (upper.word - index.word) & word_mask(type->width);
-    uint64_t trips = step.word ? (span - 1) / step.word + 1 : UINT64_MAX;
-    return trips > INT32_MAX ? INT32_MAX : (int64_t)trips;
+    return loop->counter != NO_COUNTER && !head_of(activation, loop)->counter.index;
 }
 
-/* Following teaches little unless a constant or a shape changes from one iteration to the next. */
-static bool carries_knowledge(const Activation *activation, const OpenLoop *loop, int64_t trips)
+static bool may_leave_early(const Node *head)
+{
+    return !head->counter.index && !head->has_one_exit;
+}
+
+/* Whether it has a select, or more branches than the tests of its loops. */
+static bool makes_choices(const Code *code, const OpenLoop *loop)
+{
+    int64_t spare_branches = 0;
+    for (const Node *node = code->nodes + loop->head; node < code->nodes + loop->end; node++)
+        spare_branches += (node->exit == EXIT_BRANCH) - (node->loop_end > 0);
+    const Step *end = code->steps + code->nodes[loop->end - 1].end_step;
+    for (const Step *step = code->steps + code->nodes[loop->head].first_step; step < end; step++)
+        if (step->kind == STEP_SCALAR && step->meaning == MEANS_select)
+            return true;
+    return spare_branches > 0;
+}
+
+/* A loop with a Counter gives only what it carries. One of branches may also leave early, or have
+ * its values used after it. One that is unknown may yet be replaced on a later trip. */
+static bool may_end_in_knowledge(const Activation *activation, const OpenLoop *loop, int64_t trips)
+{
+    return may_leave_early(head_of(activation, loop)) || has_live_out(activation, loop, true) ||
+           (trips <= SHORT_LOOP && has_live_out(activation, loop, false) &&
+            makes_choices(activation->code, loop));
+}
+
+/* Whether a carried value may be a new constant, or have a new shape, on the next trip. */
+static bool may_teach(const Activation *activation, const OpenLoop *loop, uint32_t parameter,
+                      int64_t trips)
 {
     const Node *head = head_of(activation, loop);
-    Slots parameters = node_parameters(activation->code, head);
-    bool is_counted = head->counter.index;
-    for (uint32_t i = is_counted; i < parameters.count; i++) {
-        Fact next = incoming_of(activation, head)[i];
-        bool is_word = activation->code->types[parameters.items[i]]->is_word;
-        if (is_counted && (fact_is_constant(next) || (is_word && trips <= SHORT_LOOP)))
+    Slot slot = node_parameters(activation->code, head).items[parameter];
+    const Type *type = activation->code->types[slot];
+    Fact next = incoming_of(activation, head)[parameter];
+    if (head->counter.index && (fact_is_constant(next) || (type->is_word && trips <= SHORT_LOOP)))
+        return true;
+    bool is_new = !fact_equal(next, activation->facts[slot]);
+    if (!counts_by_branches(activation, loop))
+        return is_knowledge(next) && is_new;
+    /* A vector of counters decides no branch. It matters only if it reaches a later use. */
+    return is_knowledge(next) && type->kind != TYPE_VECTOR && (is_new || loop->passes == 0);
+}
+
+/* Following teaches little unless a constant or a shape changes from one iteration to the next. A
+ * counter alone is not enough, since its range says nearly as much. */
+static bool carries_knowledge(const Activation *activation, const OpenLoop *loop, int64_t trips)
+{
+    for (uint32_t i = 0; i < head_of(activation, loop)->parameter_count; i++)
+        if (i != loop->counter && may_teach(activation, loop, i, trips))
             return true;
-        if ((fact_is_constant(next) || next.kind == FACT_PARTIAL) &&
-            !fact_equal(next, activation->facts[parameters.items[i]]))
-            return true;
-    }
-    return loop_uses_buffers(activation, loop);
+    return (counts_by_branches(activation, loop) &&
+            may_end_in_knowledge(activation, loop, trips)) ||
+           loop_uses_buffers(activation, loop);
+}
+
+/* About the least that following the loop to its end would take. */
+static int64_t cost_of_following(const Activation *activation, const OpenLoop *loop, int64_t trips)
+{
+    int64_t steps = steps_in(activation->code, loop);
+    if (loop->counter == NO_COUNTER || may_leave_early(head_of(activation, loop)))
+        return steps;
+    /* The first pass may have solved calls whose answers the others reuse. */
+    return trips * (steps + (loop->passes > 1 ? loop->least_spent : 0));
 }
 
 static bool is_worth_following(const Activation *activation, const OpenLoop *loop)
 {
-    const Node *head = head_of(activation, loop);
-    int64_t trips = head->counter.index ? trips_left(activation, head) : 1;
+    bool has_counter = loop->counter != NO_COUNTER;
+    int64_t trips = has_counter ? trips_left(activation, loop) : 1;
     int64_t fuel = activation->solver->path_fuel - loop->fuel_floor;
-    if (trips == 1 && head->counter.index)
+    if (trips == 1 && has_counter)
         return true;
     if (trips <= 0 || !carries_knowledge(activation, loop, trips))
         return false;
-    int64_t cost = trips * steps_in(activation->code, loop);
+    int64_t cost = cost_of_following(activation, loop, trips);
     if (cost > 2 * fuel)
-        note_lack_of_fuel(activation, loop_op(activation->code, head), cost);
+        note_lack_of_fuel(activation, loop_op(activation->code, head_of(activation, loop)), cost);
     return cost <= 2 * fuel;
 }
 
@@ -109,31 +143,21 @@ void set_incoming(Activation *activation, const Node *head, uint32_t parameter, 
     fact_assign(activation->context, place, fact);
 }
 
-/* A counter needs no widening: its bounds say what it can be. */
-static void set_counter(Activation *activation, const Node *head)
-{
-    Counter counter = head->counter;
-    if (!counter.index)
-        return;
-    Fact range =
-        range_of_counter(activation->context, activation->code->types[counter.index],
-                         !counter.is_unsigned, fact_in(activation, counter.lower),
-                         fact_in(activation, counter.upper), fact_in(activation, counter.step));
-    set_incoming(activation, head, 0, range.kind == FACT_POISON ? UNKNOWN : range);
-}
-
 static bool has_facts_to_lose(const Activation *activation, const OpenLoop *loop)
 {
     const Node *head = head_of(activation, loop);
-    for (uint32_t i = head->counter.index != 0; i < head->parameter_count; i++)
-        if (incoming_of(activation, head)[i].kind != FACT_UNKNOWN)
+    for (uint32_t i = 0; i < head->parameter_count; i++)
+        if (i != loop->counter && incoming_of(activation, head)[i].kind != FACT_UNKNOWN)
             return true;
     return activation->solver->join_fuel > 0 && loop_uses_buffers(activation, loop);
 }
 
-/* A loop without a counter is not known to end unless it is followed to its end. */
-static void note_may_not_end(Activation *activation, const Node *head)
+/* For a loop that was not followed to its end. */
+static void note_if_endless(Activation *activation, const OpenLoop *loop)
 {
+    const Node *head = head_of(activation, loop);
+    if (is_sure_to_end(activation, loop))
+        return;
     if (head->owner == activation->function->op)
         activation->solver->effect_count++;
     else
@@ -145,13 +169,13 @@ static void stop_following(Activation *activation, OpenLoop *loop)
 {
     const Node *head = head_of(activation, loop);
     activation->uncertain_depth++;
-    if (!head->counter.index)
-        note_may_not_end(activation, head);
     for (uint32_t i = 0; i < head->parameter_count; i++)
         if (activation->solver->join_fuel <= 0 || head->is_irreducible ||
             loop->depth >= DEEPEST_WIDENED)
             set_incoming(activation, head, i, UNKNOWN);
-    set_counter(activation, head);
+    /* A counter needs no widening: its bounds say what it can be. */
+    if (loop->counter != NO_COUNTER)
+        set_incoming(activation, head, loop->counter, counter_range(activation, loop));
     loop->phase = has_facts_to_lose(activation, loop) ? WIDENING : CONCLUDING;
     if (loop->phase == CONCLUDING)
         return;
@@ -178,7 +202,7 @@ static bool widen_head(Activation *activation, OpenLoop *loop)
     bool has_grown = false;
     for (uint32_t i = 0; i < head->parameter_count; i++) {
         Fact before = activation->facts[node_parameters(activation->code, head).items[i]];
-        bool is_counter = i == 0 && head->counter.index;
+        bool is_counter = i == loop->counter;
         Fact after = is_counter ? before : incoming_of(activation, head)[i];
         widened[i] = merge_facts(solver, fact_widen, parameter_type(activation->code, head, i),
                                  before, after);
@@ -199,7 +223,7 @@ static void narrow_head(Activation *activation, OpenLoop *loop)
 {
     const Node *head = head_of(activation, loop);
     for (uint32_t i = 0; i < head->parameter_count; i++) {
-        Fact back = i == 0 && head->counter.index ? UNREACHED : incoming_of(activation, head)[i];
+        Fact back = i == loop->counter ? UNREACHED : incoming_of(activation, head)[i];
         /* Widening has reached a fixpoint. */
         assert(may_cover(activation->context,
                          activation->facts[node_parameters(activation->code, head).items[i]],
@@ -219,6 +243,13 @@ static void start_pass(Solver *solver, OpenLoop *loop)
     if (solver->oldest_change < loop->oldest_change)
         loop->oldest_change = solver->oldest_change;
     solver->oldest_change = UINT64_MAX;
+    loop->fuel_at_pass = solver->path_fuel;
+}
+
+static void count_pass(const Solver *solver, OpenLoop *loop)
+{
+    int64_t spent = loop->fuel_at_pass - solver->path_fuel;
+    loop->least_spent = loop->passes++ == 0 ? spent : smaller(loop->least_spent, spent);
 }
 
 void open_loop(Activation *activation, uint32_t head)
@@ -241,11 +272,12 @@ void open_loop(Activation *activation, uint32_t head)
     if (loop->pass_cost > MOST_OVERDRAFT * solver->join_fuel && depth > 0)
         solver->join_fuel = smaller(solver->join_fuel, 0);
     start_pass(solver, loop);
+    find_counter(activation, loop);
     /* Knowing in advance that a loop will not be followed saves a pass at each level of a nest. */
     if (solver->join_fuel <= 0 || node->is_irreducible ||
-        (node->counter.index && !is_worth_following(activation, loop)))
+        (loop->counter != NO_COUNTER && !is_worth_following(activation, loop)))
         stop_following(activation, loop);
-    else
+    else if (loop->counter == NO_COUNTER)
         loop->is_predicted = predict_counter(activation, loop);
     temporaries_drop(solver->context, mark);
 }
@@ -285,7 +317,7 @@ static bool start_widening(Activation *activation, OpenLoop *loop)
     const Node *head = head_of(activation, loop);
     bool has_grown = cover_last_iteration(activation, head);
     if (loop->is_predicted && !has_grown && !has_changed_buffers(activation->solver, loop)) {
-        note_may_not_end(activation, head);
+        note_if_endless(activation, loop);
         return false;
     }
     stop_following(activation, loop);
@@ -320,6 +352,9 @@ bool repeat_loop(Activation *activation)
     bool is_over = loop->phase == CONCLUDING ||
                    (loop->phase == FOLLOWING && !activation->is_pending[loop->head]);
     Temporaries mark = temporaries_mark(activation->context);
+    count_pass(activation->solver, loop);
+    if (loop->phase == CONCLUDING)
+        note_if_endless(activation, loop);
     if (!is_over) {
         leave_assumptions(activation, loop->head);
         set_pending(activation, loop->head, true);

@@ -90,6 +90,8 @@ typedef struct Node {
     Counter counter;
     /* In an irreducible region, so that its edges say nothing of when it runs, or with what. */
     bool is_irreducible;
+    /* For the head of a loop: just one edge leaves the loop, and just one comes back. */
+    bool has_one_exit, has_one_latch;
     /* It dominates the blocks from itself up to this one, and perhaps others. */
     uint32_t dominated_end;
     /* If its only way in is a branch: the condition, and on which side of it the block lies. */
@@ -119,6 +121,14 @@ typedef enum Purpose { FOR_SOLVING, FOR_RUNNING } Purpose;
 /* Decodes an isolated op's first region. This numbers its values and, for solving, its ops. The
  * result is one block of memory, for block_free. */
 Code *decode(Module *module, const Op *function, Purpose purpose);
+
+/* The block that defines a slot, and the last that uses it. */
+typedef struct LiveRange {
+    uint32_t first, last;
+} LiveRange;
+
+/* By slot, in one block of memory, for block_free. */
+LiveRange *find_live_ranges(Context *context, const Code *code);
 
 INLINE size_t exit_edge_count(ExitKind exit)
 {

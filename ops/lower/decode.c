@@ -231,43 +231,6 @@ static void place_nodes(const Flow *flow, Node *nodes)
     }
 }
 
-/* A loop reaches at least as far as each loop that starts inside it. */
-static void nest_loops(Context *context, Node *nodes, uint32_t count)
-{
-    LIST(uint32_t) later = {0};
-    for (uint32_t head = count; head-- > 0;) {
-        uint32_t *end = &nodes[head].loop_end;
-        while (later.count > 0 && LIST_LAST(later) < *end)
-            *end = (uint32_t)larger(*end, nodes[LIST_POP(later)].loop_end);
-        if (*end)
-            LIST_PUSH(&context->scratch, &later, head);
-    }
-}
-
-/* Finds each block's guard, and how far the blocks after it can only be entered by way of it. */
-static void find_scopes(Context *context, Node *nodes, uint32_t count)
-{
-    uint32_t *earliest_source = SCRATCH(context, uint32_t, count);
-    bool *is_entered = SCRATCH(context, bool, count);
-    bool is_irreducible = false;
-    for (uint32_t from = count; from-- > 0;) {
-        is_irreducible |= nodes[from].is_irreducible;
-        for (size_t k = 0; k < exit_edge_count(nodes[from].exit); k++) {
-            uint32_t target = nodes[from].edges[k].target;
-            nodes[target].guard = is_entered[target] ? 0 : nodes[from].condition;
-            nodes[target].guard_holds = k == 0;
-            is_entered[target] = true;
-            earliest_source[target] = from;
-        }
-    }
-    for (uint32_t node = count; node-- > 0;) {
-        uint32_t end = node + 1;
-        while (!is_irreducible && end < count && earliest_source[end] >= node)
-            end = nodes[end].dominated_end;
-        nodes[node].dominated_end = end;
-    }
-}
-
 static void *carve(char **cursor, const void *items, size_t size)
 {
     void *start = *cursor;
@@ -290,8 +253,7 @@ static Code *copy_out(const Flow *flow, const Op *function)
     char *cursor = (char *)(code + 1);
     Node *nodes = carve(&cursor, NULL, nodes_size);
     place_nodes(flow, nodes);
-    nest_loops(flow->context, nodes, flow->placed.count);
-    find_scopes(flow->context, nodes, flow->placed.count);
+    find_structure(flow->context, nodes, flow->placed.count);
     *code = (Code){.function = function,
                    .node_count = flow->placed.count,
                    .step_count = flow->steps.count,

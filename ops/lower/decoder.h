@@ -1,4 +1,4 @@
-/* The state that flow.c and decode.c share. */
+/* The state that the files of the decoder share. */
 #pragma once
 
 #include "ops/lower/flow.h"
@@ -32,3 +32,5 @@ Edge flow_edge(Flow *flow, Target target, Slots arguments);
 void flow_give_constant(Flow *flow, Step *step, Fact number);
 /* After the step of an op, in a scope that keeps its allocas. */
 void flow_keep_if_alloca(Flow *flow, const Op *op);
+/* Completes nodes that are in their final order, and whose loop_end follows their last latch. */
+void find_structure(Context *context, Node *nodes, uint32_t count);

@@ -86,7 +86,10 @@ static Folded fold_extract(Eval *eval, UNUSED size_t result)
 {
     const Op *insertion = defined_by(eval->op->operands[0], "llvm.insertelement");
     bool is_same = insertion && known_equal(eval, insertion->operands[2], eval->op->operands[1]);
-    return forward(is_same ? insertion->operands[1] : NULL);
+    if (is_same)
+        return forward(insertion->operands[1]);
+    return folded_to(
+        fact_element_range(eval->context, eval->op->operands[0]->type, eval->operands[0]));
 }
 
 /* llvm.shufflevector */
