@@ -28,8 +28,8 @@ endif
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -fPIC -MMD -MP $(CPPFLAGS) $(CFLAGS)
-LIBRARY_LDLIBS := -lmpfr -lgmp -ljansson -lz -lm -pthread
-COMMAND_LDLIBS := -ledit -ljansson
+LIBRARY_LDLIBS := -lmpfr -lgmp -ljansson -lm -pthread
+COMMAND_LDLIBS := -ljansson
 
 # The recipe of every program. Its argument is any further flags.
 define link

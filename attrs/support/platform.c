@@ -1,9 +1,12 @@
 #include "attrs/support/platform.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -80,6 +83,18 @@ void drop_file_pages(const void *bytes, size_t size)
     madvise((void *)pages.bytes, pages.length, MADV_DONTNEED);
 }
 
+/* Libraries. */
+
+void *library_symbol(const char *library, const char *name)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    if (!handle)
+        return NULL;
+    void *symbol = dlsym(handle, name);
+    dlclose(handle);
+    return symbol;
+}
+
 /* Threads. */
 
 unsigned processor_count(void)
@@ -109,8 +124,22 @@ bool start_thread(pthread_t *thread, void *(*work)(void *data), void *data)
 
 enum { GUARD_SIZE = 64 << 10, ENOUGH_STACK = STACK_SIZE / 8 * 7 };
 
+/* For this thread, glibc would read /proc/self/maps, which is slow. Linux puts the name of the
+ * program at the top of the stack. */
+static void measure_main_stack(LargeStack *stack)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_STACK, &limit);
+    stack->high = getauxval(AT_EXECFN);
+    stack->low = stack->high - (limit.rlim_cur < 2 * STACK_SIZE ? limit.rlim_cur : 2 * STACK_SIZE);
+}
+
 static void measure_stack(LargeStack *stack)
 {
+    if (gettid() == getpid()) {
+        measure_main_stack(stack);
+        return;
+    }
     pthread_attr_t attributes;
     void *low = NULL;
     size_t size = 0;

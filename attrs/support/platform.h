@@ -20,6 +20,11 @@ bool share_tile(char *pages, size_t size, size_t tile);
 bool move_pages_to_file(void *bytes, size_t size);
 void drop_file_pages(const void *bytes, size_t size);
 
+/* Finds a function of a library that only some jobs need. The first call loads the library, and it
+ * stays loaded. NULL if either is missing. */
+void *library_symbol(const char *library, const char *name);
+#define LIBRARY_FUNCTION(library, name) ((__typeof__(name) *)library_symbol(library, #name))
+
 /* In nanoseconds, to within a few milliseconds. */
 uint64_t coarse_clock(void);
 

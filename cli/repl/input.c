@@ -100,7 +100,7 @@ static pleat_status interact(Repl *repl, const Request *request, FILE *script)
     if (request->has_input)
         show_stop(repl, true);
     if (script == stdin && isatty(STDIN_FILENO) && isatty(fileno(repl->out)))
-        run_on_terminal(repl);
+        status = run_on_terminal(repl);
     else
         status = run_script(repl, script);
     return status;

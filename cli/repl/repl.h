@@ -114,7 +114,7 @@ void show_stop(Repl *repl, bool names_frame);
 pleat_sink repl_sink(Repl *repl);
 
 /* terminal.c: prompts with libedit until the user quits. */
-void run_on_terminal(Repl *repl);
+pleat_status run_on_terminal(Repl *repl);
 /* Whether Ctrl-C was pressed since this was last asked. */
 bool take_interrupt(void *unused);
 

@@ -113,18 +113,29 @@ Members npz_members(Context *context, const NpyFile *file)
     return members;
 }
 
+static void *zlib_function(Zip zip, const char *name)
+{
+    void *function = library_symbol("libz.so.1", name);
+    if (!function)
+        fail(zip.context, STATUS_LIMIT, zip.file->position,
+             "reading %s needs zlib, which `make deps` installs", zip.file->name);
+    return function;
+}
+
+#define ZLIB(zip, name) ((__typeof__(name) *)zlib_function(zip, #name))
+
 /* zlib counts in 32 bits, so it is fed in portions. */
-static bool inflate_whole(String from, uint8_t *to, size_t size)
+static bool inflate_whole(Zip zip, String from, uint8_t *to, size_t size)
 {
     z_stream stream = {.next_in = (uint8_t *)from.bytes};
     stream.next_out = to;
-    int status = inflateInit2(&stream, -MAX_WBITS);
+    int status = ZLIB(zip, inflateInit2_)(&stream, -MAX_WBITS, ZLIB_VERSION, sizeof stream);
     while (status == Z_OK) {
         stream.avail_in = (unsigned)smaller((int64_t)(from.length - stream.total_in), INT32_MAX);
         stream.avail_out = (unsigned)smaller((int64_t)(size - stream.total_out), INT32_MAX);
-        status = inflate(&stream, Z_NO_FLUSH);
+        status = ZLIB(zip, inflate)(&stream, Z_NO_FLUSH);
     }
-    inflateEnd(&stream);
+    ZLIB(zip, inflateEnd)(&stream);
     return status == Z_STREAM_END && stream.total_out == size;
 }
 
@@ -134,11 +145,11 @@ Array *npz_read(Context *context, const NpyFile *file, const Member *member, con
     NpyFile inner = {file->name, file->position, member->bytes};
     uint8_t *inflated = member->is_deflated ? block_allocate_dirty(context, member->size) : NULL;
     if (inflated) {
-        demand_sound(zip, inflate_whole(member->bytes, inflated, member->size));
+        demand_sound(zip, inflate_whole(zip, member->bytes, inflated, member->size));
         inner.bytes = (String){(const char *)inflated, member->size};
     }
-    demand_sound(zip, crc32_z(0, (const uint8_t *)inner.bytes.bytes, inner.bytes.length) ==
-                          member->checksum);
+    demand_sound(zip, ZLIB(zip, crc32_z)(0, (const uint8_t *)inner.bytes.bytes,
+                                         inner.bytes.length) == member->checksum);
     Array *array = npy_read(context, &inner, element);
     block_free(context, inflated);
     return array;

@@ -1,14 +1,12 @@
 /* Loads Z3, and builds its simplest terms. */
 #include "interp/equivalence/smt.h"
 
-#include <dlfcn.h>
-
 enum { WIDEST = 256 };
 
 static bool find_functions(Smt *smt)
 {
     bool has_all = true;
-#define FIND(name) has_all &= (smt->name = dlsym(smt->library, "Z3_" #name)) != NULL;
+#define FIND(name) has_all &= (smt->name = LIBRARY_FUNCTION("libz3.so.4", Z3_##name)) != NULL;
     EACH_Z3_FUNCTION(FIND)
 #undef FIND
     return has_all;
@@ -16,14 +14,9 @@ static bool find_functions(Smt *smt)
 
 bool smt_open(Smt *smt, Context *context)
 {
-    /* It stays loaded, since the next function will want it too. */
-    *smt = (Smt){context, dlopen("libz3.so.4", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE)};
-    if (!smt->library)
+    *smt = (Smt){context};
+    if (!find_functions(smt))
         return false;
-    if (!find_functions(smt)) {
-        dlclose(smt->library);
-        return false;
-    }
     Z3_config config = smt->mk_config();
     smt->z3 = smt->mk_context(config);
     smt->del_config(config);
@@ -37,7 +30,6 @@ bool smt_open(Smt *smt, Context *context)
 void smt_close(Smt *smt)
 {
     Z3(smt, del_context);
-    dlclose(smt->library);
 }
 
 Z3_ast smt_not(Smt *smt, Z3_ast p)

@@ -26,7 +26,6 @@
 
 typedef struct Smt {
     Context *context;
-    void *library;
     Z3_context z3;
     Z3_ast yes, no;
 #define MEMBER(name) __typeof__(Z3_##name) *(name);

@@ -2,7 +2,6 @@
  * the processor, so `fold` never computes them. The library is loaded when one is first run.
  *
  * LAPACK stops the process when an argument is wrong, so each is checked before. */
-#include <dlfcn.h>
 #include <lapacke.h>
 
 #include "ops/dialects/stablehlo/batched.h"
@@ -23,18 +22,13 @@ static char type_letter(const Problem *problem)
     return problem->element->width == 32 ? 's' : 'd';
 }
 
-/* The library stays loaded, and opening it again only finds it. */
 static void *find_routine(const Problem *problem, const char *prefix, const char *name)
 {
-    void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_NODELETE);
-    if (!library)
-        unsupported(problem->eval, "needs LAPACKE, which `make deps` installs: %s", dlerror());
     Text symbol = text_in(&problem->eval->context->scratch);
     put_format(&symbol, "%s%c%s", prefix, type_letter(problem), name);
-    void *routine = dlsym(library, text_string(&symbol).bytes);
-    dlclose(library);
+    void *routine = library_symbol(LIBRARY, text_string(&symbol).bytes);
     if (!routine)
-        unsupported(problem->eval, "needs '%s', which " LIBRARY " lacks",
+        unsupported(problem->eval, "needs '%s' of LAPACKE, which `make deps` installs",
                     text_string(&symbol).bytes);
     return routine;
 }
