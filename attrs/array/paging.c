@@ -5,8 +5,12 @@ enum { SMALLEST_INPUT = 256 << 20, SMALLEST_ARRAY = HUGE_PAGE / 2 };
 
 void page_from_input(Context *context, String text)
 {
-    if (text.length >= SMALLEST_INPUT)
-        context->paged_input = text;
+    context->paged_input = text;
+}
+
+bool is_paging(const Context *context)
+{
+    return context->parent->paged_input.length >= SMALLEST_INPUT;
 }
 
 void page_out_input(const Context *context, String bytes)
@@ -17,8 +21,8 @@ void page_out_input(const Context *context, String bytes)
         return;
     /* Reading a page brings in those around it too. */
     size_t first = start > HUGE_PAGE ? start - HUGE_PAGE : 0;
-    size_t end =
-        (size_t)smaller((int64_t)(start + bytes.length + HUGE_PAGE), (int64_t)input.length);
+    size_t ahead = is_paging(context) ? HUGE_PAGE : 0;
+    size_t end = (size_t)smaller((int64_t)(start + bytes.length + ahead), (int64_t)input.length);
     if (bytes.length >= SMALLEST_ARRAY / 16)
         drop_file_pages(input.bytes + first, end - first);
 }

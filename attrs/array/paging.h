@@ -1,19 +1,17 @@
 /* Keeps the weights of a large model out of memory while they are not in use.
  *
- * This is on only while the input is a large mapped file. Pages of that file are given back once
- * they have been read. A large array that is made moves to an unnamed temporary file, at the same
- * address. Either is read in again when it is touched, so no other code needs to know. */
+ * This is on only while the input is a mapped file. The pages of its constants are given back once
+ * they have been read. If it is huge, a large array that is made moves to an unnamed temporary
+ * file, at the same address. Either is read in again when it is touched, so no other code needs to
+ * know. */
 #pragma once
 
 #include "attrs/array/array.h"
 
-/* Turns it on, if the text is large. The text must be a mapping of a file that is never written. */
+/* The text must be a mapping of a file that is never written. */
 void page_from_input(Context *context, String text);
-
-INLINE bool is_paging(const Context *context)
-{
-    return context->parent->paged_input.length > 0;
-}
+/* Whether the input is so large that arrays move to files. */
+bool is_paging(const Context *context);
 
 /* Does nothing unless the bytes lie in the input. */
 void page_out_input(const Context *context, String bytes);

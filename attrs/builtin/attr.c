@@ -247,8 +247,8 @@ bool attr_equal(const Attr *a, const Attr *b)
     case ATTR_LOCATION:
         return a->location == b->location;
     default:
-        return fact_equal(a->value, b->value) && string_equal(a->text, b->text) &&
-               attr_equal(a->nested, b->nested);
+        return (attr_is_deferred(a) || fact_equal(a->value, b->value)) &&
+               string_equal(a->text, b->text) && attr_equal(a->nested, b->nested);
     }
 }
 
@@ -280,7 +280,7 @@ static String nth_keyword(const Enum *enumeration, uint64_t n)
     const char *at = enumeration->keywords;
     for (; n > 0 && *at; at++)
         n -= *at == ' ';
-    return (String){at, strcspn(at, " ")};
+    return word_at_start(at);
 }
 
 static uint64_t all_flags(const Enum *enumeration)
@@ -294,8 +294,8 @@ static uint64_t all_flags(const Enum *enumeration)
 bool enum_find(const Enum *enumeration, String keyword, uint64_t *choice)
 {
     const char *at = enumeration->keywords;
-    for (uint64_t i = 0; *at; i++) {
-        String candidate = {at, strcspn(at, " ")};
+    for (uint64_t i = 0; *at && keyword.length > 0; i++) {
+        String candidate = word_at_start(at);
         *choice = enumeration->is_flags ? 1ULL << i : i;
         if (string_equal(candidate, keyword))
             return true;

@@ -25,7 +25,8 @@ typedef enum AttrKind {
     ATTR_STRIDED,
     ATTR_ENUM,
     ATTR_LOCATION,
-    /* Elements that are kept as they were written: sparse, strings, or a resource. */
+    /* Elements that are kept as they were written: sparse, strings, a resource, or a large
+     * `dense<"0x...">` that is decoded on demand. */
     ATTR_ELEMENTS,
     /* Anything else, kept as text: other dialects' attributes, and distinct ones. */
     ATTR_OPAQUE,
@@ -167,6 +168,23 @@ INLINE bool attr_is_typed_value(const Attr *attr)
            attr->kind == ATTR_ELEMENTS;
 }
 
+/* Whether the elements of a shaped type are numbers, and so have a raw form. */
+INLINE bool holds_numbers(const Type *type)
+{
+    return type->element->size > 0 && type->element->kind != TYPE_VECTOR &&
+           !type->element->quantization;
+}
+
+#define HEX_OPENING "dense<\"0x"
+
+/* Whether it is decoded on demand. Its elements are then not all the same. */
+INLINE bool attr_is_deferred(const Attr *attr)
+{
+    String text = attr->text;
+    return attr->kind == ATTR_ELEMENTS && take_prefix(&text, HEX_OPENING) &&
+           holds_numbers(attr->type);
+}
+
 /* The value or bits of one keyword. False if there is no such keyword. */
 bool enum_find(const Enum *enumeration, String keyword, uint64_t *choice);
 bool enum_has(const Enum *enumeration, uint64_t choice);
@@ -182,6 +200,10 @@ void put_named_attr(Text *text, NamedAttr entry);
 void put_symbol(Text *text, String name);
 /* `loc(...)` */
 void put_location(Text *text, const Location *location);
+/* The text of elements that are kept as they were written, without their type. */
+void put_written_elements(Text *text, const Attr *attr);
+/* Whether MLIR's hexadecimal form matches the storage, as it does if there are no padding bits. */
+bool has_raw_layout(const Type *element);
 /* The bytes of the elements in row-major order, as hexadecimal digits. */
 void put_hex_elements(Text *text, const Array *array);
 /* `dense<...>`, in hexadecimal if it is long and `may_be_hex`. */

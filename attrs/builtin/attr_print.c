@@ -189,6 +189,8 @@ static void put_attr_body(Text *text, const Attr *attr)
         put_location(text, attr->location);
         break;
     case ATTR_ELEMENTS:
+        put_written_elements(text, attr);
+        break;
     case ATTR_OPAQUE:
         put_string(text, attr->text);
         break;

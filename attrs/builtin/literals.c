@@ -50,11 +50,16 @@ static void put_nested(Text *text, const Type *element, Integers extents, Fact f
     }
 }
 
-/* MLIR's hexadecimal form matches the storage only if a scalar has no padding bits. */
-static bool has_raw_layout(const Type *element)
+bool has_raw_layout(const Type *element)
 {
     const Type *part = element->kind == TYPE_COMPLEX ? element->element : element;
     return part->width == part->size * 8 && (part->kind != TYPE_INDEX || part->width == 64);
+}
+
+void put_written_elements(Text *text, const Attr *attr)
+{
+    put_long_string(text, attr->text);
+    page_out_input(text->arena->context, attr->text);
 }
 
 void put_hex_elements(Text *text, const Array *array)

@@ -39,6 +39,16 @@ void text_make_room(Text *text, size_t size)
     text->capacity = capacity;
 }
 
+void put_long_string(Text *text, String string)
+{
+    if (text->sink.write && string.length > STREAM_BUFFER) {
+        text_flush(text);
+        text->sink.write(text->sink.target, string.bytes, string.length - 1);
+        string = (String){string.bytes + string.length - 1, 1};
+    }
+    put_string(text, string);
+}
+
 /* Writes straight to the output. Copying from a buffer of digits would stall store forwarding. */
 void put_unsigned(Text *text, uint64_t value)
 {
@@ -179,9 +189,9 @@ bool put_aliased(Text *text, const Table *aliases, const void *object)
 
 bool lists_word(const char *words, String word)
 {
-    for (const char *at = words; *at; at += strspn(at, " ")) {
-        String listed = {at, strcspn(at, " ")};
-        if (string_equal(listed, word))
+    for (const char *at = words; *at; at += *at == ' ') {
+        String listed = word_at_start(at);
+        if (listed.length > 0 && string_equal(listed, word))
             return true;
         at += listed.length;
     }

@@ -80,6 +80,8 @@ INLINE void put_separator(Text *text, size_t item)
         put(text, ", ");
 }
 
+/* As put_string, but a text with a sink does not grow to hold it. */
+void put_long_string(Text *text, String string);
 void put_unsigned(Text *text, uint64_t value);
 void put_signed(Text *text, int64_t value);
 /* Puts the text that the table has for a type or an attribute. False if it has none. */
@@ -101,6 +103,15 @@ void put_format_with(Text *text, const char *format, va_list arguments);
 
 /* What has been written, ending in a NUL. */
 String text_string(Text *text);
+
+/* Up to the first space. Such words are short, and a call of strcspn would take longer. */
+INLINE String word_at_start(const char *words)
+{
+    const char *end = words;
+    while (*end && *end != ' ')
+        end++;
+    return string_between(words, end);
+}
 
 /* Whether the word is one of those that spaces separate. */
 bool lists_word(const char *words, String word);

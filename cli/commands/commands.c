@@ -34,7 +34,7 @@ const Command commands[] = {
      "\nExamples:\n"
      "  pleat fold model.mlir -o folded.mlir\n"
      "  pleat fold model.mlir --arg %batch=8\n",
-     fold, "print"},
+     fold, "print", .prints_module = true},
     {"run", "Evaluate a function, and print one result a line",
      "\nExamples:\n"
      "  pleat run gcd.mlir --arg 270 --arg 192\n"
@@ -75,6 +75,6 @@ const Command commands[] = {
     {"fmt", "Read, verify and print the module",
      "\nExample:\n"
      "  pleat fmt --generic model.mlir\n",
-     format, "print"},
+     format, "print", .prints_module = true},
     {0},
 };

@@ -135,6 +135,8 @@ static pleat_status serve(Request *request)
         /* Traces and verdicts are always escaped. Modules and a program's output reach a file
          * unchanged. */
         output.is_escaped |= request->traces || request->command->takes_two_files;
+        if (request->command->prints_module && !request->splits_input)
+            write_in_large_blocks(&output);
         if (request->command->takes_two_files)
             share_dumps(request, input);
         lap(request->stopwatch, "load");

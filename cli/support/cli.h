@@ -70,7 +70,7 @@ typedef struct Command {
     bool takes_two_files;
     /* In place of `perform`, for a command that does its own input and output. */
     pleat_status (*interact)(const Request *request);
-    bool takes_many_paths;
+    bool takes_many_paths, prints_module;
 } Command;
 
 /* Exits after `--help` or `--version`, or with status 2 on wrong usage. Each list has room for
@@ -138,8 +138,8 @@ pleat_status read_source(const char *path, unsigned threads, Input *input);
 /* The same, but bytecode is mapped, so its weights are loaded only if they are used. That does not
  * suit a debugger, during whose session the file may be written again. */
 pleat_status map_source(const char *path, unsigned threads, bool maps_text, Input *input);
-/* False, with nothing said, unless it can be mapped and is bytecode or, if `maps_text`, a huge file
- * of text that needs no conversion. */
+/* False, with nothing said, unless it can be mapped and is bytecode or, if `maps_text`, a large
+ * file of text that needs no conversion. */
 bool map_file(const char *path, bool maps_text, Input *input);
 void release_input(Input input);
 
@@ -165,6 +165,8 @@ typedef struct Output {
 
 /* These complain, and exit, when they fail. Outputs are closed in the reverse of their order. */
 void open_output(const char *path, Output *output);
+/* For an output that nobody watches as it grows. Call it for one only, before any write. */
+void write_in_large_blocks(Output *output);
 /* For a sink whose target is an Output. */
 void write_output(void *target, const char *bytes, size_t length);
 /* Unless `is_whole`, a file is left as it was. */

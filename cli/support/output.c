@@ -126,6 +126,14 @@ void open_output(const char *path, Output *output)
     output->is_escaped = isatty(fileno(output->stream));
 }
 
+/* The kernel stores a file in far fewer pieces if each write is large, and aligned to its size. */
+void write_in_large_blocks(Output *output)
+{
+    static char buffer[256 << 10];
+    if (!output->is_escaped)
+        setvbuf(output->stream, buffer, _IOFBF, sizeof buffer);
+}
+
 /* The bytes at the end that start a character and do not finish it. */
 static size_t unfinished_length(const char *text, size_t length)
 {

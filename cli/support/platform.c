@@ -67,20 +67,25 @@ void set_up_memory(void)
 
 enum { HUGE_PAGE = 2 << 20 };
 
-/* Faulting memory in, small page by small page, takes longer than to fill it. So a large file is
- * read into huge pages, and the heap is given more of them for the work that follows. */
-char *allocate_for_reading(size_t size)
+enum { LARGE_FILE = 256 << 10 };
+
+/* Faulting memory in, small page by small page, takes longer than to fill it. So the heap is given
+ * huge pages: for these bytes, and for the work that follows once they have been shrunk to fit. */
+static char *allocate_huge(size_t size)
 {
-    enum { LARGE_FILE = 256 << 10, ROOM_FOR_WORK = 24 << 20 };
+    enum { ROOM_FOR_WORK = 24 << 20 };
     void *bytes = NULL;
-    if (size < LARGE_FILE)
-        return NULL;
     size_t room = (size + ROOM_FOR_WORK) / HUGE_PAGE * HUGE_PAGE;
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, 2 * ROOM_FOR_WORK);
     if (posix_memalign(&bytes, HUGE_PAGE, room) == 0)
         madvise(bytes, room, MADV_HUGEPAGE);
     return bytes;
+}
+
+char *allocate_for_reading(size_t size)
+{
+    return size < LARGE_FILE ? NULL : allocate_huge(size);
 }
 
 static void *fault_in(void *data)
@@ -121,22 +126,24 @@ static char *map_with_nul(int descriptor, size_t length)
 
 bool map_file(const char *path, bool maps_text, Input *input)
 {
-    enum { WORTH_MAPPING = 256 << 10, HUGE_TEXT = 256 << 20 };
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < WORTH_MAPPING)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < LARGE_FILE)
         return false;
     int descriptor = open(path, O_RDONLY);
     if (descriptor < 0)
         return false;
-    char head[BUFSIZ] = {0};
-    bool is_bytecode = read(descriptor, head, sizeof head - 1) > 0 && pleat_is_bytecode(head);
-    /* UTF-16 has a NUL before its first newline. */
-    bool is_huge_text = maps_text && status.st_size >= HUGE_TEXT && strchr(head, '\n');
     size_t length = (size_t)status.st_size;
-    *input = (Input){is_bytecode || is_huge_text ? map_with_nul(descriptor, length) : NULL, length,
-                     true};
+    *input = (Input){map_with_nul(descriptor, length), length, true};
     close(descriptor);
-    return input->bytes;
+    if (!input->bytes)
+        return false;
+    /* UTF-16 has a NUL before its first newline. */
+    if (!pleat_is_bytecode(input->bytes) && !(maps_text && strchr(input->bytes, '\n'))) {
+        release_input(*input);
+        return false;
+    }
+    free(allocate_huge(0));
+    return true;
 }
 
 void release_input(Input input)

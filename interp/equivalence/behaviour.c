@@ -1,6 +1,7 @@
 /* Runs a function once, and keeps all that its caller could see. */
 #include "interp/equivalence/check.h"
 #include "ops/ir/symbol_table.h"
+#include "ops/syntax/raw_elements.h"
 
 typedef struct Observation {
     Machine machine;
@@ -194,7 +195,7 @@ static Fact initial_contents(Module *module, const Op *global)
     if (initial && initial->kind == ATTR_UNIT)
         return POISON;
     return initial && (initial->kind == ATTR_DENSE || initial->kind == ATTR_ELEMENTS)
-               ? initial->value
+               ? elements_value(module->context, initial)
                : contents;
 }
 

@@ -36,7 +36,7 @@ static void note_attr(SeenWords *words, const Attr *attr)
 {
     if (!attr)
         return;
-    if (attr->kind == ATTR_ELEMENTS || attr->kind == ATTR_OPAQUE)
+    if ((attr->kind == ATTR_ELEMENTS && !attr_is_deferred(attr)) || attr->kind == ATTR_OPAQUE)
         note_text(words, attr->text);
     for (size_t i = 0; attr->kind == ATTR_LIST && i < attr->count; i++)
         note_attr(words, attr->items[i]);

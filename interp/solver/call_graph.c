@@ -67,7 +67,8 @@ static void scan_op(Op *op, void *data)
     }
     const Signature *signature = op->info->signature;
     for (uint32_t i = 0; signature->may_name_symbols && i < signature->attributes.count; i++)
-        find_names(scan, op, op_attributes(op)[i], op_has(op, CALLS));
+        if (op_attributes(op)[i])
+            find_names(scan, op, op_attributes(op)[i], op_has(op, CALLS));
 }
 
 typedef struct ModuleScan {

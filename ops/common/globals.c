@@ -1,5 +1,7 @@
 #include "ops/common/globals.h"
 
+#include "ops/syntax/raw_elements.h"
+
 static void parse_visibility(Parser *parser, OpState *state, const char *const *fields)
 {
     if (lists_word("public private nested", peek_word(parser)))
@@ -48,11 +50,13 @@ static void demand_initializers_started(const Eval *eval, const Op *global)
 static Fact initial_value(const Eval *eval, const Op *global)
 {
     const Attr *initial = op_attributes(global)[0];
-    if (!initial || !attr_is_typed_value(initial) || !fact_is_constant(initial->value))
+    Fact value =
+        initial && attr_is_typed_value(initial) ? elements_value(eval->context, initial) : UNKNOWN;
+    if (!fact_is_constant(value))
         unsupported(eval, "names a global whose value is not in this module");
     if (type_scalar(initial->type) != type_scalar(op_type(eval->op)))
         unsupported(eval, "names a global whose value has the type '%s'", type_text(initial->type));
-    return initial->value;
+    return value;
 }
 
 static bool may_be_inlined(const Op *global)

@@ -113,6 +113,8 @@ typedef enum Traits {
     /* It only copies or views elements by their positions, or makes room for them. Where they go
      * depends on its indices and masks alone. A body that it runs is given a position. */
     MOVES_ELEMENTS = 1ULL << 40,
+    /* Its large constants stay text until they are read, which must be by elements_value. */
+    DEFERS_ELEMENTS = 1ULL << 43,
 } Traits;
 
 /* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The

@@ -8,13 +8,8 @@
 static void check_parent(const Verify *verify, const char *names)
 {
     const Op *parent = op_parent(verify->op);
-    for (const char *at = names; parent && *at; at += strspn(at, " ")) {
-        String name = {at, strcspn(at, " ")};
-        if (string_equal(name, parent->info->name))
-            return;
-        at += name.length;
-    }
-    reject(verify, "must be directly inside one of: %s", names);
+    REQUIRE(verify, parent && lists_word(names, parent->info->name),
+            "must be directly inside one of: %s", names);
 }
 
 static void check_derived(const Verify *verify, const Op *op, const Field *field, Span span)

@@ -57,6 +57,8 @@ struct Parser {
     LIST(struct AliasUse *) alias_uses;
     /* Whether the cursor is in the definition of an alias. */
     bool is_in_definition;
+    /* Whether the op that is being read has the trait DEFERS_ELEMENTS. */
+    bool defers_elements;
 
     /* What other threads have read ahead: see read_parts.c. */
     Parts *parts;

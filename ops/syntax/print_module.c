@@ -55,7 +55,7 @@ static void print_round(Printer *printer, const OpChunk *chunks, size_t count)
     share_jobs(printer->context, count, print_sheet, &round);
     for (size_t i = 0; i < count; i++) {
         print_no_space(printer);
-        put_string(printer->text, round.sheets[i].text);
+        put_long_string(printer->text, round.sheets[i].text);
         arena_free(&round.sheets[i].arena);
     }
 }
@@ -111,7 +111,7 @@ static void print_resources(Text *text, const Resource *resources, size_t count)
         if (entry->blob.bytes || entry->elements)
             print_blob(text, entry);
         else
-            put_string(text, entry->value);
+            put_long_string(text, entry->value);
         page_out_input(text->arena->context, entry->blob.bytes ? entry->blob : entry->value);
     }
     if (count > 0)

@@ -3,13 +3,6 @@
 
 #include "attrs/builtin/attr.h"
 
-/* Whether the elements of a shaped type are numbers, and so have a raw form. */
-INLINE bool holds_numbers(const Type *type)
-{
-    return type->element->size > 0 && type->element->kind != TYPE_VECTOR &&
-           !type->element->quantization;
-}
-
 /* Whether so many bytes are exactly the elements of a shaped type, each in bytes of its own. */
 bool fills_raw(const Type *type, size_t size);
 /* Whether the raw form of an element is also ours. */
@@ -24,3 +17,6 @@ Array *array_of_raw(Context *context, const Type *element, Integers extents, Str
 void hold_resource(Attr *attr, Array *elements);
 /* The bytes may also be those of a splat, or packed booleans. NULL if they do not fit the type. */
 Array *dense_of_raw(Context *context, const Type *type, String bytes);
+
+/* The value of a typed attribute, which is decoded now if it was deferred. */
+Fact elements_value(Context *context, const Attr *attr);

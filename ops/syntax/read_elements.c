@@ -123,9 +123,9 @@ static const Type *parse_elements_type(Parser *parser)
 }
 
 /* Skips `<...>` and reads the type after it, which says how the inside is to be read. */
-static Attr *parse_outside(Parser *parser, const char *start, const Type *given)
+static Attr *parse_outside(Parser *parser, const char *start, const char *end, const Type *given)
 {
-    parser_move_to(parser, skip_literal(parser));
+    parser_move_to(parser, end);
     Attr *attr = attr_as_written(parser, ATTR_ELEMENTS, start);
     attr->type = given ? given : parse_elements_type(parser);
     return attr;
@@ -149,10 +149,24 @@ static void check_strings(Parser *parser, const Type *type, size_t axis)
                       (long long)type->extents[axis], type_text(type));
 }
 
+/* The end of `dense<"0x...">`, if it is written just as it would be printed. Otherwise NULL. */
+static const char *skip_plain_hex(const Parser *parser, const char *start)
+{
+    if (strncmp(start, HEX_OPENING, strlen(HEX_OPENING)) != 0)
+        return NULL;
+    const char *end = skip_upper_hex(start + strlen(HEX_OPENING), parser->end);
+    return end[0] == '"' && end[1] == '>' ? end + 2 : NULL;
+}
+
 static const Attr *parse_dense(Parser *parser, const char *start, const Type *given)
 {
     const char *open = parser->at;
-    Attr *attr = parse_outside(parser, start, given);
+    const char *plain_end = parser->defers_elements ? skip_plain_hex(parser, start) : NULL;
+    Attr *attr = parse_outside(parser, start, plain_end ?: skip_literal(parser), given);
+    if (plain_end && is_worth_deferring(attr)) {
+        page_out_input(parser->context, attr->text);
+        return attr;
+    }
     const char *end = parser->last_end;
     parser_move_to(parser, open + 1);
     if (holds_numbers(attr->type)) {
@@ -205,7 +219,7 @@ static const Attr *parse_sparse(Parser *parser, const char *start, const Type *g
 {
     Context *context = parser->context;
     const char *open = parser->at;
-    Attr *attr = parse_outside(parser, start, given);
+    Attr *attr = parse_outside(parser, start, skip_literal(parser), given);
     const Type *type = attr->type;
     if (!holds_numbers(type))
         return attr;

@@ -259,6 +259,7 @@ const Attr *take_properties(Parser *parser, OpState *state)
 OpState *parse_generic_parts(Parser *parser, const OpInfo *info, Position position)
 {
     OpState *state = op_state_of(parser->module, info, position);
+    parser->defers_elements = info->def.traits & DEFERS_ELEMENTS;
     Values operands = parse_operands_in(parser, "(", ")");
     if (take(parser, "["))
         while (list_continues(parser, state->successors.count, "]"))
@@ -316,6 +317,7 @@ const OpInfo *custom_op_info(Parser *parser, String name)
 OpState *parse_custom(Parser *parser, const OpInfo *info, Position position)
 {
     OpState *state = op_state_of(parser->module, info, position);
+    parser->defers_elements = info->def.traits & DEFERS_ELEMENTS;
     const Directive *directives = op_syntax(parser->context, info)->directives;
     if (directives)
         format_parse(parser, state, directives);
@@ -442,6 +444,7 @@ void parse_op(Parser *parser)
     ResultName first_name;
     ResultNames names = parse_result_names(parser, &first_name);
     OpState *state = peek(parser) == '"' ? parse_generic(parser) : parse_named(parser);
+    parser->defers_elements = false;
     if (UNLIKELY(state->info->alternatives))
         adopt_spelling(state, names.count > 0);
     state->location = peek(parser) == 'l' ? take_location(parser) : NULL;

@@ -271,7 +271,7 @@ static const Type *parse_named_type(Parser *parser)
 /* The text that the next type probably has, or none. A sigil starts another dialect's part. */
 static String peek_type_text(const Parser *parser, bool *has_sigil)
 {
-    enum { DEEPEST_LOOKUP = 3 };
+    enum { DEEPEST_LOOKUP = 6 };
     *has_sigil = peek(parser) == '!';
     const char *end = parser->at + *has_sigil;
     while (continues_identifier(*end))
@@ -322,7 +322,7 @@ __attribute__((noinline)) static const Type *parse_any_type(Parser *parser)
     return type;
 }
 
-/* A function type, or another dialect's, may go on after what looks like its end. */
+/* A function type may go on after what looks like its end, and a dialect's name may have dashes. */
 static bool take_type(Parser *parser, const Type *type)
 {
     String text = type->text;
@@ -330,8 +330,8 @@ static bool take_type(Parser *parser, const Type *type)
         !string_equal((String){parser->at, text.length}, text))
         return false;
     const char *end = parser->at + text.length;
-    if (type->kind == TYPE_FUNCTION || type->kind == TYPE_OPAQUE || continues_identifier(*end) ||
-        *end == '<')
+    if (type->kind == TYPE_FUNCTION || continues_identifier(*end) || *end == '<' ||
+        (type->kind == TYPE_OPAQUE && (text.bytes[0] != '!' || *end == '-')))
         return false;
     parser_move_to(parser, end);
     return true;

@@ -52,6 +52,11 @@ Array *decode_elements(Parser *parser, const Type *type, String digits);
 /* The digits may also be those of a splat, or of packed booleans. */
 Array *decode_raw(Parser *parser, const Type *type, String digits);
 
+/* The end of a run of digits and capitals from A to F. */
+const char *skip_upper_hex(const char *at, const char *end);
+/* For a `dense<"0x...">` of such digits, with its type. */
+bool is_worth_deferring(const Attr *attr);
+
 /* As read_module, for a module that exists. It replaces its `top`. */
 void parse_into(Module *module, const Source *source);
 

@@ -129,18 +129,18 @@ static void flow_store(Flow *flow, const Op *op)
 
 static Folded fold_load(Eval *eval, UNUSED size_t result)
 {
-    Fact elements = constant_global(eval->context, eval->op->operands[0]);
-    if (elements.kind != FACT_ARRAY)
+    const Op *global = constant_global(eval->context, eval->op->operands[0]);
+    if (!global)
         return unchanged();
     Simplifier simplifier = simplifier_of(eval, APPLIES);
     Computations indices = flatten_map(&simplifier, address_of(eval->op));
     int64_t position[MAX_RANK];
     for (size_t axis = 0; axis < indices.count; axis++) {
         if (!symbolic_is_constant(indices.items[axis]->value))
-            return fold_element_of(eval, elements, NULL);
+            return fold_element_of(eval, global, NULL);
         position[axis] = indices.items[axis]->value->constant;
     }
-    return fold_element_of(eval, elements, position);
+    return fold_element_of(eval, global, position);
 }
 
 static bool simplify_access(Rewriter *rewriter, Op *op)

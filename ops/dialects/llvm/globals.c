@@ -225,7 +225,7 @@ static void eval_address(Eval *eval)
 static const Schema flags_schema = {.attributes = "flags: list", .format = "$flags attrs"};
 
 const OpDef llvm_global_rows[] = {
-    {"llvm.mlir.global", &global_schema, ISOLATED, .eval = eval_hint},
+    {"llvm.mlir.global", &global_schema, ISOLATED | DEFERS_ELEMENTS, .eval = eval_hint},
     {"llvm.mlir.addressof", &address_schema, PURE | RUN_ONLY, .eval = eval_address,
      .emit = emit_once},
     {"llvm.module_flags", &flags_schema, .eval = eval_hint},

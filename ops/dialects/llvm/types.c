@@ -9,7 +9,8 @@
 static Text start_text(Context *context, const char *keyword)
 {
     Text text = text_in(&context->scratch);
-    put_format(&text, PREFIX "%s", keyword);
+    put(&text, PREFIX);
+    put(&text, keyword);
     return text;
 }
 
@@ -41,8 +42,9 @@ const Type *llvm_pointer(Context *context, int64_t address_space)
 const Type *llvm_array(Context *context, int64_t length, const Type *element)
 {
     Type array = {.variety = LLVM_ARRAY, .inputs = {&element, 1}, .member_count = length};
-    Text text = start_text(context, "array");
-    put_format(&text, "<%lld x ", (long long)length);
+    Text text = start_text(context, "array<");
+    put_signed(&text, length);
+    put(&text, " x ");
     put_members(&text, array.inputs);
     put_char(&text, '>');
     return intern(context, array, &text);

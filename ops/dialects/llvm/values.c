@@ -1,6 +1,7 @@
 /* Constants, and the members of structs and arrays. */
 #include "ops/dialects/llvm/llvm.h"
 #include "ops/emit/parcels.h"
+#include "ops/syntax/raw_elements.h"
 
 /* A larger array can be in memory, but is not held as a value. */
 enum { MOST_MEMBERS = 1 << 24 };
@@ -118,8 +119,8 @@ const Array *constant_elements(Context *context, const Attr *value)
     if (value->kind == ATTR_STRING)
         return array_borrowing(context, type_integer(context, 8),
                                (Integers){&(int64_t){(int64_t)value->text.length}, 1}, value->text);
-    return attr_is_typed_value(value) && value->value.kind == FACT_ARRAY ? value->value.array
-                                                                         : NULL;
+    Fact elements = attr_is_typed_value(value) ? elements_value(context, value) : UNKNOWN;
+    return elements.kind == FACT_ARRAY ? elements.array : NULL;
 }
 
 Fact constant_value(const Eval *eval, const Type *type, const Attr *value)
@@ -134,7 +135,7 @@ Fact constant_value(const Eval *eval, const Type *type, const Attr *value)
     if (!array)
         unreadable(eval, type);
     if (value->type == type && type->kind == TYPE_VECTOR && !type->scalable)
-        return value->value;
+        return fact_array((Array *)array);
     return take_value(eval, &(Elements){array, array_is_splat(array)}, type);
 }
 

@@ -2,6 +2,7 @@
 #include "ops/common/checks.h"
 #include "ops/dialects/memref/memref.h"
 #include "ops/emit/steps.h"
+#include "ops/syntax/raw_elements.h"
 
 static bool is_static_memref(const Type *type)
 {
@@ -36,7 +37,7 @@ static void print_contents(Printer *printer, const Op *op, const char *const *fi
     else if (initial && initial->kind == ATTR_DENSE)
         put_dense(printer->text, initial->value.array, true);
     else if (initial)
-        put_string(printer->text, initial->text);
+        put_written_elements(printer->text, initial);
 }
 
 static const CustomDirective contents_directive = {"contents", parse_contents, print_contents};
@@ -89,24 +90,40 @@ Op *declare_global(Module *module, const Op *user)
 }
 
 /* Unknown unless the global has elements that can be read. */
-static Fact initial_elements(const Op *global)
+static Fact initial_elements(Context *context, const Op *global)
 {
     const Attr *initial = op_attr(global, "initial_value");
-    return initial && initial->kind != ATTR_UNIT ? initial->value : UNKNOWN;
+    return initial && initial->kind != ATTR_UNIT ? elements_value(context, initial) : UNKNOWN;
 }
 
-Fact constant_global(Context *context, const Value *buffer)
+const Op *constant_global(Context *context, const Value *buffer)
 {
     const Op *get = defined_by(buffer, "memref.get_global");
     const Op *global = get ? named_symbol(context, get) : NULL;
-    return global && op_attr(global, "constant") ? initial_elements(global) : UNKNOWN;
+    return global && op_attr(global, "constant") ? global : NULL;
+}
+
+/* Elements that are still text differ, and are too many to be searched for their bounds. */
+Folded fold_element_of(const Eval *eval, const Op *global, const int64_t *position)
+{
+    const Attr *initial = op_attr(global, "initial_value");
+    if (!position && initial && attr_is_deferred(initial))
+        return unchanged();
+    Fact elements = initial_elements(eval->context, global);
+    if (elements.kind != FACT_ARRAY || (position && !array_contains(elements.array, position)))
+        return unchanged();
+    return folded_to(position ? array_at(eval->context, elements.array, position)
+                              : fact_every_element(eval->context, elements));
 }
 
 static Array *create_global(const Eval *eval, const Op *global)
 {
     const Type *type = op_type(eval->op);
     const Attr *initial = op_attr(global, "initial_value");
-    Fact elements = initial_elements(global);
+    if (initial && attr_is_deferred(initial) &&
+        (size_t)type_element_count(type) * type->element->size > eval->context->heap.largest_array)
+        unsupported(eval, "names a global that is too large to copy");
+    Fact elements = initial_elements(eval->context, global);
     if (!initial || (initial->kind != ATTR_UNIT && elements.kind != FACT_ARRAY))
         unsupported(eval, "names a global whose contents are not in this module");
     Array *buffer = elements.kind == FACT_ARRAY
@@ -128,7 +145,7 @@ static void eval_get_global(Eval *eval)
 }
 
 const OpDef memref_global_rows[] = {
-    {"memref.global", &global_schema, .eval = eval_nothing},
+    {"memref.global", &global_schema, DEFERS_ELEMENTS, .eval = eval_nothing},
     {"memref.get_global", &get_global_schema, PURE, .eval = eval_get_global, .emit = emit_once},
     {0},
 };

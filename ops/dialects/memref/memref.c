@@ -27,26 +27,17 @@ static const Schema store_schema = {
     .verify = verify_indices,
 };
 
-Folded fold_element_of(const Eval *eval, Fact elements, const int64_t *position)
-{
-    if (!position)
-        return folded_to(fact_every_element(eval->context, elements));
-    if (!array_contains(elements.array, position))
-        return unchanged();
-    return folded_to(array_at(eval->context, elements.array, position));
-}
-
 /* This serves unknown indices, and globals that are too large to be made while folding. */
 static Folded fold_load(Eval *eval, UNUSED size_t result)
 {
-    Fact elements = constant_global(eval->context, eval->op->operands[0]);
-    if (elements.kind != FACT_ARRAY)
+    const Op *global = constant_global(eval->context, eval->op->operands[0]);
+    if (!global)
         return unchanged();
     int64_t position[MAX_RANK];
-    for (size_t axis = 0; axis < elements.array->rank; axis++)
+    for (size_t axis = 0; axis + 1 < eval->op->operand_count; axis++)
         if (!known_integer(eval, eval->op->operands[1 + axis], &position[axis]))
-            return fold_element_of(eval, elements, NULL);
-    return fold_element_of(eval, elements, position);
+            return fold_element_of(eval, global, NULL);
+    return fold_element_of(eval, global, position);
 }
 
 /* memref.copy */

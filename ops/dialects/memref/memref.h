@@ -24,10 +24,10 @@ void eval_copy(Eval *eval);
 /* The kernel of an op that changes nothing. */
 void eval_nothing(Eval *eval);
 
-/* The elements of the constant global that a value names. Unknown for any other value. */
-Fact constant_global(Context *context, const Value *buffer);
-/* One of those elements. With NULL for the position, what holds of them all. */
-Folded fold_element_of(const Eval *eval, Fact elements, const int64_t *position);
+/* The constant global that a value names, or NULL. */
+const Op *constant_global(Context *context, const Value *buffer);
+/* One of its elements. With NULL for the position, what holds of them all. */
+Folded fold_element_of(const Eval *eval, const Op *global, const int64_t *position);
 
 /* For a kernel whose operands are laid out as those of `memref.dma_start`. */
 void transfer_by_dma(Eval *eval, const Type *source, const Type *target, bool is_strided);

@@ -71,7 +71,7 @@ static const Schema store_schema = {
 };
 
 static const OpDef rows[] = {
-    {"ml_program.global", &global_schema, .eval = eval_global},
+    {"ml_program.global", &global_schema, DEFERS_ELEMENTS, .eval = eval_global},
     {"ml_program.global_load", &load_schema, READS, .eval = eval_global_load},
     {"ml_program.global_load_const", &load_schema, PURE, .eval = eval_global_load},
     {"ml_program.global_store", &store_schema, .eval = eval_global_store},

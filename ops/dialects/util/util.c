@@ -127,7 +127,7 @@ static const Schema barrier_schema = {
 static const bool starts_as_zero = true;
 
 static const OpDef rows[] = {
-    {"util.global", &global_schema, .eval = eval_global, .data = &starts_as_zero},
+    {"util.global", &global_schema, DEFERS_ELEMENTS, .eval = eval_global, .data = &starts_as_zero},
     {"util.global.load", &load_schema, READS, .eval = eval_global_load},
     {"util.global.store", &store_schema, .eval = eval_global_store},
     {"util.unfoldable_constant", &typed_value_schema, PURE | RUN_ONLY, .eval = eval_typed_value},
