@@ -23,8 +23,8 @@ struct Parser {
     /* Lives until the reader is done, unlike scratch memory, which is rewound after each op. */
     Arena arena;
     Table values, attribute_aliases, type_aliases, location_aliases, distinct_attrs;
-    /* By their text: some of the `<{...}>` of ops in generic form. */
-    Table properties;
+    /* By their text: some of the short dictionaries and maps that have been read. */
+    Table short_attrs;
     /* By their text: the types that have another dialect's type or attribute in them. */
     Table dialect_types;
     /* The first spelling of each dialect type or attribute, by its text and by its tokens. */
@@ -40,7 +40,7 @@ struct Parser {
     /* The block that is being filled. */
     Block *block;
     /* Values that were used before their definitions, and whether each has been defined since. */
-    LIST(struct Placeholder *) placeholders;
+    LIST(struct EarlyUse *) early_uses;
     size_t undefined_count;
     /* The values of kept ops. */
     LIST(struct UntypedValue {

@@ -70,6 +70,35 @@ const Attr *parse_dictionary(Parser *parser)
     return dictionary;
 }
 
+/* Most ops repeat the attributes of an earlier one, to the letter. This one probably ends at the
+ * first `last` that is no part of an arrow. An alias needs an attribute of its own. */
+static const Attr *parse_likely(Parser *parser, char last, const Attr *(*parse)(Parser *))
+{
+    enum { LONGEST_KEPT = 256, MOST_KEPT = 1024 };
+    const char *start = parser->at;
+    const char *limit = start + smaller(parser->end - start, LONGEST_KEPT);
+    const char *close = memchr(start, last, (size_t)(limit - start));
+    if (close && close[-1] == '-')
+        close = memchr(close + 1, last, (size_t)(limit - close - 1));
+    if (!close || parser->is_in_definition)
+        return parse(parser);
+    String text = string_between(start, close + 1);
+    const Attr *attr = table_find(&parser->short_attrs, text);
+    if (attr) {
+        parser_move_to(parser, close + 1);
+        return attr;
+    }
+    attr = parse(parser);
+    if (parser->last_end == close + 1 && parser->short_attrs.count < MOST_KEPT)
+        table_insert(&parser->arena, &parser->short_attrs, text)->value = (void *)attr;
+    return attr;
+}
+
+const Attr *parse_likely_dictionary(Parser *parser)
+{
+    return parse_likely(parser, '}', parse_dictionary);
+}
+
 static const Attr *parse_symbol(Parser *parser)
 {
     const Attr *outermost = attr_symbol(parser->context, parse_symbol_name(parser));
@@ -114,8 +143,11 @@ static const Attr *parse_dialect_attr(Parser *parser)
     return attr;
 }
 
-static const Attr *parse_map_attr(Parser *parser, bool is_set)
+static const Attr *parse_map_attr(Parser *parser)
 {
+    bool is_set = take(parser, "affine_set");
+    if (!is_set)
+        expect(parser, "affine_map");
     const char *start = parser->at;
     expect(parser, "<");
     const AffineMap *map = parse_affine_map(parser);
@@ -189,10 +221,9 @@ static const Attr *parse_keyword_attr(Parser *parser)
         return parse_dense_array(parser, start);
     if (take(parser, "true") || take(parser, "false"))
         return attr_bool(context, *start == 't');
-    if (take(parser, "affine_map"))
-        return parse_map_attr(parser, false);
-    if (take(parser, "affine_set"))
-        return parse_map_attr(parser, true);
+    if (peek_string(parser, string_of("affine_map")) ||
+        peek_string(parser, string_of("affine_set")))
+        return parse_likely(parser, '>', parse_map_attr);
     if (take(parser, "strided"))
         return parse_strided(parser);
     if (take(parser, "unit"))

@@ -355,7 +355,7 @@ static bool reads_as_own(OwnSyntax *trial, void (*read)(void *trial), const char
 {
     Parser *parser = trial->parser;
     size_t scope_count = parser->scope_count;
-    size_t placeholder_count = parser->placeholders.count;
+    size_t placeholder_count = parser->early_uses.count;
     Status status = attempt(parser->context, read, trial);
     if (status == STATUS_OK)
         return true;

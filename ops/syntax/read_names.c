@@ -2,15 +2,15 @@
  *
  * One table serves the whole file, and a binding counts no longer once its scope is closed. Only in
  * a kept op, which may be isolated, can a name hide another. */
+#include "ops/ir/placeholder.h"
 #include "ops/syntax/reader.h"
 
-/* Stands for a value that is used before its definition. */
-typedef struct Placeholder {
-    Value value;
+/* A name that is used before its definition. */
+typedef struct EarlyUse {
+    Placeholder placeholder;
     const char *first_use;
-    Value *real;
-    struct Placeholder *next_of_name;
-} Placeholder;
+    struct EarlyUse *next_of_name;
+} EarlyUse;
 
 /* A free name of a kept op, which may yet turn out to be an operand. */
 typedef struct Namesake {
@@ -23,7 +23,7 @@ typedef struct Binding {
     const Scope *scope;
     Value *first;
     size_t count;
-    Placeholder *placeholders;
+    EarlyUse *early_uses;
     Namesake *namesakes;
 } Binding;
 
@@ -131,27 +131,32 @@ static void meet_namesakes(Parser *parser, Binding *binding)
     }
 }
 
+static void settle_early_use(Parser *parser, const Binding *binding, EarlyUse *use)
+{
+    const Value *early = &use->placeholder.value;
+    Value *real = bound_value(parser, binding, early->number, use->first_use);
+    use->placeholder.definition = real;
+    parser->undefined_count--;
+    if (!real->type)
+        real->type = early->type;
+    if (early->type && early->type != real->type)
+        fail_type(parser, use->first_use, real->type, early->type);
+}
+
 void define_values(Parser *parser, String name, Value *first, size_t count)
 {
     Binding *binding = binding_of(parser, name);
     if (is_bound(binding))
         hide_binding(parser, binding, name);
-    Placeholder *waiting = binding->placeholders;
+    EarlyUse *waiting = binding->early_uses;
     *binding = (Binding){parser->scope, first, count, NULL, binding->namesakes};
     parser->scope->sees_values = true;
     for (size_t i = 0; i < count; i++)
         first[i].name = parser_position_of(parser, name.bytes);
     if (binding->namesakes)
         meet_namesakes(parser, binding);
-    for (; waiting; waiting = waiting->next_of_name) {
-        parser->undefined_count--;
-        Value *real = bound_value(parser, binding, waiting->value.number, waiting->first_use);
-        waiting->real = real;
-        if (!real->type)
-            real->type = waiting->value.type;
-        if (waiting->value.type && waiting->value.type != real->type)
-            fail_type(parser, waiting->first_use, real->type, waiting->value.type);
-    }
+    for (; waiting; waiting = waiting->next_of_name)
+        settle_early_use(parser, binding, waiting);
 }
 
 bool is_in_scope(Parser *parser, String name)
@@ -161,7 +166,7 @@ bool is_in_scope(Parser *parser, String name)
 
 bool is_awaited(Parser *parser, String name)
 {
-    return binding_of(parser, name)->placeholders;
+    return binding_of(parser, name)->early_uses;
 }
 
 void await_namesake(Parser *parser, Op *op, FreeName *name)
@@ -173,25 +178,25 @@ void await_namesake(Parser *parser, Op *op, FreeName *name)
 
 static Value *placeholder_for(Parser *parser, Binding *binding, String name, uint32_t number)
 {
-    for (Placeholder *known = binding->placeholders; known; known = known->next_of_name)
-        if (known->value.number == number)
-            return &known->value;
-    Placeholder *placeholder = NEW(&parser->arena, Placeholder);
-    placeholder->value = (Value){
+    for (EarlyUse *known = binding->early_uses; known; known = known->next_of_name)
+        if (known->placeholder.value.number == number)
+            return &known->placeholder.value;
+    EarlyUse *use = NEW(&parser->arena, EarlyUse);
+    use->placeholder.value = (Value){
         .number = number, .is_placeholder = true, .name = parser_position_of(parser, name.bytes)};
-    placeholder->first_use = name.bytes;
-    placeholder->next_of_name = binding->placeholders;
-    binding->placeholders = placeholder;
+    use->first_use = name.bytes;
+    use->next_of_name = binding->early_uses;
+    binding->early_uses = use;
     parser->undefined_count++;
-    LIST_PUSH(&parser->arena, &parser->placeholders, placeholder);
-    return &placeholder->value;
+    LIST_PUSH(&parser->arena, &parser->early_uses, use);
+    return &use->placeholder.value;
 }
 
 void forget_placeholders(Parser *parser, size_t count)
 {
-    while (parser->placeholders.count > count) {
-        const Placeholder *last = LIST_POP(parser->placeholders);
-        binding_of(parser, value_name(parser->context, &last->value))->placeholders =
+    while (parser->early_uses.count > count) {
+        const EarlyUse *last = LIST_POP(parser->early_uses);
+        binding_of(parser, value_name(parser->context, &last->placeholder.value))->early_uses =
             last->next_of_name;
         parser->undefined_count--;
     }
@@ -249,24 +254,26 @@ static void settle_types(Parser *parser)
     }
 }
 
-static void replace_placeholders(Op *op, UNUSED void *data)
+void resolve_placeholders_in(Parser *parser, Op *op, size_t count)
 {
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (op->operands[i]->is_placeholder)
-            op->operands[i] = ((Placeholder *)op->operands[i])->real;
+    for (size_t i = count; i < parser->early_uses.count; i++)
+        if (!parser->early_uses.items[i]->placeholder.definition)
+            return;
+    replace_placeholders(op);
+    parser->early_uses.count = (uint32_t)count;
 }
 
 void resolve_placeholders(Parser *parser, Op *first)
 {
-    for (uint32_t i = 0; i < parser->placeholders.count; i++) {
-        const Placeholder *placeholder = parser->placeholders.items[i];
-        if (!placeholder->real)
-            parse_fail_at(parser, placeholder->first_use, "'%.*s' is not defined",
-                          SPREAD(value_name(parser->context, &placeholder->value)));
+    for (uint32_t i = 0; i < parser->early_uses.count; i++) {
+        const EarlyUse *use = parser->early_uses.items[i];
+        if (!use->placeholder.definition)
+            parse_fail_at(parser, use->first_use, "'%.*s' is not defined",
+                          SPREAD(value_name(parser->context, &use->placeholder.value)));
     }
     settle_types(parser);
-    for (Op *op = first; op && parser->placeholders.count > 0; op = op->next)
-        op_walk(op, replace_placeholders, NULL);
+    for (Op *op = first; op && parser->early_uses.count > 0; op = op->next)
+        replace_placeholders(op);
 }
 
 static TableEntry *block_entry(Parser *parser, String name)

@@ -81,13 +81,13 @@ const Attr *add_attrs(OpState *state, const Attr *dictionary, bool are_propertie
 void take_attrs(Parser *parser, OpState *state)
 {
     if (peek(parser) == '{' && parser->at[1] != '-')
-        add_attrs(state, parse_dictionary(parser), false);
+        add_attrs(state, parse_likely_dictionary(parser), false);
 }
 
 void take_keyword_attrs(Parser *parser, OpState *state)
 {
     if (take(parser, "attributes"))
-        add_attrs(state, parse_dictionary(parser), false);
+        add_attrs(state, parse_likely_dictionary(parser), false);
 }
 
 Parameter parse_parameter(Parser *parser, const Type *type)
@@ -210,25 +210,6 @@ static const OpInfo *generic_info(Parser *parser)
     return generic_op_info(parser->module, name, parser_position_of(parser, start));
 }
 
-/* Most ops repeat the properties of an earlier one, to the letter. */
-static const Attr *parse_likely_properties(Parser *parser)
-{
-    enum { LONGEST_KEPT = 256, MOST_KEPT = 1024 };
-    const char *start = parser->at;
-    const char *close = memchr(start, '}', (size_t)smaller(parser->end - start, LONGEST_KEPT));
-    String text = string_between(start, close ? close + 1 : start);
-    const Attr *properties = table_find(&parser->properties, text);
-    if (properties) {
-        parser_move_to(parser, close + 1);
-        return properties;
-    }
-    properties = parse_attr(parser);
-    if (close && *start == '{' && parser->last_end == close + 1 &&
-        parser->properties.count < MOST_KEPT)
-        table_insert(&parser->arena, &parser->properties, text)->value = (void *)properties;
-    return properties;
-}
-
 bool keeps_properties(const OpInfo *info)
 {
     return info->def.traits & FOREIGN || info->dialect->is_users;
@@ -249,7 +230,8 @@ const Attr *take_properties(Parser *parser, OpState *state)
 {
     if (!take(parser, "<"))
         return NULL;
-    const Attr *properties = parse_likely_properties(parser);
+    const Attr *properties =
+        peek(parser) == '{' ? parse_likely_dictionary(parser) : parse_attr(parser);
     expect(parser, ">");
     return add_properties(state, properties);
 }
@@ -269,7 +251,7 @@ OpState *parse_generic_parts(Parser *parser, const OpInfo *info, Position positi
         while (list_continues(parser, state->regions.count, ")"))
             parse_region(parser, state, NULL);
     if (peek(parser) == '{') {
-        const Attr *attribute_sizes = add_attrs(state, parse_dictionary(parser), false);
+        const Attr *attribute_sizes = add_attrs(state, parse_likely_dictionary(parser), false);
         sizes = sizes ? sizes : attribute_sizes;
     }
     expect(parser, ":");
@@ -441,6 +423,7 @@ void parse_op(Parser *parser)
 {
     Temporaries mark = temporaries_mark(parser->context);
     const char *start = parser->at;
+    size_t early_count = parser->early_uses.count;
     ResultName first_name;
     ResultNames names = parse_result_names(parser, &first_name);
     OpState *state = peek(parser) == '"' ? parse_generic(parser) : parse_named(parser);
@@ -453,6 +436,8 @@ void parse_op(Parser *parser)
     name_results(parser, op, names);
     bool may_be_function = op_has(op, ISOLATED) || (state->kept && state->regions.count > 0);
     temporaries_drop(parser->context, mark);
+    if (UNLIKELY(may_be_function) && parser->early_uses.count > early_count)
+        resolve_placeholders_in(parser, op, early_count);
     if (UNLIKELY(may_be_function) && !parser->whole && !is_paging(parser->context))
         take_parts(parser, start);
 }

@@ -36,6 +36,8 @@ void adopt_alias_uses(Parser *parser, const Parser *part);
 /* What `#name` stands for, ready to be printed. NULL if it is not defined. */
 const Attr *aliased_attr(Parser *parser, String name);
 
+/* As parse_dictionary, but a short one that repeats an earlier one is not read again. */
+const Attr *parse_likely_dictionary(Parser *parser);
 /* `array<...>`, whose keyword has been read. */
 const Attr *parse_dense_array(Parser *parser, const char *start);
 /* Text that is kept as it was written, from `start` up to the cursor. */
@@ -108,6 +110,9 @@ void await_type(Parser *parser, Value *value, const Type *fallback);
 void await_namesake(Parser *parser, Op *op, FreeName *name);
 /* Reads a label, and appends its block to the region. */
 Block *define_block(Parser *parser, Region *region);
+/* For an op that has just been read, while it is in the cache: if the placeholders after the first
+ * `count` have all been defined inside it, replaces them. */
+void resolve_placeholders_in(Parser *parser, Op *op, size_t count);
 /* Points every use of a placeholder, from `first` to the end of its block, at the real value,
  * and gives a type to each value that still has none. */
 void resolve_placeholders(Parser *parser, Op *first);

@@ -86,6 +86,8 @@ struct Bytecode {
     Source spelling;
     Source *outline;
     Text outline_text;
+    /* How many placeholders are still in use. */
+    size_t placeholder_count;
 };
 
 /* Fills the tables, and gives the section that holds the ops. */

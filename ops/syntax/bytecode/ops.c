@@ -1,4 +1,5 @@
 /* Builds ops, blocks and regions from their records, and writes the outline. */
+#include "ops/ir/placeholder.h"
 #include "ops/syntax/bytecode/records.h"
 
 /* Fuel is in proportion to the text of a module. This is about what an op takes there. */
@@ -21,11 +22,6 @@ typedef struct OpenRegion {
     Types types;
 } OpenRegion;
 
-typedef struct ForwardValue {
-    Value value;
-    Value *definition;
-} ForwardValue;
-
 /* How many results and arguments have been named. */
 typedef struct NameCounts {
     uint32_t results, arguments;
@@ -35,8 +31,6 @@ typedef struct OpReader {
     Context *context;
     Bytecode *file;
     NameCounts names;
-    /* The ops that have a placeholder for an operand. */
-    LIST(Op *) early_users;
 } OpReader;
 
 /* Writes a name to the outline. Without a prefix, it only takes a position. */
@@ -62,7 +56,8 @@ static Value *new_placeholder(const Stream *stream, OpenRegion *region, size_t n
         region->types = skim_value_types(region->start);
     const Type *type =
         region->types.items[checked_index(stream, number, region->types.count, "value")];
-    ForwardValue *placeholder = NEW(&stream->context->arena, ForwardValue);
+    stream->file->placeholder_count++;
+    Placeholder *placeholder = NEW(&stream->file->parser->arena, Placeholder);
     placeholder->value = (Value){.type = type, .is_placeholder = true};
     return &placeholder->value;
 }
@@ -82,7 +77,7 @@ static void define_value(const Stream *stream, OpenRegion *region, Value *value)
 {
     size_t number = checked_index(stream, region->defined_count++, region->value_count, "value");
     if (region->values[number])
-        ((ForwardValue *)region->values[number])->definition = value;
+        ((Placeholder *)region->values[number])->definition = value;
     region->values[number] = value;
 }
 
@@ -169,16 +164,6 @@ static bool is_idle_cast(const Bytecode *file, const OpRecord *record, Values op
            string_is(record->name->name, "builtin.unrealized_conversion_cast");
 }
 
-static void note_early_uses(OpReader *reader, Op *op)
-{
-    for (uint32_t i = 0; i < op->operand_count; i++) {
-        if (op->operands[i]->is_placeholder) {
-            LIST_PUSH(&reader->file->parser->arena, &reader->early_users, op);
-            return;
-        }
-    }
-}
-
 static Op *build_op(OpReader *reader, Stream *stream, OpenRegion *region, const OpRecord *record,
                     Values operands)
 {
@@ -191,16 +176,20 @@ static Op *build_op(OpReader *reader, Stream *stream, OpenRegion *region, const 
     for (size_t i = 0; i < record->successors.count; i++)
         add_successor(state, region->blocks[checked_index(stream, record->successors.items[i],
                                                           region->block_count, "block")]);
+    size_t outer_placeholders = reader->file->placeholder_count;
     if (record->region_count > 0)
         read_regions(reader, stream, region, record, state);
     Op *op = create_op(state);
+    if (record->is_isolated && reader->file->placeholder_count > outer_placeholders) {
+        replace_placeholders(op);
+        reader->file->placeholder_count = outer_placeholders;
+    }
     if (op->result_count != record->results.count)
         state_fail(state, "cannot have %zu results", record->results.count);
     for (uint32_t i = 0; i < op->result_count; i++) {
         op->results[i].name = name;
         define_value(stream, region, op_result(op, i));
     }
-    note_early_uses(reader, op);
     return op;
 }
 
@@ -241,16 +230,6 @@ static void read_block(OpReader *reader, Stream *stream, OpenRegion *region, Blo
         read_op(reader, stream, region, block);
 }
 
-static void replace_placeholders(const OpReader *reader)
-{
-    for (uint32_t i = 0; i < reader->early_users.count; i++) {
-        Op *op = reader->early_users.items[i];
-        for (uint32_t n = 0; n < op->operand_count; n++)
-            if (op->operands[n]->is_placeholder)
-                op->operands[n] = ((ForwardValue *)op->operands[n])->definition;
-    }
-}
-
 void read_ops(Stream stream)
 {
     OpReader reader = {stream.context, stream.file};
@@ -258,6 +237,7 @@ void read_ops(Stream stream)
     OpState *state = start_top_level(module, outline_name(&reader, NULL, 0));
     read_block(&reader, &stream, &(OpenRegion){0}, state->regions.items[0]->first);
     stream_finish(&stream);
-    replace_placeholders(&reader);
     finish_top_level(state);
+    if (stream.file->placeholder_count > 0)
+        replace_placeholders(module->top);
 }
