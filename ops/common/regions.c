@@ -259,6 +259,27 @@ const Schema yield_schema = {.operands = "operands*: any",
 const Schema yield_one_schema = {.operands = "result: any",
                                  .format = "$result attrs : type($result)"};
 
+void parse_while_do(Parser *parser, OpState *state)
+{
+    ParameterList parameters = {0};
+    Values initial = peek(parser) == '(' ? parse_assignments(parser, &parameters) : (Values){0};
+    set_all_operands(state, initial, NULL);
+    expect(parser, ":");
+    Types results;
+    expect_types(parser, initial, parse_function_parts(parser, initial, &results));
+    set_all_results(state, results);
+    for (size_t i = 0; i < initial.count; i++)
+        parameters.items[i].type = initial.items[i]->type;
+    for (size_t i = 0; i < 2; i++) {
+        if (i > 0)
+            expect(parser, "do");
+        Region *region = parse_region(parser, state, i == 0 ? &parameters : NULL);
+        if (state->info->def.schema->terminator)
+            ensure_terminator(state, region);
+    }
+    take_keyword_attrs(parser, state);
+}
+
 void print_while_do(Printer *printer, const Op *op)
 {
     print_space(printer);

@@ -65,6 +65,7 @@ bool is_defined_outside(const Value *value, const Op *op);
 extern const Schema yield_schema, yield_one_schema;
 
 /* `(%a = %x) : (i32) -> i32 {...} do {...}` */
+void parse_while_do(Parser *parser, OpState *state);
 void print_while_do(Printer *printer, const Op *op);
 /* `(%a: i32) {...}`, with `opening` for its first parenthesis. */
 void print_parameters_and_body(Printer *printer, const Op *op, const char *opening);

@@ -108,24 +108,6 @@ static bool simplify_for(Rewriter *rewriter, Op *op)
 
 /* scf.while. Its first region ends in `scf.condition`, which passes values to the second. */
 
-static void parse_while(Parser *parser, OpState *state)
-{
-    ParameterList parameters = {0};
-    Values initial = peek(parser) == '(' ? parse_assignments(parser, &parameters) : (Values){0};
-    add_operands(state, "initial", initial);
-    expect(parser, ":");
-    Types results;
-    Types inputs = parse_function_parts(parser, (Values){0}, &results);
-    expect_types(parser, initial, inputs);
-    set_all_results(state, results);
-    for (size_t i = 0; i < inputs.count; i++)
-        parameters.items[i].type = inputs.items[i];
-    parse_region(parser, state, &parameters);
-    expect(parser, "do");
-    parse_region(parser, state, NULL);
-    take_keyword_attrs(parser, state);
-}
-
 static void verify_while(Verify *verify, const Op *op)
 {
     const Block *before = op_body(op, 0);
@@ -145,7 +127,7 @@ static const Schema while_schema = {
     .operands = "initial*: any",
     .results = "results*: any",
     .regions = "before: block, after: block",
-    .parse = parse_while,
+    .parse = parse_while_do,
     .print = print_while_do,
     .verify = verify_while,
 };

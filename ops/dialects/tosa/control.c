@@ -104,23 +104,6 @@ static bool simplify_if(Rewriter *rewriter, Op *op)
 
 /* while_loop */
 
-static void parse_while(Parser *parser, OpState *state)
-{
-    ParameterList parameters = {0};
-    Values initial = peek(parser) == '(' ? parse_assignments(parser, &parameters) : (Values){0};
-    add_operands(state, "input_list", initial);
-    expect(parser, ":");
-    Types results;
-    expect_types(parser, initial, parse_function_parts(parser, initial, &results));
-    set_all_results(state, results);
-    for (size_t i = 0; i < initial.count; i++)
-        parameters.items[i].type = initial.items[i]->type;
-    parse_body(parser, state, &parameters);
-    expect(parser, "do");
-    parse_body(parser, state, NULL);
-    take_keyword_attrs(parser, state);
-}
-
 /* The custom syntax gives the condition's arguments the operands' types. */
 static bool retypes_operands(const Op *op)
 {
@@ -162,7 +145,7 @@ static const Schema while_schema = {
     WITH_GRAPHS,
     .operands = "input_list*: tensor",
     .regions = "cond_graph: block, body_graph: block",
-    .parse = parse_while,
+    .parse = parse_while_do,
     .print = print_while_do,
     .needs_generic = retypes_operands,
     .verify = verify_while,
