@@ -16,7 +16,7 @@ import chart
 import modules
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
-PIPELINES = ["-canonicalize", "-pass-pipeline=builtin.module(func.func(canonicalize))"]
+PIPELINES = ["-canonicalize", "-pass-pipeline=builtin.module(any(canonicalize))"]
 LOWERING = "-convert-scf-to-cf -convert-vector-to-llvm -convert-to-llvm -reconcile-unrealized-casts"
 
 
@@ -48,13 +48,25 @@ class Bench:
         return [Cost(statistics.median(times), int(done.stderr.split()[-1]) / 1024, done.stdout)
                 for times, done in zip(zip(*rounds), watched)]
 
+    def mlir_opt(self, *words: str) -> list[str]:
+        return [str(self.llvm / "bin/mlir-opt"), "-allow-unregistered-dialect", *words]
+
+    def write(self, maker: modules.Maker, size: float, seed: int) -> str:
+        source = self.scratch / f"{maker.__name__}.mlir"
+        text = "\n".join(maker(Random(seed), size)).encode()
+        if maker in modules.PREPARATIONS:
+            text = subprocess.check_output(self.mlir_opt(*modules.PREPARATIONS[maker]), input=text)
+        source.write_bytes(text)
+        return str(source)
+
     def fold(self, maker: modules.Maker, size: float, seed: int) -> float:
-        source = self.scratch / "input.mlir"
-        source.write_text("\n".join(maker(Random(seed), size)))
-        mlir_opt = str(self.llvm / "bin/mlir-opt")
-        ours, *peers = self.measure([[self.pleat, "fold", str(source)],
-                                     *([mlir_opt, passes, str(source)] for passes in PIPELINES)])
-        subprocess.run([mlir_opt], input=ours.output, stdout=subprocess.DEVNULL, check=True)
+        source = theirs = self.write(maker, size, seed)
+        if maker in modules.PEER_MAKERS:
+            theirs = self.write(modules.PEER_MAKERS[maker], size, seed)
+        ours, *peers = self.measure([[self.pleat, "fold", source],
+                                     *(self.mlir_opt(passes, theirs) for passes in PIPELINES)])
+        if source == theirs:
+            subprocess.check_output(self.mlir_opt(), input=ours.output)
         peer = min(peers, key=lambda cost: cost.milliseconds)
         ratio = peer.milliseconds / ours.milliseconds
         row(f"`{maker.__name__}`: {maker.__doc__}",

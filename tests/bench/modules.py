@@ -184,6 +184,93 @@ def weights(random: Random, size: float) -> Iterator[str]:
         yield f"memref.global constant @w{index} : memref<128x256xf32> = {literal}"
 
 
+def loops_of_blocks(random: Random, size: float) -> Iterator[str]:
+    """One function of 2,000 nests of branches, three deep, with an unknown bound"""
+    yield "func.func @f(%n: index, %out: memref<?xindex>) {"
+    yield "  %zero = arith.constant 0 : index"
+    yield "  %one = arith.constant 1 : index"
+    for nest in range(int(2_000 * size)):
+        levels = [f"_{nest}_{depth}" for depth in range(3)]
+        for level in levels:
+            yield f"  cf.br ^head{level}(%zero : index)"
+            yield f"^head{level}(%i{level}: index):"
+            yield f"  %more{level} = arith.cmpi slt, %i{level}, %n : index"
+            yield f"  cf.cond_br %more{level}, ^body{level}, ^exit{level}"
+            yield f"^body{level}:"
+        yield f"  memref.store %i{random.choice(levels)}, %out[%i{levels[-1]}] : memref<?xindex>"
+        for level in reversed(levels):
+            yield f"  %next{level} = arith.addi %i{level}, %one : index"
+            yield f"  cf.br ^head{level}(%next{level} : index)"
+            yield f"^exit{level}:"
+    yield "  return"
+    yield "}"
+
+
+def lowered(random: Random, size: float) -> Iterator[str]:
+    """2,000 matrix products and activations, lowered to the llvm dialect"""
+    for index in range(int(2_000 * size)):
+        m, n, k = (random.randrange(2, 300) for _ in range(3))
+        a, b, c = (f"memref<{rows}x{columns}xf32>" for rows, columns in ((m, k), (k, n), (m, n)))
+        yield f"""func.func @f{index}(%a: {a}, %b: {b}, %c: {c}) {{
+  linalg.matmul ins(%a, %b : {a}, {b}) outs(%c : {c})
+  linalg.tanh ins(%c : {c}) outs(%c : {c})
+  return
+}}"""
+
+
+def tosa_layers(random: Random, size: float) -> Iterator[str]:
+    """1,000 functions of ten TOSA convolutions, each with a bias and a clamp"""
+    for index in range(int(1_000 * size)):
+        side, depth = random.randrange(8, 64), random.choice([8, 16, 32])
+        image = f"tensor<1x{side}x{side}x{depth}xf32>"
+        kernel, bias = f"tensor<{depth}x3x3x{depth}xf32>", f"tensor<{depth}xf32>"
+        yield f"func.func @f{index}(%x0: {image}, %w: {kernel}) -> {image} {{"
+        yield '  %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}>' \
+            " : () -> tensor<1xf32>"
+        for i in range(10):
+            yield f"""  %b{i} = "tosa.const"() <{{values = dense<{random.random():.3f}> : {bias}}}>\
+ : () -> {bias}
+  %twice{i} = tosa.add %b{i}, %b{i} : ({bias}, {bias}) -> {bias}
+  %y{i} = tosa.conv2d %x{i}, %w, %twice{i}, %zero, %zero {{acc_type = f32,\
+ dilation = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 1, 1>}}\
+ : ({image}, {kernel}, {bias}, tensor<1xf32>, tensor<1xf32>) -> {image}
+  %x{i + 1} = tosa.clamp %y{i} {{min_val = 0.0 : f32, max_val = 6.0 : f32}}\
+ : ({image}) -> {image}"""
+        yield f"  return %x10 : {image}"
+        yield "}"
+
+
+def small_modules(random: Random, size: float) -> Iterator[str]:
+    """6,000 modules of several dialects, as in a folder of tests that has been joined"""
+    makers = [(shapes, 8_000), (control_flow, 5_000), (affine_nests, 4_000), (lowered, 2_000)]
+    for _ in range(int(6_000 * size)):
+        maker, usual_count = random.choice(makers)
+        yield "module {"
+        yield from maker(random, 1.5 / usual_count)
+        yield "}"
+
+
+def unknown_ops(random: Random, size: float, is_generic: bool) -> Iterator[str]:
+    for index in range(int(2_000 * size)):
+        yield f"func.func @f{index}(%v0: i32) -> i32 {{"
+        for i in range(25):
+            yield f"  %c{i} = arith.constant {random.randrange(99)} : i32"
+            yield f"  %k{i} = arith.muli %c{i}, %c{i} : i32"
+            yield (f'  %v{i + 1} = "dsp.mix"(%v{i}, %k{i}) {{gain = {i}}} : (i32, i32) -> i32'
+                   if is_generic else f"  %v{i + 1} = dsp.mix %v{i} with %k{i} gain({i}) : i32")
+        yield "  return %v25 : i32"
+        yield "}"
+
+
+def kept_text(random: Random, size: float) -> Iterator[str]:
+    """150,000 ops, a third in an unknown syntax, which `mlir-opt` is given in generic form"""
+    return unknown_ops(random, size, is_generic=False)
+
+
+def kept_text_for_peer(random: Random, size: float) -> Iterator[str]:
+    return unknown_ops(random, size, is_generic=True)
+
+
 def bytecode_ops(random: Random, size: float) -> Iterator[str]:
     """200,000 ops in 2,000 functions"""
     for number in range(int(2000 * size)):
@@ -207,4 +294,11 @@ def bytecode_weights(random: Random, size: float) -> Iterator[str]:
 
 BYTECODE_MAKERS: list[Maker] = [bytecode_ops, bytecode_weights]
 MAKERS: list[Maker] = [example, many_functions, one_function, many_blocks, generic_form, shapes,
-                       control_flow, affine_nests, wide_integers, dense_hex, dense_decimal, weights]
+                       control_flow, affine_nests, loops_of_blocks, lowered, tosa_layers,
+                       small_modules, kept_text, wide_integers, dense_hex, dense_decimal, weights]
+# What `mlir-opt` is given, where it cannot read the module itself.
+PEER_MAKERS: dict[Maker, Maker] = {kept_text: kept_text_for_peer}
+# The passes that make the module out of its maker's text.
+PREPARATIONS: dict[Maker, list[str]] = {
+    lowered: ["-convert-linalg-to-loops", "-convert-scf-to-cf", "-convert-to-llvm",
+              "-reconcile-unrealized-casts"]}
