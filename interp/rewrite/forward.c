@@ -125,11 +125,12 @@ static bool fold_results(Rewrite *rewrite, Op *op, Eval *eval)
     return is_replaced;
 }
 
-static bool try_hook(Rewrite *rewrite, Op *op, Eval *eval)
+static bool try_hook(Rewrite *rewrite, Op *op, Eval *eval, bool has_folded_regions)
 {
     Rewriter *rewriter = &rewrite->rewriter;
     rewriter->eval = eval;
     rewriter->before = op;
+    rewriter->has_folded_regions = has_folded_regions;
     /* A rewrite would take such a type for its representation. */
     if (op->result_count > 0 && op_region_count(op) == 0 && UNLIKELY(type_is_defined(op_type(op))))
         return false;
@@ -170,7 +171,7 @@ static bool fold_op(Rewrite *rewrite, Op *op)
     if (!is_left_alone && !op_has(op, CONSTANT)) {
         bool may_fold = !has_open_regions(op) && (is_touched || !(marks & KEEPS_RESULT));
         bool is_replaced = may_fold && fold_results(rewrite, op, &eval) && op_has(op, PURE);
-        if (!is_replaced && try_hook(rewrite, op, &eval))
+        if (!is_replaced && try_hook(rewrite, op, &eval, false))
             return true;
     }
     if (!has_open_regions(op))
@@ -181,7 +182,7 @@ static bool fold_op(Rewrite *rewrite, Op *op)
     if (is_left_alone || op->is_pinned)
         return false;
     fold_results(rewrite, op, &eval);
-    return try_hook(rewrite, op, &eval);
+    return try_hook(rewrite, op, &eval, true);
 }
 
 static void fold_block(Rewrite *rewrite, Block *block)

@@ -200,8 +200,11 @@ bool solve_call(Activation *caller, const Step *step, const Fact *operands, Fact
 
 /* buffers.c: the contents of a buffer are known until it escapes. */
 
+/* A telling use is any but a read whose result is already recorded as unknown, or not at all. */
+typedef enum BufferUse { ANY_USE, TELLING_USE } BufferUse;
+
 /* Whether the loop may read, write or let escape a buffer whose contents are known. */
-bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop);
+bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop, BufferUse use);
 void escape_buffer(Solver *solver, Fact fact);
 void escape_buffers(Solver *solver, const Fact *facts, size_t count);
 /* Joins or widens. A buffer escapes if the result no longer names it. */

@@ -26,18 +26,45 @@ static bool has_tracked(const Activation *activation, Slots slots)
     return false;
 }
 
-static bool node_uses_tracked(const Activation *activation, const Node *node)
+/* Whether the buffers that a step is given stay known when its kernel cannot run. */
+static bool only_looks(const Code *code, const Step *step)
+{
+    const OpDef *def = step->def;
+    for (uint32_t i = 0; i < step->result_count; i++) {
+        TypeKind kind = code->types[step->first_result + i]->kind;
+        if (kind == TYPE_MEMREF || kind == TYPE_OPAQUE)
+            return false;
+    }
+    return def->traits & (PURE | READS | ALLOCATES) && !(def->traits & RUN_ONLY) && def->eval &&
+           op_region_count(step->op) == 0;
+}
+
+/* Whether the step only reads numbers, and its summary has nothing left to learn of them. */
+static bool reads_in_vain(const Activation *activation, const Step *step)
+{
+    if (step->kind == STEP_NOTE)
+        return true;
+    if (step->kind != STEP_EVALUATE || !(step->def->traits & READS) || step->result_count != 1 ||
+        !only_looks(activation->code, step))
+        return false;
+    return !activation->summary ||
+           activation->summary->facts[step->first_result].kind == FACT_UNKNOWN;
+}
+
+static bool node_uses_tracked(const Activation *activation, const Node *node, BufferUse use)
 {
     const Code *code = activation->code;
-    for (uint32_t i = node->first_step; i < node->end_step; i++)
-        if (has_tracked(activation, step_operands(code, &code->steps[i])))
+    for (const Step *step = code->steps + node->first_step; step < code->steps + node->end_step;
+         step++)
+        if (has_tracked(activation, step_operands(code, step)) &&
+            (use == ANY_USE || !reads_in_vain(activation, step)))
             return true;
     return has_tracked(activation, edge_arguments(code, &node->edges[0])) ||
            has_tracked(activation, edge_arguments(code, &node->edges[1]));
 }
 
 /* A buffer that is still tracked has not escaped, so only an op that names it can reach it. */
-bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop)
+bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop, BufferUse use)
 {
     const Node *head = head_of(activation, loop);
     if (activation->solver->tracked_buffers == 0)
@@ -46,7 +73,7 @@ bool loop_uses_buffers(const Activation *activation, const OpenLoop *loop)
         if (is_tracked(incoming_of(activation, head)[i]))
             return true;
     for (const Node *node = head; node < activation->code->nodes + loop->end; node++)
-        if (node_uses_tracked(activation, node))
+        if (node_uses_tracked(activation, node, use))
             return true;
     return false;
 }
@@ -132,12 +159,6 @@ void after_kernel(Activation *activation, const Step *step, const Fact *operands
 
 void after_no_kernel(Activation *activation, const Step *step, const Fact *operands)
 {
-    const OpDef *def = step->def;
-    bool only_looks = def->traits & (PURE | READS | ALLOCATES) && !(def->traits & RUN_ONLY);
-    for (uint32_t i = 0; i < step->result_count; i++) {
-        const Type *type = activation->code->types[step->first_result + i];
-        only_looks &= type->kind != TYPE_MEMREF && type->kind != TYPE_OPAQUE;
-    }
-    if (!only_looks || op_region_count(step->op) > 0 || !def->eval)
+    if (!only_looks(activation->code, step))
         escape_buffers(activation->solver, operands, step->operand_count);
 }

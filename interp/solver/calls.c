@@ -1,6 +1,7 @@
 /* Calls. A callee is solved on the caller's own facts while fuel lasts, and else once for any
  * arguments. So the summary of a private function joins just the calls that reach it. */
 #include "interp/solver/activation.h"
+#include "ops/ir/chunks.h"
 
 enum { DEEPEST_CALL = 1000 };
 
@@ -165,6 +166,8 @@ static void solve_in_general(Solver *solver, bool includes_uncalled)
 {
     for (uint32_t i = 0; i < solver->functions.count; i++) {
         Function *function = solver->functions.items[i];
+        if (!includes_uncalled && i + 1 < solver->functions.count)
+            prefetch_between(function->op, solver->functions.items[i + 1]->op);
         if (!function->was_rewritten &&
             (function->takes_any_arguments || (includes_uncalled && !function->was_recorded)))
             solve_for_any_arguments(solver, function);

@@ -101,6 +101,11 @@ static Fact invariant_in(const Activation *activation, const OpenLoop *loop, Slo
                                                                                       : UNKNOWN;
 }
 
+static Fact bound_of(const Activation *activation, const OpenLoop *loop, const Step *test)
+{
+    return invariant_in(activation, loop, step_operands(activation->code, test).items[1]);
+}
+
 static int64_t word_value(const Type *type, bool is_signed, Fact word)
 {
     return is_signed ? word_signed(word.word, type->width) : (int64_t)word.word;
@@ -208,10 +213,10 @@ static bool find_progression(const Activation *activation, OpenLoop *loop, const
         return false;
     const Type *type = code->types[induction.sum->first_result];
     Progression values = {word_value(type, is_signed, start), 0, induction.step, is_signed};
-    Countdown countdown = {
-        step_scalar(code, induction.test), staying_edge(loop, tester) == tester->edges, values,
-        invariant_in(activation, loop, step_operands(code, induction.test).items[1])};
-    if (countdown.bound.kind != FACT_WORD || advanced(type, values, 0) == DYNAMIC)
+    Countdown countdown = {step_scalar(code, induction.test),
+                           staying_edge(loop, tester) == tester->edges, values,
+                           bound_of(activation, loop, induction.test)};
+    if (advanced(type, values, 0) == DYNAMIC)
         return false;
     countdown.values.first = advanced(type, values, induction.tests_sum);
     int64_t count = count_passes(activation->context, &countdown);
@@ -222,7 +227,9 @@ static bool find_progression(const Activation *activation, OpenLoop *loop, const
 
 static void find_counter_by(const Activation *activation, OpenLoop *loop, const Node *tester)
 {
-    if (loop->counter != NO_COUNTER || !exit_test(activation->code, loop, tester))
+    const Step *test =
+        loop->counter == NO_COUNTER ? exit_test(activation->code, loop, tester) : NULL;
+    if (!test || bound_of(activation, loop, test).kind != FACT_WORD)
         return;
     for (uint32_t i = 0; i < head_of(activation, loop)->parameter_count; i++) {
         if (find_progression(activation, loop, tester, i, true) ||
@@ -419,7 +426,7 @@ static bool starts_surely_and_usefully(const Activation *activation, const OpenL
     Fact bound = fact_in(activation, step_operands(activation->code, test).items[1]);
     bool is_skipped = !fact_is_word(outcome, staying_edge(loop, head) == head->edges);
     return is_skipped || fact_is_constant(bound) || head->parameter_count > 1 ||
-           has_live_out(activation, loop, false) || loop_uses_buffers(activation, loop);
+           has_live_out(activation, loop, false) || loop_uses_buffers(activation, loop, ANY_USE);
 }
 
 bool predict_counter(Activation *activation, OpenLoop *loop)

@@ -98,6 +98,13 @@ static bool may_teach(const Activation *activation, const OpenLoop *loop, uint32
     return is_knowledge(next) && type->kind != TYPE_VECTOR && (is_new || loop->passes == 0);
 }
 
+/* Whether what the loop reads can no longer decide how it ends, or what it ends with. */
+static bool is_past_reading(const Activation *activation, const OpenLoop *loop)
+{
+    return loop->passes > 0 && loop->counter != NO_COUNTER &&
+           !may_leave_early(head_of(activation, loop));
+}
+
 /* Following teaches little unless a constant or a shape changes from one iteration to the next. A
  * counter alone is not enough, since its range says nearly as much. */
 static bool carries_knowledge(const Activation *activation, const OpenLoop *loop, int64_t trips)
@@ -107,7 +114,8 @@ static bool carries_knowledge(const Activation *activation, const OpenLoop *loop
             return true;
     return (counts_by_branches(activation, loop) &&
             may_end_in_knowledge(activation, loop, trips)) ||
-           loop_uses_buffers(activation, loop);
+           loop_uses_buffers(activation, loop,
+                             is_past_reading(activation, loop) ? TELLING_USE : ANY_USE);
 }
 
 /* About the least that following the loop to its end would take. */
@@ -149,7 +157,7 @@ static bool has_facts_to_lose(const Activation *activation, const OpenLoop *loop
     for (uint32_t i = 0; i < head->parameter_count; i++)
         if (i != loop->counter && incoming_of(activation, head)[i].kind != FACT_UNKNOWN)
             return true;
-    return activation->solver->join_fuel > 0 && loop_uses_buffers(activation, loop);
+    return activation->solver->join_fuel > 0 && loop_uses_buffers(activation, loop, ANY_USE);
 }
 
 /* For a loop that was not followed to its end. */

@@ -208,8 +208,10 @@ static bool run_kernel(Activation *activation, const Step *step, Eval *eval)
         activation->solver->observer->after_kernel(eval, status);
     if (status == STATUS_FAILED)
         mark_op(activation, step->op, HAS_FAILED);
+    /* More fuel would not lift any other limit. */
+    bool lacks_fuel = eval->host->has_lacked_fuel || eval->host->fuel <= 0;
     if (status == STATUS_LIMIT)
-        note_lack_of_fuel(activation, step->op, 1);
+        note_lack_of_fuel(activation, step->op, lacks_fuel ? 1 : INT64_MAX);
     if (status == STATUS_OK)
         after_kernel(activation, step, eval->operands, eval->results);
     return status == STATUS_OK;

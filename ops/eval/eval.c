@@ -96,6 +96,7 @@ void eval_spend(const Eval *eval, int64_t steps)
         host->fuel -= steps;
         return;
     }
+    host->has_lacked_fuel = true;
     if (host->is_folding)
         unsupported(eval, "takes too long to fold");
     host->fuel = -1;

@@ -52,6 +52,8 @@ struct Host {
     /* The work that may still be done while folding or metered, in steps of about one scalar op.
      * A metered run that has run out leaves it negative. */
     int64_t fuel;
+    /* Some op has asked for more than was left. */
+    bool has_lacked_fuel;
     /* Unless it is 0, the most bytes that folding puts in one array. */
     size_t largest_array;
     /* Where the program prints. NULL while folding. */

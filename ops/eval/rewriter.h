@@ -27,6 +27,8 @@ struct Rewriter {
     Eval *eval;
     /* New ops go before this one: at first, the op being rewritten. */
     Op *before;
+    /* An op with regions is tried before they are folded, and again afterwards. */
+    bool has_folded_regions;
 
     /* By slot. New values are given slots at the end. */
     LIST(Note) notes;

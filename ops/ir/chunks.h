@@ -14,8 +14,20 @@ typedef struct OpChunk {
 
 typedef LIST(OpChunk) OpChunks;
 
-#define EACH_IN_CHUNK(op, chunk) \
-    for (Op *op = (chunk).first; (op) != (chunk).end; (op) = (op)->next)
+/* A hint that a small function comes next. A walk of its ops would miss the cache at each pointer,
+ * but an op is allocated after all that is inside it, so they lie between it and the op before. */
+INLINE void prefetch_between(const Op *op, const Op *next)
+{
+    enum { CACHE_LINE = 64, OWN_BYTES = 256, MOST_BYTES = 16 << 10 };
+    size_t gap = (uintptr_t)next - (uintptr_t)op;
+    for (size_t offset = OWN_BYTES; gap < MOST_BYTES && offset < gap + OWN_BYTES;
+         offset += CACHE_LINE)
+        __builtin_prefetch((const char *)op + offset);
+}
+
+#define EACH_IN_CHUNK(op, chunk)                                                                  \
+    for (Op *op = (chunk).first; (op) != (chunk).end && (prefetch_between(op, (op)->next), true); \
+         (op) = (op)->next)
 
 /* In scratch memory. Ops of different chunks share no value, and may look up any symbol. The
  * cuts depend on the module alone. */

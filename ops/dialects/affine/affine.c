@@ -18,7 +18,7 @@ static const CustomDirective applied_directive = {"applied", parse_applied_field
 
 static AppliedMap map_of(const Op *op)
 {
-    return applied_to(op, "map", "operands");
+    return (AppliedMap){"map", op_attributes(op)[0]->map, op_operands(op)};
 }
 
 static void verify_map_op(Verify *verify, const Op *op)

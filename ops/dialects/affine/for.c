@@ -1,13 +1,15 @@
 /* `affine.for` */
 #include "ops/dialects/affine/bounds.h"
 
+/* These come first in the signature, and in this order. */
 static const struct {
     const char *operands, *map;
 } fields[SIDES] = {{"lower", "lowerBoundMap"}, {"upper", "upperBoundMap"}};
 
 static AppliedMap bound_of(const Op *op, size_t side)
 {
-    return applied_to(op, fields[side].map, fields[side].operands);
+    const Field *group = &op->info->signature->operands.items[side];
+    return (AppliedMap){fields[side].map, op_attributes(op)[side]->map, field_operands(op, group)};
 }
 
 /* bound ::= value | integer | (`max` | `min`)? map `(` dimensions `)` (`[` symbols `]`)? */
@@ -120,6 +122,8 @@ static bool inline_only_trip(Rewriter *rewriter, Op *op)
 
 static bool simplify_for(Rewriter *rewriter, Op *op)
 {
+    if (rewriter->has_folded_regions && op->result_count == 0)
+        return false;
     AppliedMap bounds[SIDES] = {bound_of(op, LOWER), bound_of(op, UPPER)};
     if (simplify_map(rewriter, op, bounds[LOWER], GREATEST_RESULT) ||
         simplify_map(rewriter, op, bounds[UPPER], LEAST_RESULT))

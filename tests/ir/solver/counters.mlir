@@ -144,3 +144,21 @@ func.func @chosen_late(%x: i32) -> i32 {
 ^exit:
   return %kept : i32
 }
+
+// -----
+
+// A loop that only reads a known buffer is followed for as long as its loads agree.
+// CHECK-LABEL: @reads
+// CHECK: "my.use"(%c7
+func.func @reads() {
+  %c7 = arith.constant 7 : i32
+  %buffer = memref.alloc() : memref<40xi32>
+  affine.for %i = 0 to 40 {
+    affine.store %c7, %buffer[%i] : memref<40xi32>
+  }
+  affine.for %i = 0 to 40 {
+    %x = affine.load %buffer[%i] : memref<40xi32>
+    "my.use"(%x) : (i32) -> ()
+  }
+  return
+}
