@@ -39,12 +39,13 @@ void text_make_room(Text *text, size_t size)
     text->capacity = capacity;
 }
 
+/* The last piece goes through the buffer, so that a printer can look back at it. */
 void put_long_string(Text *text, String string)
 {
-    if (text->sink.write && string.length > STREAM_BUFFER) {
+    while (text->sink.write && string.length > STREAM_BUFFER / 2) {
         text_flush(text);
-        text->sink.write(text->sink.target, string.bytes, string.length - 1);
-        string = (String){string.bytes + string.length - 1, 1};
+        text->sink.write(text->sink.target, string.bytes, STREAM_BUFFER / 2);
+        string = string_between(string.bytes + STREAM_BUFFER / 2, string.bytes + string.length);
     }
     put_string(text, string);
 }

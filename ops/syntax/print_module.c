@@ -60,6 +60,13 @@ static void print_round(Printer *printer, const OpChunk *chunks, size_t count)
     }
 }
 
+/* Its text is most likely just copied, and a job would copy it once more. */
+static bool is_one_large_global(OpChunk chunk)
+{
+    return chunk.bytes >= JOB_BYTES && chunk.first && op_has(chunk.first, DEFERS_ELEMENTS) &&
+           chunk.first->next == chunk.end;
+}
+
 void print_members(Printer *printer)
 {
     Context *context = printer->context;
@@ -71,8 +78,9 @@ void print_members(Printer *printer)
     for (size_t first = 0, count; first < chunks.count; first += count) {
         const OpChunk *next = chunks.items + first;
         int64_t bytes = 0;
-        for (count = 0; first + count < chunks.count && bytes + next[count].bytes <= most; count++)
-            bytes += next[count].bytes;
+        for (count = 0; first + count < chunks.count && !is_one_large_global(next[count]); count++)
+            if ((bytes += next[count].bytes) > most)
+                break;
         if (count > 1) {
             print_round(printer, next, count);
         } else {
