@@ -173,15 +173,15 @@ static int64_t count_passes(Context *context, const Countdown *countdown)
 }
 
 /* A parameter to which each trip adds a constant, and which an exit test looks at. */
-typedef struct Induction {
+typedef struct Recurrence {
     const Step *test, *sum;
     int64_t step;
     /* The test looks at the next value. */
     bool tests_sum;
-} Induction;
+} Recurrence;
 
-static bool find_induction(const Activation *activation, const OpenLoop *loop, const Node *tester,
-                           uint32_t parameter, Induction *induction)
+static bool find_recurrence(const Activation *activation, const OpenLoop *loop, const Node *tester,
+                            uint32_t parameter, Recurrence *recurrence)
 {
     const Code *code = activation->code;
     const Step *test = exit_test(code, loop, tester);
@@ -198,8 +198,8 @@ static bool find_induction(const Activation *activation, const OpenLoop *loop, c
     int64_t step = term.kind == FACT_WORD ? word_value(code->types[counter], true, term) : 0;
     if (step == 0 || step == DYNAMIC)
         return false;
-    *induction =
-        (Induction){test, sum, sum->meaning == MEANS_add ? step : -step, tested != counter};
+    *recurrence =
+        (Recurrence){test, sum, sum->meaning == MEANS_add ? step : -step, tested != counter};
     return true;
 }
 
@@ -208,17 +208,18 @@ static bool find_progression(const Activation *activation, OpenLoop *loop, const
 {
     const Code *code = activation->code;
     Fact start = incoming_of(activation, head_of(activation, loop))[parameter];
-    Induction induction;
-    if (start.kind != FACT_WORD || !find_induction(activation, loop, tester, parameter, &induction))
+    Recurrence recurrence;
+    if (start.kind != FACT_WORD ||
+        !find_recurrence(activation, loop, tester, parameter, &recurrence))
         return false;
-    const Type *type = code->types[induction.sum->first_result];
-    Progression values = {word_value(type, is_signed, start), 0, induction.step, is_signed};
-    Countdown countdown = {step_scalar(code, induction.test),
+    const Type *type = code->types[recurrence.sum->first_result];
+    Progression values = {word_value(type, is_signed, start), 0, recurrence.step, is_signed};
+    Countdown countdown = {step_scalar(code, recurrence.test),
                            staying_edge(loop, tester) == tester->edges, values,
-                           bound_of(activation, loop, induction.test)};
+                           bound_of(activation, loop, recurrence.test)};
     if (advanced(type, values, 0) == DYNAMIC)
         return false;
-    countdown.values.first = advanced(type, values, induction.tests_sum);
+    countdown.values.first = advanced(type, values, recurrence.tests_sum);
     int64_t count = count_passes(activation->context, &countdown);
     values.last = advanced(type, values, count);
     loop->progression = values;
@@ -290,15 +291,15 @@ Fact counter_range(const Activation *activation, const OpenLoop *loop)
 }
 
 /* A sum that wraps lands within one step of the far end of its type. */
-static bool may_wrap(const Activation *activation, const Induction *induction)
+static bool may_wrap(const Activation *activation, const Recurrence *recurrence)
 {
     Context *context = activation->context;
-    Slot sum = induction->sum->first_result;
+    Slot sum = recurrence->sum->first_result;
     unsigned width = activation->code->types[sum]->width;
     Interval seen = range_of(context, width, fact_in(activation, sum)).as_signed;
     Interval safe = interval_of_width(context, width, true);
-    Exact *far_end = induction->step > 0 ? &safe.min : &safe.max;
-    *far_end = exact_add(context, *far_end, exact(induction->step));
+    Exact *far_end = recurrence->step > 0 ? &safe.min : &safe.max;
+    *far_end = exact_add(context, *far_end, exact(recurrence->step));
     return !interval_within(seen, safe);
 }
 
@@ -307,11 +308,11 @@ bool is_sure_to_end(const Activation *activation, const OpenLoop *loop)
     const Node *head = head_of(activation, loop);
     if (loop->counter != NO_COUNTER)
         return true;
-    Induction induction;
+    Recurrence recurrence;
     for (uint32_t i = 0; head->has_one_latch && !head->is_irreducible && i < head->parameter_count;
          i++)
-        if (find_induction(activation, loop, head, i, &induction) &&
-            !may_wrap(activation, &induction))
+        if (find_recurrence(activation, loop, head, i, &recurrence) &&
+            !may_wrap(activation, &recurrence))
             return true;
     return false;
 }
