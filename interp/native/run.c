@@ -306,7 +306,7 @@ UnitOutcome unit_run(Machine *machine, const Unit *unit, CompiledFunction *code,
                        context,
                        unit};
         find_allocations(&run);
-        code(&run.runtime, room_for_calls(machine, unit), cells, NULL);
+        code(&run.runtime, room_for_calls(machine, unit), cells);
         outcome = restore_frames(&run);
     }
     temporaries_drop(context, mark);

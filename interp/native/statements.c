@@ -78,9 +78,12 @@ void write_return(void *data)
     emit_line(&translator->emitter, "return true;");
 }
 
+/* Once in a block is enough. */
 static void require_text(Emitter *emitter, const char *truth)
 {
-    require(emitter, c_define(emitter, type_bool(emitter->host.context), false, truth));
+    if (!*written_as(emitter, truth))
+        emit_line(emitter, "if (UNLIKELY(!(%s))) %s", truth, c_leave(emitter));
+    *written_as(emitter, truth) = emitter;
 }
 
 void require_not_cancelled(Emitter *emitter)
@@ -104,13 +107,16 @@ static void write_call(void *data)
     const CFunction *callee = emitter->indices ? NULL : callee_of_unit(translator, step->callee);
     DECLINE_UNLESS(emitter, callee && callee->function->result_count == step->result_count);
     require_text(emitter, "room > 0");
-    require_not_cancelled(emitter);
+    /* Every cycle of calls has one that goes back to a function that was met earlier. */
+    if (callee->number <= translator->function->number)
+        require_not_cancelled(emitter);
     Slots slots = step_operands(emitter->code, step);
-    const char *arguments =
-        declare_cells(emitter, count_cells(emitter->operand_types, step->operand_count));
+    const char *arguments = c_text(emitter, "a%u", emitter->name_count++);
+    put_format(emitter->declarations, "Arguments%u %s;\n", callee->number, arguments);
+    emitter->frame_size += 2 * sizeof(CCell) * count_cells(emitter->operand_types, step->operand_count);
     const char *results =
         declare_cells(emitter, count_cells(emitter->result_types, step->result_count));
-    store_values(emitter, slots, pass_values(translator, slots, NULL), arguments);
+    store_values(emitter, slots, pass_values(translator, slots, NULL), c_text(emitter, "%s.cells", arguments));
     PendingExit *suspension = exit_with_values(translator, translator->step + 1);
     suspension->label.is_used = true;
     emit_effect(emitter, "if (UNLIKELY(!function_%u(run, room - 1, %s, %s))) goto exit_%u;",

@@ -13,11 +13,13 @@
 
 /* The shell has a process group of its own, and the folder as $0. It answers with the compiler's
  * status. When the socket closes, even because this process was killed, it stops the compiler and
- * removes the folder. Floats are rounded once for each op, so nothing may be contracted. */
+ * removes the folder. Floats are rounded once for each op, so nothing may be contracted. The
+ * parameter has gcc compute both sides of a short branch, as LLVM does. */
 static const char script[] =
     "(cd \"$0\" && TMPDIR=. ${PLEAT_CC:-cc} -O2 -march=native -ftree-vectorize -ffp-contract=off "
     "-fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-stack-protector -ffreestanding "
-    "-fno-asynchronous-unwind-tables -w -pipe -fPIC -shared -nostdlib unit.c -lgcc -o unit.so >&2; "
+    "-fno-asynchronous-unwind-tables "
+    "--param=max-rtl-if-conversion-unpredictable-cost=100 -w -pipe -fPIC -shared -nostdlib unit.c -lgcc -o unit.so >&2; "
     "echo $?) & read -r _; trap '' TERM; kill 0; wait; rm -rf \"$0\"";
 
 Build *toolchain_find(Toolchain *toolchain, String source)

@@ -22,6 +22,7 @@ typedef struct CFunction {
     const Code *code;
     /* The unit's own is 0. */
     unsigned number;
+    uint32_t argument_cells;
     /* Its blocks. */
     uint32_t first, end;
     Liveness liveness;

@@ -41,6 +41,7 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
                        routine,
                        code,
                        translator->functions.count,
+0,
                        first,
                        end,
                        find_liveness(arena, code, first, end),
@@ -158,7 +159,7 @@ CValue *value_in(Translator *translator, Slot slot)
 static void write_parameters(Translator *translator)
 {
     Emitter *emitter = &translator->emitter;
-    const CFunction *function = translator->function;
+    CFunction *function = translator->function;
     const Code *code = function->code;
     Slots parameters = node_parameters(code, &code->nodes[function->first]);
     uint32_t count = 0;
@@ -166,7 +167,7 @@ static void write_parameters(Translator *translator)
         const Type *type = code->types[parameters.items[i]];
         Parcel parcel = next_parcel(type, &count);
         CValue given = function->number == 0 ? take_input(translator, parameters.items[i])
-                                             : load_parcel(emitter, &parcel, "arguments");
+                                             : load_parcel(emitter, &parcel, "arguments.cells");
         if (function->first > 0) {
             CValue parameter = new_parameter(emitter, type, 1);
             assign_parameter(emitter, type, &parameter, &given);
@@ -175,6 +176,7 @@ static void write_parameters(Translator *translator)
         }
         set_value(translator, parameters.items[i], given);
     }
+    function->argument_cells = count;
 }
 
 /* The whole. */
@@ -196,12 +198,14 @@ static void write_function(Translator *translator, CFunction *function)
         (size_t)larger((int64_t)translator->unit->frame_size, (int64_t)emitter->frame_size);
 }
 
+/* A callee takes its cells by value, so that a few of them go in registers. */
 static void put_signature(Text *text, const CFunction *function)
 {
-    put_format(text,
-               "%sbool function_%u(Runtime *restrict run, int64_t room, const CCell *restrict "
-               "arguments, CCell *restrict results)",
-               function->number > 0 ? "static inline " : "", function->number);
+    if (function->number == 0)
+        put(text, "bool function_0(Runtime *restrict run, int64_t room, const CCell *restrict arguments)");
+    else
+        put_format(text, "static inline bool function_%u(Runtime *restrict run, int64_t room, Arguments%u arguments, CCell *restrict results)",
+                   function->number, function->number);
 }
 
 static String whole_source(const Translator *translator)
@@ -209,7 +213,9 @@ static String whole_source(const Translator *translator)
     Text text = text_in(&translator->unit->arena);
     put_preamble(&text);
     for (uint32_t i = 0; i < translator->functions.count; i++) {
-        put_signature(&text, translator->functions.items[i]);
+        const CFunction *function = translator->functions.items[i];
+        put_format(&text, "typedef struct { CCell cells[%u]; } Arguments%u;\n", function->argument_cells, i);
+        put_signature(&text, function);
         put(&text, ";\n");
     }
     for (uint32_t i = 0; i < translator->functions.count; i++) {

@@ -4,11 +4,11 @@
 static const char *place_text(Emitter *emitter, const CValue *view, CScalar **position)
 {
     Text text = text_in(emitter->arena);
-    put_format(&text, "(int64_t)%s + %u * ((int64_t)%s", view->origin->text, view->element->size,
+    put_format(&text, "%s + %u * (%s", view->origin->text, view->element->size,
                view->offset->text);
     for (size_t axis = 0; axis < view->rank; axis++)
         if (!c_is(position[axis], 0) && !c_is(view->strides[axis], 0))
-            put_format(&text, " + (int64_t)%s * (int64_t)%s", position[axis]->text,
+            put_format(&text, " + %s * %s", position[axis]->text,
                        view->strides[axis]->text);
     put_char(&text, ')');
     return text_string(&text).bytes;
@@ -68,7 +68,7 @@ CScalar **open_loops(Emitter *emitter, size_t rank, CScalar **extents)
         if (axis == innermost && is_worth_vectors(extents[axis]))
             emit_line(emitter, "KEEP_LOOP");
         const char *counter = counters[axis]->text;
-        emit_line(emitter, "for (%s = 0; (int64_t)%s < (int64_t)%s; %s++) {", counter, counter,
+        emit_line(emitter, "for (%s = 0; %s < %s; %s++) {", counter, counter,
                   extents[axis]->text, counter);
     }
     emitter->spot.nesting++;

@@ -138,6 +138,9 @@ void emit_line(Emitter *emitter, const char *format, ...) PRINTF_LIKE(2);
 /* The same for a line that changes something other than the step's own results. */
 void emit_effect(Emitter *emitter, const char *format, ...) PRINTF_LIKE(2);
 const char *c_type(const Type *type);
+/* Expressions for the bits of a number, and for the number that has some bits. */
+const char *c_bits(Emitter *emitter, const CScalar *number);
+const char *c_from_bits(Emitter *emitter, const Type *type, const char *bits);
 /* The statement that leaves from here. */
 const char *c_leave(Emitter *emitter);
 

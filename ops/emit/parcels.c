@@ -64,8 +64,7 @@ static void store_number(Emitter *emitter, CArray *cells, size_t cell, const CSc
     if (number->known.kind == FACT_POISON)
         memset(cells->poison + cell * sizeof(CCell), true, number->type->size);
     else
-        emit_line(emitter, "FIELD(%s, %s, %zu) = %s;", c_type(number->type), cells->name,
-                  cell * sizeof(CCell), number->text);
+        emit_line(emitter, "%s[%zu] = %s;", cells->name, cell, c_bits(emitter, number));
 }
 
 static Form form_held(const Type *type, const CValue *value)
@@ -115,9 +114,7 @@ static CScalar *load_number(Emitter *emitter, const Type *type, const CArray *ce
 {
     if (cells->poison && cells->poison[cell * sizeof(CCell)])
         return c_poison(emitter, type);
-    return c_define(
-        emitter, type, false,
-        c_text(emitter, "FIELD(%s, %s, %zu)", c_type(type), cells->name, cell * sizeof(CCell)));
+    return c_define(emitter, type, false, c_from_bits(emitter, type, c_text(emitter, "%s[%zu]", cells->name, cell)));
 }
 
 static CValue load_value(Emitter *emitter, const Type *type, CArray *cells, size_t first)

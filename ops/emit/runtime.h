@@ -37,5 +37,5 @@ struct Runtime {
     void (*free)(Runtime *run, CCell object);
 };
 
-/* False if it has left. `room` is how many more calls may be nested. */
-typedef bool CompiledFunction(Runtime *run, int64_t room, const CCell *arguments, CCell *results);
+/* It returns when it has left. `room` is how many more calls may be nested. */
+typedef bool CompiledFunction(Runtime *run, int64_t room, const CCell *arguments);

@@ -17,7 +17,7 @@ static const char *bits_type(const Type *type)
     return type->size == 8 ? "uint64_t" : "uint32_t";
 }
 
-static const char *bits_of(Emitter *emitter, const CScalar *number)
+const char *c_bits(Emitter *emitter, const CScalar *number)
 {
     if (!is_native_float(number->type))
         return number->text;
@@ -25,7 +25,7 @@ static const char *bits_of(Emitter *emitter, const CScalar *number)
                   number->text);
 }
 
-static const char *from_bits(Emitter *emitter, const Type *type, const char *bits)
+const char *c_from_bits(Emitter *emitter, const Type *type, const char *bits)
 {
     if (is_native_float(type))
         return c_text(emitter, "PUN(%s, %s, %s)", bits_type(type), c_type(type), bits);
@@ -39,7 +39,7 @@ static const char *in_view(Emitter *emitter, const CScalar *number, View view)
 {
     unsigned width = number->type->width;
     if (view != VIEW_signed)
-        return view == VIEW_float ? number->text : bits_of(emitter, number);
+        return view == VIEW_float ? number->text : c_bits(emitter, number);
     if (width == 8 * number->type->size)
         return c_text(emitter, "(int%u_t)%s", width, number->text);
     return c_text(emitter, "SIGN_EXTENDED(%s, %u)", number->text, width);
@@ -76,7 +76,7 @@ static const char *integer_text(Emitter *emitter, const Scalar *scalar, CScalar 
     return c_text(emitter, "({ %s %s %s; })",
                   integer_operands(emitter, scalar, meaning_laws[scalar->meaning].view, operands),
                   test_of(emitter, scalar),
-                  from_bits(emitter, scalar->to, meaning_texts[scalar->meaning].result));
+                  c_from_bits(emitter, scalar->to, meaning_texts[scalar->meaning].result));
 }
 
 /* Serves floats and `select`. */
@@ -120,7 +120,7 @@ static const char *conversion_text(Emitter *emitter, const Scalar *scalar, const
                             : "";
     return c_text(emitter, "({ typedef %s To; %s __auto_type a = %s; %s %s; })", to, range,
                   in_view(emitter, operand, laws->view), test_of(emitter, scalar),
-                  gives_float ? result : from_bits(emitter, scalar->to, result));
+                  gives_float ? result : c_from_bits(emitter, scalar->to, result));
 }
 
 /* The run computes what C has no operator for. */
@@ -128,12 +128,12 @@ static const char *computed_text(Emitter *emitter, const Scalar *scalar, CScalar
 {
     Text text = text_in(emitter->arena);
     for (size_t i = 0; i < meaning_laws[scalar->meaning].arity; i++)
-        put_format(&text, "%s, ", bits_of(emitter, operands[i]));
+        put_format(&text, "%s, ", c_bits(emitter, operands[i]));
     LIST_PUSH(emitter->kept, &emitter->scalars, *scalar);
     return c_text(emitter,
                   "({ CCell r; if (UNLIKELY(!run->compute(run, %u, (CCell[]){%s}, &r))) %s %s; })",
                   emitter->scalars.count - 1, text_string(&text).bytes, c_leave(emitter),
-                  from_bits(emitter, scalar->to, "r"));
+                  c_from_bits(emitter, scalar->to, "r"));
 }
 
 static bool is_native(const Scalar *scalar)
