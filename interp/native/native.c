@@ -24,9 +24,9 @@ typedef struct HotSpot {
     /* What `counter` was last set to count down from. */
     uint32_t period;
     uint64_t passes;
-    /* It is compiled when it is next passed. */
-    bool is_wanted;
-    bool is_rejected, was_given_up;
+    /* It is compiled when it is next passed. The second says that it was asked for twice. */
+    bool is_wanted, was_wanted;
+    bool is_rejected, was_preempted;
     Caution caution;
     unsigned surprises;
     BuiltUnit running, next;
@@ -108,7 +108,8 @@ static bool move_outwards(const Machine *machine, const Frame **frame, uint32_t 
     return true;
 }
 
-/* A unit should run for long each time that it is entered, and be entered soon. */
+/* A unit should run for long each time that it is entered, and be entered soon. NULL if one that is
+ * being built will cover the spot. */
 static HotSpot *choose_spot(Native *native, const Machine *machine, HotSpot *hot)
 {
     enum { MOST_LEVELS = 16 };
@@ -117,8 +118,12 @@ static HotSpot *choose_spot(Native *native, const Machine *machine, HotSpot *hot
     HotSpot *chosen = hot;
     for (int level = 0; level < MOST_LEVELS && move_outwards(machine, &frame, &node); level++) {
         HotSpot *outer = spot_at(native, frame->routine, node);
-        if (passes_of(outer) < OFTEN || outer->is_rejected || outer->running.unit ||
-            (outer->is_wanted && outer->heat >= HOT))
+        bool has_not_come = outer->is_wanted && outer->was_wanted;
+        if (outer->next.unit && !outer->running.unit) {
+            visit_after(outer, 1);
+            return NULL;
+        }
+        if (passes_of(outer) < OFTEN || outer->is_rejected || outer->running.unit || has_not_come)
             break;
         chosen = outer;
     }
@@ -134,36 +139,45 @@ static void give_up(HotSpot *spot, Context *context)
     spot->is_rejected = true;
 }
 
-/* A build for code that has gone cold is given up, but only once. */
-static bool may_start_build(Native *native)
+/* The run has left the code that is being built, so that can wait. It waits only once, in case the
+ * two take turns. */
+static void start_build(Native *native, HotSpot *spot)
 {
-    HotSpot *building = native->building;
-    if (!native->toolchain->present || !building)
-        return true;
-    bool has_cooled = passes_of(building) == native->passes_seen;
-    native->passes_seen = passes_of(building);
-    if (!has_cooled || building->was_given_up)
-        return false;
-    building->was_given_up = true;
-    return true;
+    HotSpot *building = native->toolchain->present ? native->building : NULL;
+    if (building && building->was_preempted)
+        return;
+    if (building)
+        building->was_preempted = true;
+    toolchain_start(native->toolchain, spot->next.build);
+    native->building = spot;
+}
+
+static void poll_build(Native *native)
+{
+    if (!native->toolchain->present)
+        return;
+    toolchain_poll(native->toolchain, false);
+    if (!native->toolchain->present && native->building)
+        visit_after(native->building, 1);
+}
+
+static void await_build(Native *native, Context *context, const Build *build)
+{
+    while (build->state == BEING_BUILT) {
+        stop_if_cancelled(context);
+        toolchain_poll(native->toolchain, true);
+    }
+    if (build->state != BUILT)
+        fail(context, STATUS_LIMIT, NOWHERE, "the C compiler could not be run, or what it made could not be loaded");
 }
 
 static void advance_build(Native *native, Context *context, HotSpot *spot)
 {
-    Build *build = spot->next.build;
-    if (build->state == NOT_BUILT && may_start_build(native)) {
-        toolchain_start(native->toolchain, build);
-        native->building = spot;
-        native->passes_seen = UINT64_MAX;
-    }
-    toolchain_poll(native->toolchain, false);
-    while (native->is_forced && build->state == BEING_BUILT) {
-        stop_if_cancelled(context);
-        toolchain_poll(native->toolchain, true);
-    }
-    if (build->state == UNBUILDABLE && native->is_forced)
-        fail(context, STATUS_LIMIT, NOWHERE,
-             "the C compiler could not be run, or what it made could not be loaded");
+    const Build *build = spot->next.build;
+    if (build->state == NOT_BUILT)
+        start_build(native, spot);
+    if (native->is_forced)
+        await_build(native, context, build);
     if (build->state == UNBUILDABLE)
         give_up(spot, context);
     if (build->state != BUILT)
@@ -193,10 +207,9 @@ static void warm(Native *native, const Machine *machine, HotSpot *spot, uint32_t
         return;
     HotSpot *chosen = native->is_forced ? spot : choose_spot(native, machine, spot);
     spot->heat = 0;
-    if (chosen->next.unit)
+    if (!chosen)
         return;
-    /* If it is still wanted the next time, it has not come round. */
-    chosen->heat = chosen->is_wanted ? HOT : 0;
+    chosen->was_wanted = chosen->is_wanted;
     chosen->is_wanted = true;
     if (chosen != spot)
         visit_after(chosen, 1);
@@ -218,12 +231,16 @@ static void visit(Machine *machine, Instruction *counter)
 {
     /* About a tenth of a millisecond. */
     enum { VISIT_HEAT = HOT / 16 };
+    /* Compiled code is visited at every pass, and polling is a system call. */
+    enum { POLL_PERIOD = 64 };
     Native *native = machine->native;
     const Host *host = &machine->host;
     HotSpot *spot = spot_at(native, top_frame(machine)->routine, counter->origin);
     uint32_t passed = spot->period;
     /* Whatever fails below, the counter has been set again. */
     visit_after(spot, native->is_forced ? 1 : (uint32_t)(VISIT_HEAT / spot->weight) + 1);
+    if (!spot->running.unit || spot->passes % POLL_PERIOD == 0)
+        poll_build(native);
     bool is_plain = !host->races && !host->devices && !host->stop_on;
     if (is_plain && !spot->running.unit && !spot->next.unit && !spot->is_rejected &&
         !spot->is_wanted)

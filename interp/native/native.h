@@ -15,9 +15,8 @@ typedef struct Native {
     CCell serial;
     Arena arena;
     LIST(struct HotSpot *) spots;
-    /* The one whose unit is being built, and its passes when another last wanted to be. */
+    /* The one whose unit is being built. */
     struct HotSpot *building;
-    uint64_t passes_seen;
 } Native;
 
 /* The machine's functions must be forgotten before they run with another. */
