@@ -84,6 +84,18 @@ void storage_mark(Context *context, Storage *storage, size_t start, size_t lengt
         drop_poison(context, storage);
 }
 
+int64_t storage_first_margin(const Storage *storage)
+{
+    enum { WIDEST_MARGINS = 256 };
+    size_t count = storage->poison_count;
+    if (count == 0 || count > WIDEST_MARGINS || count == storage->size)
+        return count == 0 ? 0 : -1;
+    size_t first =
+        (size_t)((uint8_t *)memchr(storage->defined, true, count + 1) - storage->defined);
+    size_t last = count - first;
+    return memchr(storage->defined + storage->size - last, true, last) ? -1 : (int64_t)first;
+}
+
 /* With NULL for `strides`, they are all zero. */
 static Array *view_of_storage(Context *context, Storage *storage, const Type *element,
                               Integers extents, const int64_t *strides)

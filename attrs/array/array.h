@@ -177,6 +177,8 @@ bool array_equal(const Array *a, const Array *b);
 
 /* Marks a run of bytes as written, or as poison. */
 void storage_mark(Context *context, Storage *storage, size_t start, size_t length, bool is_defined);
+/* If its only poison is a few bytes at its two ends, how many of them are at its start. Else -1. */
+int64_t storage_first_margin(const Storage *storage);
 /* The shadow may be NULL. */
 void storage_set_shadow(Context *context, Storage *storage, Storage *shadow);
 /* Gives the bytes back; views of it stay valid objects. */

@@ -76,12 +76,6 @@ static void owe_references(Translator *translator, uint32_t target)
     }
 }
 
-static bool ends_soon(const Translator *translator, uint32_t head)
-{
-    const LoopScope *open = translator->loops.count > 0 ? LIST_LAST(translator->loops) : NULL;
-    return open && open->head == head && open->loop.is_short && !open->has_inner_loop;
-}
-
 static void write_jump(void *data)
 {
     const EdgeJob *job = data;
@@ -99,6 +93,9 @@ static void write_jump(void *data)
     assign_parameters(job, values);
     bool enters_loop =
         target > job->from && emitter->code->nodes[target].loop_end && !emitter->indices;
+    if (enters_loop)
+        translator->function->entering[target] =
+            translator->function->is_reached[target] ? NULL : values;
     emit_line(emitter, "goto %s_%u;", enters_loop ? "enter" : "block", target);
 }
 
@@ -129,6 +126,10 @@ static void write_branch(Translator *translator, uint32_t from, CScalar *conditi
                          CScalar *counter)
 {
     const Edge *edges = translator->function->code->nodes[from].edges;
+    Emitter *emitter = &translator->emitter;
+    if (guards_loop(emitter->code, from) && !c_is(condition, false) &&
+        hopes_for(emitter, condition))
+        condition = c_constant(emitter, condition->type, true);
     if (c_is_constant(condition)) {
         write_edge(translator, from, &edges[!condition->known.word],
                    condition->known.word ? counter : NULL);
@@ -238,6 +239,12 @@ static void find_last_reads(Translator *translator, const Node *node)
     }
 }
 
+static bool is_certain(const Translator *translator)
+{
+    return translator->loops.count == 0 ||
+           LIST_LAST(translator->loops)->furthest <= translator->node;
+}
+
 /* A parameter that nothing reads still has its reference, which the block releases first. */
 static void start_block(Translator *translator, const Node *node)
 {
@@ -257,13 +264,13 @@ static void start_block(Translator *translator, const Node *node)
             !is_read_from(translator, parameters.items[i], node->first_step))
             LIST_PUSH(emitter->arena, &emitter->owed, parameter->storage);
     }
+    emitter->spot.is_certain = is_certain(translator);
     if (node->loop_end)
         start_loop(translator);
     emit_line(emitter, "block_%u:;", translator->node);
     emitter->spot.exit = NULL;
     emitter->spot.written = NEW(emitter->arena, Table);
-    emitter->spot.is_certain =
-        translator->loops.count == 0 || LIST_LAST(translator->loops)->furthest <= translator->node;
+    emitter->spot.is_certain = is_certain(translator);
     settle_references(emitter);
 }
 

@@ -1,6 +1,9 @@
 /* Loops: their preheaders, and how they count. */
 #include "interp/native/translator.h"
 
+/* Counts of trips stop here. So many take under a millisecond. */
+enum { MANY_TRIPS = 1 << 16 };
+
 /* The edges that go back to the head of a loop, and those that go out of it. */
 typedef struct LoopEdges {
     unsigned back_count, out_count;
@@ -103,15 +106,46 @@ static CScalar *invariant_in(Translator *translator, Slot slot)
 
 static void find_bound(Translator *translator, LoopScope *open)
 {
-    enum { FEW_TRIPS = 1 << 12 };
     CLoop *loop = &open->loop;
     loop->step = invariant_in(translator, open->induction.step);
     loop->bound = loop->step ? invariant_in(translator, open->induction.bound) : NULL;
+    if (loop->first && loop->bound && c_is_constant(loop->first) && c_is_constant(loop->bound) &&
+        c_is(loop->step, 1))
+        open->trips = smaller(
+            (int64_t)((loop->bound->known.word - loop->first->known.word) & INT64_MAX), MANY_TRIPS);
+}
+
+static CScalar *first_value(const Translator *translator, const LoopScope *open)
+{
     const Code *code = translator->function->code;
-    Slot lower = code->nodes[open->head].counter.lower;
-    const CScalar *first = lower && code->writers[lower] ? invariant_in(translator, lower) : NULL;
-    if (first && loop->bound && c_is_constant(first) && c_is_constant(loop->bound))
-        loop->is_short = loop->bound->known.word - first->known.word <= FEW_TRIPS;
+    const CValue *entering = translator->function->entering[open->head];
+    Slots parameters = node_parameters(code, &code->nodes[open->head]);
+    for (size_t i = 0; entering && i < parameters.count; i++)
+        if (parameters.items[i] == open->induction.counter)
+            return entering[i].scalar;
+    return NULL;
+}
+
+/* A loop that indexes memory has at most one trip for each byte. */
+bool ends_soon(const Translator *translator, uint32_t head)
+{
+    enum { TRIPS_OVER_MEMORY = MANY_TRIPS / 32 };
+    const LoopScope *open = translator->loops.count > 0 ? LIST_LAST(translator->loops) : NULL;
+    if (!open || open->head != head)
+        return false;
+    int64_t trips = open->loop.is_short ? smaller(open->trips, TRIPS_OVER_MEMORY) : open->trips;
+    return trips * open->inner_trips < MANY_TRIPS;
+}
+
+bool guards_loop(const Code *code, uint32_t node)
+{
+    const Node *branch = &code->nodes[node];
+    if (branch->exit != EXIT_BRANCH || branch->edges[0].target != node + 1)
+        return false;
+    const Node *entry = branch + 1;
+    const Node *head = &code->nodes[entry->edges[0].target];
+    return entry->exit == EXIT_JUMP && head->counter.index &&
+           head->loop_end == branch->edges[1].target;
 }
 
 /* The preheader comes before the block releases the parameters that it does not read. */
@@ -141,12 +175,16 @@ void start_loop(Translator *translator)
                         .preheader = text_in(emitter->arena),
                         .body = text_in(emitter->arena),
                         .outside = emitter->spot};
-    open->loop.preheader =
-        (Spot){&open->preheader, emitter->spot.depth, .exit = exit_before_loop(translator),
-               .is_preheader = true, .written = &open->written};
+    open->trips = MANY_TRIPS;
+    open->inner_trips = 1;
+    open->loop.preheader = (Spot){&open->preheader,
+                                  emitter->spot.depth,
+                                  emitter->spot.loop,
+                                  emitter->spot.is_certain,
+                                  .exit = exit_before_loop(translator),
+                                  .is_preheader = true,
+                                  .written = &open->written};
     open->loop.is_quiet = !table_find(&translator->findings->noisy_loops, KEY_AT(&head));
-    if (translator->loops.count > 0)
-        LIST_LAST(translator->loops)->has_inner_loop = true;
     LIST_PUSH(emitter->arena, &translator->loops, open);
     emitter->spot = (Spot){&open->body, emitter->spot.depth + 1, &open->loop};
     find_counter(code, open);
@@ -154,6 +192,7 @@ void start_loop(Translator *translator)
         return;
     open->loop.counter = value_in(translator, open->induction.counter)->scalar;
     open->loop.counter->linear_in = &open->loop;
+    open->loop.first = first_value(translator, open);
     if (!open->induction.is_tested_first)
         find_bound(translator, open);
 }
@@ -172,9 +211,14 @@ void finish_head(Translator *translator)
     Meaning test = scalar_writer(emitter->code, head->condition)->meaning;
     bool stays_if = head->edges[0].target > open->head && head->edges[0].target < open->end;
     Spot here = move_to_preheader(emitter);
-    emit_line(emitter, "if (%s != %d) goto block_%u;",
-              c_apply(emitter, test, open->loop.counter, open->loop.bound)->text, stays_if,
-              open->head);
+    CScalar *holds =
+        c_apply(emitter, test, open->loop.first ?: open->loop.counter, open->loop.bound);
+    CScalar *has_trip =
+        c_apply(emitter, MEANS_equal, holds, c_constant(emitter, holds->type, stays_if));
+    if (c_is(has_trip, false) || !(c_is(has_trip, true) || hopes_for(emitter, has_trip))) {
+        emit_line(emitter, "if (!%s) goto block_%u;", has_trip->text, open->head);
+        open->loop.preheader.is_certain = false;
+    }
     emitter->spot = here;
 }
 
@@ -185,6 +229,10 @@ void finish_loop(Translator *translator)
     emitter->spot = open->outside;
     emit_line(emitter, "enter_%u:;\n%s%s", open->head, text_string(&open->preheader).bytes,
               text_string(&open->body).bytes);
+    if (translator->loops.count > 0) {
+        int64_t *inner = &LIST_LAST(translator->loops)->inner_trips;
+        *inner = smaller(*inner + open->trips * open->inner_trips, MANY_TRIPS);
+    }
 }
 
 void note_jump(Translator *translator, uint32_t target)

@@ -168,7 +168,8 @@ static void await_build(Native *native, Context *context, const Build *build)
         toolchain_poll(native->toolchain, true);
     }
     if (build->state != BUILT)
-        fail(context, STATUS_LIMIT, NOWHERE, "the C compiler could not be run, or what it made could not be loaded");
+        fail(context, STATUS_LIMIT, NOWHERE,
+             "the C compiler could not be run, or what it made could not be loaded");
 }
 
 static void advance_build(Native *native, Context *context, HotSpot *spot)

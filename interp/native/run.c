@@ -180,6 +180,11 @@ static void define(Runtime *runtime, CCell storage, int64_t byte, unsigned size)
                  size, true);
 }
 
+static int64_t first_margin(CCell storage)
+{
+    return storage_first_margin((Storage *)object_in_cell(storage));
+}
+
 static void free_object(Runtime *runtime, CCell object)
 {
     object_free(((UnitRun *)runtime)->context, object_in_cell(object));
@@ -301,7 +306,7 @@ UnitOutcome unit_run(Machine *machine, const Unit *unit, CompiledFunction *code,
                         .no_storage = (CCell)&run.no_storage, .cells = cells + unit->input_cells,
                         .leave = leave, .evaluate = evaluate, .compute = compute,
                         .allocate = allocate, .clone = clone_view, .define = define,
-                        .free = free_object},
+                        .first_margin = first_margin, .free = free_object},
                        machine,
                        context,
                        unit};

@@ -113,10 +113,12 @@ static void write_call(void *data)
     Slots slots = step_operands(emitter->code, step);
     const char *arguments = c_text(emitter, "a%u", emitter->name_count++);
     put_format(emitter->declarations, "Arguments%u %s;\n", callee->number, arguments);
-    emitter->frame_size += 2 * sizeof(CCell) * count_cells(emitter->operand_types, step->operand_count);
+    emitter->frame_size +=
+        2 * sizeof(CCell) * count_cells(emitter->operand_types, step->operand_count);
     const char *results =
         declare_cells(emitter, count_cells(emitter->result_types, step->result_count));
-    store_values(emitter, slots, pass_values(translator, slots, NULL), c_text(emitter, "%s.cells", arguments));
+    store_values(emitter, slots, pass_values(translator, slots, NULL),
+                 c_text(emitter, "%s.cells", arguments));
     PendingExit *suspension = exit_with_values(translator, translator->step + 1);
     suspension->label.is_used = true;
     emit_effect(emitter, "if (UNLIKELY(!function_%u(run, room - 1, %s, %s))) goto exit_%u;",

@@ -19,7 +19,8 @@ static const char script[] =
     "(cd \"$0\" && TMPDIR=. ${PLEAT_CC:-cc} -O2 -march=native -ftree-vectorize -ffp-contract=off "
     "-fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-stack-protector -ffreestanding "
     "-fno-asynchronous-unwind-tables "
-    "--param=max-rtl-if-conversion-unpredictable-cost=100 -w -pipe -fPIC -shared -nostdlib unit.c -lgcc -o unit.so >&2; "
+    "--param=max-rtl-if-conversion-unpredictable-cost=100 -w -pipe -fPIC -shared -nostdlib unit.c "
+    "-lgcc -o unit.so >&2; "
     "echo $?) & read -r _; trap '' TERM; kill 0; wait; rm -rf \"$0\"";
 
 Build *toolchain_find(Toolchain *toolchain, String source)

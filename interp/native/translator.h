@@ -33,6 +33,8 @@ typedef struct CFunction {
     /* By block. */
     unsigned *depths;
     bool *is_reached;
+    /* Of a loop's head: what its one edge from outside passes. NULL if it has several, or none. */
+    const CValue **entering;
     Text declarations, prologue, body;
     LIST(PendingExit *) exits;
 } CFunction;
@@ -53,7 +55,8 @@ typedef struct LoopScope {
     Spot outside;
     /* Some trip may jump to this block, past those before it. */
     uint32_t furthest;
-    bool has_inner_loop;
+    /* Bounds on its own trips, and on those of the loops in one of them. */
+    int64_t trips, inner_trips;
 } LoopScope;
 
 /* What the writings so far have found. */
@@ -126,5 +129,9 @@ void start_loop(Translator *translator);
 void finish_loop(Translator *translator);
 /* For the head of a loop, once its steps have been written. */
 void finish_head(Translator *translator);
+/* Whether the loop need not look if the run is cancelled. */
+bool ends_soon(const Translator *translator, uint32_t head);
+/* Whether a branch only decides if a counted loop has any trip. */
+bool guards_loop(const Code *code, uint32_t node);
 void note_jump(Translator *translator, uint32_t target);
 void note_noise(Translator *translator);

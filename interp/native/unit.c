@@ -41,7 +41,7 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
                        routine,
                        code,
                        translator->functions.count,
-0,
+                       0,
                        first,
                        end,
                        find_liveness(arena, code, first, end),
@@ -49,6 +49,7 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
                        NEW_ARRAY(arena, uint32_t, code->slot_count),
                        find_depths(arena, code, first, end),
                        NEW_ARRAY(arena, bool, code->node_count),
+                       NEW_ARRAY(arena, const CValue *, code->node_count),
                        text_in(arena),
                        text_in(arena),
                        text_in(arena)};
@@ -66,9 +67,10 @@ CFunction *callee_of_unit(Translator *translator, const Op *callee)
 
 /* Inputs. */
 
+/* Apart from margins. */
 static bool has_poison(const Allocation *allocation)
 {
-    return allocation->number != 0 && allocation->storage->defined;
+    return allocation->number != 0 && storage_first_margin(allocation->storage) < 0;
 }
 
 static bool any_allocation_has_poison(const Host *host)
@@ -202,9 +204,12 @@ static void write_function(Translator *translator, CFunction *function)
 static void put_signature(Text *text, const CFunction *function)
 {
     if (function->number == 0)
-        put(text, "bool function_0(Runtime *restrict run, int64_t room, const CCell *restrict arguments)");
+        put(text, "bool function_0(Runtime *restrict run, int64_t room, const CCell *restrict "
+                  "arguments)");
     else
-        put_format(text, "static inline bool function_%u(Runtime *restrict run, int64_t room, Arguments%u arguments, CCell *restrict results)",
+        put_format(text,
+                   "static inline bool function_%u(Runtime *restrict run, int64_t room, "
+                   "Arguments%u arguments, CCell *restrict results)",
                    function->number, function->number);
 }
 
@@ -214,7 +219,8 @@ static String whole_source(const Translator *translator)
     put_preamble(&text);
     for (uint32_t i = 0; i < translator->functions.count; i++) {
         const CFunction *function = translator->functions.items[i];
-        put_format(&text, "typedef struct { CCell cells[%u]; } Arguments%u;\n", function->argument_cells, i);
+        put_format(&text, "typedef struct { CCell cells[%u]; } Arguments%u;\n",
+                   function->argument_cells, i);
         put_signature(&text, function);
         put(&text, ";\n");
     }

@@ -30,36 +30,54 @@ static CScalar *base_of(CScalar *address)
     return address;
 }
 
-/* A call of the preamble whose result changes only when memory is freed. */
-static CScalar *look_up(Emitter *emitter, const CScalar *operand, const char *call)
+static CScalar *look_up(Emitter *emitter, const CScalar *source, const char *call)
 {
-    return c_define(emitter, emitter->wide,
-                    c_is_invariant(emitter, operand) && emitter->spot.loop->is_quiet, call);
+    return c_derive(emitter, emitter->wide, source, true, call);
 }
 
 /* All bytes of the allocation of an address, and the address of the first. */
 static CValue allocation_of(Emitter *emitter, CScalar *address, CScalar **start)
 {
     CScalar *base = base_of(address);
-    *start = c_define(emitter, emitter->wide, c_is_invariant(emitter, base),
+    *start = c_derive(emitter, emitter->wide, base, false,
                       c_text(emitter, "allocation_start(%s)", base->text));
     return (CValue){
         .storage = look_up(emitter, *start, c_text(emitter, "storage_at(run, %s)", (*start)->text)),
         .is_buffer = true,
-        .may_hold_poison = emitter->expects_poison && !base->is_clean};
+        .is_bounded = true,
+        .may_hold_poison = true};
+}
+
+static CScalar *bytes_between(Emitter *emitter, CScalar *start, CScalar *address)
+{
+    return emit_scalar(emitter,
+                       (Scalar){MEANS_subtract, .from = emitter->wide, .to = emitter->wide},
+                       (CScalar *[]){address, start});
 }
 
 /* A freed storage has no bytes. */
-static CScalar *require_inside(Emitter *emitter, const CValue *allocation, CScalar *start,
-                               CScalar *address, uint64_t size)
+static void require_inside(Emitter *emitter, const CScalar *storage, CScalar *byte, uint64_t size)
 {
-    CScalar *byte =
-        emit_scalar(emitter, (Scalar){MEANS_subtract, .from = emitter->wide, .to = emitter->wide},
-                    (CScalar *[]){address, start});
     const char *places =
-        c_text(emitter, "places_in(%s, %llu)", allocation->storage->text, (unsigned long long)size);
-    require_below(emitter, byte, look_up(emitter, allocation->storage, places));
-    return byte;
+        c_text(emitter, "places_in(%s, %llu, 0)", storage->text, (unsigned long long)size);
+    require_below(emitter, byte, look_up(emitter, storage, places));
+}
+
+/* What is allocated with room for aligning it keeps poison at its two ends. Within those margins
+ * an access needs no test but that of its bounds. */
+static void require_inside_margins(Emitter *emitter, CValue *view, uint64_t size)
+{
+    const char *storage = view->storage->text;
+    CScalar *margin =
+        look_up(emitter, view->storage, c_text(emitter, "first_margin(run, %s)", storage));
+    const char *places = c_text(emitter, "places_in(%s, %llu, FIELD(CCell, %s, POISON_COUNT))",
+                                storage, (unsigned long long)size, storage);
+    require_that(emitter, MEANS_greater_equal_signed, margin, c_number(emitter, 0));
+    require_below(emitter, bytes_between(emitter, margin, view->origin),
+                  look_up(emitter, view->storage, places));
+    view->may_hold_poison = false;
+    view->bytes =
+        look_up(emitter, view->storage, c_text(emitter, "FIELD(uint64_t, %s, BYTES)", storage));
 }
 
 void emit_address_access(Emitter *emitter)
@@ -77,7 +95,12 @@ void emit_address_access(Emitter *emitter)
     CScalar *start;
     require_multiple(emitter, address, alignment);
     CValue holder = allocation_of(emitter, address, &start);
-    holder.origin = require_inside(emitter, &holder, start, address, type->size);
+    holder.origin = bytes_between(emitter, start, address);
+    if (c_is_settled(emitter, holder.storage) &&
+        (base_of(address)->is_clean || !emitter->expects_poison))
+        require_inside_margins(emitter, &holder, type->size);
+    else
+        require_inside(emitter, holder.storage, holder.origin, type->size);
     holder.element = lane;
     CValue view = c_packed_view(emitter, &holder, type_extents(type).count,
                                 c_numbers(emitter, type_extents(type)));
@@ -94,6 +117,7 @@ void emit_in_bounds(Emitter *emitter)
     CScalar *start;
     CValue allocation = allocation_of(emitter, emitter->operands[0].scalar, &start);
     for (size_t i = 0; i < 2; i++)
-        require_inside(emitter, &allocation, start, emitter->operands[i].scalar, 0);
+        require_inside(emitter, allocation.storage,
+                       bytes_between(emitter, start, emitter->operands[i].scalar), 0);
     give(emitter, 0, emitter->operands[1]);
 }

@@ -4,12 +4,10 @@
 static const char *place_text(Emitter *emitter, const CValue *view, CScalar **position)
 {
     Text text = text_in(emitter->arena);
-    put_format(&text, "%s + %u * (%s", view->origin->text, view->element->size,
-               view->offset->text);
+    put_format(&text, "%s + %u * (%s", view->origin->text, view->element->size, view->offset->text);
     for (size_t axis = 0; axis < view->rank; axis++)
         if (!c_is(position[axis], 0) && !c_is(view->strides[axis], 0))
-            put_format(&text, " + %s * %s", position[axis]->text,
-                       view->strides[axis]->text);
+            put_format(&text, " + %s * %s", position[axis]->text, view->strides[axis]->text);
     put_char(&text, ')');
     return text_string(&text).bytes;
 }
@@ -32,7 +30,7 @@ CScalar *c_read(Emitter *emitter, const CValue *view, CScalar **position)
 {
     if (view->scalar)
         return view->scalar;
-    return c_define(emitter, view->element, false, element_text(emitter, view, position));
+    return c_define(emitter, view->element, element_text(emitter, view, position));
 }
 
 void c_write(Emitter *emitter, const CValue *view, CScalar **position, CScalar *element)
@@ -68,8 +66,8 @@ CScalar **open_loops(Emitter *emitter, size_t rank, CScalar **extents)
         if (axis == innermost && is_worth_vectors(extents[axis]))
             emit_line(emitter, "KEEP_LOOP");
         const char *counter = counters[axis]->text;
-        emit_line(emitter, "for (%s = 0; %s < %s; %s++) {", counter, counter,
-                  extents[axis]->text, counter);
+        emit_line(emitter, "for (%s = 0; %s < %s; %s++) {", counter, counter, extents[axis]->text,
+                  counter);
     }
     emitter->spot.nesting++;
     return counters;
@@ -165,9 +163,7 @@ static void copy_marks(Emitter *emitter, const CValue *target, const CValue *sou
 static CScalar *storage_field(Emitter *emitter, const CValue *view, const Type *type,
                               const char *field)
 {
-    bool is_invariant = c_is_invariant(emitter, view->storage) &&
-                        (emitter->spot.loop->is_quiet || !view->is_buffer);
-    return c_define(emitter, type, is_invariant,
+    return c_derive(emitter, type, view->storage, view->is_buffer,
                     c_text(emitter, "FIELD(%s, %s, %s)", c_type(type), view->storage->text, field));
 }
 
@@ -202,7 +198,7 @@ void ready_to_read_some(Emitter *emitter, CValue *view)
     DECLINE_UNLESS(emitter, view->element && form_of(view->element) == AS_WORD);
     if (!view->storage || view->bytes)
         return;
-    if (view->is_buffer && emitter->expects_frees)
+    if (view->is_buffer && !view->is_bounded && emitter->expects_frees)
         require_unset(emitter, view, type_bool(emitter->host.context), "IS_FREED");
     if (!view->may_hold_poison && !view->is_new)
         require_unset(emitter, view, emitter->wide, "DEFINED");
@@ -220,7 +216,7 @@ void require_defined(Emitter *emitter, const CValue *view, CScalar **position)
 void ready_to_read(Emitter *emitter, CValue *view)
 {
     ready_to_read_some(emitter, view);
-    if (!view->storage || !view->may_hold_poison) {
+    if (!view->storage || !view->may_hold_poison || view->rank == 0) {
         require_defined(emitter, view, NULL);
         return;
     }

@@ -110,17 +110,27 @@ void **written_as(Emitter *emitter, const char *text)
     return COPY_ARRAY(emitter->arena, &found, 1);
 }
 
-/* Memory may change within a block, but not within a preheader. */
-CScalar *c_define(Emitter *emitter, const Type *type, bool is_invariant, const char *expression)
+CScalar *c_define(Emitter *emitter, const Type *type, const char *expression)
 {
-    Spot here = is_invariant ? move_to_preheader(emitter) : emitter->spot;
-    void **variable = is_invariant ? written_as(emitter, expression) : &(void *){NULL};
-    if (!*variable) {
-        *variable = c_variable(emitter, type);
-        emit_line(emitter, "%s = %s;", ((CScalar *)*variable)->text, expression);
-    }
+    CScalar *variable = c_variable(emitter, type);
+    emit_line(emitter, "%s = %s;", variable->text, expression);
+    return variable;
+}
+
+/* A header may change within a block, but not within a preheader. */
+CScalar *c_derive(Emitter *emitter, const Type *type, const CScalar *source, bool reads_header,
+                  const char *expression)
+{
+    Spot here = emitter->spot;
+    while ((reads_header ? c_is_settled : c_is_invariant)(emitter, source))
+        move_to_preheader(emitter);
+    bool is_lasting = !reads_header || emitter->spot.is_preheader;
+    CScalar *variable = is_lasting ? *written_as(emitter, expression) : NULL;
+    variable = variable ?: c_define(emitter, type, expression);
+    if (is_lasting)
+        *written_as(emitter, expression) = variable;
     emitter->spot = here;
-    return *variable;
+    return variable;
 }
 
 /* Tests. */
@@ -161,7 +171,7 @@ void require(Emitter *emitter, CScalar *truth)
         require(emitter, truth->operands[1]);
     } else if (may_test_early(emitter) && c_is_invariant(emitter, truth)) {
         Spot here = move_to_preheader(emitter);
-        require_here(emitter, truth);
+        require(emitter, truth);
         emitter->spot = here;
     } else if (is_integer_predicate(meaning) && meaning != MEANS_not_equal &&
                have_ends(emitter, truth->operands, 2)) {
@@ -182,6 +192,14 @@ void hand_over_unless(Emitter *emitter, CScalar *truth)
     require_here(emitter, truth);
     emitter->spot.exit->is_expected = true;
     emitter->spot.exit = usual;
+}
+
+bool hopes_for(Emitter *emitter, CScalar *truth)
+{
+    bool is_early = may_test_early(emitter) && c_is_invariant(emitter, truth);
+    if (is_early)
+        require(emitter, truth);
+    return is_early;
 }
 
 void require_that(Emitter *emitter, Meaning comparison, CScalar *a, CScalar *b)

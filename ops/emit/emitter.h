@@ -30,7 +30,7 @@ typedef struct CScalar {
     /* The loop in whose counter it is linear, and its values on the first and last trips. */
     const CLoop *linear_in;
     struct CScalar *ends[2];
-    /* An address whose allocation has been seen to hold no poison. */
+    /* An address whose allocation has been seen to hold no poison, but for its margins. */
     bool is_clean;
 } CScalar;
 
@@ -46,7 +46,7 @@ typedef struct CExit {
 typedef struct Spot {
     Text *text;
     unsigned depth;
-    /* The innermost loop, unless this is its preheader. */
+    /* The innermost loop. A preheader is not in its own. */
     CLoop *loop;
     /* Whether every trip of that loop comes here. */
     bool is_certain;
@@ -64,7 +64,7 @@ struct CLoop {
     /* Nothing in it frees memory or writes poison. */
     bool is_quiet;
     /* If there is a bound, each trip has the counter below it, and one step above the last. */
-    CScalar *counter, *bound, *step;
+    CScalar *counter, *first, *bound, *step;
     bool includes_bound, is_unsigned;
     /* The loop would also go on above its bound, or tests a counter that has been advanced. */
     bool must_meet_bound, may_overflow;
@@ -156,8 +156,12 @@ CScalar *c_poison(Emitter *emitter, const Type *type);
 CScalar *c_number(Emitter *emitter, int64_t number);
 /* The caller assigns it. */
 CScalar *c_variable(Emitter *emitter, const Type *type);
-/* Assigns an expression here, or in the preheader if it is invariant. It must not leave. */
-CScalar *c_define(Emitter *emitter, const Type *type, bool is_invariant, const char *expression);
+/* Assigns an expression, which must not leave. */
+CScalar *c_define(Emitter *emitter, const Type *type, const char *expression);
+/* The same for one that depends only on a variable, and perhaps on the header of a storage that may
+ * be freed. It is assigned before as many loops as it can be. */
+CScalar *c_derive(Emitter *emitter, const Type *type, const CScalar *source, bool reads_header,
+                  const char *expression);
 
 /* The place for what has this text, which holds NULL unless that has been written on the way here.
  * What is put there inside braces is forgotten. */
@@ -183,6 +187,12 @@ INLINE bool c_is_invariant(const Emitter *emitter, const CScalar *scalar)
     return emitter->spot.loop && scalar->depth < emitter->spot.depth;
 }
 
+/* Whether the header of a storage is also the same on every trip. */
+INLINE bool c_is_settled(const Emitter *emitter, const CScalar *storage)
+{
+    return c_is_invariant(emitter, storage) && emitter->spot.loop->is_quiet;
+}
+
 /* Meanings. These leave on poison and on undefined behaviour. */
 
 CScalar *emit_scalar(Emitter *emitter, Scalar scalar, CScalar *const *operands);
@@ -202,6 +212,8 @@ CScalar *c_select(Emitter *emitter, CScalar *condition, CScalar *a, CScalar *b);
 void require(Emitter *emitter, CScalar *truth);
 /* The same for a case that more caution would not help with. */
 void hand_over_unless(Emitter *emitter, CScalar *truth);
+/* Tests an invariant in the preheader, and says so. Otherwise it does nothing. */
+bool hopes_for(Emitter *emitter, CScalar *truth);
 void require_that(Emitter *emitter, Meaning comparison, CScalar *a, CScalar *b);
 /* That 0 <= index < end. */
 void require_below(Emitter *emitter, CScalar *index, CScalar *end);

@@ -42,7 +42,7 @@ bool have_ends(const Emitter *emitter, CScalar *const *numbers, size_t count)
 /* A loop that counts without a sign passes these tests too, while its numbers are small. */
 static void find_counter_ends(Emitter *emitter, const CLoop *loop)
 {
-    CScalar *first = loop->counter;
+    CScalar *first = loop->first ?: c_define(emitter, loop->counter->type, loop->counter->text);
     CScalar *one = c_constant(emitter, first->type, 1);
     CScalar *end =
         loop->includes_bound ? c_exactly(emitter, MEANS_add, loop->bound, one) : loop->bound;
@@ -62,8 +62,8 @@ static void find_counter_ends(Emitter *emitter, const CLoop *loop)
         if (loop->must_meet_bound)
             require_that(emitter, MEANS_equal, past, end);
     }
-    first->ends[0] = c_define(emitter, first->type, false, first->text);
-    first->ends[1] = last;
+    loop->counter->ends[0] = first;
+    loop->counter->ends[1] = last;
 }
 
 /* These read an operand without its sign, and so are only even while it is not negative. */

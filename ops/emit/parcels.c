@@ -114,7 +114,8 @@ static CScalar *load_number(Emitter *emitter, const Type *type, const CArray *ce
 {
     if (cells->poison && cells->poison[cell * sizeof(CCell)])
         return c_poison(emitter, type);
-    return c_define(emitter, type, false, c_from_bits(emitter, type, c_text(emitter, "%s[%zu]", cells->name, cell)));
+    return c_define(emitter, type,
+                    c_from_bits(emitter, type, c_text(emitter, "%s[%zu]", cells->name, cell)));
 }
 
 static CValue load_value(Emitter *emitter, const Type *type, CArray *cells, size_t first)

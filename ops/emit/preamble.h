@@ -94,11 +94,16 @@ INLINE CCell storage_at(const Runtime *run, CCell start)
     return UNLIKELY(!is_found) ? run->no_storage : FIELD(CCell, entry, STORAGE);
 }
 
-/* At how many bytes of a storage an access of this size may start. */
-INLINE CCell places_in(CCell storage, CCell size)
+/* At how many bytes of a storage an access of this size may start, if it avoids so many. */
+INLINE CCell places_in(CCell storage, CCell size, CCell avoided)
 {
-    CCell whole = FIELD(CCell, storage, SIZE);
+    CCell whole = FIELD(CCell, storage, SIZE) - avoided;
     return UNLIKELY(whole < size || FIELD(bool, storage, HOLDS_BUFFERS)) ? 0 : whole - size + 1;
+}
+
+INLINE int64_t first_margin(Runtime *run, CCell storage)
+{
+    return FIELD(char *, storage, DEFINED) ? run->first_margin(storage) : 0;
 }
 
 /* The carrier of ops/scalar/language.h. A line sees its operands and `w` as local names. Integers
@@ -116,8 +121,8 @@ INLINE CCell places_in(CCell storage, CCell size)
 
 #define c_truth(p) (p)
 #define c_negation(p) (!(p))
-#define c_both(p, q) ((p) && (q))
-#define c_either(p, q) ((p) || (q))
+#define c_both(p, q) ((p) & (q))
+#define c_either(p, q) ((p) | (q))
 
 #define c_like(a, n) AS(a, n)
 #define c_add(a, b) ((a) + (b))
@@ -148,7 +153,7 @@ INLINE CCell places_in(CCell storage, CCell size)
 #define c_negate(a) (-(a))
 #define c_absolute(a) ON_FLOATS(fabs, a)
 #define c_less_or_equal(a, b) ((a) <= (b))
-#define c_is_nan(a) __builtin_isnan(a)
+#define c_is_nan(a) ((a) != (a))
 #define c_is_negative(a) (__builtin_signbit(a) != 0)
 #define c_widened(a) ((double)(a))
 #define c_rounded(a, mode) mode(a)

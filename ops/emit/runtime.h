@@ -33,6 +33,8 @@ struct Runtime {
     CCell (*clone)(Runtime *run, const CCell *view, unsigned rank, unsigned element_size);
     /* Marks bytes of a storage as not poison. */
     void (*define)(Runtime *run, CCell storage, int64_t byte, unsigned size);
+    /* How many bytes a storage starts with that are poison, or -1: see storage_first_margin. */
+    int64_t (*first_margin)(CCell storage);
     /* For an object that has lost its last reference. */
     void (*free)(Runtime *run, CCell object);
 };

@@ -172,7 +172,7 @@ static void require_fit(Emitter *emitter, const Scalar *scalar, CScalar *const *
         c_text(emitter, "({ %s c_fits(%s, %u); })",
                integer_operands(emitter, scalar, view, operands), exact, scalar->to->width);
     if (scalar->to->width <= scalar->from->width)
-        require(emitter, c_define(emitter, type_bool(emitter->host.context), false, fits));
+        require(emitter, c_define(emitter, type_bool(emitter->host.context), fits));
 }
 
 static void require_flags(Emitter *emitter, CScalar *result)
@@ -247,7 +247,7 @@ static const char *key_of(Emitter *emitter, const Scalar *scalar, CScalar *const
 
 static CScalar *write_scalar(Emitter *emitter, const Scalar *scalar, CScalar *const *operands)
 {
-    CScalar *result = c_define(emitter, scalar->to, false, scalar_text(emitter, scalar, operands));
+    CScalar *result = c_define(emitter, scalar->to, scalar_text(emitter, scalar, operands));
     result->scalar = *scalar;
     result->operands[0] = operands[0];
     result->operands[1] = operands[meaning_laws[scalar->meaning].arity > 1];

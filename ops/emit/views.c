@@ -285,13 +285,12 @@ static CValue owned(Emitter *emitter, const CValue *source, CScalar **owed)
                 c_number(emitter, 0));
     CScalar *is_plain = c_apply(emitter, MEANS_and, is_whole, c_is_packed(emitter, source));
     const char *old = source->storage->text;
-    CScalar *copy = c_define(emitter, emitter->wide, false, "0");
+    CScalar *copy = c_define(emitter, emitter->wide, "0");
     emit_line(emitter, "if (UNLIKELY(!is_owned(%s) || !%s) && !(%s = %s)) %s", old, is_plain->text,
               copy->text, clone_text(emitter, source), c_leave(emitter));
     CScalar *storage =
-        c_define(emitter, emitter->wide, false, c_text(emitter, "%s ?: %s", copy->text, old));
-    *owed =
-        c_define(emitter, emitter->wide, false, c_text(emitter, "%s ? %s : 0", copy->text, old));
+        c_define(emitter, emitter->wide, c_text(emitter, "%s ?: %s", copy->text, old));
+    *owed = c_define(emitter, emitter->wide, c_text(emitter, "%s ? %s : 0", copy->text, old));
     LIST_PUSH(emitter->arena, &emitter->made, copy);
     LIST_PUSH(emitter->arena, &emitter->owed, storage);
     CValue view = packed_like(emitter, source, storage);

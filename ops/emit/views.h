@@ -45,6 +45,8 @@ struct CValue {
     /* Of a storage. Its address is there once the view has been made ready to read or write. */
     CScalar *bytes;
     bool is_buffer, may_hold_poison;
+    /* It has been found to lie inside its storage in this step, so that has not been freed. */
+    bool is_bounded;
     /* The C holds a reference. Otherwise the interpreter has one for as long as the C runs. */
     bool is_counted;
     /* The present step has made it, so writing to it is no effect. */
