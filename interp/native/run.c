@@ -174,10 +174,10 @@ static CCell clone_view(Runtime *runtime, const CCell *view, unsigned rank, unsi
     return new_storage((StorageJob){((UnitRun *)runtime)->context, element_size, view, rank});
 }
 
-static void define(Runtime *runtime, CCell storage, int64_t byte, unsigned size)
+static void define(Runtime *runtime, CCell storage, int64_t byte, int64_t size)
 {
     storage_mark(((UnitRun *)runtime)->context, (Storage *)object_in_cell(storage), (size_t)byte,
-                 size, true);
+                 (size_t)size, true);
 }
 
 static int64_t first_margin(CCell storage)

@@ -213,6 +213,29 @@ void require_defined(Emitter *emitter, const CValue *view, CScalar **position)
                   c_leave(emitter));
 }
 
+/* Opens a block that runs if the storage has marks, and in it loops over the view's rows of
+ * adjacent elements. It gives the arguments of a function on one row's marks. */
+static const char *open_marked_rows(Emitter *emitter, const CValue *view, CValue *rows)
+{
+    CScalar *size = c_number(emitter, view->element->size);
+    *rows = *view;
+    while (rows->rank > 0 &&
+           (c_is(view->extents[rows->rank - 1], 1) ||
+            (c_is_constant(size) &&
+             c_is(view->strides[rows->rank - 1], size->known.word / view->element->size))))
+        size = c_multiply(emitter, size, view->extents[--rows->rank]);
+    emit_line(emitter, "if (FIELD(char *, %s, DEFINED)) {", view->storage->text);
+    CScalar **position = open_loops(emitter, rows->rank, rows->extents);
+    return c_text(emitter, "%s, %s, %s", view->storage->text, place_text(emitter, rows, position),
+                  size->text);
+}
+
+static void close_marked_rows(Emitter *emitter, const CValue *rows)
+{
+    close_loops(emitter, rows->rank, rows->extents);
+    emit_line(emitter, "}");
+}
+
 void ready_to_read(Emitter *emitter, CValue *view)
 {
     ready_to_read_some(emitter, view);
@@ -220,10 +243,10 @@ void ready_to_read(Emitter *emitter, CValue *view)
         require_defined(emitter, view, NULL);
         return;
     }
-    emit_line(emitter, "if (FIELD(char *, %s, DEFINED)) {", view->storage->text);
-    require_defined(emitter, view, open_loops(emitter, view->rank, view->extents));
-    close_loops(emitter, view->rank, view->extents);
-    emit_line(emitter, "}");
+    CValue rows;
+    const char *row = open_marked_rows(emitter, view, &rows);
+    emit_line(emitter, "if (UNLIKELY(!are_defined(%s))) %s", row, c_leave(emitter));
+    close_marked_rows(emitter, &rows);
 }
 
 void ready_to_write(Emitter *emitter, CValue *view)
@@ -240,11 +263,13 @@ static void mark_defined(Emitter *emitter, const CValue *view)
 {
     if (!view->storage || !view->may_hold_poison)
         return;
-    emit_line(emitter, "if (FIELD(char *, %s, DEFINED)) {", view->storage->text);
-    CScalar **position = open_loops(emitter, view->rank, view->extents);
-    emit_line(emitter, "define(run, %s);", marks_text(emitter, view, position));
-    close_loops(emitter, view->rank, view->extents);
-    emit_line(emitter, "}");
+    if (view->rank == 0) {
+        emit_line(emitter, "define(run, %s);", marks_text(emitter, view, NULL));
+        return;
+    }
+    CValue rows;
+    emit_line(emitter, "run->define(run, %s);", open_marked_rows(emitter, view, &rows));
+    close_marked_rows(emitter, &rows);
 }
 
 void copy_elements(Emitter *emitter, CValue target, CValue source)

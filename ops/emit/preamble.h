@@ -79,6 +79,12 @@ INLINE void define(Runtime *run, CCell storage, int64_t byte, unsigned size)
     FIELD(uint64_t, storage, POISON_COUNT) -= size;
 }
 
+/* For a run of elements, in a storage that has marks. */
+INLINE bool are_defined(CCell storage, int64_t byte, int64_t size)
+{
+    return !__builtin_memchr(FIELD(char *, storage, DEFINED) + byte, 0, size);
+}
+
 /* Addresses. */
 
 INLINE CCell allocation_start(CCell address)
@@ -162,10 +168,27 @@ INLINE int64_t first_margin(Runtime *run, CCell storage)
 #define ROUND_TOWARD_ZERO(a) ON_FLOATS(trunc, a)
 #define ROUND_NEAREST_AWAY(a) ON_FLOATS(round, a)
 #define ROUND_NEAREST_EVEN(a) ON_FLOATS(nearbyint, a)
-/* Only the exact functions are here. The run computes the others, so that its own library does. */
-#define c_library_sqrt(a) ON_FLOATS(sqrt, a)
-#define c_library_fma(a, b, c) ON_FLOATS(fma, a, b, c)
-#define c_library_copysign(a, b) ON_FLOATS(copysign, a, b)
+
+/* The compiler knows only the exact functions. It would fold the others more precisely than the
+ * library computes them. They are found in the process, so they are the interpreter's own. */
+#define FOURTH(a, b, c, d, ...) d
+#define DECLARE(T, name, ...) \
+    extern __attribute__((const)) T name FOURTH(__VA_ARGS__, (T, T, T), (T, T), (T), )
+#define c_library(name, a, ...)                                                                   \
+    ({                                                                                            \
+        DECLARE(double, name, a, ##__VA_ARGS__);                                                  \
+        DECLARE(float, name##f, a, ##__VA_ARGS__);                                                \
+        __builtin_choose_expr(sizeof(a) == 4, name##f(a, ##__VA_ARGS__), name(a, ##__VA_ARGS__)); \
+    })
+
+// clang-format off
+#define EXACT_FUNCTIONS(T, f)                                                        \
+    INLINE T sqrt##f(T a) { return __builtin_sqrt##f(a); }                           \
+    INLINE T copysign##f(T a, T b) { return __builtin_copysign##f(a, b); }           \
+    INLINE T fma##f(T a, T b, T c) { return __builtin_fma##f(a, b, c); }
+EXACT_FUNCTIONS(double, )
+EXACT_FUNCTIONS(float, f)
+// clang-format on
 
 /* A conversion also sees the type `To`, and its `least` and `greatest` numbers. One from a float
  * sees the nearest floats that are too small and too large. */

@@ -32,7 +32,7 @@ struct Runtime {
     CCell (*allocate)(Runtime *run, int64_t size);
     CCell (*clone)(Runtime *run, const CCell *view, unsigned rank, unsigned element_size);
     /* Marks bytes of a storage as not poison. */
-    void (*define)(Runtime *run, CCell storage, int64_t byte, unsigned size);
+    void (*define)(Runtime *run, CCell storage, int64_t byte, int64_t size);
     /* How many bytes a storage starts with that are poison, or -1: see storage_first_margin. */
     int64_t (*first_margin)(CCell storage);
     /* For an object that has lost its last reference. */

@@ -123,7 +123,7 @@ static const char *conversion_text(Emitter *emitter, const Scalar *scalar, const
                   gives_float ? result : c_from_bits(emitter, scalar->to, result));
 }
 
-/* The run computes what C has no operator for. */
+/* The run computes on the floats that C does not have. */
 static const char *computed_text(Emitter *emitter, const Scalar *scalar, CScalar *const *operands)
 {
     Text text = text_in(emitter->arena);
@@ -143,8 +143,7 @@ static bool is_native(const Scalar *scalar)
         return false;
     return (laws->view != VIEW_float || is_native_float(scalar->from)) &&
            (laws->result_view != VIEW_float ||
-            (is_native_float(scalar->to) && scalar->rounding == ROUND_NEAREST_EVEN)) &&
-           is_in_preamble(scalar->meaning);
+            (is_native_float(scalar->to) && scalar->rounding == ROUND_NEAREST_EVEN));
 }
 
 static const char *scalar_text(Emitter *emitter, const Scalar *scalar, CScalar *const *operands)

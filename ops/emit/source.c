@@ -38,7 +38,7 @@ void put_preamble(Text *text)
 }
 
 #define PRIMITIVE(name, a) c_##name
-#define LIBRARY(name, ...) c_library_##name(__VA_ARGS__)
+#define LIBRARY(name, ...) c_library(name, __VA_ARGS__)
 #define LOGIC(name) c_##name
 #define SELECT(p, x, y) ((p) ? (x) : (y))
 #define TEXT_OF(...) #__VA_ARGS__
@@ -56,12 +56,3 @@ const MeaningText meaning_texts[MEANING_COUNT] = {
 #define CHOICE(name, result) [MEANS_##name] = {NULL, TEXT_OF(result)},
 #include "ops/scalar/convert.def"
 };
-
-bool is_in_preamble(Meaning meaning)
-{
-    static const char prefix[] = "c_library_";
-    for (const char *call = meaning_texts[meaning].result; (call = strstr(call, prefix)); call++)
-        if (!memmem(preamble_text, strlen(preamble_text), call, strcspn(call, "(") + 1))
-            return false;
-    return true;
-}

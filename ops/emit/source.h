@@ -14,6 +14,3 @@ typedef struct MeaningText {
 } MeaningText;
 
 extern const MeaningText meaning_texts[MEANING_COUNT];
-
-/* False if the line calls a function that the preamble does not have. */
-bool is_in_preamble(Meaning meaning);

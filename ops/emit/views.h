@@ -42,6 +42,9 @@ struct CValue {
     size_t rank;
     CScalar **extents, **strides;
 
+    /* Of a mask, or NULL: a truth from which it follows that every lane is on. */
+    CScalar *is_full;
+
     /* Of a storage. Its address is there once the view has been made ready to read or write. */
     CScalar *bytes;
     bool is_buffer, may_hold_poison;

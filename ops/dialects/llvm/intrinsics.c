@@ -3,6 +3,7 @@
 
 #include "ops/dialects/arith/arith.h"
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/emit/views.h"
 
 #define UNARY(class) .operands = "a: =result", .results = "result: like<" class ">"
 #define BINARY(class) .operands = "a: =result, b: =result", .results = "result: like<" class ">"
@@ -69,6 +70,19 @@ static void apply_unless_flagged(Eval *eval, const Fact *operands, Fact *results
     results[0] = is_poison ? POISON : apply(eval, variation->meaning, operands[0], operands[0]);
 }
 
+static void emit_unless_flagged(Emitter *emitter)
+{
+    const Eval *eval = &emitter->eval;
+    const Variation *variation = variation_of(eval);
+    DECLINE_UNLESS(emitter, emitter->operand_types[0]->is_word);
+    CScalar *operand = emitter->operands[0].scalar;
+    Fact bad = special_value(eval->context, operand->type, variation->poisoned_by);
+    if (attr_number(op_attributes(eval->op)[0]))
+        require_that(emitter, MEANS_not_equal, operand,
+                     c_constant(emitter, operand->type, bad.word));
+    give(emitter, 0, c_word(c_apply(emitter, variation->meaning, operand, operand)));
+}
+
 /* Poison where it overflows. */
 static Fact apply_checked(const Eval *eval, Fact a, Fact b)
 {
@@ -127,6 +141,22 @@ static void funnel_shift(Eval *eval, const Fact *operands, Fact *results)
     Fact high = apply(eval, MEANS_total_shift_left, operands[0], is_left ? amount : rest);
     Fact low = apply(eval, MEANS_total_shift_right_unsigned, operands[1], is_left ? rest : amount);
     results[0] = apply(eval, MEANS_or, high, low);
+}
+
+static void emit_funnel_shift(Emitter *emitter)
+{
+    const Type *type = emitter->result_types[0];
+    DECLINE_UNLESS(emitter, type->is_word);
+    CScalar *width = c_constant(emitter, type, type->width & word_mask(type->width));
+    CScalar *amount =
+        c_apply(emitter, MEANS_remainder_unsigned, emitter->operands[2].scalar, width);
+    CScalar *rest = c_apply(emitter, MEANS_subtract, width, amount);
+    bool is_left = variation_of(&emitter->eval)->meaning == MEANS_shift_left;
+    CScalar *high = c_apply(emitter, MEANS_total_shift_left, emitter->operands[0].scalar,
+                            is_left ? amount : rest);
+    CScalar *low = c_apply(emitter, MEANS_total_shift_right_unsigned, emitter->operands[1].scalar,
+                           is_left ? rest : amount);
+    give(emitter, 0, c_word(c_apply(emitter, MEANS_or, high, low)));
 }
 
 static Fact reverse_groups(const Eval *eval, Fact number, uint32_t group)
@@ -218,7 +248,8 @@ static void test_class(Eval *eval, const Fact *operands, Fact *results)
 }
 
 #define VARIATION(name, ...) .data = (&(const Variation){MEANS_##name, __VA_ARGS__})
-#define FLAGGED(name, bad) PURE_SCALAR, .element = apply_unless_flagged, VARIATION(name, bad)
+#define FLAGGED(name, bad) \
+    PURE_SCALAR, .element = apply_unless_flagged, .emit = emit_unless_flagged, VARIATION(name, bad)
 #define SATURATING(name, sign) \
     &integer_2, PURE_SCALAR, .element = saturate, VARIATION(name, .is_signed = (sign))
 #define OVERFLOWING(name, sign) \
@@ -276,8 +307,8 @@ const OpDef llvm_intrinsic_rows[] = {
     {"llvm.intr.ctpop",      &integer_1, PURE_SCALAR, MEANS_count_ones},
     {"llvm.intr.bswap",      &integer_1, PURE_SCALAR, .element = reverse_bytes},
     {"llvm.intr.bitreverse", &integer_1, PURE_SCALAR, .element = reverse_bits},
-    {"llvm.intr.fshl",       &integer_3, PURE_SCALAR, .element = funnel_shift, VARIATION(shift_left, NO_LAW)},
-    {"llvm.intr.fshr",       &integer_3, PURE_SCALAR, .element = funnel_shift, VARIATION(shift_right_unsigned, NO_LAW)},
+    {"llvm.intr.fshl",       &integer_3, PURE_SCALAR, .element = funnel_shift, .emit = emit_funnel_shift, VARIATION(shift_left, NO_LAW)},
+    {"llvm.intr.fshr",       &integer_3, PURE_SCALAR, .element = funnel_shift, .emit = emit_funnel_shift, VARIATION(shift_right_unsigned, NO_LAW)},
     {"llvm.intr.scmp",       &order_schema, PURE_SCALAR, .element = compare_three_ways, VARIATION(subtract, .is_signed = true)},
     {"llvm.intr.ucmp",       &order_schema, PURE_SCALAR, .element = compare_three_ways, VARIATION(subtract, .is_signed = false)},
     {"llvm.intr.abs",        &absolute_schema, FLAGGED(absolute, SIGNED_MIN)},

@@ -37,6 +37,14 @@ static void eval_splat(Eval *eval)
                                   result_extents(eval, 0), eval->operands[0]));
 }
 
+static void emit_splat(Emitter *emitter)
+{
+    emit_rule(emitter);
+    Shape shape = emitter->eval.rule->results[0];
+    give(emitter, 0,
+         c_view(emitter, &emitter->operands[0], (size_t)shape.rank, c_extents(emitter, shape)));
+}
+
 static bool trace_to_input(Eval *eval, Trace *trace)
 {
     return trace_to_position(trace, eval->op->operands[0], (MixedList){0});
@@ -167,7 +175,7 @@ static void eval_bitcast(Eval *eval)
 
 static const OpDef rows[] = {
     {"tensor.empty", &empty_schema, PURE, .eval = eval_empty, SIZED_HOOKS},
-    {"tensor.splat", &splat_schema, PURE | MOVES_ELEMENTS, .eval = eval_splat,
+    {"tensor.splat", &splat_schema, PURE | MOVES_ELEMENTS, .eval = eval_splat, .emit = emit_splat,
      .infer = infer_from_scalars, .trace_element = trace_to_input, SIZED_HOOKS},
     {"tensor.from_elements", &from_elements_schema, PURE | MOVES_ELEMENTS,
      .eval = eval_from_elements, .emit = emit_from_elements, .infer = infer_from_scalars,

@@ -3,6 +3,7 @@
 #include "ops/common/bits.h"
 #include "ops/common/checks.h"
 #include "ops/dialects/vector/lanes.h"
+#include "ops/emit/views.h"
 
 /* vector.bitcast. The first lane of a row holds its lowest bits. */
 
@@ -119,9 +120,27 @@ static void eval_type_cast(Eval *eval)
                                     type_extents(type)));
 }
 
+static void emit_type_cast(Emitter *emitter)
+{
+    const Type *type = emitter->result_types[0];
+    DECLINE_UNLESS(emitter, form_of(type) == AS_VIEW && type_is_static(type) &&
+                                emitter->operands[0].element);
+    CValue source = emitter->operands[0];
+    source.origin =
+        c_add(emitter, source.origin,
+              c_multiply(emitter, source.offset, c_number(emitter, source.element->size)));
+    source.offset = c_number(emitter, 0);
+    source.element = type->element;
+    CValue view =
+        c_packed_view(emitter, &source, (size_t)type->rank, c_numbers(emitter, type_extents(type)));
+    require_backed(emitter, &view);
+    give(emitter, 0, view);
+}
+
 const OpDef vector_cast_rows[] = {
     {"vector.bitcast", &bitcast_schema, PURE, .eval = eval_bitcast, .infer = infer_bitcast,
      .fold = fold_chain, .rewrite = skip_inner_bitcast},
-    {"vector.type_cast", &type_cast_schema, PURE, .eval = eval_type_cast, .fold = fold_chain},
+    {"vector.type_cast", &type_cast_schema, PURE, .eval = eval_type_cast, .emit = emit_type_cast,
+     .fold = fold_chain},
     {0},
 };

@@ -107,12 +107,29 @@ static void close_moved_lanes(Emitter *emitter, const CWindow *window)
     close_loops(emitter, window->rank, window->extents);
 }
 
+/* Whether every lane is on, and inside the base. */
+static CScalar *is_whole(Emitter *emitter, CWindow *window)
+{
+    CScalar *truth = is_all_inside(emitter, window, ~(Axes)0);
+    CValue *mask = &window->mask;
+    if (!mask->element)
+        return truth;
+    ready_to_read(emitter, mask);
+    if (mask->is_full)
+        return c_apply(emitter, MEANS_and, truth, mask->is_full);
+    CValue all = c_word(truth);
+    all = c_clone(emitter, &all);
+    emit_reduction(emitter, MEANS_and, c_view(emitter, &all, mask->rank, mask->extents), *mask,
+                   NULL);
+    return c_read(emitter, &all, NULL);
+}
+
 static void move_some_lanes(Emitter *emitter, CWindow *window, CValue target, CValue source)
 {
-    if (window->mask.element)
-        ready_to_read(emitter, &window->mask);
+    const CScalar *whole = is_whole(emitter, window);
     ready_to_read_some(emitter, &source);
     ready_to_write(emitter, &target);
+    emit_line(emitter, "if (!%s) {", source.may_hold_poison ? "false" : whole->text);
     CScalar **lane = open_moved_lanes(emitter, window);
     require(emitter, is_inside(emitter, window, ~window->may_leave, lane));
     require_defined(emitter, &source, lane);
@@ -120,20 +137,20 @@ static void move_some_lanes(Emitter *emitter, CWindow *window, CValue target, CV
     lane = open_moved_lanes(emitter, window);
     c_write(emitter, &target, lane, c_read(emitter, &source, lane));
     close_moved_lanes(emitter, window);
+    emit_line(emitter, "} else {");
+    lane = open_loops(emitter, window->rank, window->extents);
+    c_write(emitter, &target, lane, c_read(emitter, &source, lane));
+    close_loops(emitter, window->rank, window->extents);
+    emit_line(emitter, "}");
 }
 
 /* Most windows of a tiled loop are whole, so those at its edges are left to the interpreter. */
 static void require_whole(Emitter *emitter, CWindow *window)
 {
-    require(emitter, is_all_inside(emitter, window, window->mask.element ? 0 : ~window->may_leave));
-    if (window->mask.element) {
-        ready_to_read(emitter, &window->mask);
-        hand_over_unless(emitter, c_read(emitter, &window->mask,
-                                         open_loops(emitter, window->rank, window->extents)));
-        close_loops(emitter, window->rank, window->extents);
-    }
-    hand_over_unless(emitter, is_all_inside(emitter, window,
-                                            window->mask.element ? ~(Axes)0 : window->may_leave));
+    if (window->mask.element || window->may_leave)
+        hand_over_unless(emitter, is_whole(emitter, window));
+    else
+        require(emitter, is_whole(emitter, window));
 }
 
 /* Without a mask, it first hopes that no window leaves its base. */

@@ -138,6 +138,11 @@ static void emit_create_mask(Emitter *emitter)
                         c_apply(emitter, MEANS_less_signed, lane[axis], bounds[axis]));
     c_write(emitter, &mask, lane, is_on);
     close_loops(emitter, rank, mask.extents);
+    mask.is_full = c_constant(emitter, type->element, true);
+    for (size_t axis = 0; axis < rank; axis++)
+        mask.is_full =
+            c_apply(emitter, MEANS_and, mask.is_full,
+                    c_apply(emitter, MEANS_less_equal_signed, mask.extents[axis], bounds[axis]));
     give(emitter, 0, mask);
 }
 
