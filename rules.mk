@@ -116,7 +116,7 @@ TESTS ?= tests/ir
 
 test-ir: $(BUILD)/pleat ## the lit tests; TESTS=PATH for some
 	$(LIT) -sv --no-progress-bar -Dbuild=$(abspath $(BUILD)) -Dllvm_bin=$(LLVM_BIN) \
-	    -Demulator='$(EMULATOR)' $(TESTS)
+	    -Demulator='$(EMULATOR)' -Dcc='$(CC)' $(TESTS)
 
 test-threads: ## the tests of threads, under ThreadSanitizer
 	$(MAKE) test-ir TESTS=tests/ir/threads BUILD=build-threads CFLAGS='-O1 -fsanitize=thread'

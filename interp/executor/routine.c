@@ -275,7 +275,7 @@ static void emit_node(Assembler *assembler, uint32_t index)
     const Routine *routine = assembler->routine;
     const Node *node = &assembler->code->nodes[index];
     assembler->node = index;
-    if (!routine->is_debug && (index == 0 || node->loop_end))
+    if (!routine->is_debug && hot_spot_end(assembler->code, index))
         emit_exit(assembler, DO_PASS, (Instruction){.countdown = FIRST_PERIOD});
     for (uint32_t i = node->first_step; i < node->end_step; i++) {
         routine->instruction_at[step_time(i, index)] = routine->instructions.count;

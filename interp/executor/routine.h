@@ -21,8 +21,8 @@ typedef enum InstructionKind {
     DO_SHARE,
     DO_TAKE,
     /* For the rest, `origin` is the index of the node whose exit it is. */
-    /* Counts down the passes through the head of a loop or the entry of a function, which `origin`
-     * is. At 0 the slow path looks whether to stop, or to enter compiled code. */
+    /* Counts down the passes through the block `origin`: see hot_spot_end.
+     * At 0 the slow path looks whether to stop, or to enter compiled code. */
     DO_PASS,
     /* Empties the slots from `a` up to `b` of Routine.dying. */
     DO_DROP,

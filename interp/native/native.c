@@ -16,7 +16,7 @@ typedef struct BuiltUnit {
     Build *build;
 } BuiltUnit;
 
-/* The head of a loop, or the entry of a function. */
+/* The head of a loop, the entry of a function, or a slow nest. */
 typedef struct HotSpot {
     Instruction *counter;
     /* The heat of one pass. */
@@ -34,7 +34,7 @@ typedef struct HotSpot {
 
 static uint64_t weight_of(const Code *code, uint32_t first)
 {
-    uint32_t end = first == 0 ? code->node_count : code->nodes[first].loop_end;
+    uint32_t end = hot_spot_end(code, first);
     uint64_t weight = 2;
     for (uint32_t n = first; n < end; n++) {
         const Node *node = &code->nodes[n];
@@ -51,6 +51,22 @@ static uint64_t weight_of(const Code *code, uint32_t first)
         }
     }
     return weight;
+}
+
+/* A nest has about as many iterations as its largest operand has elements. */
+static uint64_t weight_of_nest(const Machine *machine, const Node *node)
+{
+    enum { ITERATION_HEAT = 40 };
+    const Frame *frame = top_frame(machine);
+    const Step *step = &frame->routine->code->steps[node->first_step];
+    int64_t iterations = 1;
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        Fact operand =
+            machine_read(machine, frame, frame->routine->operands[step->first_operand + i]);
+        if (operand.kind == FACT_ARRAY)
+            iterations = larger(iterations, smaller(array_count(operand.array), INT32_MAX));
+    }
+    return (uint64_t)iterations * ITERATION_HEAT;
 }
 
 static HotSpot *spot_at(Native *native, const Routine *routine, uint32_t node)
@@ -167,9 +183,13 @@ static void await_build(Native *native, Context *context, const Build *build)
         stop_if_cancelled(context);
         toolchain_poll(native->toolchain, true);
     }
-    if (build->state != BUILT)
-        fail(context, STATUS_LIMIT, NOWHERE,
-             "the C compiler could not be run, or what it made could not be loaded");
+}
+
+/* One pass through a nest cannot be broken off, and may take longer than the compiler does. */
+static bool is_worth_waiting_for(const Native *native, const HotSpot *spot)
+{
+    enum { BUILD_HEAT = 24 * HOT };
+    return native->is_forced || spot->weight >= BUILD_HEAT;
 }
 
 static void advance_build(Native *native, Context *context, HotSpot *spot)
@@ -177,8 +197,11 @@ static void advance_build(Native *native, Context *context, HotSpot *spot)
     const Build *build = spot->next.build;
     if (build->state == NOT_BUILT)
         start_build(native, spot);
-    if (native->is_forced)
+    if (is_worth_waiting_for(native, spot))
         await_build(native, context, build);
+    if (native->is_forced && build->state != BUILT)
+        fail(context, STATUS_LIMIT, NOWHERE,
+             "the C compiler could not be run, or what it made could not be loaded");
     if (build->state == UNBUILDABLE)
         give_up(spot, context);
     if (build->state != BUILT)
@@ -206,7 +229,8 @@ static void warm(Native *native, const Machine *machine, HotSpot *spot, uint32_t
     spot->heat += passes * spot->weight;
     if (spot->heat < HOT && !native->is_forced)
         return;
-    HotSpot *chosen = native->is_forced ? spot : choose_spot(native, machine, spot);
+    HotSpot *chosen =
+        is_worth_waiting_for(native, spot) ? spot : choose_spot(native, machine, spot);
     spot->heat = 0;
     if (!chosen)
         return;
@@ -237,6 +261,9 @@ static void visit(Machine *machine, Instruction *counter)
     Native *native = machine->native;
     const Host *host = &machine->host;
     HotSpot *spot = spot_at(native, top_frame(machine)->routine, counter->origin);
+    const Node *node = &top_frame(machine)->routine->code->nodes[counter->origin];
+    if (node->is_slow_nest && !spot->running.unit && !spot->is_rejected)
+        spot->weight = weight_of_nest(machine, node);
     uint32_t passed = spot->period;
     /* Whatever fails below, the counter has been set again. */
     visit_after(spot, native->is_forced ? 1 : (uint32_t)(VISIT_HEAT / spot->weight) + 1);

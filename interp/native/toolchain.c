@@ -17,10 +17,10 @@
  * parameter has gcc compute both sides of a short branch, as LLVM does. */
 static const char script[] =
     "(cd \"$0\" && TMPDIR=. ${PLEAT_CC:-cc} -O2 -march=native -ftree-vectorize -ffp-contract=off "
-    "-fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-stack-protector -ffreestanding "
+    "-fno-math-errno -fno-strict-aliasing -fno-stack-protector -ffreestanding "
     "-fno-asynchronous-unwind-tables "
     "--param=max-rtl-if-conversion-unpredictable-cost=100 -w -pipe -fPIC -shared -nostdlib unit.c "
-    "-lgcc -o unit.so >&2; "
+    "-lm -lgcc -o unit.so >&2; "
     "echo $?) & read -r _; trap '' TERM; kill 0; wait; rm -rf \"$0\"";
 
 Build *toolchain_find(Toolchain *toolchain, String source)

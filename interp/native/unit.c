@@ -32,7 +32,7 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
     Arena *arena = translator->emitter.arena;
     const Routine *routine = function_routine(translator->machine->host.module, function);
     const Code *code = routine->code;
-    uint32_t end = first == 0 ? code->node_count : code->nodes[first].loop_end;
+    uint32_t end = hot_spot_end(code, first);
     uint32_t step_count = code->nodes[end - 1].end_step - code->nodes[first].first_step;
     if (translator->step_count + step_count > MOST_STEPS || !is_reducible(code, first, end))
         return NULL;

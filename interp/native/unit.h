@@ -1,4 +1,4 @@
-/* A unit is a loop or a function, with all that it calls, as one file of C.
+/* A unit is a loop, a function or a slow nest, with all that it calls, as one file of C.
  *
  * It is entered at its first block, with values from the interpreter's frame. It always ends by
  * leaving at one of its exits, and the frames are then as if the interpreter had run to there. */
@@ -46,8 +46,8 @@ typedef struct Unit {
     size_t frame_size;
 } Unit;
 
-/* For the machine's top frame, which is at the start of that block. The block is a function's first
- * or a loop's head. NULL if the code is too large, or is irreducible. */
+/* For the machine's top frame, which is at the start of that block. See hot_spot_end for
+ * which it may be. NULL if the code is too large, or is irreducible. */
 Unit *unit_new(Machine *machine, uint32_t node, Caution caution);
 void unit_free(Context *context, Unit *unit);
 

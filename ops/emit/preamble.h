@@ -170,7 +170,7 @@ INLINE int64_t first_margin(Runtime *run, CCell storage)
 #define ROUND_NEAREST_EVEN(a) ON_FLOATS(nearbyint, a)
 
 /* The compiler knows only the exact functions. It would fold the others more precisely than the
- * library computes them. They are found in the process, so they are the interpreter's own. */
+ * library computes them. */
 #define FOURTH(a, b, c, d, ...) d
 #define DECLARE(T, name, ...) \
     extern __attribute__((const)) T name FOURTH(__VA_ARGS__, (T, T, T), (T, T), (T), )

@@ -92,6 +92,8 @@ typedef struct Node {
     bool is_irreducible;
     /* For the head of a loop: just one edge leaves the loop, and just one comes back. */
     bool has_one_exit, has_one_latch;
+    /* Its one step is a slow nest, whose kernel runs it one iteration at a time. */
+    bool is_slow_nest;
     /* It dominates the blocks from itself up to this one, and perhaps others. */
     uint32_t dominated_end;
     /* If its only way in is a branch: the condition, and on which side of it the block lies. */
@@ -150,6 +152,18 @@ INLINE Slots edge_arguments(const Code *code, const Edge *edge)
 INLINE Slots node_parameters(const Code *code, const Node *node)
 {
     return (Slots){code->parameters + node->first_parameter, node->parameter_count};
+}
+
+/* Whether an op is a loop nest whose body reads other arrays, or branches. */
+bool is_slow_nest(const Op *op);
+
+/* The blocks that a run may hand to compiled code are a function's first, the heads of loops, and
+ * slow nests. For each of those, this is the block after all that belongs to it. Otherwise 0. */
+INLINE uint32_t hot_spot_end(const Code *code, uint32_t node)
+{
+    if (code->nodes[node].is_slow_nest)
+        return code->nodes[node].edges[1].target;
+    return node == 0 ? code->node_count : code->nodes[node].loop_end;
 }
 
 /* The step that writes a slot, if that is a STEP_SCALAR. */

@@ -100,6 +100,25 @@ static void decode_detached(Flow *flow, const Op *op, Region *region)
     flow_place(flow, after);
 }
 
+bool is_slow_nest(const Op *op)
+{
+    if (!op_has(op, IS_LOOP_NEST))
+        return false;
+    EACH_OP (inner, op_body(op, 0))
+        if (op_has(inner, LOADS) || op_region_count(inner) > 0)
+            return true;
+    return false;
+}
+
+static void start_slow_nest(Flow *flow, const Op *op)
+{
+    flow->op = op;
+    Target target = flow_target(flow, NO_SLOTS);
+    flow_jump(flow, target, NO_SLOTS);
+    flow->targets.items[target].is_slow_nest = true;
+    flow_place(flow, target);
+}
+
 static void decode_op(Flow *flow, Op *op)
 {
     const Attr *constant = scalar_constant(op);
@@ -115,6 +134,8 @@ static void decode_op(Flow *flow, Op *op)
     } else if (constant) {
         flow_give_constant(flow, add_op_step(flow, op, STEP_CONSTANT), constant->value);
     } else {
+        if (flow->purpose == FOR_RUNNING && is_slow_nest(op))
+            start_slow_nest(flow, op);
         add_op_step(flow, op, STEP_EVALUATE)->def = &op->info->def;
         if (flow->keeps_allocas)
             flow_keep_if_alloca(flow, op);

@@ -32,6 +32,7 @@ if lit_config.params.get("emulator"):
     config.environment["EMULATED"] = "1"
 else:
     config.available_features.add("native")
+config.environment["PLEAT_CC"] = lit_config.params.get("cc", "cc")
 config.environment["PATH"] = os.pathsep.join(
     [
         commands,

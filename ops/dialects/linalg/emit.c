@@ -4,7 +4,7 @@
 #include "ops/emit/views.h"
 #include "ops/scalar/fast_math.h"
 
-/* The kernels for products are quicker on more iterations than this. */
+/* The kernels for reductions are quicker on more iterations than this. */
 enum { MOST_REDUCED = 1 << 15 };
 
 typedef struct CNest {
@@ -94,13 +94,12 @@ static CValue new_output(const CNest *nest, size_t operand)
         require_apart(nest, operand);
     }
     bool is_reduced = !access_is_permutation(nest->structure, access);
-    if (is_reduced) {
-        DECLINE_UNLESS(emitter, !use.may_reassociate);
+    DECLINE_UNLESS(emitter, !is_reduced || !use.may_reassociate);
+    if (is_reduced && !is_slow_nest(emitter->eval.op))
         hand_over_unless(emitter,
                          c_apply(emitter, MEANS_less_equal_signed,
                                  c_count(emitter, nest->structure->loop_count, nest->lengths),
                                  c_number(emitter, MOST_REDUCED)));
-    }
     CValue output = c_new_array(emitter, given.element, given.rank, given.extents);
     if (use.is_used || is_reduced) {
         ready_to_read(emitter, &given);

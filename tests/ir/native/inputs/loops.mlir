@@ -1,0 +1,232 @@
+// Each function leaves compiled code in another way. The arguments keep the compiler from knowing.
+
+func.func @past_the_end(%n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %one = arith.constant 1.0 : f32
+  %buffer = memref.alloc() : memref<4x100xf32>
+  affine.for %row = 0 to 4 {
+    scf.for %i = %c0 to %n step %c1 {
+      %column = arith.addi %i, %row : index
+      memref.store %one, %buffer[%row, %column] : memref<4x100xf32>
+    }
+    vector.print %row : index
+  }
+  %last = memref.load %buffer[%c1, %c1] : memref<4x100xf32>
+  return %last : f32
+}
+
+// The test of the last trip fails, but that trip does not touch the buffer.
+func.func @guarded(%n: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c10 = arith.constant 10 : index
+  %zero = arith.constant 0 : i32
+  %table = arith.constant dense<3> : tensor<10xi32>
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%so_far = %zero) -> i32 {
+    %is_inside = arith.cmpi ult, %i, %c10 : index
+    %term = scf.if %is_inside -> i32 {
+      %element = tensor.extract %table[%i] : tensor<10xi32>
+      scf.yield %element : i32
+    } else {
+      scf.yield %zero : i32
+    }
+    %next = arith.addi %so_far, %term : i32
+    scf.yield %next : i32
+  }
+  return %sum : i32
+}
+
+// The counter wraps past its bound, and so indexes below the buffer.
+func.func @wrapping(%bound: i8) {
+  %first = arith.constant 1 : i8
+  %step = arith.constant 100 : i8
+  %buffer = memref.alloc() : memref<128xi8>
+  cf.br ^head(%first : i8)
+^head(%i: i8):
+  %goes_on = arith.cmpi slt, %i, %bound : i8
+  cf.cond_br %goes_on, ^body, ^done
+^body:
+  %index = arith.index_cast %i : i8 to index
+  memref.store %i, %buffer[%index] : memref<128xi8>
+  %next = arith.addi %i, %step : i8
+  cf.br ^head(%next : i8)
+^done:
+  return
+}
+
+func.func @overflow(%n: i32) -> i32 {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %large = arith.constant 100000000 : i32
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%unused = %c0) -> i32 : i32 {
+    %product = arith.muli %i, %large overflow<nsw> : i32
+    scf.yield %product : i32
+  }
+  return %last : i32
+}
+
+func.func @unwritten(%n: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %one = arith.constant 1 : i32
+  %buffer = memref.alloc() : memref<50xi32>
+  scf.for %i = %c0 to %n step %c1 {
+    memref.store %one, %buffer[%i] : memref<50xi32>
+  }
+  %sum = affine.for %i = 0 to 50 iter_args(%so_far = %one) -> i32 {
+    %term = affine.load %buffer[%i] : memref<50xi32>
+    %next = arith.addi %so_far, %term : i32
+    affine.yield %next : i32
+  }
+  return %sum : i32
+}
+
+func.func @freed(%when: index) {
+  %one = arith.constant 1 : i32
+  %buffer = memref.alloc() : memref<50xi32>
+  affine.for %i = 0 to 50 {
+    affine.store %one, %buffer[%i] : memref<50xi32>
+    %is_time = arith.cmpi eq, %i, %when : index
+    scf.if %is_time {
+      memref.dealloc %buffer : memref<50xi32>
+    }
+  }
+  return
+}
+
+func.func @descend(%n: i64, %floor: i64) -> i64 {
+  %c1 = arith.constant 1 : i64
+  %c100 = arith.constant 100 : i64
+  %has_arrived = arith.cmpi eq, %n, %floor : i64
+  cf.cond_br %has_arrived, ^bottom, ^deeper
+^bottom:
+  %quotient = arith.divsi %c100, %n : i64
+  return %quotient : i64
+^deeper:
+  %less = arith.subi %n, %c1 : i64
+  %rest = call @descend(%less, %floor) : (i64, i64) -> i64
+  %sum = arith.addi %rest, %n : i64
+  return %sum : i64
+}
+
+// An update in place must not be seen through the tensor as it was, nor through a slice of it.
+func.func @updates(%n: index) -> (i32, i32, i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %start = tensor.splat %one[%n] : tensor<?xi32>
+  %new, %old, %seen = scf.for %i = %c1 to %n step %c1
+      iter_args(%now = %start, %before = %start, %sum = %zero) -> (tensor<?xi32>, tensor<?xi32>, i32) {
+    %slice = tensor.extract_slice %now[%i] [%c1] [1] : tensor<?xi32> to tensor<?xi32>
+    %number = arith.index_cast %i : index to i32
+    %next = tensor.insert %number into %now[%i] : tensor<?xi32>
+    %again = tensor.insert %number into %next[%c0] : tensor<?xi32>
+    %kept = tensor.extract %slice[%c0] : tensor<?xi32>
+    %total = arith.addi %sum, %kept : i32
+    scf.yield %again, %next, %total : tensor<?xi32>, tensor<?xi32>, i32
+  }
+  %a = tensor.extract %new[%c0] : tensor<?xi32>
+  %b = tensor.extract %old[%c0] : tensor<?xi32>
+  return %a, %b, %seen : i32, i32, i32
+}
+
+// The vectors change places, and one is passed to itself transposed.
+func.func @swaps(%n: index) -> (vector<2x2xi32>, vector<2x2xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %first = arith.constant dense<[[1, 2], [3, 4]]> : vector<2x2xi32>
+  %second = arith.constant dense<[[5, 6], [7, 8]]> : vector<2x2xi32>
+  %x, %y = scf.for %i = %c0 to %n step %c1 iter_args(%a = %first, %b = %second)
+      -> (vector<2x2xi32>, vector<2x2xi32>) {
+    %turned = vector.transpose %a, [1, 0] : vector<2x2xi32> to vector<2x2xi32>
+    scf.yield %b, %turned : vector<2x2xi32>, vector<2x2xi32>
+  }
+  return %x, %y : vector<2x2xi32>, vector<2x2xi32>
+}
+
+func.func @tails(%n: index) -> (vector<4xi32>, vector<4xi32>) {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %pad = arith.constant -1 : i32
+  %poison = ub.poison : i32
+  %sevens = arith.constant dense<7> : vector<4xi32>
+  %buffer = memref.alloc(%n) : memref<?xi32>
+  %x, %y = scf.for %i = %c0 to %n step %c4 iter_args(%a = %sevens, %b = %sevens)
+      -> (vector<4xi32>, vector<4xi32>) {
+    %left = arith.subi %n, %i : index
+    %mask = vector.create_mask %left : vector<4xi1>
+    vector.transfer_write %sevens, %buffer[%i], %mask {in_bounds = [true]} : vector<4xi32>, memref<?xi32>
+    %padded = vector.transfer_read %buffer[%i], %pad : memref<?xi32>, vector<4xi32>
+    %open = vector.transfer_read %buffer[%i], %poison : memref<?xi32>, vector<4xi32>
+    scf.yield %padded, %open : vector<4xi32>, vector<4xi32>
+  }
+  return %x, %y : vector<4xi32>, vector<4xi32>
+}
+
+// A body that reads another tensor, and fails part of the way through.
+func.func @gather(%shift: index) -> tensor<4xi32> {
+  %table = arith.constant dense<[10, 20, 30, 40, 50]> : tensor<5xi32>
+  %empty = tensor.empty() : tensor<4xi32>
+  %picked = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      outs(%empty : tensor<4xi32>) {
+  ^bb0(%out: i32):
+    %i = linalg.index 0 : index
+    %place = arith.addi %i, %shift : index
+    %element = tensor.extract %table[%place] : tensor<5xi32>
+    linalg.yield %element : i32
+  } -> tensor<4xi32>
+  return %picked : tensor<4xi32>
+}
+
+// The input is the output, shifted, so each iteration reads what the last one wrote.
+func.func @overlapping(%value: i32) -> i32 {
+  %c5 = arith.constant 5 : index
+  %buffer = memref.alloc() : memref<6xi32>
+  linalg.fill ins(%value : i32) outs(%buffer : memref<6xi32>)
+  %early = memref.subview %buffer[0] [5] [1] : memref<6xi32> to memref<5xi32, strided<[1]>>
+  %late = memref.subview %buffer[1] [5] [1] : memref<6xi32> to memref<5xi32, strided<[1], offset: 1>>
+  linalg.add ins(%early, %early : memref<5xi32, strided<[1]>>, memref<5xi32, strided<[1]>>)
+      outs(%late : memref<5xi32, strided<[1], offset: 1>>)
+  %last = memref.load %buffer[%c5] : memref<6xi32>
+  return %last : i32
+}
+
+llvm.func @malloc(i64) -> !llvm.ptr
+
+// Only the middle of the allocation is written.
+llvm.func @margins(%first: i64, %end: i64) -> i32 {
+  %c1 = llvm.mlir.constant(1 : i64) : i64
+  %c2 = llvm.mlir.constant(2 : i64) : i64
+  %c8 = llvm.mlir.constant(8 : i64) : i64
+  %size = llvm.mlir.constant(40 : i64) : i64
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %memory = llvm.call @malloc(%size) : (i64) -> !llvm.ptr
+  llvm.br ^write(%c2 : i64)
+^write(%i: i64):
+  %to = llvm.getelementptr inbounds %memory[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+  llvm.store %one, %to : i32, !llvm.ptr
+  %after_i = llvm.add %i, %c1 : i64
+  %is_written = llvm.icmp "eq" %after_i, %c8 : i64
+  llvm.cond_br %is_written, ^read(%first, %one : i64, i32), ^write(%after_i : i64)
+^read(%j: i64, %sum: i32):
+  %from = llvm.getelementptr inbounds %memory[%j] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+  %term = llvm.load %from : !llvm.ptr -> i32
+  %total = llvm.add %sum, %term : i32
+  %after_j = llvm.add %j, %c1 : i64
+  %is_read = llvm.icmp "eq" %after_j, %end : i64
+  llvm.cond_br %is_read, ^done, ^read(%after_j, %total : i64, i32)
+^done:
+  llvm.return %total : i32
+}
+
+func.func @long(%n: i64) -> i64 {
+  %c0 = arith.constant 0 : i64
+  %c1 = arith.constant 1 : i64
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%so_far = %c0) -> i64 : i64 {
+    %next = arith.addi %so_far, %i : i64
+    scf.yield %next : i64
+  }
+  return %sum : i64
+}
