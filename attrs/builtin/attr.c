@@ -110,10 +110,15 @@ const Attr *attr_map(Context *context, const AffineMap *map)
 
 const Attr *attr_enum(Context *context, const Enum *enumeration, uint64_t choice)
 {
+    const Attr **recent =
+        recent_attr(context, mix_word(mix_word(0, (uintptr_t)enumeration), choice));
+    if (*recent && (*recent)->kind == ATTR_ENUM && (*recent)->enumeration == enumeration &&
+        (*recent)->choice == choice)
+        return *recent;
     Attr *attr = attr_new(context, ATTR_ENUM, NULL);
     attr->enumeration = enumeration;
     attr->choice = choice;
-    return attr;
+    return *recent = attr;
 }
 
 const Attr *attr_location(Context *context, const Location *location)

@@ -42,6 +42,8 @@ static void print_sheet(Context *context, size_t index, void *data)
     Text text = text_in(&sheet->arena);
     use_aliases(&text, &round->whole->shared->aliases);
     Printer printer = {context, &text, round->whole->options, round->whole->indent, {context}};
+    /* Growing step by step would copy the text, and take several times its size. */
+    text_reserve(&text, (size_t)round->chunks[index].bytes * 3 / 2);
     /* A printer looks at the last character before it writes. */
     put_char(&text, '{');
     print_chunk(&printer, round->chunks[index]);
