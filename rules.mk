@@ -54,7 +54,7 @@ help: ## this list
 	@grep -hE '^[a-z-]+:.* ## ' $(MAKEFILE_LIST) | sed -E 's/:.* ## /\t/' | expand -t 16
 
 PACKAGES := build-essential pkg-config libgmp-dev libmpfr-dev libxxhash-dev libedit-dev libjansson-dev zlib1g-dev
-PACKAGES += liblapacke-dev libz3-dev
+PACKAGES += liblapacke-dev libz3-dev libsleef-dev
 TEST_PACKAGES := libcunit1-dev llvm python3 python3-dev python3-numpy python3-setuptools
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
@@ -79,10 +79,12 @@ $(LIBRARY_OBJECTS): TUNING += $(LTO_FLAGS)
 
 # These hold loops over arrays, for the vectoriser.
 VECTOR_SOURCES := attrs/support/text.c attrs/types/float_format.c ops/kernels/contract.c \
-    ops/kernels/wide_sums.c ops/scalar/dense.c ops/syntax/read_hex.c
+    ops/kernels/wide_sums.c ops/scalar/dense.c ops/scalar/halves.c ops/scalar/transcendentals.c \
+    attrs/array/stream.c ops/kernels/tiles.c ops/kernels/key_sort.c ops/scalar/complex_loops.c \
+    ops/dialects/chlo/inverse_erf.c ops/dialects/stablehlo/pooling.c ops/kernels/fourier.c ops/syntax/read_hex.c
 VECTOR_SOURCES += ops/kernels/non_finite.c
 VECTOR_FLAGS ?= -O3
-$(call objects_of,$(VECTOR_SOURCES)): TUNING = $(VECTOR_FLAGS)
+$(call objects_of,$(VECTOR_SOURCES)): TUNING = $(VECTOR_FLAGS) -fno-trapping-math
 
 # It has these two as text.
 $(BUILD)/objects/ops/emit/source.o: ops/emit/runtime.h ops/emit/preamble.h

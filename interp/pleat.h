@@ -184,8 +184,8 @@ typedef struct pleat_argument {
     pleat_bytes npy;
     /* Unless it is NULL, it is copied and stands in for both. */
     const pleat_data *data;
-    /* Lets `data` be read where it is. Pleat never writes to it, and it must stay as it is until a
-     * run returns or, after any other call, until the module is freed. */
+    /* Lets `data` or `npy` be read where it is. Pleat never writes to it, and it must stay as it is
+     * until a run returns or, after any other call, until the module is freed. */
     bool is_lent;
 } pleat_argument;
 

@@ -8,8 +8,7 @@ enum { INLINE_STORAGE = 256 };
 
 typedef void *Allocator(Context *context, size_t size);
 
-static Storage *storage_new(Context *context, const Type *element, int64_t count,
-                            Allocator *allocate)
+static size_t storage_size(Context *context, const Type *element, int64_t count)
 {
     if (element->size == 0)
         fail(context, STATUS_LIMIT, NOWHERE, "elements of type %s cannot be stored",
@@ -18,10 +17,17 @@ static Storage *storage_new(Context *context, const Type *element, int64_t count
     if (size < 0 || (size_t)size > context->heap.largest_array)
         fail(context, STATUS_LIMIT, NOWHERE, "an array of %lld elements is too large",
              (long long)count);
+    return (size_t)size;
+}
+
+static Storage *storage_new(Context *context, const Type *element, int64_t count,
+                            Allocator *allocate)
+{
+    size_t size = storage_size(context, element, count);
     bool is_inline = size <= INLINE_STORAGE;
-    Storage *storage = object_new(context, 0, sizeof(Storage) + (is_inline ? (size_t)size : 0));
-    storage->bytes = is_inline ? (uint8_t *)(storage + 1) : allocate(context, (size_t)size);
-    storage->size = (size_t)size;
+    Storage *storage = object_new(context, 0, sizeof(Storage) + (is_inline ? size : 0));
+    storage->bytes = is_inline ? (uint8_t *)(storage + 1) : allocate(context, size);
+    storage->size = size;
     return storage;
 }
 
@@ -46,8 +52,26 @@ static bool has_own_block(const Storage *storage)
     return storage->bytes != (const uint8_t *)(storage + 1) && !storage->is_lent;
 }
 
+uint8_t *storage_start(Context *context, Storage *storage)
+{
+    if (storage->bytes == (uint8_t *)(storage + 1))
+        storage->bytes = block_allocate_dirty(context, storage->pending->size);
+    return storage->bytes;
+}
+
+void storage_finish(Context *context, Storage *storage)
+{
+    Pending *pending = storage->pending;
+    storage->pending = NULL;
+    storage->size = pending->size;
+    for (size_t i = 0; i < COUNT_OF(pending->operands) && pending->operands[i]; i++)
+        object_release(context, &pending->operands[i]->object);
+}
+
 void storage_free(Context *context, Storage *storage)
 {
+    if (storage->pending)
+        storage_finish(context, storage);
     storage_set_shadow(context, storage, NULL);
     if (has_own_block(storage))
         block_free(context, storage->bytes);
@@ -152,6 +176,18 @@ Array *array_borrowing(Context *context, const Type *element, Integers extents, 
     return array;
 }
 
+Array *array_new_pending(Context *context, const Type *element, Integers extents, size_t size)
+{
+    size_t bytes = storage_size(context, element, extents_product(extents));
+    Storage *storage = object_new(context, 0, sizeof(Storage) + size);
+    storage->bytes = (uint8_t *)(storage + 1);
+    storage->pending = (Pending *)(storage + 1);
+    storage->pending->size = bytes;
+    Array *array = view_of_storage(context, storage, element, extents, NULL);
+    extents_strides(extents, array->strides);
+    return array;
+}
+
 Array *array_new(Context *context, const Type *element, Integers extents)
 {
     return packed_array(context, element, extents, block_allocate);
@@ -212,6 +248,7 @@ Fact array_get(Context *context, const Array *array, int64_t place)
 {
     if (UNLIKELY(array->element->kind == TYPE_VECTOR))
         return fact_array(array_clone(context, view_of_lanes(context, array, place)));
+    array_compute(context, array);
     const Storage *storage = array->storage;
     size_t byte = array_byte(array, place);
     bool is_poison = storage->defined && memchr(storage->defined + byte, 0, array->element->size);

@@ -11,10 +11,20 @@
 
 #include "attrs/number/number.h"
 
+struct Storage;
+
+/* How to compute a storage whose bytes do not exist yet: see ops/eval/fusion.h. */
+typedef struct Pending {
+    void (*compute)(Context *context, struct Storage *storage);
+    /* Owned, or NULL. */
+    Array *operands[3];
+    size_t size;
+} Pending;
+
 typedef struct Storage {
     Object object;
     uint8_t *bytes;
-    /* Zero once freed. */
+    /* Zero once freed, and while it is pending. */
     size_t size;
     /* A nonzero byte for each byte that is not poison. NULL exactly when none is poison. */
     uint8_t *defined;
@@ -49,6 +59,8 @@ typedef struct Storage {
     uint64_t serial;
     /* Owned, or NULL: who has touched each run of `1 << shadow_shift` bytes, for finding races. */
     struct Storage *shadow;
+    /* NULL unless its bytes are still to be computed. */
+    Pending *pending;
 } Storage;
 
 struct Array {
@@ -74,6 +86,8 @@ Array *array_new_poison(Context *context, const Type *element, Integers extents)
 Array *array_lent(Context *context, const Type *element, Integers extents, String bytes);
 /* Packed, over bytes that outlive the context. Its storage is permanent, so is never written. */
 Array *array_borrowing(Context *context, const Type *element, Integers extents, String bytes);
+/* Packed, with a zeroed Pending that is the start of `size` bytes. */
+Array *array_new_pending(Context *context, const Type *element, Integers extents, size_t size);
 Array *array_splat(Context *context, const Type *element, Integers extents, Fact value);
 /* A list of indices: a shape, or an extent tensor. */
 Array *array_of_indices(Context *context, Integers indices);
@@ -149,9 +163,17 @@ INLINE size_t array_byte(const Array *array, int64_t place)
     return (size_t)array->origin + (size_t)place * array->element->size;
 }
 
+/* Makes sure that its storage is not pending. */
+INLINE void array_compute(Context *context, const Array *array)
+{
+    if (UNLIKELY(array->storage->pending))
+        array->storage->pending->compute(context, array->storage);
+}
+
 /* The first element, for typed loops, which must check for poison themselves. */
 INLINE void *array_data(const Array *array)
 {
+    assert(!array->storage->pending);
     return array->storage->bytes + array_byte(array, array->offset);
 }
 
@@ -181,6 +203,9 @@ void storage_mark(Context *context, Storage *storage, size_t start, size_t lengt
 int64_t storage_first_margin(const Storage *storage);
 /* The shadow may be NULL. */
 void storage_set_shadow(Context *context, Storage *storage, Storage *shadow);
+/* For a pending storage: gives it bytes to be written, and then says that they have been. */
+uint8_t *storage_start(Context *context, Storage *storage);
+void storage_finish(Context *context, Storage *storage);
 /* Gives the bytes back; views of it stay valid objects. */
 void storage_free(Context *context, Storage *storage);
 /* The same, but the block of bytes becomes the caller's. NULL if they are no plain block. */

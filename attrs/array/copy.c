@@ -1,5 +1,9 @@
 /* Whole-array copies and comparisons, over one walk of two strided views. */
 #include "attrs/array/observer.h"
+#include "attrs/array/stream.h"
+
+/* The elements that are worth a thread. */
+enum { COPY_GRAIN = 1 << 15 };
 
 /* Two views of equal extents, with adjacent axes merged where both allow it. The last axis is a
  * row, and the others are counted by a cursor. Strides are in bytes. */
@@ -74,9 +78,9 @@ INLINE void copy_elements(Row to, Row from, size_t size)
 
 static void copy_bytes(Row to, Row from, int64_t size)
 {
-    if (to.stride == size && from.stride == size)
-        memcpy(to.storage->bytes + to.start, from.storage->bytes + from.start,
-               (size_t)(to.length * size));
+    if (to.stride == size)
+        pack_elements(to.storage->bytes + to.start, from.storage->bytes + from.start, from.stride,
+                      (size_t)to.length, (size_t)size);
     else if (size == 1)
         copy_elements(to, from, 1);
     else if (size == 2)
@@ -125,15 +129,73 @@ static void copy_poison(Context *context, Row to, Row from, int64_t size)
         copy_element_poison(context, to, from, i, size);
 }
 
+/* A large copy without poison, as pieces of rows for several threads. */
+typedef struct LargeCopy {
+    const Rows *rows;
+    const Array *target, *source;
+    int64_t row_count, piece_length;
+    /* If so, the first piece of every row is copied before the second of any. */
+    bool is_transposing;
+} LargeCopy;
+
+static void copy_pieces(void *data, size_t first, size_t end)
+{
+    const LargeCopy *copy = data;
+    const Rows *rows = copy->rows;
+    int64_t pieces = (rows->extents[rows->outer_rank] - 1) / copy->piece_length + 1;
+    int64_t row = copy->is_transposing ? (int64_t)first % copy->row_count : (int64_t)first / pieces;
+    int64_t piece =
+        copy->is_transposing ? (int64_t)first / copy->row_count : (int64_t)first % pieces;
+    Cursor cursor = cursor_start(outer_extents(rows));
+    nth_position(cursor.extents, row, cursor.position);
+    for (; first < end; first++) {
+        Row sides[] = {row_at(rows, 0, copy->target, cursor.position),
+                       row_at(rows, 1, copy->source, cursor.position)};
+        for (size_t side = 0; side < 2; side++) {
+            sides[side].start += piece * copy->piece_length * sides[side].stride;
+            sides[side].length =
+                smaller(copy->piece_length, sides[side].length - piece * copy->piece_length);
+        }
+        copy_bytes(sides[0], sides[1], copy->target->element->size);
+        if (!copy->is_transposing && ++piece < pieces)
+            continue;
+        cursor_advance(&cursor);
+        piece = copy->is_transposing ? piece + cursor.is_done : 0;
+        cursor.is_done = false;
+    }
+}
+
+/* A row that steps across cache lines is cut short, so that the next rows find those lines. */
+static void copy_in_parallel(Context *context, const Rows *rows, const Array *target,
+                             const Array *source)
+{
+    enum { LONG_PIECE = 1 << 14, SHORT_PIECE = 64 };
+    int64_t length = rows->extents[rows->outer_rank];
+    LargeCopy copy = {rows, target, source, extents_product(outer_extents(rows)),
+                      .is_transposing =
+                          rows->outer_rank > 0 && rows->strides[1][rows->outer_rank] >= CACHE_LINE};
+    copy.piece_length = smaller(length, copy.is_transposing ? SHORT_PIECE : LONG_PIECE);
+    parallel_for(context, (size_t)(copy.row_count * ((length - 1) / copy.piece_length + 1)),
+                 (size_t)(COPY_GRAIN / copy.piece_length), copy_pieces, &copy);
+}
+
 void array_copy(Context *context, const Array *target, const Array *source)
 {
-    if (array_count(target) == 0)
+    int64_t count = array_count(target);
+    if (count == 0)
         return;
+    array_compute(context, source);
     if (target->storage == source->storage)
         source = array_clone(context, source);
     report_write(context, (ArrayWrite){&target, &source, 1, 1});
     Rows rows;
     plan_rows(&rows, target, source);
+    /* A buffer's elements may overlap one another, and then their order matters. */
+    if (count >= COPY_GRAIN && !target->storage->is_buffer && !target->storage->defined &&
+        !source->storage->defined) {
+        copy_in_parallel(context, &rows, target, source);
+        return;
+    }
     EACH_POSITION (cursor, outer_extents(&rows)) {
         Row to = row_at(&rows, 0, target, cursor.position);
         Row from = row_at(&rows, 1, source, cursor.position);
@@ -157,7 +219,8 @@ Array *array_clone(Context *context, const Array *source)
     const Storage *storage = source->storage;
     if (storage->defined && storage->poison_count == storage->size)
         return array_new_poison(context, source->element, array_extents(source));
-    Array *clone = array_new(context, source->element, array_extents(source));
+    array_compute(context, source);
+    Array *clone = array_new_dirty(context, source->element, array_extents(source));
     if (clone->storage->size >= HUGE_ARRAY && array_is_splat(source) && !storage->defined) {
         memcpy(clone->storage->bytes, array_data(source), source->element->size);
         block_repeat(context, clone->storage->bytes, source->element->size);
@@ -169,6 +232,7 @@ Array *array_clone(Context *context, const Array *source)
 
 Array *array_pack(Context *context, const Array *source)
 {
+    array_compute(context, source);
     if (!array_is_packed(source))
         return array_clone(context, source);
     return array_view(context, source, array_extents(source), source->strides);

@@ -346,6 +346,13 @@ static void make_column_major(Array *array)
 }
 
 /* Like NumPy, this ignores whatever follows the elements. */
+static bool is_stored_as_read(const Reader *reader, const Type *element)
+{
+    const Type *part = part_of(element);
+    return !reader->is_big_endian && !reader->is_column_major && part->is_word &&
+           part->width == 8 * part->size && (uintptr_t)reader->end % part->size == 0;
+}
+
 static Array *read_elements(const Reader *reader, Integers extents, const Type *element)
 {
     Context *context = reader->context;
@@ -355,8 +362,10 @@ static Array *read_elements(const Reader *reader, Integers extents, const Type *
     if ((size_t)extents_product(extents) > available / element->size)
         refuse(reader, "is cut short: its extents are %s, but it holds only %zu elements",
                integers_text(context, extents), available / element->size);
+    size_t size = (size_t)extents_product(extents) * element->size;
+    if (reader->file->is_lent && is_stored_as_read(reader, element))
+        return array_lent(context, element, extents, (String){reader->end, size});
     Array *array = array_new_dirty(context, element, extents);
-    size_t size = array->storage->size;
     memcpy(array_data(array), reader->end, size);
     normalise(reader, part_of(element), array_data(array), size);
     if (has_spare_bits(element))

@@ -8,6 +8,8 @@ typedef struct NpyFile {
     const char *name;
     Position position;
     String bytes;
+    /* Whether the bytes outlive the array, which may then be read where it is. */
+    bool is_lent;
 } NpyFile;
 
 /* The file's array, whose elements must suit that type. A fault in it is a usage error. */

@@ -2,7 +2,8 @@
  *
  * Kernels are made of a few operations on arrays: the strided copy, the map, the loop nest, and
  * getting and setting one element. Each of those reports itself to the context's observer, if there
- * is one, and reports nothing that it does on the way. */
+ * is one, and reports nothing that it does on the way. A kernel with a quicker way of its own
+ * does not take it while there is an observer. */
 #pragma once
 
 #include "attrs/array/array.h"

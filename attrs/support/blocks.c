@@ -9,9 +9,19 @@ typedef struct BlockHeader {
     struct BlockHeader *older;
     Blocks *owner;
     size_t size;
+    /* The bytes of a mapped block then start at a cache line. */
+    char padding[32];
 } BlockHeader;
 
-enum { SMALLEST_MAPPED = HUGE_PAGE / 2, LARGEST_SPARE = 256 << 20 };
+enum {
+    SMALLEST_MAPPED = HUGE_PAGE / 2,
+    SMALLEST_SPARE = 128 << 10,
+    /* A larger block that must be zero gets new pages, as it may never touch most of them. */
+    LARGEST_CLEARED = 16 << 20,
+    SPARE_ALLOWANCE = 16 << 20,
+    /* Of one, and of all together. */
+    LARGEST_SPARE = 256 << 20,
+};
 
 static void release(BlockHeader *header)
 {
@@ -42,25 +52,55 @@ static void unlink_block(const BlockHeader *header)
     pthread_mutex_unlock(&blocks->lock);
 }
 
-void block_drop_spare(Blocks *blocks)
+static BlockHeader *take_spare(Blocks *blocks, size_t number)
 {
-    if (blocks->spare)
-        release(blocks->spare);
-    blocks->spare = NULL;
+    BlockHeader *spare = blocks->spares[number];
+    blocks->spare_count--;
+    blocks->spare_bytes -= spare->size;
+    memmove(blocks->spares + number, blocks->spares + number + 1,
+            (blocks->spare_count - number) * sizeof(BlockHeader *));
+    return spare;
 }
 
-/* The spare block is unmapped before another is mapped, so that it adds nothing to peak memory. */
+void block_drop_spare(Blocks *blocks)
+{
+    while (blocks->spare_count > 0)
+        release(take_spare(blocks, 0));
+}
+
+static void keep_spare(Blocks *blocks, BlockHeader *header)
+{
+    while (blocks->spare_count == MOST_SPARES || blocks->spare_bytes + header->size > LARGEST_SPARE)
+        release(take_spare(blocks, 0));
+    blocks->spares[blocks->spare_count++] = header;
+    blocks->spare_bytes += header->size;
+}
+
+/* The newest that has the right size, or NULL. */
+static BlockHeader *find_spare(Blocks *blocks, size_t size)
+{
+    for (size_t i = blocks->spare_count; i-- > 0;) {
+        size_t own = blocks->spares[i]->size;
+        if (own == size || (own >= SMALLEST_MAPPED && size >= SMALLEST_MAPPED &&
+                            mapped_size(own) == mapped_size(size)))
+            return take_spare(blocks, i);
+    }
+    return NULL;
+}
+
+/* Before new memory is taken, as much of the spare memory as is over an allowance is given back,
+ * so that it adds little to the peak. */
 static BlockHeader *take_memory(Blocks *blocks, size_t size, bool may_be_dirty)
 {
-    if (size < SMALLEST_MAPPED)
-        return may_be_dirty ? malloc(size) : calloc(1, size);
-    BlockHeader *spare = blocks->spare;
-    if (may_be_dirty && spare && mapped_size(spare->size) == mapped_size(size)) {
-        blocks->spare = NULL;
-        return spare;
-    }
-    block_drop_spare(blocks);
-    return map_pages(size);
+    bool may_reuse = size >= SMALLEST_SPARE && (may_be_dirty || size <= LARGEST_CLEARED);
+    BlockHeader *spare = may_reuse ? find_spare(blocks, size) : NULL;
+    if (spare)
+        return may_be_dirty ? spare : memset(spare, 0, size);
+    while (size >= SMALLEST_SPARE && blocks->spare_bytes > SPARE_ALLOWANCE)
+        release(take_spare(blocks, 0));
+    if (size >= SMALLEST_MAPPED)
+        return map_pages(size);
+    return may_be_dirty ? malloc(size) : calloc(1, size);
 }
 
 enum { HEADROOM = 512 << 10, PROBE_INTERVAL = HEADROOM / 4 };
@@ -163,12 +203,10 @@ void block_free(Context *context, void *block)
         return;
     block_detach(context, block);
     BlockHeader *header = (BlockHeader *)block - 1;
-    if (header->size < SMALLEST_MAPPED || header->size > LARGEST_SPARE) {
+    if (header->size < SMALLEST_SPARE || header->size > LARGEST_SPARE)
         release(header);
-        return;
-    }
-    block_drop_spare(&context->blocks);
-    context->blocks.spare = header;
+    else
+        keep_spare(&context->blocks, header);
 }
 
 void *block_grow(Context *context, void *block, size_t old_size, size_t new_size)

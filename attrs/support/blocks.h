@@ -6,13 +6,16 @@
 
 #include "attrs/support/basics.h"
 
+enum { MOST_SPARES = 32 };
+
 typedef struct Blocks {
     /* Guards the list, since a block may be freed by another thread. */
     pthread_mutex_t lock;
     struct BlockHeader *newest;
-    /* The large block that was freed last, kept for reuse. A chain of tensor ops then alternates
-     * between two blocks, and the kernel need not clear new pages for each op. */
-    struct BlockHeader *spare;
+    /* Large blocks that were freed, oldest first. They are kept for reuse, so that the kernel need
+     * not clear new pages for each op on tensors. */
+    struct BlockHeader *spares[MOST_SPARES];
+    size_t spare_count, spare_bytes;
     /* Kept only in a root, for itself and all contexts under it. */
     atomic_size_t bytes;
     size_t limit;

@@ -26,6 +26,7 @@ static void start_context(Context *context, Context *parent)
 
 static void finish_context(Context *context)
 {
+    dismiss_helpers(context);
     for (size_t i = 0; i < BIG_REGISTERS; i++)
         mpz_clear(context->big_registers[i]);
     block_free_all(context);

@@ -12,7 +12,7 @@
 #include "attrs/support/blocks.h"
 #include "attrs/support/heap.h"
 #include "attrs/support/limits.h"
-#include "attrs/support/platform.h"
+#include "attrs/support/parallel.h"
 #include "attrs/support/table.h"
 #include "attrs/support/text.h"
 
@@ -111,6 +111,7 @@ struct Context {
     unsigned nesting;
     /* The most threads that are used; 0 for one on each processor. */
     unsigned threads;
+    Helper helpers[MOST_THREADS - 1];
 
     /* Initialises what higher layers keep in a context, such as the common types. */
     void (*set_up)(Context *context);
@@ -141,6 +142,9 @@ struct Context {
 
     /* NULL unless the debugger is looking at a kernel: see attrs/array/observer.h. */
     struct ArrayObserver *observer;
+
+    /* By meaning: what has been loaded from SLEEF. Allocated on first use. */
+    void **vector_functions;
 
     /* Handed out in turn by big_new. */
     mpz_t big_registers[BIG_REGISTERS];

@@ -1,30 +1,114 @@
+/* Threads claim ranges one after another, so that a thread that is late holds nobody up. */
 #include "attrs/support/parallel.h"
+
+#include <sched.h>
+#include <time.h>
 
 #include "attrs/support/context.h"
 
-enum { MOST_THREADS = 16, GRAINS_PER_SLICE = 64 };
+enum {
+    MOST_GRAINS_IN_A_CLAIM = 64,
+    /* In nanoseconds: several times what starting a thread costs. */
+    HELPER_PATIENCE = 300000,
+};
 
-typedef struct Subrange {
-    void (*work)(void *data, size_t first, size_t end);
-    void *data;
-    size_t first, end;
-    /* How many items are done between two looks at whether the context is cancelled. */
-    size_t slice;
+/* The owner moves a helper to OFFERED, and may take the offer back until the helper is BUSY. */
+enum { ABSENT, IDLE, OFFERED, BUSY };
+
+typedef struct SharedLoop {
     const Context *context;
-    pthread_t thread;
-    bool has_thread;
-} Subrange;
+    void (*work)(void *data, void *room, size_t first, size_t end);
+    void *data;
+    size_t count, grain, threads;
+    atomic_size_t next;
+} SharedLoop;
 
-static void *run_subrange(void *data)
+/* Claims shrink towards the end, so that the threads finish together. */
+static void work_on(SharedLoop *loop, void *room)
 {
-    Subrange *subrange = data;
-    while (subrange->first < subrange->end && !is_cancelled(subrange->context)) {
-        size_t first = subrange->first;
-        subrange->first =
-            subrange->end - first > subrange->slice ? first + subrange->slice : subrange->end;
-        subrange->work(subrange->data, first, subrange->first);
+    size_t first = loop->next;
+    while (first < loop->count && !is_cancelled(loop->context)) {
+        size_t left = loop->count - first;
+        size_t share = loop->threads == 1 ? left : left / (2 * loop->threads);
+        size_t size = (size_t)larger((int64_t)share, (int64_t)loop->grain / 4 + 1);
+        size = (size_t)smaller((int64_t)size, (int64_t)(MOST_GRAINS_IN_A_CLAIM * loop->grain));
+        size_t end = size < left ? first + size : loop->count;
+        if (atomic_compare_exchange_strong(&loop->next, &first, end)) {
+            loop->work(loop->data, room, first, end);
+            first = loop->next;
+        }
+    }
+}
+
+static bool move_helper(Helper *helper, int from, int to)
+{
+    return helper->state == from && atomic_compare_exchange_strong(&helper->state, &from, to);
+}
+
+static int64_t nanoseconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static void *help(void *data)
+{
+    Helper *helper = data;
+    int64_t idle_since = nanoseconds();
+    while (helper->state != ABSENT) {
+        if (move_helper(helper, OFFERED, BUSY)) {
+            work_on(helper->loop, helper->room);
+            helper->state = IDLE;
+            idle_since = nanoseconds();
+        } else if (nanoseconds() - idle_since < HELPER_PATIENCE) {
+            sched_yield();
+        } else if (move_helper(helper, IDLE, ABSENT)) {
+            break;
+        }
     }
     return NULL;
+}
+
+static void join_helper(Helper *helper)
+{
+    if (helper->is_joinable)
+        pthread_join(helper->thread, NULL);
+    helper->is_joinable = false;
+}
+
+static void offer(Helper *helper, SharedLoop *loop, void *room)
+{
+    helper->loop = loop;
+    helper->room = room;
+    if (move_helper(helper, IDLE, OFFERED))
+        return;
+    join_helper(helper);
+    helper->state = OFFERED;
+    helper->is_joinable = start_thread(&helper->thread, help, helper);
+    if (!helper->is_joinable)
+        helper->state = ABSENT;
+}
+
+/* A long wait is spent asleep. */
+static void withdraw(Helper *helper)
+{
+    if (move_helper(helper, OFFERED, IDLE))
+        return;
+    for (int64_t since = nanoseconds(); helper->state == BUSY;) {
+        if (nanoseconds() - since < HELPER_PATIENCE)
+            sched_yield();
+        else
+            nanosleep(&(struct timespec){.tv_nsec = HELPER_PATIENCE / 8}, NULL);
+    }
+}
+
+void dismiss_helpers(Context *context)
+{
+    for (size_t i = 0; i < COUNT_OF(context->helpers); i++) {
+        context->helpers[i].state = ABSENT;
+        join_helper(&context->helpers[i]);
+    }
 }
 
 size_t thread_count(const Context *context)
@@ -32,36 +116,46 @@ size_t thread_count(const Context *context)
     return (size_t)smaller(context->threads ? context->threads : processor_count(), MOST_THREADS);
 }
 
-static size_t subrange_count(const Context *context, size_t count, size_t grain)
+void *scratch_lines(Context *context, size_t size)
 {
-    int64_t most = (int64_t)(count / (grain ? grain : 1));
-    return most < 2 ? 1 : (size_t)smaller(most, (int64_t)thread_count(context));
+    char *bytes = arena_allocate(&context->scratch, size + CACHE_LINE);
+    return bytes + -(uintptr_t)bytes % CACHE_LINE;
+}
+
+void parallel_for_in_rooms(Context *context, size_t count, size_t grain, size_t size,
+                           void (*work)(void *data, void *room, size_t first, size_t end),
+                           void *data)
+{
+    SharedLoop loop = {context, work, data, count, grain ? grain : 1, .threads = 1};
+    if (count / 2 >= loop.grain)
+        loop.threads =
+            (size_t)smaller((int64_t)(count / loop.grain), (int64_t)thread_count(context));
+    size = whole_lines(size);
+    char *block = size ? block_allocate_dirty(context, loop.threads * size + CACHE_LINE) : NULL;
+    char *rooms = block ? block + -(uintptr_t)block % CACHE_LINE : NULL;
+    for (size_t i = 1; i < loop.threads; i++)
+        offer(&context->helpers[i - 1], &loop, rooms ? rooms + i * size : NULL);
+    work_on(&loop, rooms);
+    for (size_t i = 1; i < loop.threads; i++)
+        withdraw(&context->helpers[i - 1]);
+    block_free(context, block);
+    if (loop.next < count)
+        fail_cancelled(context);
+}
+
+typedef struct PlainWork {
+    void (*work)(void *data, size_t first, size_t end);
+    void *data;
+} PlainWork;
+
+static void work_without_room(void *data, UNUSED void *room, size_t first, size_t end)
+{
+    const PlainWork *plain = data;
+    plain->work(plain->data, first, end);
 }
 
 void parallel_for(Context *context, size_t count, size_t grain,
                   void (*work)(void *data, size_t first, size_t end), void *data)
 {
-    Subrange subranges[MOST_THREADS];
-    size_t total = subrange_count(context, count, grain);
-    for (size_t i = 0; i < total; i++) {
-        size_t end = i + 1 == total ? count : count / total * (i + 1);
-        subranges[i] = (Subrange){.work = work,
-                                  .data = data,
-                                  .first = count / total * i,
-                                  .end = end,
-                                  .slice = GRAINS_PER_SLICE * (grain ? grain : 1),
-                                  .context = context};
-        subranges[i].has_thread =
-            i > 0 && start_thread(&subranges[i].thread, run_subrange, &subranges[i]);
-    }
-    bool is_cut_short = false;
-    for (size_t i = 0; i < total; i++) {
-        if (subranges[i].has_thread)
-            pthread_join(subranges[i].thread, NULL);
-        else
-            run_subrange(&subranges[i]);
-        is_cut_short |= subranges[i].first < subranges[i].end;
-    }
-    if (is_cut_short)
-        fail_cancelled(context);
+    parallel_for_in_rooms(context, count, grain, 0, work_without_room, &(PlainWork){work, data});
 }

@@ -1,13 +1,42 @@
 /* Splits a large loop among threads. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "attrs/support/platform.h"
+
+enum { MOST_THREADS = 16, CACHE_LINE = 64 };
+
+/* A thread that stays for a moment after a loop, since the next often follows at once. */
+typedef struct Helper {
+    pthread_t thread;
+    bool is_joinable;
+    _Atomic int state;
+    struct SharedLoop *loop;
+    void *room;
+} Helper;
 
 /* The most that may be used. */
 size_t thread_count(const Context *context);
 
-/* Calls `work` on ranges that together cover [0, count), each of at least `grain` items, so that a
- * small loop starts no thread. `work` must not use the context: it cannot allocate or fail.
+/* Calls `work` on ranges that together cover [0, count). A thread is worth `grain` items, so that a
+ * small loop starts none. `work` must not use the context: it cannot allocate or fail.
  * This fails if the context is cancelled before the work is done. */
 void parallel_for(Context *context, size_t count, size_t grain,
                   void (*work)(void *data, size_t first, size_t end), void *data);
+
+/* The same, with `size` bytes for each thread to work in, which start at a cache line. */
+void parallel_for_in_rooms(Context *context, size_t count, size_t grain, size_t size,
+                           void (*work)(void *data, void *room, size_t first, size_t end),
+                           void *data);
+
+/* Ends the context's helpers. */
+void dismiss_helpers(Context *context);
+
+INLINE size_t whole_lines(size_t size)
+{
+    return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+/* Scratch memory that starts at a cache line. */
+void *scratch_lines(Context *context, size_t size);

@@ -43,9 +43,42 @@ typedef struct LargeStack {
 bool run_on_large_stack(LargeStack *stack, void (*work)(void *data), void *data);
 void large_stack_free(const LargeStack *stack);
 
-/* Compiles a loop once for each vector width, and picks one when the program is loaded. */
+/* VECTORISED compiles a function once for each vector width, and picks one when the program is
+ * loaded. A function that is written for one width has one of the next two instead, and is called
+ * only if vector_bytes() allows. Both of those widths come with fused multiply-add. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#if __GNUC__ >= 12
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
+#endif
 #else
 #define VECTORISED
+#endif
+
+#ifdef __x86_64__
+#define FOR_32_BYTE_VECTORS __attribute__((target("avx2,fma")))
+#define FOR_64_BYTE_VECTORS __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma")))
+#else
+#define FOR_32_BYTE_VECTORS
+#define FOR_64_BYTE_VECTORS
+#endif
+
+INLINE size_t vector_bytes(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl"))
+        return 64;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return 32;
+#endif
+    return 16;
+}
+
+/* Stands before a loop in which no iteration reads what another writes. */
+#ifdef __clang__
+#define INDEPENDENT_ITERATIONS
+#else
+#define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif

@@ -10,6 +10,7 @@ pleat_status load_argument_files(pleat_argument *arguments, size_t count)
         Input input;
         status = read_bytes(++arguments[i].text, &input);
         arguments[i].npy = (pleat_bytes){input.bytes, input.length};
+        arguments[i].is_lent = true;
     }
     return status;
 }

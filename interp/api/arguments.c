@@ -272,7 +272,10 @@ static Fact load_argument(Context *context, const pleat_argument *argument, cons
     }
     if (argument->data)
         return fact_of_data(context, type, argument->data, vscale, parameter->name);
-    NpyFile file = {argument->text, parameter->name, {argument->npy.bytes, argument->npy.length}};
+    NpyFile file = {argument->text,
+                    parameter->name,
+                    {argument->npy.bytes, argument->npy.length},
+                    argument->is_lent};
     return fit_array(context, type, npy_read(context, &file, type_scalar(type)), vscale, file.name,
                      file.position);
 }

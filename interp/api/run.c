@@ -193,6 +193,7 @@ static pleat_status run_with(Execution run, pleat_sink sink, void (*work)(void *
     run.machine.host.vscale = larger(handle->owner->options.vscale, 1);
     run.machine.host.output = &run.output;
     run.machine.host.stop_on = run.call->stop_on & (PLEAT_NAN | PLEAT_INFINITY);
+    run.machine.fuses = !run.machine.host.stop_on;
     pleat_compiling compiling = handle->owner->options.compiling;
     if (compiling != PLEAT_COMPILE_NEVER)
         native_start(&run.native, &run.machine, &handle->owner->toolchain,

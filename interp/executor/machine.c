@@ -1,6 +1,7 @@
 /* Frames, and the slow path, which gives every instruction its full meaning. */
 #include "interp/executor/machine.h"
 
+#include "interp/executor/plans.h"
 #include "interp/executor/stop_on.h"
 #include "ops/eval/dispatch.h"
 #include "ops/eval/elementwise.h"
@@ -101,7 +102,9 @@ static void write_slot(Machine *machine, Frame *frame, Slot location, bool is_ob
 
 Fact machine_read(const Machine *machine, const Frame *frame, Slot location)
 {
-    return read_slot(machine, frame, location, holds_object(frame->routine->code, location));
+    Fact fact = read_slot(machine, frame, location, holds_object(frame->routine->code, location));
+    compute_facts(machine->host.context, &fact, 1);
+    return fact;
 }
 
 void machine_write(Machine *machine, Frame *frame, Slot location, Fact fact)
@@ -114,10 +117,12 @@ void machine_empty(Machine *machine, Frame *frame, Slot location)
     empty_slot(machine->host.context, &machine->stack[frame->base + location]);
 }
 
+/* These may be pending. */
 static void read_slots(const Machine *machine, const Frame *frame, Slots locations, Fact *facts)
 {
     for (size_t i = 0; i < locations.count; i++)
-        facts[i] = machine_read(machine, frame, locations.items[i]);
+        facts[i] = read_slot(machine, frame, locations.items[i],
+                             holds_object(frame->routine->code, locations.items[i]));
 }
 
 /* In a region that a kernel runs, a terminator has no instruction but those of the exit. */
@@ -215,6 +220,7 @@ static void evaluate_step(const Code *code, const Step *step, Eval *eval)
     if (step->kind == STEP_CONSTANT) {
         eval->results[0] = step_constant(code, step);
     } else if (step->kind == STEP_CALL) {
+        compute_facts(eval->context, eval->operands, step->operand_count);
         call_external(eval, callee_of(step, eval));
     } else if (step->kind == STEP_SCALAR) {
         Scalar scalar = step_scalar(code, step);
@@ -224,7 +230,10 @@ static void evaluate_step(const Code *code, const Step *step, Eval *eval)
     } else {
         if (eval->host->is_folding && !may_fold(step->op, step->def))
             unsupported(eval, "cannot be folded");
-        evaluate(eval, step->def, step->operand_count, step->result_count);
+        if (((const Machine *)eval->host)->fuses)
+            evaluate_with_plan((Machine *)eval->host, code, step, eval);
+        else
+            evaluate(eval, step->def, step->operand_count, step->result_count);
         if (step->result_count == 1)
             eval->results[0] = without_view(eval->context, eval->results[0]);
     }
@@ -435,6 +444,7 @@ static void run(Machine *machine, Fact *results)
         machine_run_to_slow_path(machine);
     while (machine_advance(machine, depth));
     read_slots(machine, top_frame(machine), exit_locations(top_frame(machine)), results);
+    compute_facts(machine->host.context, results, exit_locations(top_frame(machine)).count);
 }
 
 void machine_call(Machine *machine, Function *function, const Fact *arguments, Fact *results)

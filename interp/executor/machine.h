@@ -71,6 +71,9 @@ typedef struct Machine {
     struct Native *native;
     /* NULL unless a step is being evaluated apart. */
     const StepApart *apart;
+    /* Whether ops on tensors are fused and planned. A slot may then hold a pending array, whose
+     * storage has the size 0. machine_read computes it. */
+    bool fuses;
 } Machine;
 STARTS_WITH(Machine, host);
 

@@ -120,6 +120,9 @@ struct Routine {
     /* In a debug routine, by instruction: 0 unless an op starts there, else one more than the
      * number of ops that have passed and are not yet counted. */
     LIST(uint8_t) starts;
+
+    /* By step, and NULL until an op is evaluated: see plans.h. */
+    struct StepPlan *plans;
 };
 
 const Routine *function_routine(Module *module, Function *function);

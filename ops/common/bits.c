@@ -43,7 +43,9 @@ Array *cast_bits(const Eval *eval, const Array *source, Integers extents)
     Context *context = eval->context;
     const Type *element = op_type(eval->op)->element;
     if (fills_its_bytes(element) && fills_its_bytes(source->element))
-        return view_bytes_as(context, array_pack(context, source), element, extents);
+        return view_bytes_as(context,
+                             array_is_packed(source) ? source : array_pack(context, source),
+                             element, extents);
     if (element->kind == TYPE_COMPLEX)
         unsupported(eval, "cannot give '%s' from bits", type_text(element));
     Array *result = array_new(context, element, extents);

@@ -131,27 +131,47 @@ bool replace_with_branch(Rewriter *rewriter, Op *op, size_t region, Values input
                       build_casts(rewriter, yields, op_results(rewriter->context, op)));
 }
 
+static bool have_same_types(Values a, Values b)
+{
+    for (size_t i = 0; i < a.count; i++)
+        if (a.items[i]->type != b.items[i]->type)
+            return false;
+    return true;
+}
+
+/* Values that need no check go along the branch's edge. The loop's head then lets go of them, so
+ * that the body can update them in place. */
+static Slots passed_on_edge(Flow *flow, Values from, Values to)
+{
+    return have_same_types(from, to) ? flow_slots(flow, from) : NO_SLOTS;
+}
+
+static void flow_arrive(Flow *flow, const Op *op, Target target, Values from, Values to)
+{
+    flow_place(flow, target);
+    if (!have_same_types(from, to))
+        flow_bind(flow, flow_slots(flow, to), flow_passed(flow, op, from, to));
+}
+
 void flow_tensor_while(Flow *flow, const Op *op)
 {
     const Block *condition = op_body(op, 0);
     const Block *body = op_body(op, 1);
     Values carried = block_arguments(condition);
+    Values inner = block_arguments(body);
+    Values results = op_results(flow_context(flow), op);
     Target head = flow_target(flow, flow_arguments(flow, condition));
-    Target again = flow_target(flow, NO_SLOTS);
-    Target done = flow_target(flow, NO_SLOTS);
+    Target again = flow_target(flow, passed_on_edge(flow, inner, carried));
+    Target done = flow_target(flow, passed_on_edge(flow, results, carried));
     flow_jump(flow, head, flow_passed(flow, op, op_operands(op), carried));
     flow_place(flow, head);
     flow_body(flow, condition);
     flow_branch(flow, flow_only_element(flow, op, block_yields(condition).items[0]), again,
-                NO_SLOTS, done, NO_SLOTS);
-    flow_place(flow, again);
-    flow_bind(flow, flow_arguments(flow, body),
-              flow_passed(flow, op, carried, block_arguments(body)));
+                passed_on_edge(flow, carried, inner), done, passed_on_edge(flow, carried, results));
+    flow_arrive(flow, op, again, carried, inner);
     flow_body(flow, body);
     flow_jump(flow, head, flow_passed(flow, op, block_yields(body), carried));
-    flow_place(flow, done);
-    flow_bind(flow, flow_results(flow, op),
-              flow_passed(flow, op, carried, op_results(flow_context(flow), op)));
+    flow_arrive(flow, op, done, carried, results);
 }
 
 /* A value that the body passes on as it came. */

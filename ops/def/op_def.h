@@ -12,6 +12,7 @@ typedef struct OpState OpState;
 typedef struct Verify Verify;
 typedef struct Eval Eval;
 typedef struct Folded Folded;
+typedef struct OpPlan OpPlan;
 typedef struct Trace Trace;
 typedef struct Rule Rule;
 typedef void ShapeRule(Rule *rule);
@@ -115,6 +116,9 @@ typedef enum Traits {
     MOVES_ELEMENTS = 1ULL << 40,
     /* Its large constants stay text until they are read, which must be by elements_value. */
     DEFERS_ELEMENTS = 1ULL << 43,
+    /* Its kernel reaches elements only through functions that compute pending arrays first, so it
+     * may be given them and give them: see fusion.h. */
+    FUSES = 1ULL << 44,
 } Traits;
 
 /* A piece of syntax that a format string cannot express: `@name($a, $b)` in the format. The
@@ -199,6 +203,8 @@ typedef struct OpDef {
     /* Writes the usual case of its kernel as C, where that does not follow from the rest of the
      * row. Without it, compiled code calls the kernel: see ops/emit/views.h. */
     void (*emit)(Emitter *emitter);
+    /* For an op with a shape rule: a quicker way to run it again and again. See plan.h. */
+    const OpPlan *(*plan)(const Eval *eval, Arena *arena);
 } OpDef;
 
 typedef struct Dialect Dialect;

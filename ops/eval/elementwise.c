@@ -1,14 +1,11 @@
 #include "ops/eval/elementwise.h"
 
-#include <stdatomic.h>
-
+#include "attrs/array/axes.h"
 #include "attrs/array/observer.h"
-#include "attrs/support/parallel.h"
+#include "attrs/array/stream.h"
+#include "ops/eval/fusion.h"
 #include "ops/ir/fields.h"
 #include "ops/scalar/fast_math.h"
-#include "ops/scalar/words.h"
-
-enum { MOST_OPERANDS = 3, CHUNK = 2048, THREAD_GRAIN = 1 << 18 };
 
 static int64_t number_at(const Op *op, int attribute)
 {
@@ -134,151 +131,99 @@ static void map_one_by_one(const Mapping *mapping, Fact *results)
             array_broadcast(context, results[i].array, array_extents(mapping->model), NULL);
 }
 
-/* Packed operands. One that is the same throughout is a single chunk that is read again. */
-typedef struct Packed {
-    const Scalar *scalar;
-    DenseLoop *loop;
-    size_t operand_count;
-    const uint8_t *operands[MOST_OPERANDS];
-    size_t steps[MOST_OPERANDS];
-    uint8_t *result;
-    /* An operand, or a packed copy of one, that can become the result. */
-    Array *spare;
-    /* Whether the loop is the one for f64, and the operands are narrower floats. */
-    bool is_widened;
-    atomic_bool has_failed;
-} Packed;
+/* The quick ways. */
 
-static bool convert_chunk(const Scalar *scalar, size_t count, const uint8_t *from, uint8_t *to)
+static Array *run_short_loop(Context *context, const ElementLoop *loop, Array *const *operands,
+                             Array *target)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t word = word_load(from + i * scalar->from->size, scalar->from->size);
-        if (!convert_word(scalar, word, &word))
-            return false;
-        word_store(to + i * scalar->to->size, scalar->to->size, word);
+    _Alignas(CACHE_LINE) uint8_t rooms[MOST_LOOP_OPERANDS][LOOP_BLOCK * LARGEST_LOOP_ELEMENT];
+    const void *blocks[MOST_LOOP_OPERANDS];
+    size_t count = (size_t)array_count(target);
+    for (size_t i = 0; i < loop->arity; i++) {
+        if (array_is_packed(operands[i]) && !operands[i]->storage->pending) {
+            blocks[i] = array_data(operands[i]);
+        } else {
+            ArrayStream stream = stream_of(context, operands[i]);
+            blocks[i] = stream_read(&stream, 0, count, rooms[i]);
+        }
     }
-    return true;
+    return run_element_loop(loop, count, blocks, array_data(target)) ? target : NULL;
 }
 
-static bool select_chunk(size_t size, size_t count, const void *const *operands, uint8_t *to)
+/* An operand that can become the result, or NULL. If the loop gave up halfway, the general way
+ * would need the operand as it was. */
+static Array *spare_operand(const Eval *eval, const ElementLoop *loop, Array *const *operands)
 {
-    const uint8_t *conditions = operands[0];
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *chosen = operands[conditions[i] ? 1 : 2];
-        word_store(to + i * size, size, word_load(chosen + i * size, size));
+    for (size_t i = 0; !loop->may_fail && i < loop->arity && i < eval->op->operand_count; i++) {
+        Array *array = operands[i];
+        if (eval->last_uses && eval->operands[i].array == array &&
+            array->element == loop->scalar.to && !array->storage->pending &&
+            array_is_packed(array) && eval_owns(eval, i))
+            return array;
     }
-    return true;
+    return NULL;
 }
 
-static bool widened_chunk(const Packed *packed, size_t count, const void *const *operands,
-                          uint8_t *to)
+static Array *run_loop_now(const Eval *eval, const ElementLoop *loop, Array *const *operands,
+                           bool may_overwrite)
 {
-    const Type *type = packed->scalar->from;
-    double wide[3][CHUNK];
-    for (size_t k = 0; k < packed->operand_count; k++)
-        floats_to_doubles(type->format, type->size, count, operands[k], wide[k]);
-    const void *widened[] = {wide[0], wide[1]};
-    if (packed->scalar->to != type)
-        return packed->loop(count, widened, to);
-    packed->loop(count, widened, wide[2]);
-    floats_from_doubles(type->format, type->size, count, wide[2], to);
-    return true;
+    Context *context = eval->context;
+    Array *target = may_overwrite ? spare_operand(eval, loop, operands) : NULL;
+    target = target ?: array_new_dirty(context, loop->scalar.to, array_extents(operands[0]));
+    if (array_count(target) <= LOOP_BLOCK)
+        return run_short_loop(context, loop, operands, target);
+    return run_loop_into(context, loop, operands, target) ? target : NULL;
 }
 
-static bool map_chunk(const Packed *packed, size_t count, const void *const *operands, uint8_t *to)
+/* What is the same along an axis in every operand is computed once. */
+static Array *defer_without_repeats(const Eval *eval, const ElementLoop *loop,
+                                    Array *const *operands)
 {
-    if (packed->is_widened)
-        return widened_chunk(packed, count, operands, to);
-    if (packed->loop)
-        return packed->loop(count, operands, to);
-    if (packed->scalar->meaning == MEANS_select)
-        return select_chunk(packed->scalar->to->size, count, operands, to);
-    return convert_chunk(packed->scalar, count, operands[0], to);
+    Context *context = eval->context;
+    Integers whole = array_extents(operands[0]);
+    Axes moving = 0;
+    for (size_t i = 0; i < loop->arity; i++)
+        for (size_t axis = 0; axis < whole.count; axis++)
+            moving |= operands[i]->strides[axis] != 0 ? axis_bit(axis) : 0;
+    if ((axes_longer_than_one(whole) & ~moving) == 0)
+        return defer_loop(context, loop, operands);
+    Array *parts[MOST_LOOP_OPERANDS] = {0};
+    for (size_t i = 0; i < loop->arity; i++)
+        parts[i] = array_view(context, operands[i], extents_along(context, whole, moving),
+                              operands[i]->strides);
+    return array_broadcast(context, map_loop(eval, loop, parts, false), whole, NULL);
 }
 
-static void map_range(void *data, size_t first, size_t end)
+Array *map_loop(const Eval *eval, const ElementLoop *loop, Array *const *operands,
+                bool may_overwrite)
 {
-    Packed *packed = data;
-    for (; first < end; first += CHUNK) {
-        const void *operands[MOST_OPERANDS] = {0};
-        for (size_t i = 0; i < packed->operand_count; i++)
-            operands[i] = packed->operands[i] + first * packed->steps[i];
-        size_t count = end - first < CHUNK ? end - first : CHUNK;
-        uint8_t *result = packed->result + first * packed->scalar->to->size;
-        /* The loops rely on their result being apart from their operands. */
-        _Alignas(uint64_t) uint8_t staged[CHUNK * sizeof(uint64_t)];
-        if (!map_chunk(packed, count, operands, packed->spare ? staged : result))
-            packed->has_failed = true;
-        else if (packed->spare)
-            memcpy(result, staged, count * packed->scalar->to->size);
-    }
+    int64_t count = array_count(operands[0]);
+    for (size_t i = 0; i < loop->arity; i++)
+        if (count == 0 || array_has_poison(operands[i]))
+            return NULL;
+    if (eval->may_defer && !loop->may_fail && count >= LEAST_DEFERRED)
+        return defer_without_repeats(eval, loop, operands);
+    return run_loop_now(eval, loop, operands, may_overwrite);
 }
 
-/* If the loop gave up halfway, the general way would need the operand as it was. */
-static bool may_overwrite(const Mapping *mapping, size_t operand)
-{
-    const Laws *laws = &meaning_laws[mapping->scalar->meaning];
-    return mapping->may_overwrite && laws->failure == NEVER && laws->family != CONVERSION &&
-           eval_owns(mapping->eval, operand);
-}
-
-/* A float narrower than f64 is computed as one, and rounded. Only fma would be rounded wrongly. */
-static DenseLoop *widened_loop(Context *context, const Scalar *scalar)
-{
-    const Laws *laws = &meaning_laws[scalar->meaning];
-    bool is_float = laws->family & OF_FLOATS;
-    if (!is_float || !scalar->from->is_word || laws->arity > 2)
-        return NULL;
-    return scalar_dense_loop(&(Scalar){scalar->meaning, .from = type_float(context, "f64")});
-}
-
-static bool pack_operand(const Mapping *mapping, Packed *packed, size_t i)
-{
-    Context *context = mapping->eval->context;
-    Fact operand = mapping->operands[i];
-    if (operand.kind == FACT_ARRAY && !array_is_splat(operand.array)) {
-        bool is_spare = !array_is_packed(operand.array) || may_overwrite(mapping, i);
-        Array *array = array_pack(context, operand.array);
-        if (array->element == mapping->scalar->to && is_spare)
-            packed->spare = array;
-        packed->operands[i] = array_data(array);
-        packed->steps[i] = operand.array->element->size;
-        return !array_has_poison(operand.array);
-    }
-    bool is_condition = mapping->scalar->meaning == MEANS_select && i == 0;
-    int64_t length = smaller(CHUNK, array_count(mapping->model));
-    Array *chunk = array_new(context, is_condition ? type_bool(context) : mapping->scalar->from,
-                             (Integers){&length, 1});
-    Fact element = operand.kind == FACT_ARRAY
-                       ? array_get(context, operand.array, operand.array->offset)
-                       : operand;
-    array_fill(context, chunk, element);
-    packed->operands[i] = array_data(chunk);
-    return fact_is_number(element);
-}
-
-/* The quick way. NULL where it does not apply, or where some element needs the general one. */
-static Array *map_packed(const Mapping *mapping)
+/* NULL where no loop applies, or where some element needs the general way. */
+static Array *map_by_loop(const Mapping *mapping)
 {
     Context *context = mapping->eval->context;
     const Scalar *scalar = mapping->scalar;
-    Packed packed = {scalar, scalar_dense_loop(scalar), .operand_count = mapping->operand_count};
-    if (!packed.loop) {
-        packed.loop = widened_loop(context, scalar);
-        packed.is_widened = packed.loop != NULL;
-    }
-    bool has_own_loop = meaning_is(scalar->meaning, CONVERSION | SELECTION);
-    if (!packed.loop && !(has_own_loop && scalar->from->is_word && scalar->to->is_word))
+    ElementLoop loop;
+    if (!find_element_loop(context, scalar, array_count(mapping->model), &loop))
         return NULL;
-    for (size_t i = 0; i < mapping->operand_count; i++)
-        if (!pack_operand(mapping, &packed, i))
-            return NULL;
-    Array *result = packed.spare
-                        ? packed.spare
-                        : array_new_dirty(context, scalar->to, array_extents(mapping->model));
-    packed.result = array_data(result);
-    parallel_for(context, (size_t)array_count(result), THREAD_GRAIN, map_range, &packed);
-    return packed.has_failed ? NULL : result;
+    Array *operands[MOST_LOOP_OPERANDS] = {0};
+    for (size_t i = 0; i < loop.arity; i++) {
+        Fact operand = mapping->operands[i];
+        bool is_condition = scalar->meaning == MEANS_select && i == 0;
+        operands[i] = operand.kind == FACT_ARRAY
+                          ? operand.array
+                          : array_splat(context, is_condition ? type_bool(context) : scalar->from,
+                                        array_extents(mapping->model), operand);
+    }
+    return map_loop(mapping->eval, &loop, operands, mapping->may_overwrite);
 }
 
 static void map(Mapping *mapping, Fact *results);
@@ -312,7 +257,7 @@ static void map(Mapping *mapping, Fact *results)
         apply_once(mapping, mapping->operands, results);
         return;
     }
-    Array *array = mapping->scalar && !mapping->is_splat ? map_packed(mapping) : NULL;
+    Array *array = mapping->scalar && !mapping->is_splat ? map_by_loop(mapping) : NULL;
     if (array)
         results[0] = fact_array(array);
     else

@@ -194,6 +194,7 @@ bool eval_owns(const Eval *eval, size_t operand)
 Array *eval_writable_at(const Eval *eval, size_t operand)
 {
     Array *array = eval_readable_at(eval, operand);
+    array_compute(eval->context, array);
     if (array->storage->is_buffer) {
         DEMAND(eval, !array->storage->is_read_only, "writes to a buffer that is constant");
         return array;

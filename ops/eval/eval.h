@@ -112,6 +112,8 @@ struct Eval {
     uint64_t last_uses;
     /* While the kernel of an op with a shape rule runs: that rule, as it has been applied. */
     Rule *rule;
+    /* Whether operands and results may be pending: see FUSES. */
+    bool may_defer;
 };
 
 /* The state stored for an owner, such as a global's buffer: unreached at first. The place owns its

@@ -102,14 +102,11 @@ static BodyNode **read_operands(const BodyReader *reader, const Op *op)
     return nodes;
 }
 
-/* A kernel on scalars does more than its op's meaning says. One on tensors only maps it. */
 static bool is_scalar_step(const Eval *eval, const Op *op)
 {
     const OpDef *def = &op->info->def;
-    return (def->meaning || def->choose_meaning || def->element) &&
-           (!def->eval || type_is_shaped(op_type(op))) && op->operand_count > 0 &&
-           op->operand_count <= MOST_NODE_INPUTS && may_fold(op, def) && !computes_quantized(op) &&
-           !(op_has(op, PORTABLE) && eval->host->demands_portability);
+    return is_meaning_alone(op) && op->operand_count <= MOST_NODE_INPUTS && may_fold(op, def) &&
+           !computes_quantized(op) && !(op_has(op, PORTABLE) && eval->host->demands_portability);
 }
 
 static BodyNode *read_op(const BodyReader *reader, const Op *op)

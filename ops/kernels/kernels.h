@@ -14,12 +14,12 @@ bool can_contract(const Type *element);
         (sum) = rounded_;                                           \
     })
 /* The error of a sum that is not finite is NaN, and one of zero must not turn -0 into +0. */
-#define WITH_ERROR(sum, error) (islessgreater(error, 0) ? (sum) + (error) : (sum))
+#define WITH_ERROR(sum, error) (fabs(error) > 0 ? (sum) + (error) : (sum))
 
-enum { PRODUCTS_IN_ORDER = 32 };
+enum { PRODUCTS_IN_ORDER = 32, PRODUCTS_IN_A_RUN = 128 };
 
 /* target += left * right. False, with nothing done, if an element is poison or can_contract says
- * no. If floats `may_reassociate`, each run of PRODUCTS_IN_ORDER is summed apart, and the runs are
+ * no. If floats `may_reassociate`, each run of PRODUCTS_IN_A_RUN is summed apart, and the runs are
  * added without error. */
 bool array_contract(Context *context, const Array *target, const Array *left, const Array *right,
                     bool may_reassociate);

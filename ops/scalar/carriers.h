@@ -55,7 +55,6 @@ INLINE unsigned_word unsigned_word_of(uint64_t bits, UNUSED unsigned width)
     INLINE Word Word##_bit_and(Word a, Word b) { return a & b; }                              \
     INLINE Word Word##_bit_or(Word a, Word b) { return a | b; }                               \
     INLINE Word Word##_bit_xor(Word a, Word b) { return a ^ b; }                              \
-    INLINE Word Word##_shift_left(Word a, Word b) { return a * (Word)(1ULL << (unsigned)b); } \
     INLINE bool Word##_equal(Word a, Word b) { return a == b; }                               \
     INLINE bool Word##_nonzero(Word a) { return a != 0; }                                     \
     INLINE bool Word##_below(Word a, unsigned n) { return (uint64_t)a < n; }                  \
@@ -66,6 +65,17 @@ INLINE unsigned_word unsigned_word_of(uint64_t bits, UNUSED unsigned width)
 
 WORD_FUNCTIONS(signed_word)
 WORD_FUNCTIONS(unsigned_word)
+
+/* The halves are made apart, so that the compiler can drop one and vectorise the other. */
+INLINE unsigned_word unsigned_word_shift_left(unsigned_word a, unsigned_word b)
+{
+    return a << (unsigned)b >> 64 << 64 | (uint64_t)a << (unsigned)b;
+}
+
+INLINE signed_word signed_word_shift_left(signed_word a, signed_word b)
+{
+    return (signed_word)unsigned_word_shift_left((unsigned_word)a, (unsigned_word)b);
+}
 
 /* The compiler can tell which half is needed, wherever the operand has just been extended. */
 

@@ -6,7 +6,7 @@
  * C gives an infinity beside a NaN, both parts may be NaN. */
 #pragma once
 
-#include "attrs/number/number.h"
+#include "ops/scalar/meaning.h"
 
 typedef enum ComplexFunction {
     COMPLEX_NEGATE,
@@ -50,3 +50,8 @@ Fact complex_apply(Context *context, ComplexFunction function, const Type *type,
 
 /* The base is a number. */
 Fact complex_integer_power(Context *context, const Type *type, Fact base, mpz_srcptr exponent);
+
+/* Loops over up to LOOP_BLOCK packed numbers whose parts have this type, or NULL. The second makes
+ * them from their parts. */
+DenseLoop *complex_dense_loop(ComplexFunction function, const Type *part);
+DenseLoop *complex_joining_loop(const Type *part);

@@ -165,3 +165,5 @@ typedef bool DenseLoop(size_t count, const void *const *operands, void *result);
 
 /* NULL if these types have no such loop. */
 DenseLoop *scalar_dense_loop(const Scalar *scalar);
+/* The one for elements that fill so many bytes: 1, 2, 4 or 8. It is not a conversion. */
+DenseLoop *dense_loop_of_size(Meaning meaning, size_t size);

@@ -87,6 +87,14 @@ static Fact apply_complex(const Eval *eval, const Type *type, const Fact *operan
     return element_from_double(eval->context, type, function_of(eval)->of_complex(z));
 }
 
+static Array *inverse_erfs(const Eval *eval, Array *const *operands)
+{
+    ElementLoop loop = {{.from = operands[0]->element, .to = operands[0]->element}};
+    return find_inverse_erf_loop(eval->context, array_count(operands[0]), &loop)
+               ? map_loop(eval, &loop, operands, true)
+               : NULL;
+}
+
 /* What asin and acos are lowered to: with it, asin(z) is atan2(re z, re) + i sign(im z) im. */
 static Double arcsine_parts(Double z)
 {
@@ -188,10 +196,10 @@ static const OpDef rows[] = {
     {"chlo.sinh",       &unary_schema,  COMPUTES(AS_IN_C(sinh))},
     {"chlo.tan",        &unary_schema,  COMPUTES(ON_FLOATS(tan), ON_COMPLEXES(TAN))},
     {"chlo.conj",       &unary_schema,  COMPUTES(ON_FLOATS(reinterpret), ON_COMPLEXES(CONJUGATE))},
-    {"chlo.square",     &unary_schema,  PURE | ELEMENTWISE, .element = compute_operation, .eval = eval_square, .verify = verify_operation, .data = &square},
+    {"chlo.square",     &unary_schema,  PURE | ELEMENTWISE | FUSES, .element = compute_operation, .eval = eval_square, .verify = verify_operation, .data = &square},
     {"chlo.erf",        &unary_schema,  COMPUTES(ON_FLOATS(erf))},
     {"chlo.erfc",       &unary_schema,  COMPUTES(ON_FLOATS(erfc))},
-    {"chlo.erf_inv",    &unary_schema,  COMPUTES(OF_ONE(inverse_erf))},
+    {"chlo.erf_inv",    &unary_schema,  COMPUTES(OF_ONE(inverse_erf), .compute_arrays = inverse_erfs)},
     {"chlo.lgamma",     &unary_schema,  COMPUTES(OF_ONE(log_gamma))},
     {"chlo.digamma",    &unary_schema,  COMPUTES(OF_ONE(digamma))},
     {"chlo.bessel_i1e", &unary_schema,  COMPUTES(OF_ONE(scaled_bessel_i1))},

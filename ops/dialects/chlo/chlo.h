@@ -18,3 +18,6 @@ double polygamma(double n, double x);
 double hurwitz_zeta(double s, double q);
 /* The modified Bessel function of the first kind and first order, times e^-|x|. */
 double scaled_bessel_i1(double x);
+
+/* Fills in a loop that has its two types, if it is worth having for so many elements. */
+bool find_inverse_erf_loop(Context *context, int64_t count, ElementLoop *loop);

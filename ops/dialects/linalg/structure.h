@@ -107,17 +107,19 @@ void print_tensor_results(Printer *printer, const Op *op);
 
 void eval_structured(Eval *eval);
 void emit_structured(Emitter *emitter);
+const OpPlan *plan_structured(const Eval *eval, Arena *arena);
 void infer_structured(Eval *eval);
 void structured_rule(Rule *rule);
 Folded fold_structured(Eval *eval, size_t result);
 bool trace_structured_element(Eval *eval, Trace *trace);
 bool simplify_structured(Rewriter *rewriter, Op *op);
 
-#define STRUCTURED(description)                                                      \
-    WRITES | IS_LOOP_NEST | COMPUTES_OUTPUTS,                                        \
-        .eval = eval_structured, .emit = emit_structured, .infer = infer_structured, \
-        .fold = fold_structured, .trace_element = trace_structured_element,          \
-        .shape = structured_rule, .rewrite = simplify_structured, .data = description
+#define STRUCTURED(description)                                                            \
+    WRITES | IS_LOOP_NEST | COMPUTES_OUTPUTS,                                              \
+        .eval = eval_structured, .emit = emit_structured, .infer = infer_structured,       \
+        .fold = fold_structured, .trace_element = trace_structured_element,                \
+        .shape = structured_rule, .rewrite = simplify_structured, .plan = plan_structured, \
+        .data = description
 
 INLINE bool is_structured(const Op *op)
 {

@@ -42,6 +42,33 @@ static Fact is_finite(UNUSED const Eval *eval, const Type *type, const Fact *ope
                      FLOAT_FINITE);
 }
 
+static Array *join_parts(const Eval *eval, Array *const *operands)
+{
+    return map_dense(eval, complex_joining_loop(operands[0]->element), op_type(eval->op)->element,
+                     operands, 2);
+}
+
+static Array *imaginary_parts(const Eval *eval, Array *const *operands)
+{
+    const Type *type = operands[0]->element;
+    return type->kind != TYPE_COMPLEX
+               ? NULL
+               : map_dense(eval, complex_dense_loop(COMPLEX_IMAGINARY, type->element),
+                           type->element, operands, 1);
+}
+
+static Array *are_finite(const Eval *eval, Array *const *operands)
+{
+    const Type *type = operands[0]->element;
+    Fact infinity = special_value(eval->context, type, POSITIVE_INFINITY);
+    if (!fact_is_number(infinity))
+        return NULL;
+    Fact sizes = map_scalar(eval, &(Scalar){MEANS_float_absolute, .from = type, .to = type},
+                            (Fact[]){fact_array(operands[0])});
+    Scalar less = {MEANS_ordered_less, .from = type, .to = op_type(eval->op)->element};
+    return map_scalar(eval, &less, (Fact[]){sizes, infinity}).array;
+}
+
 static Fact power(const Eval *eval, const Type *type, const Fact *operands)
 {
     return type->kind == TYPE_COMPLEX ? complex_apply(eval->context, COMPLEX_POWER, type, operands)
@@ -109,7 +136,7 @@ const Operation hlo_maximum   = {ON_BOOLEANS(or),  BY_SIGN(max),          ON_FLO
 const Operation hlo_minimum   = {ON_BOOLEANS(and), BY_SIGN(min),          ON_FLOATS(minimum),        COMPLEXES_BY(complex_minimum)};
 const Operation hlo_atan2     = {ON_FLOATS(atan2), ON_COMPLEXES(ATAN2)};
 const Operation hlo_power     = {ON_FLOATS(power), .computed = IN(SIGNED_INTEGERS) | IN(UNSIGNED_INTEGERS) | IN(COMPLEXES), .compute = power};
-const Operation hlo_complex   = {.computed = IN(FLOATS), .compute = make_complex, .gives = GIVES_COMPLEX};
+const Operation hlo_complex   = {.computed = IN(FLOATS), .compute = make_complex, .compute_arrays = join_parts, .gives = GIVES_COMPLEX};
 const Operation hlo_and       = {ON_BITS(and)};
 const Operation hlo_or        = {ON_BITS(or)};
 const Operation hlo_xor       = {ON_BITS(xor)};
@@ -142,8 +169,8 @@ const OpDef hlo_arithmetic_rows[] = {
     {"stablehlo.sign",                  &hlo_unary_schema, COMPUTES(ON_SIGNED(sign), ON_FLOATS(float_sign), COMPLEXES_BY(complex_sign))},
     {"stablehlo.abs",                   &hlo_unary_schema, COMPUTES(ON_SIGNED(absolute), ON_FLOATS(float_absolute), ON_COMPLEXES(ABSOLUTE), .gives = GIVES_PART)},
     {"stablehlo.real",                  &hlo_unary_schema, COMPUTES(ON_FLOATS(reinterpret), ON_COMPLEXES(REAL), .gives = GIVES_PART)},
-    {"stablehlo.imag",                  &hlo_unary_schema, COMPUTES(.computed = IN(FLOATS) | IN(COMPLEXES), .compute = imaginary_part, .gives = GIVES_PART)},
-    {"stablehlo.is_finite",             &predicate_schema, COMPUTES(.computed = IN(FLOATS), .compute = is_finite, .gives = GIVES_BOOL)},
+    {"stablehlo.imag",                  &hlo_unary_schema, COMPUTES(.computed = IN(FLOATS) | IN(COMPLEXES), .compute = imaginary_part, .compute_arrays = imaginary_parts, .gives = GIVES_PART)},
+    {"stablehlo.is_finite",             &predicate_schema, COMPUTES(.computed = IN(FLOATS), .compute = is_finite, .compute_arrays = are_finite, .gives = GIVES_BOOL)},
     {"stablehlo.ceil",                  &hlo_unary_schema, COMPUTES(ON_FLOATS(ceil))},
     {"stablehlo.floor",                 &hlo_unary_schema, COMPUTES(ON_FLOATS(floor))},
     {"stablehlo.round_nearest_afz",     &hlo_unary_schema, COMPUTES(ON_FLOATS(round))},

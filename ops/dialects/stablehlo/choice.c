@@ -118,9 +118,9 @@ static void infer_clamp(Eval *eval)
 }
 
 const OpDef hlo_choice_rows[] = {
-    {"stablehlo.select", &select_schema, PURE, MEANS_select, .eval = eval_hlo_select,
+    {"stablehlo.select", &select_schema, PURE | FUSES, MEANS_select, .eval = eval_hlo_select,
      .shape = spread_rule},
-    {"stablehlo.clamp", &clamp_schema, PURE, .element = clamp_complex, .eval = eval_clamp,
+    {"stablehlo.clamp", &clamp_schema, PURE | FUSES, .element = clamp_complex, .eval = eval_clamp,
      .infer = infer_clamp, .shape = spread_rule},
     {0},
 };

@@ -17,6 +17,14 @@ static bool is_only(const ScalarBody *combiner, Meaning meaning)
            combiner->yields.items[0]->scalar.meaning == meaning;
 }
 
+Meaning plain_combiner(const ScalarBody *combiner, const Type *element)
+{
+    const BodyNode *total = combiner->yields.items[0];
+    bool is_simple = combiner->yields.count == 1 && combiner->steps.count == 1 &&
+                     is_plain(combiner) && total->type == element && !total->scalar.flags;
+    return is_simple ? total->scalar.meaning : NO_MEANING;
+}
+
 ScalarBody *widened_combiner(ScalarBody *combiner)
 {
     const BodyNode *total = combiner->yields.items[0];

@@ -4,11 +4,10 @@
 
 #include "ops/dialects/stablehlo/stablehlo.h"
 #include "ops/kernels/nest.h"
+#include "ops/kernels/totals.h"
 
-/* Up to this many terms are combined one by one in their own type. Little precision is lost, and
- * the bits are those that XLA and the specification's interpreter give. */
-enum { MOST_TERMS_IN_ORDER = 16 };
-
+/* The commutative meaning that is all that it does, on elements of this type, or NO_MEANING. */
+Meaning plain_combiner(const ScalarBody *combiner, const Type *element);
 /* The same body on f64, if it is one sum or product of narrower floats. */
 ScalarBody *widened_combiner(ScalarBody *combiner);
 /* An operand of the op, converted to the type of one of the body's arguments. */

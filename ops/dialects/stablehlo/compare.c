@@ -76,6 +76,18 @@ static Meaning choose_comparison(const Op *op)
     }
 }
 
+bool read_comparison(const Op *op, Comparison *comparison)
+{
+    if (op->info->def.data != &hlo_compare || !op_has(op, ELEMENTWISE))
+        return false;
+    Domain domain = domain_of(op->operands[0]->type);
+    Meaning meaning = choose_comparison(op);
+    *comparison = (Comparison){
+        meaning_laws[directions[op_attributes(op)[0]->choice].as_signed].orders,
+        domain == FLOATS ? VIEW_float : meaning_laws[meaning].view, domain != FLOATS || !meaning};
+    return domain == FLOATS || meaning;
+}
+
 /* Of complex numbers, and of floats in their total order. */
 static Fact compare_elements(const Eval *eval, const Type *type, const Fact *operands)
 {

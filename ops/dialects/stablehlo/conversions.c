@@ -58,12 +58,20 @@ static Array *convert_each(Context *context, const Array *array, const Type *ele
 static Array *convert_to_complex(const Eval *eval, Array *array, const Type *element)
 {
     Context *context = eval->context;
-    Array *result = array_new(context, element, array_extents(array));
-    array_copy(context, array_part(context, result, 0),
-               convert_array(eval, array, element->element));
-    if (array->element->kind == TYPE_COMPLEX)
-        array_copy(context, array_part(context, result, 1),
-                   convert_array(eval, array_part(context, array, 1), element->element));
+    const Type *part = element->element;
+    Array *parts[] = {
+        convert_array(eval, array, part),
+        array->element->kind == TYPE_COMPLEX
+            ? convert_array(eval, array_part(context, array, 1), part)
+            : array_splat(context, part, array_extents(array),
+                          number_from_double(context, part, 0)),
+    };
+    Array *result = map_dense(eval, complex_joining_loop(part), element, parts, 2);
+    if (result)
+        return result;
+    result = array_new(context, element, array_extents(array));
+    for (unsigned i = 0; i < 2; i++)
+        array_copy(context, array_part(context, result, i), parts[i]);
     return result;
 }
 
@@ -253,11 +261,11 @@ static Fact reduce_precision(const Eval *eval, const Type *type, const Fact *ope
 }
 
 const OpDef hlo_conversion_rows[] = {
-    {"stablehlo.convert", &hlo_unary_schema, PURE | ELEMENTWISE,
+    {"stablehlo.convert", &hlo_unary_schema, PURE | ELEMENTWISE | FUSES,
      .choose_meaning = choose_conversion, .eval = eval_convert, .infer = infer_convert,
      .fold = fold_convert},
-    {"stablehlo.bitcast_convert", &bitcast_schema, PURE, .eval = eval_bitcast, .fold = fold_convert,
-     .shape = bitcast_rule},
+    {"stablehlo.bitcast_convert", &bitcast_schema, PURE | FUSES, .eval = eval_bitcast,
+     .fold = fold_convert, .shape = bitcast_rule},
     {"stablehlo.reduce_precision", &precision_schema,
      COMPUTES(.computed = IN(FLOATS), .compute = reduce_precision)},
     {"stablehlo.uniform_quantize", &hlo_unary_schema, PURE | ELEMENTWISE, .eval = eval_convert,

@@ -2,6 +2,7 @@
  * operands and result. A label is one loop, and those that the result lacks are summed over. */
 #include "ops/dialects/stablehlo/numbers.h"
 #include "ops/dialects/stablehlo/products.h"
+#include "ops/kernels/planned_nests.h"
 
 /* An einsum's labels are its letters. The axes of its ellipsis count back from the last label. */
 enum { FIRST_OF_ELLIPSIS = 128, LABEL_COUNT = FIRST_OF_ELLIPSIS + MAX_RANK };
@@ -166,6 +167,33 @@ static void eval_dot(Eval *eval)
     Array **arrays = product_arrays(eval);
     add_products(eval, arrays, loops_of(eval->context, arrays, &labels), LABEL_COUNT);
     return_converted(eval, 0, arrays[SUMS]);
+}
+
+/* The labels of a dot count up from 0, so each is a loop's number. */
+static const OpPlan *plan_dot(const Eval *eval, Arena *arena)
+{
+    const Op *op = eval->op;
+    Labels labels = dot_labels(eval->context, op);
+    size_t count = labels.of[SUMS].count + dot_axes(op).contracting[0].count;
+    int64_t *loops = NEW_ARRAY(arena, int64_t, count);
+    NestIndices *indices = NEW_ARRAY(arena, NestIndices, PRODUCT_SIDES);
+    for (size_t i = 0; i < PRODUCT_SIDES; i++) {
+        bool is_operand = i < op->operand_count;
+        Integers own = labels.of[is_operand ? LEFT_FACTORS + i : SUMS];
+        int64_t *steps = NEW_ARRAY(arena, int64_t, own.count * (count + 1));
+        for (size_t axis = 0; axis < own.count; axis++) {
+            steps[axis * (count + 1) + 1 + (size_t)own.items[axis]] = 1;
+            loops[own.items[axis]] =
+                (is_operand ? op->operands[i]->type : op_type(op))->extents[axis];
+        }
+        indices[i] = (NestIndices){i, steps};
+    }
+    return plan_products(eval, arena,
+                         (PlannedNest){{loops, count},
+                                       indices,
+                                       PRODUCT_SIDES,
+                                       .starts_as_zeros = true,
+                                       .may_reassociate = true});
 }
 
 /* stablehlo.dot and stablehlo.dot_general. */
@@ -364,9 +392,10 @@ static const Schema ragged_dot_schema = {
 };
 
 const OpDef hlo_dot_rows[] = {
-    {"stablehlo.dot", &dot_schema, PURE, TENSOR_OP(verify_dot, dot_rule, eval_dot)},
+    {"stablehlo.dot", &dot_schema, PURE, TENSOR_OP(verify_dot, dot_rule, eval_dot),
+     .plan = plan_dot},
     {"stablehlo.dot_general", &dot_general_schema, PURE,
-     TENSOR_OP(verify_dot_axes, dot_rule, eval_dot)},
+     TENSOR_OP(verify_dot_axes, dot_rule, eval_dot), .plan = plan_dot},
     {"stablehlo.einsum", &einsum_schema, PURE, TENSOR_OP(verify_einsum, dot_rule, eval_dot)},
     {"stablehlo.unary_einsum", &unary_einsum_schema, PURE,
      TENSOR_OP(verify_einsum, dot_rule, eval_dot)},

@@ -1,6 +1,4 @@
 /* `fft`. */
-#include <complex.h>
-
 #include "ops/dialects/stablehlo/doubles.h"
 
 typedef enum FftType { FFT, IFFT, RFFT, IRFFT } FftType;
@@ -13,43 +11,35 @@ static bool is_real(FftType type)
     return type == RFFT || type == IRFFT;
 }
 
-static void transform_axis(const Eval *eval, Double *numbers, Integers extents, size_t axis)
+/* Narrower parts are computed as f64. */
+static const Type *transformed_type(Context *context, const Type *type)
 {
-    FftType type = (FftType)op_number(eval->op, "fft_type");
-    fourier_transform(eval, numbers, extents, axis, type == IFFT || type == IRFFT);
-}
-
-/* Gives the rows another length. What a row gains is its mirror image, as in a real signal's
- * spectrum. */
-static Double *resize_rows(Context *context, const Double *numbers, int64_t from, Integers extents)
-{
-    int64_t to = extents.items[extents.count - 1];
-    Double *resized = doubles_new(context, extents);
-    for (int64_t row = 0; row < extents_product(extents) / to; row++)
-        for (int64_t k = 0; k < to; k++)
-            resized[row * to + k] =
-                k < from ? numbers[row * from + k] : conj(numbers[row * from + to - k]);
-    return resized;
+    bool is_complex = type->kind == TYPE_COMPLEX;
+    if ((is_complex ? type->element : type)->width >= 32)
+        return type;
+    return is_complex ? double_type(context) : type_float(context, "f64");
 }
 
 static void eval_fft(Eval *eval)
 {
-    Array *operand = operand_array(eval, 0);
+    Context *context = eval->context;
+    Array *numbers = operand_array(eval, 0);
     FftType type = (FftType)op_number(eval->op, "fft_type");
-    size_t last = operand->rank - 1;
-    Array *result = new_result(eval, 0);
-    Double *numbers = doubles_read(eval, operand);
-    for (size_t i = op_integers(eval->op, "fft_length").count; i-- > 1;)
-        transform_axis(eval, numbers, array_extents(operand), last - i);
-    if (type != IRFFT)
-        transform_axis(eval, numbers, array_extents(operand), last);
-    if (is_real(type))
-        numbers =
-            resize_rows(eval->context, numbers, operand->extents[last], array_extents(result));
-    if (type == IRFFT)
-        transform_axis(eval, numbers, array_extents(result), last);
-    doubles_write(eval, result, numbers);
-    eval_return(eval, result);
+    bool is_inverse = type == IFFT || type == IRFFT;
+    size_t last = numbers->rank - 1;
+    size_t first = numbers->rank - op_integers(eval->op, "fft_length").count;
+    if (array_has_poison(numbers))
+        unsupported(eval, "cannot compute with poison");
+    numbers = convert_array(eval, numbers, transformed_type(context, numbers->element));
+    Array *partial = first < last
+                         ? array_new_dirty(context, double_type(context), array_extents(numbers))
+                         : NULL;
+    for (size_t axis = first; axis < last; axis++, numbers = partial)
+        fourier_transform(eval, numbers, partial, axis, is_inverse);
+    Array *result = array_new_dirty(context, transformed_type(context, op_type(eval->op)->element),
+                                    result_extents(eval, 0));
+    fourier_transform(eval, numbers, result, last, is_inverse);
+    return_converted(eval, 0, result);
 }
 
 static void fft_rule(Rule *rule)

@@ -1,5 +1,5 @@
 /* `gather`, its dynamic form, and `torch_index_select`. */
-#include "ops/dialects/stablehlo/indexing.h"
+#include "ops/dialects/stablehlo/runs.h"
 
 enum { SLICE_SIZES = 2 };
 
@@ -36,14 +36,9 @@ static void gather_rule(Rule *rule)
                            "there must be elements to select from");
 }
 
-static void eval_gather(Eval *eval)
+static void gather_one_by_one(const Indexing *indexing, const Array *operand, const Array *windows)
 {
-    Context *context = eval->context;
-    const Indexing *indexing = start_indexing(eval);
-    const Array *operand = operand_array(eval, 0);
-    DEMAND(eval, array_count(operand) > 0, "gathers from a tensor without elements");
-    Array *result = new_result(eval, 0);
-    Array *windows = array_transpose(context, result, indexing->paired.items);
+    Context *context = indexing->eval->context;
     int64_t last[MAX_RANK];
     for (size_t axis = 0; axis < operand->rank; axis++)
         last[axis] = operand->extents[axis] - 1;
@@ -60,7 +55,27 @@ static void eval_gather(Eval *eval)
         array_copy(context, window, slice_at(indexing, operand, start, array_extents(window)));
         temporaries_drop(context, mark);
     }
-    eval_return(eval, result);
+}
+
+static void eval_gather(Eval *eval)
+{
+    Context *context = eval->context;
+    const Indexing *indexing = start_indexing(eval);
+    const Array *operand = operand_array(eval, 0);
+    DEMAND(eval, array_count(operand) > 0, "gathers from a tensor without elements");
+    Integers paired = indexing->paired;
+    int64_t extents[MAX_RANK];
+    int64_t places[MAX_RANK];
+    for (size_t i = 0; i < paired.count; i++) {
+        extents[i] = result_extents(eval, 0).items[paired.items[i]];
+        places[paired.items[i]] = (int64_t)i;
+    }
+    Array *windows = gather_runs(indexing, operand, (Integers){extents, paired.count});
+    if (!windows) {
+        windows = array_new(context, operand->element, (Integers){extents, paired.count});
+        gather_one_by_one(indexing, operand, windows);
+    }
+    eval_return(eval, array_transpose(context, windows, places));
 }
 
 static void verify_selected_axes(const Verify *verify, const Op *op)

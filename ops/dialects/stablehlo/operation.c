@@ -41,12 +41,39 @@ static Scalar operation_scalar(const Op *op)
                     .to = op_type(op)->element};
 }
 
+Array *map_dense(const Eval *eval, DenseLoop *dense, const Type *result, Array *const *operands,
+                 size_t count)
+{
+    ElementLoop loop = {
+        {.from = operands[0]->element, .to = result}, (uint8_t)count, .dense = dense};
+    return dense && !eval->context->observer ? map_loop(eval, &loop, operands, false) : NULL;
+}
+
+/* NULL if the elements must be computed one by one, as is quickest for splats. */
+static Array *compute_arrays(const Eval *eval)
+{
+    const Operation *operation = operation_of(eval->op);
+    size_t count = eval->op->operand_count;
+    Array *operands[] = {operand_array(eval, 0), operand_array(eval, count - 1)};
+    const Type *type = operands[0]->element;
+    demand_same_extents(eval, operands[0], operands[1]);
+    if (eval->context->observer || (array_is_splat(operands[0]) && array_is_splat(operands[1])))
+        return NULL;
+    if (operation->compute_arrays)
+        return operation->compute_arrays(eval, operands);
+    if (operation->compute || type->kind != TYPE_COMPLEX)
+        return NULL;
+    return map_dense(eval, complex_dense_loop(operation->on_complexes, type->element),
+                     op_type(eval->op)->element, operands, count);
+}
+
 void eval_operation(Eval *eval)
 {
     demand_plain_arrays(eval);
     Scalar scalar = operation_scalar(eval->op);
-    if (scalar.meaning)
-        eval->results[0] = map_operands(eval, &scalar);
+    Array *result = scalar.meaning ? map_operands(eval, &scalar).array : compute_arrays(eval);
+    if (result)
+        eval_return(eval, result);
     else
         map_element_hook(eval);
     demand_type(eval, eval->results[0].array, op_type(eval->op));

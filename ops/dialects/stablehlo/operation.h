@@ -20,6 +20,8 @@ typedef struct Operation {
     Giving gives;
     /* For a `compute` that several operations share. */
     const void *data;
+    /* Does what `compute` does, to whole arrays at once. NULL if it cannot. */
+    Array *(*compute_arrays)(const Eval *eval, Array *const *operands);
 } Operation;
 
 #define IN(domain) (1U << (domain))
@@ -38,13 +40,16 @@ Meaning operation_meaning(const Op *op);
 void compute_operation(Eval *eval, const Fact *operands, Fact *results);
 void eval_operation(Eval *eval);
 void infer_operation(Eval *eval);
+/* Applies a loop to the operands, or gives NULL as map_loop does. The loop may be NULL too. */
+Array *map_dense(const Eval *eval, DenseLoop *dense, const Type *result, Array *const *operands,
+                 size_t count);
 /* Checks the element types. */
 void verify_operation(Verify *verify, const Op *op);
 
-#define OPERATION(operation)                                                               \
-    PURE | ELEMENTWISE, .choose_meaning = operation_meaning, .element = compute_operation, \
-                        .eval = eval_operation, .infer = infer_operation,                  \
-                        .verify = verify_operation, .data = (operation)
+#define OPERATION(operation)                                                                       \
+    PURE | ELEMENTWISE | FUSES, .choose_meaning = operation_meaning, .element = compute_operation, \
+                                .eval = eval_operation, .infer = infer_operation,                  \
+                                .verify = verify_operation, .data = (operation)
 #define COMPUTES(...) OPERATION((&(const Operation){__VA_ARGS__}))
 
 /* Those that `chlo` also has with broadcasting. */
@@ -64,6 +69,17 @@ INLINE bool is_scale(const Type *type)
 bool element_precedes(Context *context, const Type *type, Fact a, Fact b);
 /* The place of a float in IEEE 754's total order, in which -0 is just before +0. */
 __int128 float_order(const Type *type, Fact number);
+
+typedef struct Comparison {
+    /* Where it holds. */
+    Orders orders;
+    View view;
+    /* False for floats that are compared as numbers. */
+    bool is_total;
+} Comparison;
+
+/* False unless the op is a `compare` of integers or floats. */
+bool read_comparison(const Op *op, Comparison *comparison);
 
 /* The keywords of a comparison's two attributes. */
 #define COMPARISON_DIRECTIONS "EQ NE GE GT LE LT"

@@ -22,13 +22,31 @@ static void reduce_rule(Rule *rule)
     rule_give_all(rule, shape);
 }
 
+static Array *reduce_plainly(const Eval *eval, const ScalarBody *combiner, Axes reduced)
+{
+    Array *terms = operand_array(eval, 0);
+    Meaning meaning = plain_combiner(combiner, terms->element);
+    if (!meaning || op_type(eval->op)->element != terms->element)
+        return NULL;
+    bool is_last_use = eval->last_uses & 1 && terms->object.references == 1;
+    return reduce_in_blocks(eval, meaning, terms, reduced, eval_scalar_at(eval, 1), is_last_use);
+}
+
 static void eval_reduce(Eval *eval)
 {
     ScalarBody *combiner = body_of_region(eval, 0);
+    Axes reduced = axes_listed(op_integers(eval->op, "dimensions"));
+    Array *totals = reduce_plainly(eval, combiner, reduced);
+    if (totals) {
+        eval_return(eval, totals);
+        return;
+    }
+    eval->may_defer = false;
+    for (size_t i = 0; i < eval->op->operand_count; i++)
+        array_compute(eval->context, operand_array(eval, i));
     Array **terms = SCRATCH(eval->context, Array *, eval->op->result_count);
     for (size_t i = 0; i < eval->op->result_count; i++)
         terms[i] = combiner_operand(combiner, i, i);
-    Axes reduced = axes_listed(op_integers(eval->op, "dimensions"));
     Windows windows[MAX_RANK];
     for (size_t axis = 0; axis < terms[0]->rank; axis++) {
         int64_t extent = terms[0]->extents[axis];
@@ -81,7 +99,8 @@ static const Schema map_schema = {
 };
 
 const OpDef hlo_reduction_rows[] = {
-    {"stablehlo.reduce", &reduce_schema, PURE, TENSOR_OP(verify_reduce, reduce_rule, eval_reduce)},
+    {"stablehlo.reduce", &reduce_schema, PURE | FUSES,
+     TENSOR_OP(verify_reduce, reduce_rule, eval_reduce)},
     {"stablehlo.map", &map_schema, PURE, TENSOR_OP(verify_map, like_all_operands, eval_map)},
     {0},
 };

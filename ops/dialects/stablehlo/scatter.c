@@ -1,6 +1,6 @@
 /* `scatter`. Its operands are the inputs, the indices, and an update for each input. */
 #include "ops/dialects/stablehlo/combiner.h"
-#include "ops/dialects/stablehlo/indexing.h"
+#include "ops/dialects/stablehlo/runs.h"
 
 static void verify_scatter(Verify *verify, const Op *op)
 {
@@ -76,6 +76,37 @@ static bool is_crowded(const Eval *eval, const Indexing *indexing)
            updates >= array_count(operand_array(eval, 0)) / ELEMENTS_PER_UPDATE;
 }
 
+/* False unless the body is one commutative meaning, or gives the update. */
+static bool scatter_plainly(const Indexing *indexing, const ScalarBody *combiner, Array *totals)
+{
+    const Eval *eval = indexing->eval;
+    Meaning meaning = plain_combiner(combiner, totals->element);
+    bool replaces = combiner->steps.count == 0 && combiner->yields.count == 1 &&
+                    combiner->yields.items[0] == &combiner->arguments[1];
+    return (meaning || replaces) &&
+           scatter_runs(
+               indexing, meaning, totals,
+               array_transpose(eval->context, operand_array(eval, 2), indexing->paired.items));
+}
+
+static void scatter_each(const Indexing *indexing, ScalarBody *combiner)
+{
+    Context *context = indexing->eval->context;
+    size_t count = indexing->eval->op->result_count;
+    Array **updates = SCRATCH(context, Array *, count);
+    for (size_t i = 0; i < count; i++)
+        updates[i] = array_transpose(context, combiner_operand(combiner, count + 1 + i, i),
+                                     indexing->paired.items);
+    if (array_count(updates[0]) == 0)
+        return;
+    EACH_POSITION (cursor, indexing->choices) {
+        Temporaries mark = temporaries_mark(context);
+        scatter_one(indexing, combiner, updates,
+                    (Integers){cursor.position, indexing->choices.count});
+        temporaries_drop(context, mark);
+    }
+}
+
 static void eval_scatter(Eval *eval)
 {
     Context *context = eval->context;
@@ -86,23 +117,16 @@ static void eval_scatter(Eval *eval)
         combiner = widened_combiner(combiner);
     /* A body in the executor may capture an input, which then cannot be updated in place. */
     bool is_sealed = !combiner->region.host;
-    Array **updates = SCRATCH(context, Array *, count);
     for (size_t i = 0; i < count; i++) {
         Array *input = combiner_operand(combiner, i, i);
-        eval->results[i] =
-            fact_array(is_sealed && input == operand_array(eval, i) ? eval_writable_at(eval, i)
-                                                                    : array_clone(context, input));
-        updates[i] = array_transpose(context, combiner_operand(combiner, count + 1 + i, i),
-                                     indexing->paired.items);
+        if (input != operand_array(eval, i))
+            input = array_pack(context, input);
+        else
+            input = is_sealed ? eval_writable_at(eval, i) : array_clone(context, input);
+        eval->results[i] = fact_array(input);
     }
-    EACH_POSITION (cursor, indexing->choices) {
-        if (array_count(updates[0]) == 0)
-            break;
-        Temporaries mark = temporaries_mark(context);
-        scatter_one(indexing, combiner, updates,
-                    (Integers){cursor.position, indexing->choices.count});
-        temporaries_drop(context, mark);
-    }
+    if (!scatter_plainly(indexing, combiner, eval->results[0].array))
+        scatter_each(indexing, combiner);
     for (size_t i = 0; i < count; i++)
         return_converted(eval, i, eval->results[i].array);
 }

@@ -238,6 +238,14 @@ static void map_update(Map *map)
         piece->to[axis].start = window_start(map->rule, axis, piece->to[axis].count);
 }
 
+static const OpPlan *plan_moving_window(const Eval *eval, Arena *arena)
+{
+    size_t starts[MAX_RANK];
+    for (size_t axis = 0; axis < result_rank(eval->op); axis++)
+        starts[axis] = eval->op->operand_count - result_rank(eval->op) + axis;
+    return plan_window(eval, arena, starts, IS_MOVED_INSIDE);
+}
+
 /* pad and dynamic_pad. A negative padding takes elements away. */
 
 static void verify_pad(Verify *verify, const Op *op)
@@ -311,9 +319,9 @@ static const Schema concatenate_schema = {
 
 // clang-format off
 const OpDef hlo_slice_rows[] = {
-    {"stablehlo.slice",                &slice_schema,       MOVEMENT(slice_shape, map_slice, 1)},
-    {"stablehlo.dynamic_slice",        &window_schema,      MOVEMENT(window_shape, map_window, 1)},
-    {"stablehlo.dynamic_update_slice", &update_schema,      MOVEMENT(update_shape, map_update, 2)},
+    {"stablehlo.slice",                &slice_schema,       VIEW(slice_shape, map_slice)},
+    {"stablehlo.dynamic_slice",        &window_schema,      MOVEMENT(window_shape, map_window, 1), .plan = plan_moving_window},
+    {"stablehlo.dynamic_update_slice", &update_schema,      MOVEMENT(update_shape, map_update, 2), .plan = plan_moving_window},
     {"stablehlo.concatenate",          &concatenate_schema, MOVEMENT(concat_rule, map_concat, EVERY_OPERAND)},
     {"stablehlo.pad",                  &pad_schema,         MOVEMENT(pad_shape, map_pad, 2)},
     {"stablehlo.dynamic_pad",          &dynamic_pad_schema, MOVES_AS("stablehlo.pad", pad_shape, map_pad, 2)},

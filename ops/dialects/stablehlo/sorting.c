@@ -1,5 +1,6 @@
 /* `sort` and the forms of `top_k`. Every sort is stable. */
 #include "ops/dialects/stablehlo/combiner.h"
+#include "ops/dialects/stablehlo/comparators.h"
 #include "ops/dialects/stablehlo/custom_call.h"
 #include "ops/dialects/stablehlo/operation.h"
 
@@ -82,6 +83,44 @@ static void sort_row(Sorting *sorting, Array *const *inputs, Array *const *resul
     }
 }
 
+static SortKeys largest_first(Context *context, const Array *input)
+{
+    static const View views[DOMAIN_COUNT] = {[BOOLEANS] = VIEW_unsigned,
+                                             [SIGNED_INTEGERS] = VIEW_signed,
+                                             [UNSIGNED_INTEGERS] = VIEW_unsigned,
+                                             [FLOATS] = VIEW_float};
+    SortKeys keys = {0};
+    if (can_sort_by_key(input->element, input->extents[input->rank - 1]))
+        LIST_PUSH(&context->scratch, &keys,
+                  (SortKey){input, views[domain_of(input->element)], true});
+    return keys;
+}
+
+/* False if the comparator must be called. `axes` is the order of the inputs' axes. */
+static bool sort_by_keys(const Sorting *sorting, Array *const *inputs, const int64_t *axes)
+{
+    const Eval *eval = sorting->eval;
+    Context *context = eval->context;
+    size_t rank = inputs[0]->rank;
+    for (size_t i = 0; i < sorting->row_count; i++)
+        if (context->observer || array_has_poison(inputs[i]))
+            return false;
+    SortKeys keys = sorting->comparator ? comparator_keys(sorting->comparator, inputs)
+                                        : largest_first(context, inputs[0]);
+    if (keys.count == 0)
+        return false;
+    Array *order = order_by_keys(context, keys.items, keys.count,
+                                 result_extents(eval, 0).items[axes[rank - 1]]);
+    int64_t places[MAX_RANK];
+    for (size_t axis = 0; axis < rank; axis++)
+        places[axes[axis]] = (int64_t)axis;
+    for (size_t i = 0; i < eval->op->result_count; i++) {
+        Array *rows = i < sorting->row_count ? take_in_order(context, inputs[i], order) : order;
+        eval->results[i] = fact_array(array_transpose(context, rows, places));
+    }
+    return true;
+}
+
 static void sort_along(const Eval *eval, int64_t axis, ScalarBody *comparator)
 {
     size_t row_count = comparator ? eval->op->result_count : 1;
@@ -94,6 +133,8 @@ static void sort_along(const Eval *eval, int64_t axis, ScalarBody *comparator)
     Array **results = SCRATCH(context, Array *, eval->op->result_count);
     for (size_t i = 0; i < row_count; i++)
         inputs[i] = array_transpose(context, operand_array(eval, i), order);
+    if (sort_by_keys(&sorting, inputs, order))
+        return;
     for (size_t i = 0; i < eval->op->result_count; i++) {
         eval->results[i] = fact_array(new_result(eval, i));
         results[i] = array_transpose(context, eval->results[i].array, order);

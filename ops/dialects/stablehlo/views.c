@@ -55,7 +55,7 @@ static void eval_iota(Eval *eval)
     Integers extents = result_extents(eval, 0);
     int64_t axis = op_number(eval->op, "iota_dimension");
     int64_t length = extents_product(extents) == 0 ? 1 : extents.items[axis];
-    Array *counts = array_new(context, type_integer(context, 64), (Integers){&length, 1});
+    Array *counts = array_new_dirty(context, type_integer(context, 64), (Integers){&length, 1});
     int64_t *items = array_data(counts);
     for (int64_t i = 0; i < length; i++)
         items[i] = i;
@@ -259,16 +259,16 @@ static void map_resize(Map *map)
 
 static const Movement iota = {.static_name = "stablehlo.iota"};
 
-#define IOTA PURE, .eval = eval_iota, .shape = take_stated_shape, .data = &iota
+#define IOTA PURE | FUSES, .eval = eval_iota, .shape = take_stated_shape, .data = &iota
 
 // clang-format off
 const OpDef hlo_view_rows[] = {
     {"stablehlo.iota",               &iota_schema,      IOTA},
-    {"stablehlo.reshape",            &reshape_schema,   MOVEMENT(reshape_shape, map_reshape, 1)},
-    {"stablehlo.broadcast",          &broadcast_schema, MOVEMENT(broadcast_shape, map_broadcast, 1)},
-    {"stablehlo.broadcast_in_dim",   &placed_schema,    MOVEMENT(placed_shape, map_placed, 1)},
-    {"stablehlo.transpose",          &transpose_schema, MOVEMENT(transpose_shape, map_transpose, 1)},
-    {"stablehlo.reverse",            &reverse_schema,   MOVEMENT(like_first_operand, map_reverse, 1)},
+    {"stablehlo.reshape",            &reshape_schema,   VIEW(reshape_shape, map_reshape)},
+    {"stablehlo.broadcast",          &broadcast_schema, VIEW(broadcast_shape, map_broadcast)},
+    {"stablehlo.broadcast_in_dim",   &placed_schema,    VIEW(placed_shape, map_placed)},
+    {"stablehlo.transpose",          &transpose_schema, VIEW(transpose_shape, map_transpose)},
+    {"stablehlo.reverse",            &reverse_schema,   VIEW(like_first_operand, map_reverse)},
     {"stablehlo.set_dimension_size", &resize_schema,    MOVEMENT(resize_shape, map_resize, 1)},
     {"stablehlo.get_dimension_size", &size_schema,      PURE, .eval = eval_size, .infer = infer_size},
 

@@ -1,7 +1,7 @@
 /* `reduce_window`, its dynamic form, and `select_and_scatter`. */
 #include "ops/dialects/stablehlo/combiner.h"
 #include "ops/dialects/stablehlo/custom_call.h"
-#include "ops/dialects/stablehlo/sliding.h"
+#include "ops/dialects/stablehlo/pooling.h"
 
 /* The dynamic form has these as its last operands, and then the padding. */
 static const char *const window_lists[] = {"window_dimensions", "window_strides", "base_dilations",
@@ -65,6 +65,60 @@ static void reduce_window_rule(Rule *rule)
     rule_give_all(rule, window_counts(rule, rule->op->result_count));
 }
 
+static bool slides_by_one(Sliding sliding)
+{
+    return extent_is(sliding.stride, 1) && extent_is(sliding.base_dilation, 1) &&
+           extent_is(sliding.window_dilation, 1);
+}
+
+/* The axis along which each window reaches from its own element to one end, or -1. */
+static int running_axis(const Array *input, const Sliding *slidings)
+{
+    int found = -1;
+    for (size_t axis = 0; axis < input->rank; axis++) {
+        Sliding sliding = slidings[axis];
+        int64_t size = extent_number(sliding.size);
+        int64_t low = extent_number(sliding.low);
+        int64_t high = extent_number(sliding.high);
+        if (!slides_by_one(sliding) || smaller(low, high) != 0 || larger(low, high) != size - 1 ||
+            (size > 1 && (found >= 0 || size != input->extents[axis])))
+            return -1;
+        found = size > 1 ? (int)axis : found;
+    }
+    return found;
+}
+
+static Array *reversed_along(Context *context, const Array *array, int axis)
+{
+    Array *view = array_view(context, array, array_extents(array), array->strides);
+    view->offset += (array->extents[axis] - 1) * array->strides[axis];
+    view->strides[axis] = -array->strides[axis];
+    return view;
+}
+
+/* Cumulative sums and their kin are such windows. Their padding must count for nothing. */
+static Array *running_totals(const Eval *eval, const ScalarBody *combiner, const Sliding *slidings)
+{
+    Context *context = eval->context;
+    Array *input = operand_array(eval, 0);
+    const Type *type = input->element;
+    Meaning meaning = plain_combiner(combiner, type);
+    int axis = running_axis(input, slidings);
+    if (!meaning || axis < 0 || input->extents[axis] <= MOST_TERMS_IN_ORDER ||
+        op_type(eval->op)->element != type)
+        return NULL;
+    Fact initial = eval_scalar_at(eval, 1);
+    const Laws *laws = &meaning_laws[meaning];
+    Special unit = meaning == MEANS_float_add ? ZERO : laws->neutral;
+    if (laws->on_itself != ITSELF && !fact_equal(initial, special_value(context, type, unit)))
+        return NULL;
+    if (extent_is(slidings[axis].high, 0))
+        return scan_in_blocks(eval, meaning, input, (size_t)axis, initial);
+    Array *totals =
+        scan_in_blocks(eval, meaning, reversed_along(context, input, axis), (size_t)axis, initial);
+    return totals ? reversed_along(context, totals, axis) : NULL;
+}
+
 static void eval_reduce_window(Eval *eval)
 {
     Context *context = eval->context;
@@ -72,6 +126,11 @@ static void eval_reduce_window(Eval *eval)
     ScalarBody *combiner =
         op_is(op, "stablehlo.custom_call") ? called_scalar_body(eval) : body_of_region(eval, 0);
     const Sliding *slidings = eval->rule->notes;
+    Array *totals = running_totals(eval, combiner, slidings);
+    if (totals) {
+        eval_return(eval, totals);
+        return;
+    }
     Integers axes = axes_outside(context, 0, operand_rank(op, 0));
     Array **terms = SCRATCH(context, Array *, op->result_count);
     for (size_t i = 0; i < op->result_count; i++) {
@@ -189,11 +248,9 @@ static int64_t select_in(ScalarBody *select, const Array *window)
     return chosen;
 }
 
-static void eval_select_and_scatter(Eval *eval)
+static Array *scatter_one_by_one(const Eval *eval, ScalarBody *select, ScalarBody *scatter)
 {
     Context *context = eval->context;
-    ScalarBody *select = body_of_region(eval, 0);
-    ScalarBody *scatter = widened_combiner(body_of_region(eval, 1));
     const Sliding *slidings = eval->rule->notes;
     const Array *source = combiner_operand(scatter, SOURCE, 1);
     Array *result = array_new(context, source->element, result_extents(eval, 0));
@@ -213,7 +270,16 @@ static void eval_select_and_scatter(Eval *eval)
         }
         temporaries_drop(context, mark);
     }
-    return_converted(eval, 0, result);
+    return result;
+}
+
+static void eval_select_and_scatter(Eval *eval)
+{
+    ScalarBody *select = body_of_region(eval, 0);
+    ScalarBody *scatter = body_of_region(eval, 1);
+    Array *result = scatter_to_extremes(eval, select, scatter, eval->rule->notes);
+    return_converted(eval, 0,
+                     result ?: scatter_one_by_one(eval, select, widened_combiner(scatter)));
 }
 
 static const Schema select_and_scatter_schema = {

@@ -2,6 +2,7 @@
 #include "ops/common/slices.h"
 #include "ops/common/casts.h"
 #include "ops/common/movement.h"
+#include "ops/common/planned_moves.h"
 #include "ops/dialects/tensor/tensor.h"
 
 enum { SOURCE, DESTINATION };
@@ -206,11 +207,24 @@ static bool simplify_insert(Rewriter *rewriter, Op *op)
     return replace_op_with(rewriter, op, state);
 }
 
+static const OpPlan *plan_slice(const Eval *eval, Arena *arena)
+{
+    const Op *op = eval->op;
+    SliceNumbers slice = op_slice_numbers(op);
+    if (count_dynamic(slice.sizes) > 0 || count_dynamic(slice.strides) > 0)
+        return NULL;
+    size_t starts[MAX_RANK];
+    size_t next = (size_t)(op_group(op, "offsets").items - op->operands);
+    for (size_t axis = 0; axis < slice.offsets.count; axis++)
+        starts[axis] = slice.offsets.items[axis] == DYNAMIC ? next++ : 0;
+    return plan_window(eval, arena, starts, IS_AN_ERROR);
+}
+
 const OpDef tensor_slice_rows[] = {
     {"tensor.extract_slice", &extract_schema, PURE, MOVES(slice_rule, map_extract, 1),
-     .fold = fold_extract, .rewrite = simplify_extract},
+     .fold = fold_extract, .rewrite = simplify_extract, .plan = plan_slice},
     {"tensor.insert_slice", &insert_schema, PURE, MOVES(insert_rule, map_insert, 2),
-     .fold = fold_insert, .rewrite = simplify_insert},
+     .fold = fold_insert, .rewrite = simplify_insert, .plan = plan_slice},
     {"tensor.parallel_insert_slice", &parallel_insert_schema, PURE | UPDATES_SHARED,
      MAPS(insert_rule, map_insert, 2), .eval = eval_movement, .rewrite = simplify_insert,
      .parents = "scf.forall.in_parallel"},

@@ -29,7 +29,7 @@ static void eval_fft(Eval *eval)
     if (array_has_poison(numbers))
         unsupported(eval, "cannot compute with poison");
     for (size_t axis = 1; array_count(numbers) > 0 && axis < 3; axis++)
-        fourier_transform(eval, array_data(numbers), extents, axis, false);
+        fourier_transform(eval, numbers, numbers, axis, false);
     Array *kept = array_view(context, numbers, result_extents(eval, 0), numbers->strides);
     for (unsigned part = 0; part < 2; part++)
         eval->results[part] = fact_array(convert_array(eval, array_part(context, kept, part ^ swap),
