@@ -1,6 +1,7 @@
 #include "interp/executor/plans.h"
 
 #include "ops/eval/dispatch.h"
+#include "ops/eval/elementwise.h"
 #include "ops/eval/plan.h"
 
 /* A plan is made when a step has run this often. Most steps run once. */
@@ -24,6 +25,13 @@ static bool are_usual(const Fact *operands, size_t count, uint64_t unread)
     return true;
 }
 
+/* An op without a kernel is only mapped over its operands. */
+static bool may_fuse(const Op *op)
+{
+    return (op_has(op, FUSES) || (!op->info->def.eval && is_meaning_alone(op))) &&
+           !computes_quantized(op);
+}
+
 /* Plans are a cache, and no part of what a routine means. */
 static StepPlan *plans_of(Routine *routine)
 {
@@ -40,7 +48,7 @@ void evaluate_with_plan(Machine *machine, const Code *code, const Step *step, Ev
     StepPlan *own = &plans_of(owner)[step - code->steps];
     bool is_whole_op = step->def == &step->op->info->def;
     if (own->runs == 0)
-        own->may_defer = is_whole_op && op_has(step->op, FUSES) && !computes_quantized(step->op);
+        own->may_defer = is_whole_op && may_fuse(step->op);
     /* Compiled code reads the bytes of what it is given. */
     eval->may_defer = own->may_defer && !machine->apart;
     if (!own->may_defer)

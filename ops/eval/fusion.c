@@ -305,6 +305,15 @@ bool run_loop_into(Context *context, const ElementLoop *loop, Array *const *oper
     return !pipeline->has_failed;
 }
 
+void compute_into(Context *context, const Array *target, const Array *source)
+{
+    const Deferred *deferred = lined_up(source);
+    if (deferred && !target->storage->defined)
+        run_loop_into(context, &deferred->loop, deferred->pending.operands, (Array *)target);
+    else
+        array_copy(context, target, source);
+}
+
 static void compute_deferred(Context *context, Storage *storage)
 {
     Temporaries mark = temporaries_mark(context);

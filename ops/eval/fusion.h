@@ -21,6 +21,10 @@ Array *defer_loop(Context *context, const ElementLoop *loop, Array *const *opera
 bool run_loop_into(Context *context, const ElementLoop *loop, Array *const *operands,
                    Array *target);
 
+/* As array_copy, to a packed target. A pending source is computed straight into it, and may read
+ * each element of the target that it is to replace. Nothing else refers to the source. */
+void compute_into(Context *context, const Array *target, const Array *source);
+
 /* For a kernel that consumes an array block by block, so that it need never be stored. */
 
 typedef struct Pipeline Pipeline;

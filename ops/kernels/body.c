@@ -204,6 +204,7 @@ static void align(Context *context, Fact *values, size_t count)
 static void apply_step(const Eval *outer, BodyNode *step, const Fact *operands)
 {
     Eval eval = {outer->context, outer->host, step->op, operands, &step->value};
+    eval.may_defer = outer->may_defer;
     if (step->scalar.meaning)
         step->value = map_scalar(&eval, &step->scalar, operands);
     else

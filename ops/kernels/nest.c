@@ -3,6 +3,7 @@
 
 #include "attrs/array/observer.h"
 #include "ops/eval/elementwise.h"
+#include "ops/eval/fusion.h"
 #include "ops/eval/inspector.h"
 #include "ops/kernels/kernels.h"
 
@@ -208,6 +209,13 @@ static Integers choose_tile(const Schedule *schedule)
     return (Integers){tile, loops.count};
 }
 
+static void spend_on_tiles(const Schedule *schedule)
+{
+    const ScalarBody *body = schedule->nest.body;
+    eval_spend(body->eval, size_multiply(extents_product(schedule->nest.loops) / TILED_PER_STEP + 1,
+                                         body->steps.count + 1));
+}
+
 static void run_tiles(const Schedule *schedule, Integers tile)
 {
     Context *context = schedule->context;
@@ -217,9 +225,7 @@ static void run_tiles(const Schedule *schedule, Integers tile)
     int64_t *box = SCRATCH(context, int64_t, loops.count);
     for (size_t loop = 0; loop < loops.count; loop++)
         counts[loop] = (loops.items[loop] - 1) / tile.items[loop] + 1;
-    const ScalarBody *body = schedule->nest.body;
-    eval_spend(body->eval,
-               size_multiply(extents_product(loops) / TILED_PER_STEP + 1, body->steps.count + 1));
+    spend_on_tiles(schedule);
     for (size_t i = 0; i < schedule->output_count; i++)
         if (is_wide_sum(schedule, &schedule->outputs[i]))
             schedule->outputs[i].sums =
@@ -237,6 +243,56 @@ static void run_tiles(const Schedule *schedule, Integers tile)
     for (size_t i = 0; i < schedule->output_count; i++)
         if (schedule->outputs[i].sums)
             wide_sums_finish(context, schedule->outputs[i].sums);
+}
+
+/* Maps. */
+
+static bool can_be_deferred(Context *context, const BodyNode *step)
+{
+    ElementLoop loop;
+    return step->input_count == 0 ||
+           (step->scalar.meaning && find_element_loop(context, &step->scalar, 0, &loop) &&
+            !loop.may_fail);
+}
+
+/* A large map over values is one pipeline, unless some step would have to be computed whole. */
+static bool is_worth_fusing(const Schedule *schedule)
+{
+    const Nest *nest = &schedule->nest;
+    const ScalarBody *body = nest->body;
+    const Host *host = body->eval->host;
+    if (schedule->output_count != 1 || schedule->reduced || host->is_folding || host->stop_on ||
+        body->steps.count == 0 || extents_product(nest->loops) < LEAST_DEFERRED ||
+        !array_is_packed(schedule->outputs->target))
+        return false;
+    for (size_t i = 0; i < body->argument_count; i++) {
+        const Storage *storage = nest->views[i] ? nest->views[i]->storage : NULL;
+        if (storage && body->arguments[i].use_count > 0 && (storage->is_buffer || storage->defined))
+            return false;
+    }
+    for (size_t i = 0; i < body->steps.count; i++)
+        if (!can_be_deferred(schedule->context, body->steps.items[i]))
+            return false;
+    return true;
+}
+
+static void run_fused(const Schedule *schedule)
+{
+    Context *context = schedule->context;
+    ScalarBody *body = schedule->nest.body;
+    const Eval *outer = body->eval;
+    Eval deferring = *outer;
+    deferring.may_defer = true;
+    spend_on_tiles(schedule);
+    Temporaries mark = temporaries_mark(context);
+    body->eval = &deferring;
+    compute_tile(schedule, first_iteration, schedule->nest.loops);
+    body->eval = outer;
+    Array *values = node_over_tile(context, schedule->outputs->yield, schedule->nest.loops);
+    /* The steps would otherwise seem to be needed later, and be stored. */
+    keep_only_arrays(context, mark, &values, 1);
+    compute_into(context, schedule->outputs->target, values);
+    temporaries_drop(context, mark);
 }
 
 /* Sums of products. */
@@ -329,6 +385,10 @@ bool run_nest_in_tiles(const Nest *nest, bool is_forced)
 {
     note_order(nest);
     Schedule schedule = make_schedule(nest);
+    if (is_worth_fusing(&schedule)) {
+        run_fused(&schedule);
+        return true;
+    }
     count_repeats(&schedule);
     BodyNode *product = schedule.repeats == 1 ? find_product(&schedule) : NULL;
     /* The matrix kernel adds this few in order, and every other way must round as it does. */

@@ -1,5 +1,6 @@
 /* Nests that combine terms by one scalar meaning, for ops that have no body of their own. */
 #include "ops/kernels/nest.h"
+#include "ops/kernels/totals.h"
 
 enum { TOTALS, TERMS, FACTORS, MASK, VIEW_COUNT };
 
@@ -50,8 +51,27 @@ Nest nest_of_reduction(const Eval *eval, Reduction reduction, Array *totals)
                   reduction.may_reassociate};
 }
 
+/* NULL unless it is a long reduction of plain terms, in any order, from a single start. */
+static Array *reduce_long(const Eval *eval, Reduction reduction, Axes reduced, const Array *start)
+{
+    Context *context = eval->context;
+    Integers extents = array_extents(reduction.terms);
+    reduced &= word_mask((unsigned)extents.count);
+    if (reduction.factors || reduction.mask || reduction.is_negated || !reduction.may_reassociate ||
+        !array_is_splat(start) || start->element != reduction.terms->element ||
+        extents_product(extents_along(context, extents, reduced)) <= MOST_TERMS_IN_ORDER)
+        return NULL;
+    Array *totals = reduce_in_blocks(eval, reduction.combiner, reduction.terms, reduced,
+                                     array_nth(context, start, 0), false);
+    return totals ? array_reshape(context, totals, extents_along(context, extents, ~reduced))
+                  : NULL;
+}
+
 Array *reduce_along(const Eval *eval, Reduction reduction, Axes reduced, const Array *start)
 {
+    Array *totals = reduce_long(eval, reduction, reduced, start);
+    if (totals)
+        return totals;
     Nest nest = nest_of_reduction(
         eval, reduction,
         array_broadcast(eval->context, start, array_extents(reduction.terms), NULL));

@@ -324,7 +324,7 @@ static const Schema clamp = {
                 .attributes = "max_val: any, min_val: any, nan_mode?: any")};
 
 #define BROADCASTS(...) PURE, .shape = broadcast_rule, .data = &((const TosaOperator){__VA_ARGS__})
-#define MAPPED(...) BROADCASTS(__VA_ARGS__), .eval = eval_operator
+#define MAPPED(...) FUSES | BROADCASTS(__VA_ARGS__), .eval = eval_operator
 #define WITH_LAWS .infer = infer_operator, .fold = fold_operator
 #define LAWFUL(...) MAPPED(__VA_ARGS__), WITH_LAWS
 #define INTEGERS(meaning) MEANS_##meaning, MEANS_##meaning

@@ -200,6 +200,7 @@ static void map_packed(const Eval *eval, IntegerFunction *function, IntegerCall 
     size_t steps[MOST_ARRAYS];
     bool has_poison = false;
     for (size_t i = 0; i < operands.count; i++) {
+        array_compute(eval->context, operands.items[i]);
         starts[i] = array_data(operands.items[i]);
         steps[i] = array_is_splat(operands.items[i]) ? 0 : operands.items[i]->element->size;
         has_poison |= array_has_poison(operands.items[i]);

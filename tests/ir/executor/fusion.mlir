@@ -94,3 +94,24 @@ func.func @poison() -> (i32, i32) {
   %good = tensor.extract %doubles[%eight] : !list
   return %bad, %good : i32, i32
 }
+
+#id = affine_map<(i) -> (i)>
+
+// A linalg body is one chain too, and may read the output that it replaces: 2 * 7 * 7 + 7.
+// CHECK: 105
+func.func @body() -> i32 {
+  %counts = stablehlo.iota dim = 0 : !list
+  %doubles = arith.addi %counts, %counts : !list
+  %result = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]}
+      ins(%counts : !list) outs(%doubles : !list) {
+  ^bb0(%in: i32, %out: i32):
+    %index = linalg.index 0 : index
+    %count = arith.index_cast %index : index to i32
+    %product = arith.muli %in, %out : i32
+    %sum = arith.addi %product, %count : i32
+    linalg.yield %sum : i32
+  } -> !list
+  %seven = arith.constant 7 : index
+  %element = tensor.extract %result[%seven] : !list
+  return %element : i32
+}
