@@ -276,6 +276,7 @@ typedef enum GrayAreas {
     READS_NAN_BITS = 1 << 0,
     MAP_DIVIDES_BY_NEGATIVE = 1 << 1,
     MAP_OVERFLOWS = 1 << 2,
+    HAS_VIRTUAL_TENSOR = 1 << 3,
 } GrayAreas;
 
 /* Runs the function again to find them. */

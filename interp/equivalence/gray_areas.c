@@ -1,6 +1,9 @@
-/* Watches a run for steps that Pleat gives a result, where MLIR's passes may assume another. */
+/* Watches a run for steps that Pleat gives a result, where MLIR's passes may assume another,
+ * and for those that cost far less than their lowerings do. */
 #include "interp/equivalence/check.h"
 #include "ops/eval/elementwise.h"
+
+enum { LARGE_TENSOR = 1 << 16 };
 
 static bool holds_nan(Context *context, const Type *type, Fact value)
 {
@@ -48,6 +51,21 @@ static GrayAreas gray_areas_of_map(const Machine *machine, const Step *step)
     return fact_is_number(scalar_result(machine->host.context, &scalar, a, b)) ? 0 : MAP_OVERFLOWS;
 }
 
+/* A splat, or another view that repeats elements, costs nothing until it is made a buffer. */
+static bool takes_virtual_tensor(const Machine *machine, const Step *step)
+{
+    const Frame *frame = top_frame(machine);
+    for (size_t i = 0; step->kind == STEP_EVALUATE && i < step->operand_count; i++) {
+        Fact operand =
+            machine_read(machine, frame, frame->routine->operands[step->first_operand + i]);
+        if (operand.kind == FACT_ARRAY &&
+            array_count(operand.array) >
+                larger(LARGE_TENSOR, (int64_t)operand.array->storage->size))
+            return true;
+    }
+    return false;
+}
+
 static void watch_step(const Machine *machine, void *data)
 {
     GrayAreas *areas = data;
@@ -56,6 +74,7 @@ static void watch_step(const Machine *machine, void *data)
         return;
     const Step *step = &frame->routine->code->steps[frame->at->origin];
     const OpDef *def = &step->op->info->def;
+    *areas |= takes_virtual_tensor(machine, step) ? HAS_VIRTUAL_TENSOR : 0;
     if (def->meaning || def->choose_meaning)
         *areas |= reads_nan_bits(machine, step->op) ? READS_NAN_BITS : 0;
     else if (step->kind == STEP_SCALAR)

@@ -54,7 +54,8 @@ static bool has_race(const Pair *pair, const TrialInput *input, const Behaviour 
 }
 
 /* NULL unless the first version was free to do otherwise. */
-static const char *excuse_for(const Pair *pair, const TrialInput *input, const Behaviour *before)
+static const char *freedom_of_first(const Pair *pair, const TrialInput *input,
+                                    const Behaviour *before)
 {
     TrialInput other = *input;
     other.runs_backwards = true;
@@ -92,6 +93,23 @@ static bool overflows_on_huge_index(const Subject *second, const TrialInput *inp
            gray_areas_of_run(second, input) & MAP_OVERFLOWS;
 }
 
+/* NULL unless a finding against the second version shows nothing. */
+static const char *excuse_for(const Pair *pair, const TrialInput *input, Verdict verdict,
+                              const Behaviour *before, const Behaviour *after)
+{
+    if (verdict != DIFFERS && verdict != IS_UNDECIDED)
+        return NULL;
+    if (overflows_on_huge_index(after->subject, input))
+        return "they differ, but an affine map overflows on a huge index";
+    if (verdict == DIFFERS)
+        return freedom_of_first(pair, input, before);
+    /* On a tame input the size is the program's own, and it must be compared at that size. */
+    if (after->ending == RAN_OUT && !input->is_tame &&
+        gray_areas_of_run(&pair->before, input) & HAS_VIRTUAL_TENSOR)
+        return "a tensor is too large for a buffer";
+    return NULL;
+}
+
 static const Subject *second_version(const Pair *pair, const TrialInput *input,
                                      const Behaviour *before)
 {
@@ -116,10 +134,7 @@ static Finding try_second(const Pair *pair, const TrialInput *input, const Behav
     TrialInput extended = with_out_parameters(pair, input, before);
     const Behaviour *after = observe(second_version(pair, input, before), &extended);
     Finding finding = compare(pair, input, before, after);
-    const char *excuse = finding.verdict == DIFFERS ? excuse_for(pair, input, before) : NULL;
-    if (!excuse && (finding.verdict == DIFFERS || finding.verdict == IS_UNDECIDED) &&
-        overflows_on_huge_index(after->subject, &extended))
-        excuse = "they differ, but an affine map overflows on a huge index";
+    const char *excuse = excuse_for(pair, &extended, finding.verdict, before, after);
     if (excuse)
         finding = (Finding){IS_INCONCLUSIVE, excuse};
     finding.steps += after->steps;

@@ -93,9 +93,15 @@ static bool find_overlap(const Eval *eval, const Window *window, Overlap *overla
         overlap->extents[axis] = larger(smaller(wanted - overlap->in_window[axis], room), 0);
         overlap->cut |= (uint64_t)(overlap->extents[axis] < wanted) << axis;
         overlap->missed |= (uint64_t)(overlap->extents[axis] == 0) << axis;
+        /* The ops speak only of lanes past the end, and their lowerings look for no others. */
+        eval->host->has_chosen_freely |= start < 0 && window->may_leave >> axis & 1;
     }
-    if (overlap->missed & window->may_leave || mask_is_off(eval, window->mask))
+    if (mask_is_off(eval, window->mask))
         return false;
+    if (overlap->missed & window->may_leave) {
+        eval->host->has_chosen_freely |= (overlap->cut & ~window->may_leave) != 0;
+        return false;
+    }
     if (!window->mask && overlap->cut & ~window->may_leave)
         out_of_bounds(eval, window);
     return true;
@@ -218,6 +224,10 @@ void eval_vector_load(Eval *eval)
     for (size_t axis = window.base->rank - poison->rank; axis < window.base->rank; axis++)
         window.may_leave |= 1ULL << axis;
     Array *lanes = window_read(eval, &window, poison);
+    /* A target need not allow a load that is out of bounds. */
+    Overlap overlap;
+    find_overlap(eval, &window, &overlap);
+    eval->host->has_chosen_freely |= overlap.cut != 0;
     eval_return(eval, array_reshape(eval->context, lanes, array_extents(poison)));
 }
 
