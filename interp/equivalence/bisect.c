@@ -192,7 +192,10 @@ static pleat_status take_dump(Bisector *bisector, pleat_module *module, const pl
     pleat_module *whole;
     pleat_status status = pleat_with_symbol(bisector->latest, module, dump->symbol, &whole);
     drop_version(bisector, module);
-    return status ? status : take_version(bisector, whole, pass, dump->symbol);
+    if (status != PLEAT_OK)
+        return status;
+    owner_skip_copies(whole->owner);
+    return take_version(bisector, whole, pass, dump->symbol);
 }
 
 static pleat_status take_source(Bisector *bisector, pleat_source source)

@@ -67,3 +67,32 @@ LIBRARY_TEST(a_check_says_how_far_it_has_come)
     CHECK_DONE(library, pleat_check(before, after, &options, (pleat_sink){0}));
     CU_ASSERT(last.number == 1 && last.count == 1 && last.tried == 9);
 }
+
+/* Each dump is put in a copy of the version before, and those must not all be kept. */
+TEST(a_log_of_single_functions_is_bisected_in_little_memory)
+{
+    enum { FUNCTIONS = 100, MEMORY = 48 << 20 };
+    static const char function[] =
+        "func.func @f%d() -> tensor<2xi8> {\n"
+        "  %%c = arith.constant {step = \"%s\"} dense<[1, %d]> : tensor<2xi8>\n"
+        "  return %%c : tensor<2xi8>\n"
+        "}\n";
+    Text module = text_in(&context->scratch);
+    Text log = text_in(&context->scratch);
+    for (int i = 0; i < FUNCTIONS; i++) {
+        put_format(&module, function, i, "old", 2);
+        put(&log, "// -----// IR Dump After CSE (cse) //----- //\n");
+        put_format(&log, function, i, "new", i + 1 < FUNCTIONS ? 2 : 3);
+    }
+    pleat_source sources[] = {source_named("module", text_string(&module).bytes),
+                              source_named("log", text_string(&log).bytes)};
+    pleat_context *library = pleat_context_create(&(pleat_options){.memory_limit = MEMORY});
+    pleat_bisection bisection;
+    CHECK_REFUSED(library, pleat_bisect(library, sources, 2, NULL, (pleat_sink){0}, &bisection),
+                  PLEAT_FAILED, "1 function differs");
+    CU_ASSERT_EQUAL(bisection.step_count, FUNCTIONS);
+    Text printed = text_in(&context->scratch);
+    CHECK_DONE(library, pleat_print(bisection.after, 0, (pleat_sink){write_to_text, &printed}));
+    CU_ASSERT_PTR_NULL(strstr(text_string(&printed).bytes, "old"));
+    pleat_context_destroy(library);
+}
