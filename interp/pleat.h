@@ -678,6 +678,9 @@ pleat_status pleat_define(pleat_context *context, const pleat_source *source);
 /* As a line of such a file would: "!my.fixed<#bits>" may be represented by "i#bits". */
 pleat_status pleat_define_type(pleat_context *context, const char *type,
                                const char *representation);
+/* A lent type, with its representation in place of any such type: "tensor<4xi32>" for
+ * "tensor<4x!my.fixed<32>>". Data for the first is data for the second. NULL if it is no type. */
+const char *pleat_represented_type(pleat_module *module, const char *type);
 
 /* Ops and functions of your own, defined in C.
  *

@@ -95,7 +95,7 @@ static Hook *keep_hook(Engine *engine, Hook hook)
     return kept;
 }
 
-PyObject *engine_define(Engine *engine, PyObject *arguments)
+PyObject *engine_add_hook(Engine *engine, PyObject *arguments)
 {
     pleat_definition definition = {.run = run_hook};
     int number;

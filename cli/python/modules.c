@@ -1,6 +1,15 @@
 /* Reading, printing, running and folding. */
 #include "cli/python/engine.h"
 
+PyObject *engine_define(Engine *engine, PyObject *arguments)
+{
+    pleat_source source;
+    if (!parse_source(engine, arguments, &source))
+        return NULL;
+    release_gil(engine);
+    return none_if(has_finished(engine, pleat_define(engine->context, &source)));
+}
+
 PyObject *engine_read(Engine *engine, PyObject *arguments)
 {
     pleat_source source;
@@ -10,6 +19,14 @@ PyObject *engine_read(Engine *engine, PyObject *arguments)
         return PyErr_Format(PyExc_RuntimeError, "the engine already has a module");
     release_gil(engine);
     return none_if(has_finished(engine, pleat_read(engine->context, &source, &engine->module)));
+}
+
+PyObject *engine_represented_type(Engine *engine, PyObject *arguments)
+{
+    const char *type;
+    if (!PyArg_ParseTuple(arguments, "s", &type))
+        return NULL;
+    return string_of(pleat_represented_type(engine->module, type) ?: type);
 }
 
 PyObject *printed_module(Engine *engine, pleat_module *module, unsigned flags)

@@ -1,5 +1,6 @@
 /* Gives a context the ops and types that are defined in MLIR. */
 #include "interp/api/api.h"
+#include "interp/api/data.h"
 #include "ops/defined/definitions.h"
 
 static void add_text(Context *context, const char *name, String text, unsigned first_line)
@@ -61,4 +62,22 @@ pleat_status pleat_define(pleat_context *context, const pleat_source *source)
 pleat_status pleat_define_type(pleat_context *context, const char *type, const char *representation)
 {
     return define_by(context, JOB(add_type_line, context->context, type, representation));
+}
+
+static void write_represented(Text *text, const void *spelling)
+{
+    Context *context = text->arena->context;
+    const Type *type = type_of_text(context, spelling);
+    type = type->representation ?: type;
+    if (type_is_shaped(type) && type->element->representation) {
+        Type plain = *type;
+        plain.element = type->element->representation;
+        type = type_intern(context, &plain);
+    }
+    put(text, type_text(type));
+}
+
+const char *pleat_represented_type(pleat_module *module, const char *type)
+{
+    return api_lend(module->owner, write_represented, type);
 }

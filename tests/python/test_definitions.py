@@ -86,5 +86,28 @@ class Ops(Case):
         expected = dict(a=True, b=True, c=-7, d=np.inf, e='é"\\\n', f=(1, -2), g=(3, 4), i="i32")
         self.assertEqual(seen, expected)
 
+    def test_a_type_of_your_own_passes_as_its_representation(self):
+        definitions = """
+        !my.int<#w> = i#w
+        !my.pair = tensor<2xf32>
+        func.func @my.twice(%x: !my.int<#w>) -> !my.int<#w> {
+          %y = arith.addi %x, %x : !my.int<#w>
+          return %y : !my.int<#w>
+        }"""
+        text = """
+        !t = tensor<2x!my.int<16>>
+        func.func @main(%x: !t, %p: !my.pair) -> (!t, !my.pair) {
+          %y = my.twice %x : !t
+          %q = "my.swap"(%p) : (!my.pair) -> !my.pair
+          return %y, %q : !t, !my.pair
+        }"""
+        module = pleat.read(text, define=[definitions], ops={"my.swap": lambda pair: pair[::-1]})
+        doubled, swapped = module.run([1, -2], [3, 4])
+        self.assert_same(doubled, np.int16([2, -4]))
+        self.assert_same(swapped, np.float32([4, 3]))
+        self.assertEqual(module.debug([1, -2])["%x[1]"], -2)
+        self.assertTrue(pleat.check(module, module.fold(), inputs=5))
+        self.assertRaises(pleat.InputError, pleat.read, text, define="func.func @my.twice(")
+
     def test_a_known_dialect_cannot_be_redefined(self):
         self.assert_refused("dialect of its own", pleat.read, CLAMP, ops={"arith.addi": abs})

@@ -11,10 +11,10 @@ from typing import Any
 
 from . import _core
 from ._attributes import attribute_value
-from ._layout import Data, layout_of
+from ._layout import Data, Layout
 from ._sources import Source
 from .definitions import Arrays, Hook
-from .errors import Diagnostic, UsageError, error_of
+from .errors import Diagnostic, Error, UsageError, error_of
 
 Decoder = codecs.getincrementaldecoder("utf-8")
 
@@ -49,6 +49,10 @@ class Settings:
     growth: int = 0
     compile: str = "hot"
     hooks: tuple[Hook, ...] = ()
+    definitions: tuple[Source, ...] = ()
+
+    def layout(self, type_text: str) -> Layout:
+        return _layout(type_text, self.index_bits, self.definitions)
 
 
 class Engine(_core.Engine):
@@ -68,7 +72,9 @@ class Engine(_core.Engine):
         engine._settings = settings
         engine._decoder = Decoder("replace")
         for number, hook in enumerate(settings.hooks):
-            engine.define(number, hook.name, hook.is_op, hook.is_pure)
+            engine.add_hook(number, hook.name, hook.is_op, hook.is_pure)
+        for definitions in settings.definitions:
+            engine.define(*definitions)
         engine.read(*source)
         return engine
 
@@ -82,9 +88,9 @@ class Engine(_core.Engine):
         result_types: Sequence[str],
         attributes: Sequence[tuple[str, str]],
     ) -> tuple[Arrays, Arrays]:
-        hook, index_bits = self._settings.hooks[number], self._settings.index_bits
+        hook = self._settings.hooks[number]
         keywords = {name: _attribute(text) for name, text in attributes if hook.wants(name)}
-        return hook.call(operands, result_types, keywords, index_bits)
+        return hook.call(operands, result_types, keywords, self._settings.layout)
 
     def _error(
         self, status: int, text: bytes, diagnostics: Sequence[Any], cause: BaseException | None
@@ -98,14 +104,26 @@ class Engine(_core.Engine):
         return cause
 
 
+@functools.lru_cache(maxsize=4096)
+def _layout(type_text: str, index_bits: int, definitions: tuple[Source, ...]) -> Layout:
+    """A type that the user has defined passes as its representation."""
+    if definitions and "!" in type_text:
+        settings = Settings(index_bits=index_bits, definitions=definitions)
+        type_text = Engine.reading(Source(b"", b""), settings).represented_type(type_text)
+    return Layout(type_text, index_bits)
+
+
 def _read_literal(literal: str, type_text: str) -> Any:
     """Has the library read it, since a float or dense elements may be spelled in many ways."""
     identity = f"func.func @main(%x: {type_text}) -> {type_text} {{ return %x : {type_text} }}"
     engine = Engine.reading(Source(b"<attribute>", identity.encode()), Settings())
     results, _ = engine.run(None, ((None, literal, False),), (), 0)
-    return layout_of(type_text, 64).load(results[0], "an attribute")
+    return Layout(type_text, 64).load(results[0], "an attribute")
 
 
 @functools.lru_cache(maxsize=256)
 def _attribute(text: str) -> Any:
-    return attribute_value(text, _read_literal)
+    try:
+        return attribute_value(text, _read_literal)
+    except Error:
+        return text

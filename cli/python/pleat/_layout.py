@@ -66,9 +66,6 @@ class Layout:
         return array[()] if self._is_scalar and not data[1] else array
 
 
-layout_of = functools.lru_cache(maxsize=4096)(Layout)
-
-
 def has_same_bytes(first: Array, second: Array) -> bool:
     """Of two stored arrays. Unlike `==`, it holds for a NaN."""
     left, right = first.ravel(), second.ravel()

@@ -34,8 +34,8 @@ def _as_utf8(text: bytes, name: str) -> bytes:
 
 def _contents(source: Any) -> bytes:
     if isinstance(source, str):
-        if re.fullmatch(r"[^\s{}]*\.(mlir|mlirbc|log)", source[:4096]):
-            raise UsageError(f"a str is a module's text; to read {source}, give a pathlib.Path")
+        if re.fullmatch(r"[^\s{}]*\.(mlir|mlirbc|log|defs)", source[:4096]):
+            raise UsageError(f"a str is MLIR's text; to read {source}, give a pathlib.Path")
         return source.encode(errors="surrogatepass")
     if isinstance(source, (bytes, bytearray, memoryview)):
         return bytes(source)

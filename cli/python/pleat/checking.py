@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ._engine import Engine, Settings, in_range, printable
-from ._layout import Data, layout_of
+from ._layout import Data
 from ._sources import Source, source_of
 from .errors import Error, UsageError
 from .module import Call, Module
@@ -103,16 +103,16 @@ class Bisection:
         return self.text
 
 
-def _value(type_text: str, data: Data | None, index_bits: int) -> Any:
+def _value(type_text: str, data: Data | None, settings: Settings) -> Any:
     try:
-        return layout_of(type_text, index_bits).load(data, "a value")
+        return settings.layout(type_text).load(data, "a value")
     except Error:
         return None
 
 
-def _comparison(record: Any, index_bits: int) -> Comparison:
+def _comparison(record: Any, settings: Settings) -> Comparison:
     verdict, method, fields, lists = record
-    values = [[_value(text, data, index_bits) for _, text, data in each] for each in lists]
+    values = [[_value(text, data, settings) for _, text, data in each] for each in lists]
     return Comparison(VERDICTS[verdict], METHODS[method], *fields, *values)
 
 
@@ -145,7 +145,9 @@ def _shared_settings(versions: Sequence[Any]) -> Settings:
     if len({settings.index_bits for settings in every}) > 1:
         raise UsageError("the modules were read with different index_bits")
     hooks = {(hook.name, hook.is_op): hook for settings in every[::-1] for hook in settings.hooks}
-    return dataclasses.replace(every[0], hooks=tuple(hooks.values())) if every else Settings()
+    files = {file.text: file for settings in every for file in settings.definitions}
+    first = every[0] if every else Settings()
+    return dataclasses.replace(first, hooks=(*hooks.values(),), definitions=(*files.values(),))
 
 
 def _call(module: Module, engine: Engine, args: Arguments, entry: str | None) -> Call:
@@ -178,7 +180,7 @@ def check(
     engine = Engine.reading(first._source(), settings)
     call = _call(first, engine, args, entry)
     text, (error, records) = engine.check(second._source(), call, chosen)
-    functions = [_comparison(record, settings.index_bits) for record in records]
+    functions = [_comparison(record, settings) for record in records]
     if error and all(function.verdict in VERDICTS[:2] for function in functions):
         raise error
     return Check(error is None, functions, printable(text))
@@ -239,7 +241,7 @@ def bisect(
     if error and not wrong and not uncompared:
         raise error
     steps = [
-        Step(name, symbol, [_comparison(record, settings.index_bits) for record in comparisons])
+        Step(name, symbol, [_comparison(record, settings) for record in comparisons])
         for name, symbol, comparisons in records
     ]
     before, after = (_module(text, settings) for text in texts) if wrong else (None, None)

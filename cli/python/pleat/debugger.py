@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._engine import Engine, printable
-from ._layout import layout_of
+from ._engine import Engine, Settings, printable
 from .errors import Error, Location
 
 # These three are in the order of their enums in pleat.h.
@@ -87,10 +86,10 @@ class Debugger:
     or the name of an op. Names mean what they do in the selected frame.
     """
 
-    def __init__(self, engine: Engine, index_bits: int) -> None:
+    def __init__(self, engine: Engine, settings: Settings) -> None:
         """Use `Module.debug`."""
         self._engine = engine
-        self._index_bits = index_bits
+        self._settings = settings
         self._selected = 0
 
     def _stop(self, fields: Sequence[Any]) -> Stop:
@@ -196,7 +195,7 @@ class Debugger:
     def __getitem__(self, expression: str) -> Any:
         """A copy of the value, as an array or a scalar."""
         type_text, data = self._engine.value(expression)
-        return layout_of(type_text, self._index_bits).load(data, expression)
+        return self._settings.layout(type_text).load(data, expression)
 
     def __setitem__(self, expression: str, value: Any) -> None:
         """Changes a value or some of its elements. The run from here on is forgotten."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._elements import Array
-from ._layout import Data, Layout, has_same_bytes, layout_of
+from ._layout import Data, Layout, has_same_bytes
 from .errors import UsageError
 
 Function = Callable[..., Any]
@@ -61,16 +61,16 @@ class Hook:
         operands: Sequence[tuple[str, Data]],
         result_types: Sequence[str],
         attributes: dict[str, Any],
-        index_bits: int,
+        layout_of: Callable[[str], Layout],
     ) -> tuple[Arrays, Arrays]:
         """Gives the results, and the new contents of each operand that is a changed buffer."""
         given = [
-            _Operand(layout_of(text, index_bits), data, f"operand {number} of '{self.name}'")
+            _Operand(layout_of(text), data, f"operand {number} of '{self.name}'")
             for number, (text, data) in enumerate(operands)
         ]
         answer = self._function(*[operand.value for operand in given], **attributes)
         results = tuple(
-            layout_of(text, index_bits).store(value, f"a result of '{self.name}'", converts=True)
+            layout_of(text).store(value, f"a result of '{self.name}'", converts=True)
             for text, value in zip(result_types, self._listed(answer, len(result_types)))
         )
         return results, tuple(operand.new_contents() for operand in given)

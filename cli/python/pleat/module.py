@@ -8,7 +8,6 @@ from typing import Any
 
 from ._engine import COMPILING, Engine, Settings, decoded, in_range
 from ._jax import Convention, TreeSignature
-from ._layout import layout_of
 from ._signature import Argument, Parameter, Signature
 from ._sources import Source, source_of
 from .analysis import Analysis
@@ -77,10 +76,10 @@ class Module:
 
     def _signature(self, engine: Engine, entry: str | None) -> Signature:
         if entry not in self._signatures:
-            bits = self._settings.index_bits
+            layout_of = self._settings.layout
             named, types = engine.signature(_symbol(entry))
-            parameters = [Parameter(name, layout_of(text, bits)) for name, text in named]
-            results = [layout_of(text, bits) for text in types]
+            parameters = [Parameter(name, layout_of(text)) for name, text in named]
+            results = [layout_of(text) for text in types]
             self._signatures[entry] = (
                 TreeSignature(parameters, results, self._convention)
                 if self._convention and entry is None
@@ -182,7 +181,7 @@ class Module:
         """A debugger that stands before the entry's first op. It has copies of the arguments."""
         engine = self._take_engine()
         engine.debug(*self._call(engine, args, kwargs, entry, assume, stop_on))
-        return Debugger(engine, self._settings.index_bits)
+        return Debugger(engine, self._settings)
 
     def text(self, *, generic: bool = False, locations: bool = False) -> str:
         """The module as MLIR. `str(module)` is the same."""
@@ -210,6 +209,7 @@ def read(
     *,
     name: str | None = None,
     dump: int | None = None,
+    define: Any = (),
     functions: Mapping[str, Function] | None = None,
     ops: Mapping[str, Function] | None = None,
     index_bits: int = 64,
@@ -224,14 +224,18 @@ def read(
     `jax.jit(f).lower(...)` or `jax.export` gives. `name` stands for it in messages. Of a log of IR
     dumps, `dump` is the one to read, counting from 1; by default the last.
 
-    `functions` gives bodies to declarations, and `ops` meanings to ops of your own dialect, by
-    name. `memory_limit` is in bytes. The other options are those of the command. So loops that
-    take long are compiled by the system's C compiler, unless `compile` is "never".
+    `define` is MLIR whose functions say what the ops of your own dialect do: text, bytes, a
+    pathlib.Path, or a list of those. `ops` says so with Python's functions, by name, and
+    `functions` gives bodies to declarations.
+
+    `memory_limit` is in bytes. The other options are those of the command. So loops that take long
+    are compiled by the system's C compiler, unless `compile` is "never".
     """
     if compile not in COMPILING:
         raise UsageError("compile must be 'hot', 'never' or 'always'")
     hooks = [Hook(key, function, is_op=False) for key, function in (functions or {}).items()]
     hooks += [Hook(key, function, is_op=True) for key, function in (ops or {}).items()]
+    files = define if isinstance(define, (list, tuple)) else [define]
     settings = Settings(
         index_bits=in_range("index_bits", index_bits, 1, 64),
         vscale=in_range("vscale", vscale, 1),
@@ -239,6 +243,7 @@ def read(
         memory_limit=in_range("memory_limit", memory_limit, 1, 2**63),
         compile=compile,
         hooks=tuple(hooks),
+        definitions=tuple(source_of(file, None, 0)[0] for file in files),
     )
     text, convention = source_of(source, name, in_range("dump", dump, 1))
     module = Module(text, settings, convention)
