@@ -93,6 +93,8 @@ typedef struct pleat_diagnostic {
 
 /* Why the last call that failed did so. They last until another fails, or its module is freed. */
 const pleat_diagnostic *pleat_diagnostics(const pleat_context *context, size_t *count);
+/* So that it can be seen whether any of the next calls fails, even one that returns no status. */
+void pleat_clear_diagnostics(pleat_context *context);
 
 typedef struct pleat_source {
     /* For diagnostics. */

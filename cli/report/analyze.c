@@ -111,6 +111,7 @@ pleat_status print_analysis(const Request *request, Report report, pleat_sink ou
 {
     Writer writer;
     report.out = &writer;
+    pleat_clear_diagnostics(pleat_context_of(report.module));
     writer_start(&writer, output);
     pleat_status status = write_report(request, &report);
     writer_flush(&writer);

@@ -11,6 +11,11 @@ const pleat_diagnostic *pleat_diagnostics(const pleat_context *context, size_t *
     return (failed ? failed : context)->diagnostics;
 }
 
+void pleat_clear_diagnostics(pleat_context *context)
+{
+    owner_hold_diagnostics(context->root, NULL);
+}
+
 static void locate(Context *context, pleat_diagnostic *diagnostic, Position position)
 {
     if (position == NOWHERE)

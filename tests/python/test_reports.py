@@ -83,6 +83,11 @@ class Analyses(Case):
         self.assert_refused("there is no value %none", analysis.why, "%none")
         self.assertTrue(analysis.html().startswith("<!DOCTYPE html>"))
 
+    def test_an_earlier_failure_does_not_spoil_a_report(self):
+        module = pleat.read(DIVIDE)
+        self.assertRaises(pleat.ProgramError, module.run, 1, 0)
+        self.assertEqual(module.analyze(7, 2)["%q"].smax, 3)
+
     def test_the_text_of_a_module_stays_text(self):
         module = pleat.read(MARKUP)
         self.assertEqual(module.analyze()._repr_html_().count("<"), 2)
