@@ -81,7 +81,8 @@ def agree(ours: str, theirs: str) -> bool:
 
 def joined(programs: list[Program]) -> str:
     calls = "".join(f"call @main_{program.seed}() : () -> ()\n" for program in programs)
-    return "".join(program.text for program in programs) + f"func.func @main() {{\n{calls}return\n}}"
+    functions = "".join(program.text for program in programs)
+    return f"{functions}func.func @main() {{\n{calls}return\n}}"
 
 
 def run_by_mlir(module: str) -> tuple[str, str, str]:
