@@ -223,6 +223,40 @@ static void emit_reduction(Emitter *emitter)
     give(emitter, 0, c_word(total));
 }
 
+/* Masked reductions. They take the lanes below a length for which the mask is true. */
+
+#define MASKED_REDUCTION(class)                                                              \
+    .operands =                                                                              \
+        "start: =element(vector), vector: vector<" class ">, mask: vector<i1>, length: i32", \
+    .results = "result: =element(vector)", .verify = verify_masked_reduction
+
+static void verify_masked_reduction(Verify *verify, const Op *op)
+{
+    REQUIRE(verify, type_shapes_compatible(op->operands[1]->type, op->operands[2]->type),
+            "expects its mask to have as many lanes as its vector");
+}
+
+static const Schema masked_integer_reduction = {MASKED_REDUCTION("integer")};
+static const Schema masked_float_reduction = {MASKED_REDUCTION("float")};
+
+static void eval_masked_reduction(Eval *eval)
+{
+    enum { START, VECTOR, MASK, LENGTH };
+    Meaning meaning = *(const Meaning *)eval->op->info->def.data;
+    int64_t length = eval_integer_at(eval, LENGTH);
+    DEMAND(eval, length >= 0 && length <= lane_count(eval, eval->op->operands[VECTOR]->type),
+           "is given a length above its number of lanes");
+    eval_spend(eval, length);
+    Fact total = eval->operands[START];
+    for (int64_t n = 0; n < length; n++) {
+        Fact is_enabled = lane_of(eval, MASK, n);
+        Fact term = is_enabled.kind == FACT_WORD ? lane_of(eval, VECTOR, n) : POISON;
+        if (!fact_is_word(is_enabled, false))
+            total = apply_meaning(eval, meaning, op_type(eval->op), total, term);
+    }
+    eval->results[0] = total;
+}
+
 /* What scalable vectors are made with. */
 
 static const Schema vscale_schema = {.results = "result: integer"};
@@ -244,6 +278,9 @@ static void eval_step(Eval *eval)
 
 #define REDUCES(name) \
     PURE, .eval = eval_reduction, .emit = emit_reduction, .data = (&(const Meaning){MEANS_##name})
+
+#define REDUCES_MASKED(name) \
+    PURE, .eval = eval_masked_reduction, .data = (&(const Meaning){MEANS_##name})
 
 // clang-format off
 const OpDef llvm_vector_rows[] = {
@@ -268,6 +305,20 @@ const OpDef llvm_vector_rows[] = {
     {"llvm.intr.vector.reduce.fmin",     &extreme_reduction, REDUCES(minimum_number)},
     {"llvm.intr.vector.reduce.fmaximum", &extreme_reduction, REDUCES(maximum)},
     {"llvm.intr.vector.reduce.fminimum", &extreme_reduction, REDUCES(minimum)},
+
+    {"llvm.intr.vp.reduce.add",  &masked_integer_reduction, REDUCES_MASKED(add)},
+    {"llvm.intr.vp.reduce.mul",  &masked_integer_reduction, REDUCES_MASKED(multiply)},
+    {"llvm.intr.vp.reduce.and",  &masked_integer_reduction, REDUCES_MASKED(and)},
+    {"llvm.intr.vp.reduce.or",   &masked_integer_reduction, REDUCES_MASKED(or)},
+    {"llvm.intr.vp.reduce.xor",  &masked_integer_reduction, REDUCES_MASKED(xor)},
+    {"llvm.intr.vp.reduce.smax", &masked_integer_reduction, REDUCES_MASKED(max_signed)},
+    {"llvm.intr.vp.reduce.smin", &masked_integer_reduction, REDUCES_MASKED(min_signed)},
+    {"llvm.intr.vp.reduce.umax", &masked_integer_reduction, REDUCES_MASKED(max_unsigned)},
+    {"llvm.intr.vp.reduce.umin", &masked_integer_reduction, REDUCES_MASKED(min_unsigned)},
+    {"llvm.intr.vp.reduce.fadd", &masked_float_reduction,   REDUCES_MASKED(float_add)},
+    {"llvm.intr.vp.reduce.fmul", &masked_float_reduction,   REDUCES_MASKED(float_multiply)},
+    {"llvm.intr.vp.reduce.fmax", &masked_float_reduction,   REDUCES_MASKED(maximum_number)},
+    {"llvm.intr.vp.reduce.fmin", &masked_float_reduction,   REDUCES_MASKED(minimum_number)},
     {0},
 };
 // clang-format on
