@@ -407,6 +407,76 @@ typedef struct pleat_wide_range {
 bool pleat_value_wide_range(pleat_analysis *analysis, const pleat_value *value,
                             pleat_wide_range *range);
 
+/* Relations between values, which are read as signed numbers.
+ *
+ * Expressions are in Python's notation. A parameter of the function is `n`, or `m_0` for an extent,
+ * as in an assumption. Any other value is `%i`, or `dim(%t, 0)`. */
+
+/* It always holds, neither is known, or it never holds. */
+typedef enum pleat_verdict { PLEAT_PROVED, PLEAT_OPEN, PLEAT_VIOLATED } pleat_verdict;
+
+/* An integer of 2 to 64 bits or one extent of a shaped value, plus an offset, which does not wrap.
+ * Without a value it is the offset alone. */
+typedef struct pleat_quantity {
+    const pleat_value *value;
+    int64_t offset;
+    bool is_extent;
+    unsigned axis;
+} pleat_quantity;
+
+typedef enum pleat_order {
+    PLEAT_LESS,
+    PLEAT_AT_MOST,
+    PLEAT_EQUAL,
+    PLEAT_UNEQUAL,
+    PLEAT_AT_LEAST,
+    PLEAT_GREATER,
+} pleat_order;
+
+typedef struct pleat_relation {
+    pleat_quantity left;
+    pleat_order order;
+    pleat_quantity right;
+} pleat_relation;
+
+/* Whether the relation holds each time that the op is reached. The op must be able to use its
+ * values. */
+pleat_status pleat_compare(pleat_analysis *analysis, const pleat_op *at,
+                           const pleat_relation *relation, pleat_verdict *verdict);
+
+typedef struct pleat_bound_request {
+    pleat_quantity of;
+    bool is_upper;
+    /* All that the bound may speak of. They have no offsets. */
+    const pleat_quantity *terms;
+    size_t term_count;
+} pleat_bound_request;
+
+/* It includes its end. */
+typedef struct pleat_bound {
+    /* A lent expression, such as "min(n - 1, 15)". NULL if no bound was found. */
+    const char *text;
+    /* If it is a constant plus a multiple of each term: one factor for each. Otherwise NULL. They
+     * last until the next question about relations or accesses. */
+    const int64_t *factors;
+    int64_t constant;
+} pleat_bound;
+
+pleat_status pleat_find_bound(pleat_analysis *analysis, const pleat_op *at,
+                              const pleat_bound_request *request, pleat_bound *bound);
+
+typedef struct pleat_access {
+    /* Whether it is in bounds, or out of bounds, each time that it is reached. One that is never
+     * reached is in bounds. */
+    pleat_verdict verdict;
+    /* If it is open: what would keep it in bounds, such as "m_0 >= 8", or NULL if that cannot be
+     * said. It lasts as long as the analysis. */
+    const char *condition;
+} pleat_access;
+
+/* False unless the op loads, stores, extracts, inserts, slices, transfers, gathers or scatters. */
+bool pleat_op_access(pleat_analysis *analysis, const pleat_op *op, pleat_access *access);
+
 /* Control flow, with that of ops such as `scf.for` spelled out as branches. */
 
 typedef struct pleat_flow_edge {
@@ -1011,8 +1081,6 @@ typedef struct pleat_shape_table {
     const pleat_shape *values;
     size_t value_count;
 } pleat_shape_table;
-
-typedef enum pleat_verdict { PLEAT_PROVED, PLEAT_OPEN, PLEAT_VIOLATED } pleat_verdict;
 
 typedef struct pleat_constraint {
     pleat_verdict verdict;

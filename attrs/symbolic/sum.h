@@ -70,6 +70,15 @@ INLINE bool is_connective(const Symbolic *a)
     return a->kind == SYMBOLIC_BOTH || a->kind == SYMBOLIC_EITHER;
 }
 
+/* The factor of a term in an expression, or 0. */
+INLINE int64_t factor_in(const Symbolic *a, const Symbolic *term)
+{
+    for (uint32_t i = 0; a->kind == SYMBOLIC_SUM && i < a->count; i++)
+        if (a->parts[i].of == term)
+            return a->parts[i].factor;
+    return a == term;
+}
+
 /* A term is a product of atoms, or one by itself. */
 
 INLINE uint32_t atom_count(const Symbolic *term)

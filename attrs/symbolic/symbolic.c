@@ -331,3 +331,14 @@ const Symbolic *symbolic_max(const Symbolic *a, const Symbolic *b)
 {
     return extremum(SYMBOLIC_MAX, a, b);
 }
+
+const Symbolic *symbolic_opposite(const Symbolic *a)
+{
+    const Symbolic *term = a && a->kind == SYMBOLIC_SUM && a->count == 1 ? left_of(a) : a;
+    if (!term || (term->kind != SYMBOLIC_MIN && term->kind != SYMBOLIC_MAX) ||
+        factor_in(a, term) != 1)
+        return symbolic_linear(a, -1, 0);
+    return extremum(term->kind == SYMBOLIC_MIN ? SYMBOLIC_MAX : SYMBOLIC_MIN,
+                    symbolic_opposite(symbolic_linear(left_of(term), 1, a->constant)),
+                    symbolic_opposite(symbolic_linear(right_of(term), 1, a->constant)));
+}

@@ -64,6 +64,8 @@ typedef struct Algebra {
     int64_t fuel;
     /* Whether some result has only been assumed not to overflow. */
     bool assumes_no_overflow;
+    /* Nothing may be assumed so. */
+    bool respects_wrapping;
 } Algebra;
 
 struct Symbolic {
@@ -112,6 +114,8 @@ const Symbolic *symbolic_multiply(const Symbolic *a, const Symbolic *b);
 const Symbolic *symbolic_add_multiple(const Symbolic *a, const Symbolic *b, int64_t factor);
 /* a * factor + constant */
 const Symbolic *symbolic_linear(const Symbolic *a, int64_t factor, int64_t constant);
+/* `-a`, with a maximum in place of the negation of a minimum, and the reverse. */
+const Symbolic *symbolic_opposite(const Symbolic *a);
 const Symbolic *symbolic_min(const Symbolic *a, const Symbolic *b);
 const Symbolic *symbolic_max(const Symbolic *a, const Symbolic *b);
 

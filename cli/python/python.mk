@@ -9,7 +9,7 @@ $(EXTENSION_OBJECTS): TUNING += $(PYTHON_INCLUDES)
 
 # The parts of the command that it shares. It calls nothing in them that prints or exits.
 SHARED_SOURCES := $(addprefix cli/support/,clock.c diagnostics.c writer.c) $(addprefix cli/report/, \
-    analyze.c annotated.c causes.c facts_json.c page.c page_frame.c picture.c shapes.c)
+    accesses.c analyze.c annotated.c causes.c facts_json.c page.c page_frame.c picture.c shapes.c)
 
 $(PYTHON_PACKAGE)/_core.abi3.so: $(EXTENSION_OBJECTS) $(call objects_of,$(SHARED_SOURCES)) \
     $(BUILD)/libpleat.a

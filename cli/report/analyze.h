@@ -45,6 +45,11 @@ static inline const char *facts_of(const Report *report, const pleat_value *valu
     return or_empty(pleat_value_describe(report->analysis, value));
 }
 
+/* "in bounds", "may be out of bounds" or "out of bounds". */
+const char *verdict_text(pleat_verdict verdict);
+/* The verdict, with what would make an open access safe. */
+void write_access(Writer *out, Escape escape, const pleat_access *access);
+
 /* Whether it is reachable, and is not a constant. */
 bool is_varying(const Report *report, const pleat_value *value);
 
@@ -73,6 +78,8 @@ void write_page_tail(Writer *out);
 void write_pictures(const Report *report);
 /* PLEAT_USAGE if no value has the name. */
 pleat_status write_causes(const Report *report, const char *name);
+/* Complains of each access that is not proved in bounds. */
+pleat_status require_in_bounds(const Report *report);
 void write_annotated(const Report *report);
 void write_facts_as_json(const Report *report);
 

@@ -80,11 +80,22 @@ static pleat_place start_of(const Report *report, const pleat_op *op)
     return result ? pleat_value_place(report->module, result) : pleat_op_place(report->module, op);
 }
 
+static void annotate_access(Annotator *annotator, const pleat_op *op)
+{
+    const Report *report = annotator->report;
+    pleat_access access;
+    if (pleat_op_access(report->analysis, op, &access) &&
+        start_note(annotator, pleat_op_place(report->module, op), false))
+        write_access(report->out, FOR_TERMINAL, &access);
+}
+
 static void annotate_op(void *data, const pleat_op *op)
 {
     Annotator *annotator = data;
     const Report *report = annotator->report;
     bool is_reachable = pleat_op_is_reachable(report->analysis, op);
+    if (is_reachable)
+        annotate_access(annotator, op);
     if ((is_reachable && !pleat_op_may_fail(report->analysis, op)) || is_implicit(report, op))
         return;
     bool kills_line = !is_reachable && starts_line(start_of(report, op));

@@ -92,11 +92,33 @@ static void list_block(void *data, const pleat_block *block)
     write_text(out, "}");
 }
 
+static void list_access(void *data, const pleat_op *op)
+{
+    const Report *report = ((JsonArray *)data)->report;
+    Writer *out = report->out;
+    pleat_access access;
+    if (!pleat_op_access(report->analysis, op, &access))
+        return;
+    const pleat_value *result = pleat_op_result(op, 0);
+    start_record(data, pleat_op_block(op), result ? name_of(report, result) : "",
+                 pleat_op_place(report->module, op));
+    write_text(out, ", \"op\": ");
+    write_json_string(out, pleat_op_name(op));
+    write_reachable(out, pleat_op_is_reachable(report->analysis, op));
+    write_text(out, ", \"verdict\": ");
+    write_json_string(out, verdict_text(access.verdict));
+    write_text(out, ", \"condition\": ");
+    write_json_string(out, access.condition);
+    write_text(out, "}");
+}
+
 void write_facts_as_json(const Report *report)
 {
     write_text(report->out, "{\"values\": [");
     visit_module(report, (ModuleVisitor){.value = list_value, .data = &(JsonArray){report}});
     write_text(report->out, "\n], \"blocks\": [");
     visit_module(report, (ModuleVisitor){.block = list_block, .data = &(JsonArray){report}});
+    write_text(report->out, "\n], \"accesses\": [");
+    visit_module(report, (ModuleVisitor){.op = list_access, .data = &(JsonArray){report}});
     write_text(report->out, "\n]}\n");
 }

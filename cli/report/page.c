@@ -233,9 +233,23 @@ static void write_code(HtmlPage *page, const char *at, const char *end)
     advance_to(page, end);
 }
 
+static void write_verdict(HtmlPage *page, const pleat_op *op)
+{
+    static const char *const styles[] = {
+        [PLEAT_PROVED] = "constant", [PLEAT_OPEN] = "unknown", [PLEAT_VIOLATED] = "failure"};
+    pleat_access access;
+    if (!pleat_op_access(page->report->analysis, op, &access))
+        return;
+    write_format(page->out, "<em class=\"%s\">", styles[access.verdict]);
+    write_access(page->out, FOR_HTML, &access);
+    write_text(page->out, "</em>");
+}
+
 static void write_note(HtmlPage *page, const Mark *mark)
 {
     const Report *report = page->report;
+    if (mark->op && !mark->is_dead)
+        write_verdict(page, mark->op);
     if (mark->op && pleat_op_may_fail(report->analysis, mark->op))
         write_text(page->out, "<em class=\"failure\">can fail</em>");
     if (!mark->value || mark->is_dead || is_self_evident(report, mark->value))

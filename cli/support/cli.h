@@ -52,7 +52,7 @@ typedef struct Request {
     bool splits_input, runs_all, is_timed;
     /* NULL unless it is timed. */
     Stopwatch *stopwatch;
-    bool prints_json, prints_html;
+    bool prints_json, prints_html, requires_in_bounds;
     /* The value that `--why` names, or NULL. */
     const char *why;
     /* The files of `--define`. Their text is read before the command is performed. */
@@ -109,6 +109,7 @@ char *text_with(const char *format, va_list arguments) __attribute__((returns_no
 
 /* Prints "pleat: error: ..." */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void complain_at(pleat_place place, const char *message);
 void complain_with(const char *format, va_list arguments);
 /* Says that it cannot "read" or "write" a file, and why, by `errno`. Returns the exit status. */
 pleat_status complain_of_file(const char *verb, const char *name);

@@ -159,6 +159,16 @@ void complain_with(const char *format, va_list arguments)
     print_diagnostic(stderr, &(pleat_diagnostic){.message = message}, true);
 }
 
+void complain_at(pleat_place place, const char *message)
+{
+    hide_progress();
+    fflush(stdout);
+    print_diagnostic(stderr,
+                     &(pleat_diagnostic){message, place.line > 0 ? place.file : NULL, place.line,
+                                         place.column, place.source_line, place.source_line_length},
+                     true);
+}
+
 void complain(const char *format, ...)
 {
     va_list arguments;

@@ -117,6 +117,17 @@ static Fact forwarding_known(Host *host, const Value *value)
     return fact_or_unknown(((Forwarding *)host)->solved->function->summary.facts[value->slot]);
 }
 
+/* The operand that relations have shown a `min` or `max` to give, or NULL. */
+static const Value *chosen_operand(const Function *function, const Step *step)
+{
+    StepDecision decision =
+        function->decisions ? function->decisions[step - function->code->steps] : UNDECIDED;
+    bool is_chosen = decision == ALWAYS_FIRST || decision == ALWAYS_SECOND;
+    return is_chosen && is_op_step(function->code, step)
+               ? step->op->operands[decision == ALWAYS_SECOND]
+               : NULL;
+}
+
 static void forward_results(Forwarding *forwarding, const Step *step)
 {
     Context *context = forwarding->host.context;
@@ -130,7 +141,10 @@ static void forward_results(Forwarding *forwarding, const Step *step)
     for (size_t i = 0; i < op->result_count; i++)
         eval.results[i] = forwarding_known(&forwarding->host, &op->results[i]);
     for (size_t i = 0; i < op->result_count; i++) {
-        const Value *equal = fact_is_constant(eval.results[i]) ? NULL : fold_result(&eval, i).value;
+        if (fact_is_constant(eval.results[i]))
+            continue;
+        const Value *equal =
+            chosen_operand(forwarding->solved->function, step) ?: fold_result(&eval, i).value;
         if (equal)
             forwards[op->results[i].slot] = forwards[equal->slot] ? forwards[equal->slot] : equal;
     }
@@ -144,6 +158,8 @@ static void find_forwards(Solver *solver, const Solved *solved)
     for (uint32_t i = 0; i < code->step_count; i++) {
         const Step *step = &code->steps[i];
         uint8_t marks = solved->function->summary.marks[i];
+        if (chosen_operand(solved->function, step))
+            marks &= ~KEEPS_RESULT;
         if ((marks & (WAS_REACHED | HAS_FAILED | KEEPS_RESULT)) != WAS_REACHED ||
             !is_op_step(code, step) || step->kind == STEP_CAPTURE || op_has(step->op, CONSTANT))
             continue;
@@ -182,6 +198,45 @@ static void keep_functions(pleat_analysis *analysis, Solver *solver)
     analysis->solved_count = count;
 }
 
+/* `decisions` is NULL, or has those of each function. */
+static void solve_module(pleat_analysis *analysis, const pleat_call *call, Solver *solver,
+                         uint8_t **decisions)
+{
+    Module *module = analysis->module;
+    solver_start(solver, module, analysis->owner->options.index_bits == 0);
+    solver->spare_bytes = KEPT_BYTES;
+    for (uint32_t i = 0; decisions && i < solver->functions.count; i++)
+        solver->functions.items[i]->decisions = decisions[i];
+    if (call) {
+        Function *entry = find_any_entry(module, call->entry);
+        Algebra *algebra = algebra_new(analysis->context);
+        algebra->respects_wrapping = true;
+        solve_specialised(solver, entry, bind_in_algebra(algebra, module, entry, call, 1, false));
+        analysis->entry = entry;
+        analysis->algebra = algebra->names.count > 0 ? algebra : NULL;
+    }
+    solve_remaining(solver);
+}
+
+/* Where relations show a value to be a constant, the solver must draw the consequences. */
+static void apply_relations(pleat_analysis *analysis, const pleat_call *call, Solver *solver)
+{
+    FunctionList functions = solver->functions;
+    bool has_constant = false;
+    for (uint32_t i = 0; i < functions.count; i++)
+        has_constant |=
+            decide_by_relations(&solver->machine.host, functions.items[i], analysis->algebra);
+    if (!has_constant)
+        return;
+    uint8_t **decisions = SCRATCH(analysis->context, uint8_t *, functions.count);
+    for (uint32_t i = 0; i < functions.count; i++) {
+        decisions[i] = functions.items[i]->decisions;
+        functions.items[i]->decisions = NULL;
+    }
+    solver_finish(solver);
+    solve_module(analysis, call, solver, decisions);
+}
+
 static void analyze_module(pleat_module *handle, const pleat_call *call, Solver *solver,
                            pleat_analysis **result)
 {
@@ -192,14 +247,10 @@ static void analyze_module(pleat_module *handle, const pleat_call *call, Solver 
     *analysis = (pleat_analysis){owner, context, module, .arena.context = context};
     analysis->handle = handle;
     analysis->fold_count = handle->fold_count;
-    solver_start(solver, module, owner->options.index_bits == 0);
-    solver->spare_bytes = KEPT_BYTES;
-    if (call) {
-        Function *entry = find_any_entry(module, call->entry);
-        solve_specialised(solver, entry, bind_arguments(module, entry, call, 1));
-        analysis->entry = entry;
-    }
-    solve_remaining(solver);
+    solve_module(analysis, call, solver, NULL);
+    apply_relations(analysis, call, solver);
+    analysis->host = (Host){context, module, .is_folding = true, .vscale = 1,
+                            .demands_portability = solver->machine.host.demands_portability};
     keep_functions(analysis, solver);
 }
 DEFINE_JOB_4(analyze_module, pleat_module *, const pleat_call *, Solver *, pleat_analysis **)
@@ -226,5 +277,6 @@ void pleat_analysis_release(pleat_analysis *analysis)
         function_forget(analysis->context, analysis->solved[i].function);
     analysis->solved_count = 0;
     analysis->handle = NULL;
+    relations_finish(&analysis->relations);
     arena_free(&analysis->arena);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "interp/api/api.h"
+#include "interp/relations/relations.h"
 
 typedef struct Solved {
     /* With its code and its summary. */
@@ -13,6 +14,7 @@ typedef struct Solved {
     const Value **forwards;
     /* Made on demand: see graph.h. */
     const struct FlowGraph *graph;
+    bool has_verdicts;
 } Solved;
 
 struct pleat_analysis {
@@ -29,6 +31,16 @@ struct pleat_analysis {
     const Solved *recent;
     /* The function that was given arguments, if any. */
     const Function *entry;
+    /* That of the symbols in those arguments, or NULL if there are none. */
+    Algebra *algebra;
+
+    /* The solver's, for the hooks that are run later. */
+    Host host;
+    /* See relating.h. `related` is the function whose relations may be asked further, or NULL. */
+    Relations relations;
+    const Solved *related;
+    /* The pleat_access of each op that has been judged. */
+    Table accesses;
     /* It is stale once the module's `fold_count` differs from this one. */
     pleat_module *handle;
     unsigned fold_count;

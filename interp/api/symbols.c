@@ -175,17 +175,22 @@ void read_assumption(Algebra *algebra, const char *text)
     assume_or_fail(&start, condition, "this contradicts the arguments or an earlier assumption");
 }
 
-const Symbolic *parameter_symbol(Algebra *algebra, const Value *parameter, int axis)
+void put_parameter_name(Text *text, const Value *parameter, int axis)
 {
-    String name = value_name(algebra->context, parameter);
-    Text text = text_in(&algebra->context->scratch);
+    String name = value_name(text->arena->context, parameter);
     if (name.length < 2 || !starts_identifier(name.bytes[1]))
-        put_format(&text, "arg%u", (unsigned)parameter->number);
+        put_format(text, "arg%u", (unsigned)parameter->number);
     else
         for (const char *at = name.bytes + 1; at < name.bytes + name.length; at++)
-            put_string(&text, is_letter(*at) || is_digit(*at) ? (String){at, 1} : string_of("_"));
+            put_string(text, is_letter(*at) || is_digit(*at) ? (String){at, 1} : string_of("_"));
     if (axis != NO_AXIS)
-        put_format(&text, "_%d", axis);
+        put_format(text, "_%d", axis);
+}
+
+const Symbolic *parameter_symbol(Algebra *algebra, const Value *parameter, int axis)
+{
+    Text text = text_in(&algebra->context->scratch);
+    put_parameter_name(&text, parameter, axis);
     while (table_find(&algebra->names, text_string(&text)))
         put_char(&text, '_');
     return symbolic_name(algebra, text_string(&text), axis != NO_AXIS);

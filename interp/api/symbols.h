@@ -17,7 +17,9 @@ INLINE bool may_be_size(const Type *type)
     return type->kind == TYPE_INDEX || (type->kind == TYPE_INTEGER && type->width >= 32);
 }
 
-/* `x_1` for axis 1 of `%x`, and `n` for `%n` itself. No other symbol has that name yet. */
+/* `x_1` for axis 1 of `%x`, and `n` for `%n` itself. */
+void put_parameter_name(Text *text, const Value *parameter, int axis);
+/* A symbol of that name, or of one like it that no other has yet. */
 const Symbolic *parameter_symbol(Algebra *algebra, const Value *parameter, int axis);
 Fact symbol_fact(const Type *type, const Symbolic *symbolic);
 /* Gives a symbol to each unknown extent, or to the integer itself if that is unknown. */

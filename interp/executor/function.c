@@ -57,11 +57,13 @@ void function_forget_code(Context *context, Function *function)
     block_free(context, function->summary.facts);
     block_free(context, function->use_counts);
     block_free(context, function->live_ranges);
+    block_free(context, function->decisions);
     block_free(context, function->code);
     routine_free(context, function->routine);
     function->summary = (Summary){0};
     function->use_counts = NULL;
     function->live_ranges = NULL;
+    function->decisions = NULL;
     function->code = NULL;
     function->routine = NULL;
 }

@@ -51,6 +51,8 @@ typedef struct Function {
     Code *code;
     Summary summary;
     Routine *routine;
+    /* By step: a StepDecision. NULL if relations have made none. */
+    uint8_t *decisions;
     /* By slot: how many uses it has, and how many times one has folded. */
     uint32_t *use_counts, *folded_uses;
     LiveRange *live_ranges;

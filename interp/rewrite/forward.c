@@ -259,6 +259,7 @@ void rewrite_function(Solver *solver, Function *function)
     rewriter->notes.count = rewriter->notes.capacity = function->code->slot_count;
     rewriter->notes.items = SCRATCH(context, Note, rewriter->notes.count);
 
+    bool has_decisions = apply_decisions(&rewrite);
     if (function->specialisation)
         refine_types(&rewrite);
     bool has_learned = false;
@@ -291,5 +292,5 @@ void rewrite_function(Solver *solver, Function *function)
     solver->kept_ops += function->was_rewritten ? 0 : rewrite.kept_ops;
     function->was_rewritten = true;
     function->may_fold_further =
-        (has_learned && rewrite.has_control_flow) || rewrite.has_unsolved_loop;
+        has_decisions || (has_learned && rewrite.has_control_flow) || rewrite.has_unsolved_loop;
 }

@@ -97,6 +97,8 @@ INLINE uint8_t op_marks(const Rewrite *rewrite, const Op *op)
 /* Gives the values of a specialisation the types that their facts allow: see
  * interp/shapes/refine.c. */
 void refine_types(Rewrite *rewrite);
+/* Before the first pass. False if relations between values decide nothing. */
+bool apply_decisions(Rewrite *rewrite);
 void sweep_function(Rewrite *rewrite);
 
 /* Where a constant would be worse than the ops that it stands for: see restraint.c. */

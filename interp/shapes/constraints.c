@@ -55,6 +55,7 @@ static void keep(ShapeAnalysis *shapes, Constraint met, const Demand *demand)
         table_insert(&context->arena, &shapes->by_place, arena_string(&context->arena, key))
             ->value = kept;
         LIST_PUSH(&context->arena, &shapes->constraints, kept);
+        LIST_PUSH(&context->arena, &((Specialisation *)met.specialisation)->constraints, kept);
     } else if (met.verdict == kept->verdict || met.verdict == PLEAT_PROVED ||
                kept->verdict == PLEAT_VIOLATED) {
         if (met.verdict == PLEAT_OPEN)

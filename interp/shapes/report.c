@@ -106,15 +106,22 @@ static pleat_shape named_shape_of(Context *context, const Value *value, Fact fac
     return shape;
 }
 
-static pleat_shape_table table_of(Context *context, const Specialisation *specialisation)
+static pleat_shape_table table_of(ShapeAnalysis *shapes, const Specialisation *specialisation)
 {
+    Context *context = shapes->context;
+    bool has_counters = start_counters(shapes, specialisation);
+    if (has_counters)
+        judge_with_counters(shapes, specialisation);
     const Fact *facts = specialisation->function->summary.facts;
     ValueList values = region_values(context, op_region(specialisation->function->op, 0));
     LIST(pleat_shape) rows = {0};
     for (uint32_t i = 0; facts && i < values.count; i++) {
         const Value *value = values.items[i];
-        if (facts[value->slot].kind != FACT_UNREACHED && value->name != NOWHERE)
-            LIST_PUSH(&context->arena, &rows, named_shape_of(context, value, facts[value->slot]));
+        Fact fact = facts[value->slot];
+        if (fact.kind == FACT_UNREACHED || value->name == NOWHERE)
+            continue;
+        fact = has_counters ? with_counters(shapes, value, fact) : fact;
+        LIST_PUSH(&context->arena, &rows, named_shape_of(context, value, fact));
     }
     unsigned *lines = NEW_ARRAY(&context->arena, unsigned, specialisation->calls.count);
     for (uint32_t i = 0; i < specialisation->calls.count; i++)
@@ -138,7 +145,7 @@ static pleat_constraint constraint_of(Text *text, const Constraint *constraint)
     };
 }
 
-static pleat_shape_report report_of(const ShapeAnalysis *shapes)
+static pleat_shape_report report_of(ShapeAnalysis *shapes)
 {
     Context *context = shapes->context;
     Text text = text_in(&context->scratch);
@@ -147,14 +154,14 @@ static pleat_shape_report report_of(const ShapeAnalysis *shapes)
     pleat_shape *results = NEW_ARRAY(&context->arena, pleat_shape, types.count);
     for (size_t i = 0; i < types.count; i++)
         results[i] = shape_of(&text, types.items[i], shapes->results[i]);
+    pleat_shape_table *tables =
+        NEW_ARRAY(&context->arena, pleat_shape_table, shapes->specialisations.count);
+    for (uint32_t i = 0; i < shapes->specialisations.count; i++)
+        tables[i] = table_of(shapes, shapes->specialisations.items[i]);
     pleat_constraint *constraints =
         NEW_ARRAY(&context->arena, pleat_constraint, shapes->constraints.count);
     for (uint32_t i = 0; i < shapes->constraints.count; i++)
         constraints[i] = constraint_of(&text, shapes->constraints.items[i]);
-    pleat_shape_table *tables =
-        NEW_ARRAY(&context->arena, pleat_shape_table, shapes->specialisations.count);
-    for (uint32_t i = 0; i < shapes->specialisations.count; i++)
-        tables[i] = table_of(context, shapes->specialisations.items[i]);
     return (pleat_shape_report){results,
                                 types.count,
                                 tables,

@@ -70,6 +70,7 @@ void shapes_finish(ShapeAnalysis *shapes)
         function_forget(shapes->context, function);
         function->specialisation = NULL;
     }
+    relations_finish(&shapes->relations);
     solver_finish(&shapes->solver);
     shapes->solver.module = NULL;
 }

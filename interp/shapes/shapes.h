@@ -7,6 +7,7 @@
 
 #include "attrs/lattice/symbolic_facts.h"
 #include "interp/api/api.h"
+#include "interp/relations/relations.h"
 #include "interp/solver/activation.h"
 
 typedef struct Specialisation Specialisation;
@@ -23,6 +24,8 @@ struct Specialisation {
      * recorded. */
     Specialisation **callees;
     LIST(const Op *) calls;
+    /* For a report. */
+    LIST(struct Constraint *) constraints;
 
     /* When specialising: its type, and the name that all of its calls share. */
     const Type *type;
@@ -86,6 +89,8 @@ typedef struct ShapeAnalysis {
     /* The first violation, after which nothing is judged, and the notes that go with it. */
     Constraint violation;
     LIST(Remark) remarks;
+    /* Of the specialisation whose table is being made. */
+    Relations relations;
 } ShapeAnalysis;
 STARTS_WITH(ShapeAnalysis, solver);
 
@@ -122,6 +127,15 @@ void shapes_after_kernel(const Eval *eval, Status status);
 void shapes_before_inference(Eval *eval, const OpDef *def);
 /* Records an open constraint for an op that cannot be analysed. */
 void shapes_skip(ShapeAnalysis *shapes, const Op *op, const char *why);
+
+/* counters.c. The other two are for the specialisation that was started last. */
+
+/* False if it has no loop. */
+bool start_counters(ShapeAnalysis *shapes, const Specialisation *specialisation);
+/* Adds the expressions that need a counter to what is known of a value. */
+Fact with_counters(ShapeAnalysis *shapes, const Value *value, Fact fact);
+/* Proves the open constraints that have no condition, or gives them one. */
+void judge_with_counters(ShapeAnalysis *shapes, const Specialisation *specialisation);
 
 /* report.c */
 

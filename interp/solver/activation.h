@@ -47,8 +47,13 @@ typedef struct OpenLoop {
     int64_t pass_cost;
     unsigned widenings;
     unsigned passes;
+    /* How many iterations were followed to their end. */
+    int64_t followed_count;
     /* Its counter was given its whole range in advance, so one pass may be enough. */
     bool is_predicted;
+    /* In this pass a loop inside it was followed, which leaves facts of only its later iterations.
+     */
+    bool has_followed_inside;
     /* The function's summary, which is set aside while the loop is widening. */
     const Summary *summary;
     /* Following stops when the fuel falls to this, so that later loops get their share. */
@@ -170,6 +175,11 @@ void widen_sums(Activation *activation, const OpenLoop *loop);
 /* Before the first pass. A loop that counts towards an unknown bound cannot be followed, so its
  * counter is given its whole range. Returns whether the loop is of that kind. */
 bool predict_counter(Activation *activation, OpenLoop *loop);
+
+/* sums.c */
+
+/* After narrowing: a sum is no further from its start than the loop's trips can take it. */
+void narrow_sums(Activation *activation, const OpenLoop *loop);
 
 /* conditions.c */
 

@@ -36,12 +36,17 @@ void widen_sums(Activation *activation, const OpenLoop *loop)
     Slots parameters = node_parameters(activation->code, head);
     if (latch_of(activation->code, loop)->exit != EXIT_JUMP)
         return;
-    for (uint32_t i = 0; i < parameters.count; i++)
-        if (i != loop->counter && sum_for(activation->code, loop, i))
-            set_incoming(activation, head, i,
-                         fact_widen(activation->context, parameter_type(activation->code, head, i),
-                                    activation->facts[parameters.items[i]],
-                                    incoming_of(activation, head)[i]));
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (i == loop->counter || !sum_for(activation->code, loop, i))
+            continue;
+        /* The widened facts cover the pass just made, so the sum counts from before that. */
+        Fact first = activation->facts[parameters.items[i]];
+        fact_assign(activation->context, &activation->loop_starts[head->first_parameter + i],
+                    first);
+        set_incoming(activation, head, i,
+                     fact_widen(activation->context, parameter_type(activation->code, head, i),
+                                first, incoming_of(activation, head)[i]));
+    }
 }
 
 /* The comparison of integers on which a block either stays in the loop or leaves it. */

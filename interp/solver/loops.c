@@ -241,6 +241,7 @@ static void narrow_head(Activation *activation, OpenLoop *loop)
                                  parameter_type(activation->code, head, i),
                                  activation->loop_starts[head->first_parameter + i], back));
     }
+    narrow_sums(activation, loop);
     activation->summary = loop->summary;
     loop->phase = CONCLUDING;
 }
@@ -298,8 +299,10 @@ static void close_loop(Activation *activation, OpenLoop *loop)
         fact_assign(activation->context, &incoming_of(activation, head)[i], UNREACHED);
     activation->solver->oldest_change = loop->oldest_change;
     activation->uncertain_depth -= loop->phase != FOLLOWING;
-    if (--activation->loop_count > 0)
-        loop[-1].depth_reached = (uint32_t)smaller(loop[-1].depth_reached, loop->depth_reached);
+    if (--activation->loop_count == 0)
+        return;
+    loop[-1].depth_reached = (uint32_t)smaller(loop[-1].depth_reached, loop->depth_reached);
+    loop[-1].has_followed_inside |= loop->has_followed_inside || loop->followed_count > 0;
 }
 
 /* Values that the loop defines are used after it as the last pass left them, so that pass must also
@@ -339,7 +342,9 @@ static bool prepare_next_pass(Activation *activation, OpenLoop *loop)
 {
     Solver *solver = activation->solver;
     int64_t cost = steps_in(activation->code, loop);
-    if (loop->phase == FOLLOWING && !was_left(loop) && is_worth_following(activation, loop)) {
+    bool was_followed = loop->phase == FOLLOWING && !was_left(loop);
+    loop->followed_count += was_followed;
+    if (was_followed && is_worth_following(activation, loop)) {
         solver->path_fuel -= cost;
         loop->is_predicted = false;
         return true;
@@ -370,6 +375,7 @@ bool repeat_loop(Activation *activation)
     }
     temporaries_drop(activation->context, mark);
     start_pass(activation->solver, loop);
+    loop->has_followed_inside &= is_over;
     if (is_over)
         close_loop(activation, loop);
     return !is_over;

@@ -65,6 +65,12 @@ static Fact fold_scalar(Activation *activation, const Step *step, const Fact *op
     return folded.fact;
 }
 
+static StepDecision decision_for(const Activation *activation, const Step *step)
+{
+    const uint8_t *decisions = activation->function->decisions;
+    return UNLIKELY(decisions) ? decisions[step - activation->code->steps] : UNDECIDED;
+}
+
 static Fact solve_scalar(Activation *activation, const Step *step, const Fact *operands)
 {
     const Host *host = &activation->solver->machine.host;
@@ -76,6 +82,11 @@ static Fact solve_scalar(Activation *activation, const Step *step, const Fact *o
         mark_op(activation, step->op, HAS_FAILED);
         return UNKNOWN;
     }
+    StepDecision decision = decision_for(activation, step);
+    if (decision == ALWAYS_FALSE || decision == ALWAYS_TRUE)
+        return fact_word(decision == ALWAYS_TRUE);
+    if (decision != UNDECIDED && fact_is_number(operands[decision == ALWAYS_SECOND]))
+        return operands[decision == ALWAYS_SECOND];
     const Slot *last = activation->code->operands + step->first_operand + step->operand_count - 1;
     bool are_same = step->operand_count > 1 && last[0] == last[-1];
     Consequence consequence = reason_about_scalar(host, step->op, &scalar, operands, are_same);

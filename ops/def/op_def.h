@@ -114,6 +114,11 @@ typedef enum Traits {
     /* It only copies or views elements by their positions, or makes room for them. Where they go
      * depends on its indices and masks alone. A body that it runs is given a position. */
     MOVES_ELEMENTS = 1ULL << 40,
+    /* It reads or writes at a position, and is in bounds where the demands of its rule hold. An op
+     * that LOADS, STORES or ACCESSES_ADDRESS need not say so. */
+    ACCESSES = 1ULL << 41,
+    /* It makes a mask, and each operand counts the lanes that are on along one axis. */
+    COUNTS_LANES = 1ULL << 42,
     /* Its large constants stay text until they are read, which must be by elements_value. */
     DEFERS_ELEMENTS = 1ULL << 43,
     /* Its kernel reaches elements only through functions that compute pending arrays first, so it
@@ -203,6 +208,8 @@ typedef struct OpDef {
     /* Writes the usual case of its kernel as C, where that does not follow from the rest of the
      * row. Without it, compiled code calls the kernel: see ops/emit/views.h. */
     void (*emit)(Emitter *emitter);
+    /* For an op whose result is a position, from 0 up to below some length: that length. */
+    Fact (*position_length)(Eval *eval);
     /* For an op with a shape rule: a quicker way to run it again and again. See plan.h. */
     const OpPlan *(*plan)(const Eval *eval, Arena *arena);
 } OpDef;

@@ -28,6 +28,15 @@ typedef struct Coroutines {
     void (*resume)(Host *host, Fact continuation);
 } Coroutines;
 
+/* What relations between values say of a comparison, or of which operand a `min` or `max` gives. */
+typedef enum StepDecision {
+    UNDECIDED,
+    ALWAYS_FALSE,
+    ALWAYS_TRUE,
+    ALWAYS_FIRST,
+    ALWAYS_SECOND
+} StepDecision;
+
 struct Host {
     Context *context;
     Module *module;
@@ -94,6 +103,8 @@ struct Host {
     /* NULL unless shapes are being analysed. What the op's one region yields for these arguments.
      */
     Fact (*infer_body)(const Eval *eval, const Fact *arguments);
+    /* May be NULL: see known_decision. */
+    StepDecision (*decision)(Host *host, const Op *op, size_t number);
     Body (*open_body)(Host *host, const Region *region);
     void (*run_body)(Body body, const Fact *arguments, Fact *results);
     void (*run_on_devices)(const Eval *eval, int64_t count);
@@ -227,6 +238,13 @@ int known_rank(const Eval *eval, const Value *value);
 Fact known_extent(const Eval *eval, const Value *value, size_t axis);
 /* DYNAMIC if it is not a constant. */
 int64_t known_static_extent(const Eval *eval, const Value *value, size_t axis);
+
+/* For `rewrite`: of the comparisons, minima and maxima with which the op's flow starts, that one.
+ */
+INLINE StepDecision known_decision(const Eval *eval, size_t number)
+{
+    return eval->host->decision ? eval->host->decision(eval->host, eval->op, number) : UNDECIDED;
+}
 
 /* An evaluation of another op, such as one that defines an operand. */
 Eval eval_of(const Eval *eval, const Op *op);

@@ -170,6 +170,16 @@ Extent rule_operand_item(Rule *rule, size_t operand, size_t n)
     return element_of(rule, type, rule->eval->operands[operand], n);
 }
 
+Extent rule_any_item(Rule *rule, size_t operand)
+{
+    const Type *type = rule->op->operands[operand]->type;
+    if (!type->element->is_word || type->element->width > type_index(rule->context)->width)
+        return UNKNOWN_EXTENT;
+    Fact range = fact_element_range(rule->context, type, rule->eval->operands[operand]);
+    return extent_of_fact(
+        rule, resize_integer(rule->eval, type->element, type_index(rule->context), range));
+}
+
 Extent rule_item(Rule *rule, const char *list, size_t n)
 {
     if (!op_operand(rule->op, list))
@@ -288,7 +298,7 @@ bool rule_agree(Rule *rule, Extent a, Extent b)
 
 void rule_demand_truth(Rule *rule, Fact truth, const char *what)
 {
-    if (rule->use == CONSTRAINING)
+    if (rule_is_heard(rule))
         rule->eval->host->note_demand(rule->eval, NO_MEANING, truth, UNKNOWN, what);
     if (rule->use == EMITTING)
         emitter_of(rule)->demand(rule, truth);
@@ -307,7 +317,7 @@ const char *relation_text(Meaning comparison)
 
 void rule_demand(Rule *rule, Meaning comparison, Extent a, Extent b, const char *what)
 {
-    if (rule->use == CONSTRAINING) {
+    if (rule_is_heard(rule)) {
         if (comparison == MEANS_equal && !fact_symbolic(a.fact) && have_same_origin(rule, a, b))
             rule_demand_truth(rule, fact_word(true), what);
         else
@@ -332,7 +342,11 @@ void rule_demand_at_least(Rule *rule, Extent number, int64_t least, const char *
 
 void rule_demand_unless(Rule *rule, Fact enough, const char *what)
 {
-    rule_demand_truth(rule, fact_is_word(enough, true) ? enough : UNKNOWN, what);
+    bool is_told =
+        fact_is_word(enough, true) || (rule->use == BOUNDING && !fact_is_constant(enough));
+    rule->asks_too_much = true;
+    rule_demand_truth(rule, is_told ? enough : UNKNOWN, what);
+    rule->asks_too_much = false;
 }
 
 void rule_demand_length(Rule *rule, const char *list, size_t length)

@@ -1,10 +1,11 @@
 /* Shape rules. An op says once, in its `shape` hook, what it demands of its operands' extents and
- * what its results' are. That one function is applied in five ways:
+ * what its results' are. That one function is applied in six ways:
  *
  * - to types, by the verifier;
  * - to values, before the kernel runs, which may then rely on all that the rule demands;
  * - to facts, to infer the results' shapes, fold `dim` and refine types;
  * - to facts, to state the constraints that `pleat shapes` reports;
+ * - to facts, to say when an access is in bounds;
  * - to the variables of compiled code, which then tests each demand.
  *
  * Each way also demands that the results fit their types. */
@@ -33,7 +34,7 @@ typedef struct Shape {
     Value *value;
 } Shape;
 
-typedef enum RuleUse { VERIFYING, RUNNING, INFERRING, CONSTRAINING, EMITTING } RuleUse;
+typedef enum RuleUse { VERIFYING, RUNNING, INFERRING, CONSTRAINING, BOUNDING, EMITTING } RuleUse;
 
 /* What the host does for EMITTING. Its numbers are words and variables: see ops/emit/rules.c. */
 typedef struct RuleEmitter {
@@ -58,6 +59,8 @@ struct Rule {
     const char *fault;
     /* Whether a demand is known not to hold. Verifying and running stop at the first. */
     bool has_failed;
+    /* The demand that is being made is more than the op needs. */
+    bool asks_too_much;
     /* What the rule has worked out and the kernel needs too. */
     void *notes;
 };
@@ -106,7 +109,9 @@ Extent rule_index(Rule *rule, size_t operand);
 Shape rule_mixed(Rule *rule, const char *operands, Integers numbers);
 /* Element `n` of an operand that is a tensor of integers. */
 Extent rule_operand_item(Rule *rule, size_t operand, size_t n);
-/* The same of any such tensor that dominates the op. */
+/* What holds of every element of such an operand. Only where the rule is heard. */
+Extent rule_any_item(Rule *rule, size_t operand);
+/* As rule_operand_item, of any such tensor that dominates the op. */
 Extent rule_element(Rule *rule, const Value *value, size_t n);
 /* Entry `n` of a list that is an attribute of a static op, and an operand of the dynamic one. */
 Extent rule_item(Rule *rule, const char *list, size_t n);
@@ -143,6 +148,12 @@ bool rule_agree(Rule *rule, Extent a, Extent b);
 INLINE bool rule_checks(const Rule *rule)
 {
     return rule->use != INFERRING;
+}
+
+/* Whether the host is told of each demand, so that even those which a kernel checks are wanted. */
+INLINE bool rule_is_heard(const Rule *rule)
+{
+    return rule->use == CONSTRAINING || rule->use == BOUNDING;
 }
 
 /* For messages: "at most". */

@@ -2,8 +2,6 @@
 
 #include "attrs/symbolic/sum.h"
 
-typedef const Symbolic *SymbolicOperator(const Symbolic *a, const Symbolic *b);
-
 static const Symbolic *absolute(const Symbolic *a, UNUSED const Symbolic *b)
 {
     return symbolic_max(a, symbolic_linear(a, -1, 0));
@@ -47,12 +45,6 @@ static const Symbolic *mask(const Symbolic *a, const Symbolic *b)
     return b->constant < 0 ? symbolic_subtract(a, low) : low;
 }
 
-typedef struct SymbolicRule {
-    SymbolicOperator *function;
-    /* It reads its operands as unsigned, so the function only holds where none is negative. */
-    bool is_unsigned;
-} SymbolicRule;
-
 // clang-format off
 #define BY_SIGN(name, function) [MEANS_##name##_signed] = {function}, [MEANS_##name##_unsigned] = {function, true}
 
@@ -82,6 +74,11 @@ static const SymbolicRule integer_rules[MEANING_COUNT] = {
     BY_SIGN(resize,        unchanged),
 };
 // clang-format on
+
+SymbolicRule symbolic_rule(Meaning meaning)
+{
+    return integer_rules[meaning];
+}
 
 static bool is_never_negative(Context *context, unsigned width, Fact fact, const Symbolic *symbolic)
 {
@@ -120,8 +117,8 @@ static bool may_assume_fit(const Symbolic *result, unsigned width)
 {
     enum { NARROWEST_SIZE = 32, SPARE_BITS = 4 };
     Bounds bounds = symbolic_bounds(result);
-    if (width < NARROWEST_SIZE || width > 64 || mentions_ordinary_integer(result) ||
-        (bounds.min != -UNBOUNDED && bounds.max != UNBOUNDED))
+    if (result->algebra->respects_wrapping || width < NARROWEST_SIZE || width > 64 ||
+        mentions_ordinary_integer(result) || (bounds.min != -UNBOUNDED && bounds.max != UNBOUNDED))
         return false;
     Sum sum = sum_of(result);
     int64_t largest = magnitude(sum.constant);
@@ -190,6 +187,13 @@ static const Symbolic *of_conditions(const Scalar *scalar, const Symbolic *a, co
     default:
         return NULL;
     }
+}
+
+const Symbolic *logic_expression(const Scalar *scalar, const Symbolic *const *operands)
+{
+    if (scalar->meaning == MEANS_select)
+        return choose_condition(operands[0], operands[1], operands[2]);
+    return of_conditions(scalar, operands[0], operands[meaning_laws[scalar->meaning].arity - 1]);
 }
 
 Fact scalar_symbolic(Algebra *algebra, const Scalar *scalar, const Fact *operands, Fact known)

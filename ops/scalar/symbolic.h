@@ -13,5 +13,18 @@ INLINE Algebra *algebra_of(const Fact *operands, size_t count)
     return NULL;
 }
 
+typedef const Symbolic *SymbolicOperator(const Symbolic *a, const Symbolic *b);
+
+/* What a meaning does on the integers, where nothing wraps. The function may be NULL. */
+typedef struct SymbolicRule {
+    SymbolicOperator *function;
+    /* It reads its operands as unsigned, so the function only holds where none is negative. */
+    bool is_unsigned;
+} SymbolicRule;
+
+SymbolicRule symbolic_rule(Meaning meaning);
+/* The result of a step whose operands are all conditions. May be NULL. */
+const Symbolic *logic_expression(const Scalar *scalar, const Symbolic *const *operands);
+
 /* Adds the result's expression, if it has one, to what is known of it otherwise. */
 Fact scalar_symbolic(Algebra *algebra, const Scalar *scalar, const Fact *operands, Fact known);

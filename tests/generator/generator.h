@@ -7,12 +7,22 @@
  * `for_runner`: then `@main_SEED` calls that on constants, and all of its ops lower to LLVM. */
 String generate_program(Context *context, uint64_t seed, bool for_runner);
 
+/* The same for a program of loops and accesses, which is meant for narrow_index_bits. */
+String generate_loops(Context *context, uint64_t seed);
+
+INLINE unsigned narrow_index_bits(uint64_t seed)
+{
+    return 4 + seed / 3 % 3;
+}
+
 typedef struct Examination {
     /* Empty if every property holds. */
     char fault[1024];
     /* On how many inputs the program was defined. */
     int defined_count;
+    /* How many times a run came to an access that was said to be in bounds. */
+    int64_t proved_count;
 } Examination;
 
-/* The text must end in a NUL. */
-Examination examine_program(String text, uint64_t seed);
+/* The text must end in a NUL. With 0 for `index_bits`, an index has its default width. */
+Examination examine_program(String text, uint64_t seed, unsigned index_bits);

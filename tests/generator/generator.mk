@@ -10,6 +10,7 @@ $(BUILD)/generate: $(BUILD)/objects/tests/tools/generate.o $(GENERATOR_OBJECTS) 
 .PHONY: test-generated test-against-mlir
 test-generated: $(BUILD)/generate ## check the properties of PROGRAMS generated programs
 	$< examine $(FIRST_SEED) $(PROGRAMS)
+	$< loops $(FIRST_SEED) $(PROGRAMS)
 
 test-against-mlir: PROGRAMS = 500
 test-against-mlir: $(BUILD)/generate $(BUILD)/pleat ## send generated programs to mlir-opt and mlir-runner

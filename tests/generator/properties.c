@@ -6,7 +6,7 @@
 #include "interp/equivalence/check.h"
 #include "tests/generator/generator.h"
 
-enum { INPUTS = 10, STEP_LIMIT = 5000 };
+enum { INPUTS = 10, NARROW_INPUTS = 40, STEP_LIMIT = 5000 };
 
 typedef struct Examiner {
     pleat_context *library;
@@ -21,6 +21,9 @@ typedef struct Examiner {
     pleat_analysis *analysis;
     /* The first value of this run that lay outside its fact. */
     char stray[512];
+    /* The access that the run has just come to, if any, and its verdict. */
+    const Op *access;
+    pleat_verdict verdict;
 } Examiner;
 
 #define FAULT(examiner, ...) fail((examiner)->context, STATUS_FAILED, NOWHERE, __VA_ARGS__)
@@ -196,6 +199,44 @@ static void watch_values(const Machine *machine, void *data)
     temporaries_drop(examiner->context, mark);
 }
 
+/* Accesses. */
+
+/* These give poison, where others fail. */
+static bool survives_bad_position(const Op *op)
+{
+    return op_has(op, MOVES_LANES) || op_is(op, "vector.load") || op_is(op, "affine.vector_load");
+}
+
+static void watch_accesses(const Machine *machine, void *data)
+{
+    Examiner *examiner = data;
+    const Op *last = examiner->access;
+    const Op *op = frame_op(top_frame(machine));
+    if (last && last != op && examiner->verdict == PLEAT_VIOLATED && !survives_bad_position(last) &&
+        !machine->host.has_chosen_freely)
+        snprintf(examiner->stray, sizeof examiner->stray,
+                 "line %u: an access that is out of bounds succeeds",
+                 line_of(examiner->context, last->position));
+    pleat_access access = {PLEAT_OPEN};
+    examiner->access = pleat_op_access(examiner->analysis, op_handle(op), &access) ? op : NULL;
+    examiner->verdict = access.verdict;
+    examiner->examination->proved_count += access.verdict == PLEAT_PROVED;
+}
+
+static void check_accesses(Examiner *examiner, Subject subject, const TrialInput *input)
+{
+    subject.watcher = (Watcher){watch_accesses, examiner};
+    examiner->access = NULL;
+    examiner->stray[0] = '\0';
+    const Behaviour *run = observe(&subject, input);
+    if (examiner->stray[0])
+        FAULT(examiner, "%s", examiner->stray);
+    if (run->ending == WENT_UNDEFINED && examiner->verdict == PLEAT_PROVED &&
+        !run->has_chosen_freely && strstr(run->failure.message, "out of bounds"))
+        FAULT(examiner, "line %u: an access that is in bounds fails: %s",
+              line_of(examiner->context, examiner->access->position), run->failure.message);
+}
+
 /* Runs. */
 
 static Subject subject_of(pleat_module *module, int64_t step_limit)
@@ -221,6 +262,7 @@ static bool agrees(const Examiner *examiner, Subject before, Subject after, cons
 static void run_on(Examiner *examiner, const TrialInput *input)
 {
     Subject plain = subject_of(examiner->plain, STEP_LIMIT);
+    check_accesses(examiner, plain, input);
     Subject watched = plain;
     watched.watcher = (Watcher){watch_values, examiner};
     examiner->stray[0] = '\0';
@@ -234,6 +276,18 @@ static void run_on(Examiner *examiner, const TrialInput *input)
     examiner->examination->defined_count++;
 }
 
+/* A narrow index cannot count the elements of a long axis. */
+static bool fits_index(const Context *context, Types types, const TrialInput *input)
+{
+    int64_t most = fact_limits(type_index(context)->width, UNKNOWN).max;
+    for (size_t i = 0; i < types.count; i++)
+        for (size_t axis = 0;
+             input->values[i].kind == FACT_ARRAY && axis < input->values[i].array->rank; axis++)
+            if (input->values[i].array->extents[axis] > most)
+                return false;
+    return true;
+}
+
 static void run_on_inputs(Examiner *examiner)
 {
     Module *module = examiner->plain->module;
@@ -243,9 +297,10 @@ static void run_on_inputs(Examiner *examiner)
     Sampler sampler = {examiner->context, 1, .draws_poison = true, .random = examiner->seed};
     Subject subject = subject_of(examiner->plain, 0);
     survey_module(&sampler, module);
-    for (int64_t n = 0; n < INPUTS; n++) {
+    for (int64_t n = 0; n < (examiner->library->options.index_bits ? NARROW_INPUTS : INPUTS); n++) {
         TrialInput input = draw_input(&sampler, subject_type(&subject)->inputs, n);
-        run_on(examiner, &input);
+        if (fits_index(examiner->context, subject_type(&subject)->inputs, &input))
+            run_on(examiner, &input);
     }
     forget_functions(examiner->context, examiner->folded->module->top);
 }
@@ -268,10 +323,10 @@ static void examine(void *data)
         FAULT(examiner, "folding again changes it");
 }
 
-Examination examine_program(String text, uint64_t seed)
+Examination examine_program(String text, uint64_t seed, unsigned index_bits)
 {
     Examination examination = {0};
-    pleat_context *library = pleat_context_create(NULL);
+    pleat_context *library = pleat_context_create(&(pleat_options){index_bits});
     Examiner examiner = {library, library->context, text, seed, &examination};
     if (attempt(examiner.context, examine, &examiner) != STATUS_OK)
         memcpy(examination.fault, examiner.context->failure.message, sizeof examination.fault);

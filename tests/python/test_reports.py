@@ -76,6 +76,14 @@ class Analyses(Case):
         self.assertFalse(pleat.read(SUM).analyze(0)["%next"].reachable)
         self.assertRaises(KeyError, analysis.__getitem__, "%none")
 
+    def test_accesses(self):
+        module = pleat.read("""func.func @main(%m: memref<?xi8>) {
+            %x = affine.load %m[7] : memref<?xi8>
+            return
+        }""")
+        access, = module.analyze().accesses
+        self.assertEqual((access.verdict, access.condition), ("may be out of bounds", "m_0 >= 8"))
+
     def test_reports_are_those_of_the_command(self):
         analysis = pleat.read(SUM).analyze()
         self.assertRegex(str(analysis), r"%i in \[0, ")

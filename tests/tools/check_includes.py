@@ -10,7 +10,8 @@ ORDER = """
 attrs/support attrs/types attrs/number attrs/array attrs/symbolic attrs/lattice attrs/builtin
 ops/scalar ops/def ops/ir ops/syntax ops/eval ops/lower ops/kernels ops/common ops/emit
 ops/defined ops/dialects
-interp/pleat.h interp/executor interp/native interp/solver interp/rewrite interp/api interp/shapes
+interp/pleat.h interp/executor interp/native interp/solver
+interp/relations interp/rewrite interp/api interp/shapes
 interp/analysis interp/equivalence interp/debugger
 cli/support cli/report cli/repl cli/dap cli/commands cli/install cli/python
 """.split()

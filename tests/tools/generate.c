@@ -1,4 +1,6 @@
 /* generate examine FIRST COUNT   checks the properties of the programs of some seeds
+ * generate loops FIRST COUNT     does the same for programs of loops, with a narrow index
+ * generate print-loops FIRST COUNT
  * generate print FIRST COUNT     prints those programs, with `// -----` after each
  * generate drive FIRST COUNT     prints programs for mlir-runner in the same way
  * generate file PATH SEED        checks the properties of one program, such as a reduced one */
@@ -15,9 +17,9 @@ typedef struct Job {
     unsigned long long faults, defined_runs;
 } Job;
 
-static void examine(Job *job, String text, unsigned long long seed)
+static void examine(Job *job, String text, unsigned long long seed, unsigned index_bits)
 {
-    Examination examination = examine_program(text, seed);
+    Examination examination = examine_program(text, seed, index_bits);
     bool has_fault = examination.fault[0] != '\0';
     if (has_fault)
         printf("seed %llu (%zu bytes): %s\n", seed, text.length, examination.fault);
@@ -36,18 +38,21 @@ static void examine_file(void *data)
     for (int byte; (byte = fgetc(stream)) != EOF;)
         put_char(&text, (char)byte);
     fclose(stream);
-    examine(job, text_string(&text), job->count);
+    examine(job, text_string(&text), job->count, 0);
 }
 
 static void generate_each(void *data)
 {
     Job *job = data;
-    bool examines = strcmp(job->mode, "examine") == 0;
+    bool has_loops = strstr(job->mode, "loops");
+    bool examines = strcmp(job->mode, "examine") == 0 || strcmp(job->mode, "loops") == 0;
     for (unsigned long long seed = job->first; seed < job->first + job->count; seed++) {
         Temporaries mark = temporaries_mark(job->context);
-        String text = generate_program(job->context, seed, strcmp(job->mode, "drive") == 0);
+        String text = has_loops
+                          ? generate_loops(job->context, seed)
+                          : generate_program(job->context, seed, strcmp(job->mode, "drive") == 0);
         if (examines)
-            examine(job, text, seed);
+            examine(job, text, seed, has_loops ? narrow_index_bits(seed) : 0);
         else
             printf("%s// -----\n", text.bytes);
         temporaries_drop(job->context, mark);
@@ -60,7 +65,8 @@ static void generate_each(void *data)
 int main(int count, char **words)
 {
     if (count != 4) {
-        fputs("Usage: generate examine|print|drive FIRST COUNT, or generate file PATH SEED\n",
+        fputs("Usage: generate examine|loops|print|print-loops|drive FIRST COUNT, or generate file "
+              "PATH SEED\n",
               stderr);
         return STATUS_USAGE;
     }

@@ -6,7 +6,7 @@
 """
 
 from ._core import version as __version__
-from .analysis import Analysis, Block, Facts
+from .analysis import Access, Analysis, Block, Facts
 from .checking import Bisection, Check, Comparison, Step, bisect, check
 from .debugger import Debugger, Frame, Stop, Variable
 from .definitions import pure
@@ -15,6 +15,7 @@ from .module import Module, read
 from .shapes import Constraint, Shape, Shapes
 
 __all__ = [
+    "Access",
     "Analysis",
     "Bisection",
     "Block",

@@ -50,6 +50,22 @@ class Block:
     reachable: bool
 
 
+@dataclass(frozen=True)
+class Access:
+    """A load, store, slice or the like."""
+
+    function: str | None
+    name: str | None
+    """That of its first result."""
+    line: int
+    op: str
+    reachable: bool
+    verdict: str
+    """One of "in bounds", "out of bounds" and "may be out of bounds"."""
+    condition: str | None
+    """What would keep an open one in bounds, such as "m_0 >= 8"."""
+
+
 def _with_numbers(members: dict[str, Any]) -> dict[str, Any]:
     """JSON has wide integers as strings."""
     return members | {name: int(members[name]) for name in RANGE_MEMBERS & members.keys()}
@@ -74,6 +90,10 @@ class Analysis:
     @functools.cached_property
     def blocks(self) -> list[Block]:
         return records_of(Block, self._report["blocks"])
+
+    @functools.cached_property
+    def accesses(self) -> list[Access]:
+        return records_of(Access, self._report["accesses"])
 
     @functools.cached_property
     def _by_name(self) -> dict[str, list[Facts]]:

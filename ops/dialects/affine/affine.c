@@ -57,7 +57,8 @@ static bool simplify_map_op(Rewriter *rewriter, Op *op)
 {
     if (map_of(op).map->result_count == 1)
         op->info = op_info(rewriter->module, string_of("affine.apply"));
-    return simplify_map(rewriter, op, map_of(op), wanted_by(op));
+    return drop_decided_results(rewriter, op, map_of(op), 0) ||
+           simplify_map(rewriter, op, map_of(op), wanted_by(op));
 }
 
 /* Any value may be a symbol of `apply`, except one that is only fit to be a dimension. */
@@ -158,9 +159,9 @@ static size_t region_taken(const Eval *eval, AppliedMap set)
         const Symbolic *value = constraints.items[i]->value;
         const Symbolic *holds =
             set.map->is_equality[i] ? symbolic_equal(value, zero) : symbolic_at_least(value, zero);
-        if (symbolic_is(holds, false))
+        if (symbolic_is(holds, false) || known_decision(eval, i) == ALWAYS_FALSE)
             return ELSE;
-        all_hold &= symbolic_is(holds, true);
+        all_hold &= symbolic_is(holds, true) || known_decision(eval, i) == ALWAYS_TRUE;
     }
     return all_hold ? THEN : EITHER;
 }

@@ -91,6 +91,9 @@ Slot flow_result(Flow *flow, AppliedMap applied, size_t result);
 Slots flow_map(Flow *flow, AppliedMap applied);
 /* Combines one or more slots, from the left. */
 Slot flow_reduce(Flow *flow, Meaning meaning, Slots slots);
+/* For rewrites: drops the results that such a reduction is known never to choose. `first` is the
+ * number of its first choice, as for known_decision. */
+bool drop_decided_results(Rewriter *rewriter, Op *op, AppliedMap applied, size_t first);
 
 /* Rewriting. */
 

@@ -125,7 +125,9 @@ static bool simplify_for(Rewriter *rewriter, Op *op)
     if (rewriter->has_folded_regions && op->result_count == 0)
         return false;
     AppliedMap bounds[SIDES] = {bound_of(op, LOWER), bound_of(op, UPPER)};
-    if (simplify_map(rewriter, op, bounds[LOWER], GREATEST_RESULT) ||
+    if (drop_decided_results(rewriter, op, bounds[UPPER], bounds[LOWER].map->result_count - 1) ||
+        drop_decided_results(rewriter, op, bounds[LOWER], 0) ||
+        simplify_map(rewriter, op, bounds[LOWER], GREATEST_RESULT) ||
         simplify_map(rewriter, op, bounds[UPPER], LEAST_RESULT))
         return true;
     Simplifier simplifier = simplifier_of(rewriter->eval, APPLIES);

@@ -229,3 +229,23 @@ Slot flow_reduce(Flow *flow, Meaning meaning, Slots slots)
         total = flow_scalar(flow, meaning, total, slots.items[i]);
     return total;
 }
+
+bool drop_decided_results(Rewriter *rewriter, Op *op, AppliedMap applied, size_t first)
+{
+    const AffineMap *map = applied.map;
+    const AffineExpr **kept = SCRATCH(rewriter->context, const AffineExpr *, map->result_count);
+    size_t count = 0;
+    for (size_t i = 0; i < map->result_count; i++) {
+        StepDecision decision = i > 0 ? known_decision(rewriter->eval, first + i - 1) : UNDECIDED;
+        count = decision == ALWAYS_SECOND ? 0 : count;
+        if (decision != ALWAYS_FIRST)
+            kept[count++] = map->results[i];
+    }
+    if (count == map->result_count)
+        return false;
+    op_set_attr(op, applied.name,
+                attr_map(rewriter->context, affine_map(rewriter->context, map->dimension_count,
+                                                       map->symbol_count, kept, count)));
+    op->step = 0;
+    return true;
+}

@@ -105,11 +105,11 @@ static const Schema vector_store_schema =
                   .verify = verify_vector_access);
 
 static const OpDef vector_load_step = {
-    "vector_load", .traits = READS | MOVES_ELEMENTS | CHECKS_ITSELF, .eval = eval_vector_load,
-    .emit = emit_vector_load, .shape = vector_load_rule};
+    "vector_load", .traits = READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
+    .eval = eval_vector_load, .emit = emit_vector_load, .shape = vector_load_rule};
 static const OpDef vector_store_step = {
-    "vector_store", .traits = WRITES | MOVES_ELEMENTS | CHECKS_ITSELF, .eval = eval_vector_store,
-    .emit = emit_vector_store, .shape = vector_store_rule};
+    "vector_store", .traits = WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
+    .eval = eval_vector_store, .emit = emit_vector_store, .shape = vector_store_rule};
 
 /* The `data` of the row is the step that does the access. */
 
@@ -276,15 +276,16 @@ static void flow_dma_start(Flow *flow, const Op *op)
 #define ADDRESSED .rewrite = simplify_access, .repair = name_subscripts
 
 const OpDef affine_memory_rows[] = {
-    {"affine.load", &load_schema, READS, .flow = flow_load, .fold = fold_load, ADDRESSED,
+    {"affine.load", &load_schema, READS | ACCESSES, .flow = flow_load, .fold = fold_load, ADDRESSED,
      .data = &load_step},
-    {"affine.store", &store_schema, WRITES, .flow = flow_store, ADDRESSED, .data = &store_step},
-    {"affine.vector_load", &vector_load_schema, READS, .flow = flow_load, ADDRESSED,
+    {"affine.store", &store_schema, WRITES | ACCESSES, .flow = flow_store, ADDRESSED,
+     .data = &store_step},
+    {"affine.vector_load", &vector_load_schema, READS | ACCESSES, .flow = flow_load, ADDRESSED,
      .data = &vector_load_step},
-    {"affine.vector_store", &vector_store_schema, WRITES, .flow = flow_store, ADDRESSED,
+    {"affine.vector_store", &vector_store_schema, WRITES | ACCESSES, .flow = flow_store, ADDRESSED,
      .data = &vector_store_step},
     {"affine.prefetch", &prefetch_schema, WRITES, .eval = eval_nothing, ADDRESSED},
-    {"affine.dma_start", &dma_schema, WRITES | RUN_ONLY, .flow = flow_dma_start,
+    {"affine.dma_start", &dma_schema, WRITES | RUN_ONLY | ACCESSES, .flow = flow_dma_start,
      .repair = name_subscripts},
     {"affine.dma_wait", &dma_schema, .eval = eval_nothing, .repair = name_subscripts},
     {0},

@@ -48,6 +48,15 @@ static Folded fold_index(Eval *eval, UNUSED size_t result)
     return known_loop_extent(eval, &structure, loop) == 1 ? folded_to(fact_word(0)) : unchanged();
 }
 
+static Fact index_length(Eval *eval)
+{
+    Structure structure = structure_of(eval->context, op_parent(eval->op));
+    Eval nest = eval_of(eval, structure.op);
+    Rule rule = {INFERRING, eval->context, structure.op, .eval = &nest};
+    return extent_as_fact(&rule,
+                          first_lengths(&rule, &structure).extents[op_number(eval->op, "dim")]);
+}
+
 /* linalg.generic */
 
 static const Enum iterator_enum = {"iterator", "#linalg.iterator_type", .keywords = ITERATOR_TYPES};
@@ -276,7 +285,7 @@ static const Schema broadcast_schema = {MOVEMENT, .attributes = "dimensions: i64
 static const OpDef rows[] = {
     {"linalg.yield", &body_yield_schema, .traits = TERMINATOR | PURE},
     {"linalg.index", &index_schema, PURE, .eval = eval_index, .emit = emit_index,
-     .fold = fold_index},
+     .fold = fold_index, .position_length = index_length},
     {"linalg.generic", &generic_schema, STRUCTURED(&(const Describe){describe_by_maps}),
      .verify = verify_structure},
     {"linalg.map", &map_schema, SHORT_FORM},

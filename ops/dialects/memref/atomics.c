@@ -114,9 +114,9 @@ static void flow_generic_atomic(Flow *flow, const Op *op)
 }
 
 const OpDef memref_atomic_rows[] = {
-    {"memref.atomic_rmw", &atomic_schema, WRITES | ATOMIC | CHECKS_ITSELF, .eval = eval_atomic,
-     .shape = update_rule},
-    {"memref.generic_atomic_rmw", &generic_atomic_schema, WRITES | ATOMIC,
+    {"memref.atomic_rmw", &atomic_schema, WRITES | ATOMIC | CHECKS_ITSELF | ACCESSES,
+     .eval = eval_atomic, .shape = update_rule},
+    {"memref.generic_atomic_rmw", &generic_atomic_schema, WRITES | ATOMIC | ACCESSES,
      .flow = flow_generic_atomic},
     {"memref.atomic_yield", &yield_one_schema, .traits = TERMINATOR | PURE,
      .parents = "memref.generic_atomic_rmw"},

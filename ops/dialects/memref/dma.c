@@ -175,7 +175,7 @@ static const Schema dma_wait_schema = {
 
 /* RUN_ONLY, since on a real machine the target's contents are in doubt until the wait. */
 const OpDef memref_dma_rows[] = {
-    {"memref.dma_start", &dma_start_schema, WRITES | RUN_ONLY, .eval = eval_dma_start,
+    {"memref.dma_start", &dma_start_schema, WRITES | RUN_ONLY | ACCESSES, .eval = eval_dma_start,
      .shape = demands_unknown},
     {"memref.dma_wait", &dma_wait_schema, .eval = eval_nothing},
     {0},

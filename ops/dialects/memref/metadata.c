@@ -162,7 +162,7 @@ static void reinterpret_rule(Rule *rule)
         rule->extents[axis] = slice.sizes[axis];
         rule_demand_at_least(rule, slice.sizes[axis], 0, "an extent");
     }
-    if (rule->use != CONSTRAINING)
+    if (!rule_is_heard(rule))
         return;
     Extent last = slice.offsets[0];
     Extent least = last;
@@ -264,7 +264,7 @@ static const Schema reinterpret_schema = {
 const OpDef memref_metadata_rows[] = {
     {"memref.extract_strided_metadata", &metadata_schema, PURE, .eval = eval_metadata,
      .emit = emit_metadata, .fold = fold_metadata, .rewrite = simplify_metadata},
-    {"memref.reinterpret_cast", &reinterpret_schema, PURE, .eval = eval_reinterpret,
+    {"memref.reinterpret_cast", &reinterpret_schema, PURE | ACCESSES, .eval = eval_reinterpret,
      .emit = emit_reinterpret, .fold = fold_reinterpret, .rewrite = simplify_reinterpret,
      .shape = reinterpret_rule},
     {0},

@@ -207,10 +207,10 @@ static const Schema view_schema = {
 };
 
 const OpDef memref_subview_rows[] = {
-    {"memref.subview", &subview_schema, PURE | MOVES_ELEMENTS, .eval = eval_subview,
+    {"memref.subview", &subview_schema, PURE | MOVES_ELEMENTS | ACCESSES, .eval = eval_subview,
      .emit = emit_subview, .fold = fold_whole_slice, .shape = slice_rule,
      .rewrite = simplify_subview},
-    {"memref.view", &view_schema, PURE, .eval = eval_view, .fold = fold_view, .shape = view_rule,
-     .rewrite = simplify_view},
+    {"memref.view", &view_schema, PURE | ACCESSES, .eval = eval_view, .fold = fold_view,
+     .shape = view_rule, .rewrite = simplify_view},
     {0},
 };

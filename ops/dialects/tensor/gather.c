@@ -35,8 +35,14 @@ static Shape batch_shape(Rule *rule, const Type *batch, size_t whole_operand)
             shape.extents[shape.rank++] =
                 has_axis(indexed, axis) ? extent_of(1) : whole.extents[axis];
     rule_require_exactly(rule, "the slices", batch, shape);
-    /* The coordinates must be in bounds too. */
-    demands_unknown(rule);
+    for (size_t axis = 0; rule_is_heard(rule) && axis < (size_t)whole.rank; axis++)
+        if (has_axis(indexed, axis))
+            rule_demand_unless(
+                rule,
+                rule_is_below(rule, rule_any_item(rule, whole_operand + 1), whole.extents[axis]),
+                "each coordinate must be inside the extent that it is in");
+    if (rule->use == CONSTRAINING && op_attr(rule->op, "unique"))
+        rule_demand_truth(rule, UNKNOWN, "no coordinates may be given twice");
     return shape;
 }
 
@@ -152,8 +158,9 @@ static void eval_scatter(Eval *eval)
 }
 
 const OpDef tensor_gather_rows[] = {
-    {"tensor.gather", &gather_schema, PURE, .eval = eval_gather, .infer = infer_gather,
+    {"tensor.gather", &gather_schema, PURE | ACCESSES, .eval = eval_gather, .infer = infer_gather,
      .shape = gather_rule},
-    {"tensor.scatter", &scatter_schema, PURE, .eval = eval_scatter, .shape = scatter_rule},
+    {"tensor.scatter", &scatter_schema, PURE | ACCESSES, .eval = eval_scatter,
+     .shape = scatter_rule},
     {0},
 };

@@ -221,11 +221,11 @@ static const OpPlan *plan_slice(const Eval *eval, Arena *arena)
 }
 
 const OpDef tensor_slice_rows[] = {
-    {"tensor.extract_slice", &extract_schema, PURE, MOVES(slice_rule, map_extract, 1),
+    {"tensor.extract_slice", &extract_schema, PURE | ACCESSES, MOVES(slice_rule, map_extract, 1),
      .fold = fold_extract, .rewrite = simplify_extract, .plan = plan_slice},
-    {"tensor.insert_slice", &insert_schema, PURE, MOVES(insert_rule, map_insert, 2),
+    {"tensor.insert_slice", &insert_schema, PURE | ACCESSES, MOVES(insert_rule, map_insert, 2),
      .fold = fold_insert, .rewrite = simplify_insert, .plan = plan_slice},
-    {"tensor.parallel_insert_slice", &parallel_insert_schema, PURE | UPDATES_SHARED,
+    {"tensor.parallel_insert_slice", &parallel_insert_schema, PURE | UPDATES_SHARED | ACCESSES,
      MAPS(insert_rule, map_insert, 2), .eval = eval_movement, .rewrite = simplify_insert,
      .parents = "scf.forall.in_parallel"},
     {0},

@@ -1,6 +1,5 @@
 /* `gather` and `scatter`. Each index names a row of the values, within its batch. */
 #include "ops/dialects/tosa/kernels.h"
-#include "ops/eval/extents.h"
 
 enum { SOURCE, INDICES, UPDATES };
 enum { BATCH, ROW, CHANNEL, RANK };
@@ -8,13 +7,9 @@ enum { BATCH, ROW, CHANNEL, RANK };
 /* The kernel checks each index, so here only their range is. */
 static void demand_rows(Rule *rule, Extent rows)
 {
-    if (rule->use != CONSTRAINING)
-        return;
-    const Type *type = rule->op->operands[INDICES]->type;
-    Fact range = fact_element_range(rule->context, type, rule->eval->operands[INDICES]);
-    Fact index = resize_integer(rule->eval, type->element, type_index(rule->context), range);
-    rule_demand_unless(rule, rule_is_below(rule, extent_of_fact(rule, index), rows),
-                       "each index must name a row");
+    if (rule_is_heard(rule))
+        rule_demand_unless(rule, rule_is_below(rule, rule_any_item(rule, INDICES), rows),
+                           "each index must name a row");
 }
 
 static void gather_rule(Rule *rule)
@@ -112,7 +107,7 @@ static const Schema scatter_schema = {TOSA_SCHEMA(
     "values_in: tensor, indices: tensor<i32|i64>, input: tensor", .verify = verify_scatter)};
 
 const OpDef tosa_gather_rows[] = {
-    {"tosa.gather", &gather_schema, PURE, .shape = gather_rule, .eval = eval_gather},
-    {"tosa.scatter", &scatter_schema, PURE, .shape = scatter_rule, .eval = eval_scatter},
+    {"tosa.gather", &gather_schema, PURE | ACCESSES, .shape = gather_rule, .eval = eval_gather},
+    {"tosa.scatter", &scatter_schema, PURE | ACCESSES, .shape = scatter_rule, .eval = eval_scatter},
     {0},
 };

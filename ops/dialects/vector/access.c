@@ -239,20 +239,27 @@ void eval_vector_store(Eval *eval)
 }
 
 /* What find_overlap checks. */
-Fact window_fits(Rule *rule, size_t base, const int64_t *lanes, uint64_t may_leave)
+Fact window_fits(Rule *rule, const RuleWindow *window)
 {
+    size_t base = window->base;
+    size_t mask_axis = 0;
     Fact fits = fact_word(true);
     Fact is_idle = fact_word(false);
     for (size_t axis = 0; axis < (size_t)rule->op->operands[base]->type->rank; axis++) {
         Extent first = extent_of_fact(rule, rule->eval->operands[base + 1 + axis]);
-        Extent end = rule_add(rule, first, extent_of(lanes[axis]));
+        Extent lanes = extent_of(window->lanes[axis]);
+        if (window->covered >> axis & 1)
+            lanes = enabled_lanes(rule, mask_of(rule->op), mask_axis++, lanes);
+        is_idle = rule_either(rule, is_idle,
+                              rule_compare(rule, MEANS_less_equal_signed, lanes, extent_of(0)));
+        Extent end = rule_add(rule, first, lanes);
         Extent extent = rule_extent(rule, base, axis);
         Fact is_missed = rule_compare(rule, MEANS_less_equal_signed, rule_min(rule, end, extent),
                                       rule_max(rule, first, extent_of(0)));
         Fact is_inside =
             rule_both(rule, rule_compare(rule, MEANS_greater_equal_signed, first, extent_of(0)),
                       rule_compare(rule, MEANS_less_equal_signed, end, extent));
-        if (may_leave >> axis & 1)
+        if (window->may_leave >> axis & 1)
             is_idle = rule_either(rule, is_idle, is_missed);
         else
             fits = rule_both(rule, fits, is_inside);
@@ -264,18 +271,23 @@ static Fact vector_fits(Rule *rule, size_t base, const Type *vector)
 {
     const Type *type = rule->op->operands[base]->type;
     int first = type->element == vector ? type->rank : type->rank - vector->rank;
-    int64_t lanes[MAX_RANK];
-    if (vector->scalable || first < 0)
+    if (vector->scalable || first < 0 || !rule_checks(rule))
         return UNKNOWN;
-    for (int axis = 0; axis < type->rank; axis++)
-        lanes[axis] = axis < first ? 1 : vector->extents[axis - first];
-    return window_fits(rule, base, lanes, 0);
+    RuleWindow window = {base};
+    for (int axis = 0; axis < type->rank; axis++) {
+        window.lanes[axis] = axis < first ? 1 : vector->extents[axis - first];
+        window.covered |= (uint64_t)(axis >= first) << axis;
+    }
+    return window_fits(rule, &window);
 }
 
 void vector_load_rule(Rule *rule)
 {
     const Value *vector = op_operand(rule->op, "valueToStore") ?: op_result(rule->op, 0);
-    rule_demand_unless(rule, vector_fits(rule, 0, vector->type), LANES_INSIDE);
+    /* A plain load out of bounds gives poison. That is no failure, but it has its verdict. */
+    bool is_exact = rule->use == BOUNDING && !mask_of(rule->op);
+    (is_exact ? rule_demand_truth : rule_demand_unless)(rule, vector_fits(rule, 0, vector->type),
+                                                        LANES_INSIDE);
 }
 
 void vector_store_rule(Rule *rule)

@@ -44,9 +44,18 @@ Array *read_places(const Eval *eval, const Array *base, const int64_t *places,
                    const Array *fallback);
 void write_places(const Eval *eval, const Array *base, const int64_t *places, const Array *vector);
 
-/* For shape rules: whether a window at the indices after operand `base` is in bounds, as an i1. */
+/* For shape rules: a window at the indices after operand `base`. */
+typedef struct RuleWindow {
+    size_t base;
+    int64_t lanes[MAX_RANK];
+    /* The axes of the base that the vector runs along, and those as in Window. */
+    uint64_t covered, may_leave;
+} RuleWindow;
+
+/* Whether the lanes that the op's mask enables are in bounds, as an i1. Where the op has a mask,
+ * that is only known to be enough. */
 #define LANES_INSIDE "the lanes must be inside the base"
-Fact window_fits(Rule *rule, size_t base, const int64_t *lanes, uint64_t may_leave);
+Fact window_fits(Rule *rule, const RuleWindow *window);
 /* Also for the masked loads and stores, whose base comes first as a load's does. */
 void vector_load_rule(Rule *rule);
 void vector_store_rule(Rule *rule);

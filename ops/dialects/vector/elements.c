@@ -55,6 +55,22 @@ static void verify_position(Verify *verify, const Op *op)
             type_text(vector), type_text(part));
 }
 
+/* A position outside the vector is no failure, so only its verdict as an access hears of it. */
+static void position_rule(Rule *rule)
+{
+    Integers position = op_first_integers(rule->op);
+    size_t vector = vector_operand(rule->op);
+    const Type *type = rule->op->operands[vector]->type;
+    for (size_t axis = 0, next = vector + 1; rule->use == BOUNDING && axis < position.count;
+         axis++) {
+        Extent index = position.items[axis] == DYNAMIC ? rule_index(rule, next++)
+                                                       : extent_of(position.items[axis]);
+        (type_is_scalable_at(type, axis) ? rule_demand_unless : rule_demand_truth)(
+            rule, rule_is_below(rule, index, extent_of(type->extents[axis])),
+            "an index must be inside the vector");
+    }
+}
+
 /* False if the position is poison or outside the array. */
 static bool eval_indices(const Eval *eval, const Array *array, int64_t *indices)
 {
@@ -362,12 +378,12 @@ static Folded fold_to_elements(Eval *eval, size_t result)
 }
 
 const OpDef vector_element_rows[] = {
-    {"vector.extract", &extract_schema, PURE | MOVES_LANES,
+    {"vector.extract", &extract_schema, PURE | MOVES_LANES | ACCESSES | CHECKS_ITSELF,
      TRACES_LANES(eval_extract, trace_extract, 1), .infer = infer_movement, .emit = emit_extract,
-     .fold = fold_extract, .rewrite = rewrite_extract},
-    {"vector.insert", &insert_schema, PURE | INSERTS | MOVES_LANES,
+     .fold = fold_extract, .rewrite = rewrite_extract, .shape = position_rule},
+    {"vector.insert", &insert_schema, PURE | INSERTS | MOVES_LANES | ACCESSES | CHECKS_ITSELF,
      TRACES_LANES(eval_insert, trace_insert, 2), .infer = infer_insert, .emit = emit_insert,
-     .fold = fold_insert, .rewrite = rewrite_insert},
+     .fold = fold_insert, .rewrite = rewrite_insert, .shape = position_rule},
     {"vector.from_elements", &from_elements_schema, PURE | MOVES_LANES,
      TRACES_LANES(eval_from_elements, trace_from_elements, EVERY_OPERAND), .infer = infer_movement,
      .emit = emit_from_elements, .fold = fold_lanes, .rewrite = rewrite_as_splat},

@@ -1,4 +1,5 @@
 /* `create_mask` and `constant_mask`. A mask of rank 0 has one bound, as if its extent were 1. */
+#include "attrs/lattice/symbolic_facts.h"
 #include "ops/dialects/vector/lanes.h"
 #include "ops/dialects/vector/masks.h"
 #include "ops/emit/views.h"
@@ -55,9 +56,10 @@ static Integers static_bounds(const Eval *eval)
     for (size_t axis = 0; axis < op->operand_count; axis++) {
         int64_t extent = extent_along(op_type(op), axis);
         bool is_scalable = type_is_scalable_at(op_type(op), axis);
-        int64_t bound;
-        if (known_integer(eval, op->operands[axis], &bound) && (!is_scalable || bound <= 0))
-            bounds[axis] = larger(0, smaller(bound, extent));
+        Bounds bound =
+            fact_limits(type_index(eval->context)->width, known(eval, op->operands[axis]));
+        if (bound.max <= 0 || (!is_scalable && (bound.min == bound.max || bound.min >= extent)))
+            bounds[axis] = larger(0, smaller(bound.min, extent));
         else if (is_scalable && covers_scalable_axis(eval, op->operands[axis], extent))
             bounds[axis] = extent;
         else
@@ -89,6 +91,15 @@ Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position)
         return UNKNOWN;
     Eval definition = eval_of(eval, result_op(mask));
     return lane_of_part(&definition, static_bounds(&definition), position);
+}
+
+Extent enabled_lanes(Rule *rule, const Value *mask, size_t axis, Extent lanes)
+{
+    const Op *box = mask ? defined_by(mask, "vector.create_mask") : NULL;
+    const Op *fixed = mask ? defined_by(mask, "vector.constant_mask") : NULL;
+    if (box)
+        return rule_min(rule, lanes, extent_of_fact(rule, known(rule->eval, box->operands[axis])));
+    return fixed ? extent_of(op_integers(fixed, "mask_dim_sizes").items[axis]) : lanes;
 }
 
 static void infer_box(Eval *eval)
@@ -193,8 +204,9 @@ static void eval_constant_mask(Eval *eval)
 }
 
 const OpDef vector_mask_maker_rows[] = {
-    {"vector.create_mask", &create_mask_schema, PURE | SPREADS_ERRORS, .eval = eval_create_mask,
-     .emit = emit_create_mask, .infer = infer_box, .rewrite = make_mask_constant},
+    {"vector.create_mask", &create_mask_schema, PURE | SPREADS_ERRORS | COUNTS_LANES,
+     .eval = eval_create_mask, .emit = emit_create_mask, .infer = infer_box,
+     .rewrite = make_mask_constant},
     {"vector.constant_mask", &constant_mask_schema, PURE, .eval = eval_constant_mask,
      .infer = infer_box},
     {0},

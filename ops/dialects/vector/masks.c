@@ -20,6 +20,12 @@ Array *eval_mask(const Eval *eval)
     return is_full ? NULL : mask;
 }
 
+const Value *mask_of(const Op *op)
+{
+    const Op *parent = op_parent(op);
+    return op_operand(op, "mask") ?: op_is(parent, "vector.mask") ? parent->operands[0] : NULL;
+}
+
 bool mask_is_off(const Eval *eval, const Array *mask)
 {
     return mask && array_is_splat(mask) && fact_is_word(array_nth(eval->context, mask, 0), 0);

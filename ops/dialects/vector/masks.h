@@ -28,6 +28,11 @@ Array *select_lanes(const Eval *eval, Array *mask, Array *on, Array *off);
 bool mask_known_to_be(const Eval *eval, const Value *mask, bool bit);
 /* What holds of every lane of a mask at some leading indices, going by the op that made it. */
 Fact known_mask_part(const Eval *eval, const Value *mask, MixedList position);
+/* For rules: a count of the leading lanes along an axis, past which the mask enables none. It is
+ * at most `lanes`, and may be negative. The mask may be NULL, and is not scalable. */
+Extent enabled_lanes(Rule *rule, const Value *mask, size_t axis, Extent lanes);
+/* The op's own mask, or else that of the `vector.mask` around it. NULL if there is neither. */
+const Value *mask_of(const Op *op);
 /* What `fallback` stands for as the op's result. It may be NULL. */
 Folded fold_to_fallback(const Eval *eval, Value *fallback);
 /* For rewrites: removes an op without results if its `mask` enables no lane. */

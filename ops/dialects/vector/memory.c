@@ -277,33 +277,57 @@ static void eval_scatter(Eval *eval)
     eval_return(eval, base);
 }
 
+/* What indexed_place checks, for all lanes alike and whatever the mask. */
+static void gather_rule(Rule *rule)
+{
+    if (!rule_is_heard(rule) || mask_known_to_be(rule->eval, mask_of(rule->op), false))
+        return;
+    Shape base = rule_shape(rule, 0);
+    Fact fits = fact_word(true);
+    Extent n = extent_of(0);
+    for (int axis = 0; axis < base.rank; axis++) {
+        Extent offset = rule_index(rule, 1 + (size_t)axis);
+        if (axis + 1 < base.rank)
+            fits = rule_both(rule, fits, rule_is_below(rule, offset, base.extents[axis]));
+        n = rule_add(rule, rule_multiply(rule, n, base.extents[axis]), offset);
+    }
+    n = rule_add(rule, n, rule_any_item(rule, 1 + (size_t)base.rank));
+    rule_demand_unless(rule,
+                       rule_both(rule, fits, rule_is_below(rule, n, rule_product(rule, base))),
+                       LANES_INSIDE);
+}
+
 static void scatter_rule(Rule *rule)
 {
     like_first_operand(rule);
-    demands_unknown(rule);
+    gather_rule(rule);
+    if (rule->use == CONSTRAINING)
+        rule_demand_truth(rule, UNKNOWN, "no two enabled lanes may have the same index");
 }
 
 const OpDef vector_memory_rows[] = {
-    {"vector.load", &load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF, .eval = eval_vector_load,
-     .emit = emit_vector_load, .rewrite = skip_base_cast, .shape = vector_load_rule},
-    {"vector.store", &store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
+    {"vector.load", &load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
+     .eval = eval_vector_load, .emit = emit_vector_load, .rewrite = skip_base_cast,
+     .shape = vector_load_rule},
+    {"vector.store", &store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
      .eval = eval_vector_store, .emit = emit_vector_store, .rewrite = skip_base_cast,
      .shape = vector_store_rule},
-    {"vector.maskedload", &masked_load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF,
+    {"vector.maskedload", &masked_load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
      .eval = eval_masked, .emit = emit_masked_access, .fold = fold_masked_off,
      .rewrite = simplify_masked, .shape = vector_load_rule},
-    {"vector.maskedstore", &masked_store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
+    {"vector.maskedstore", &masked_store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
      .eval = eval_masked, .emit = emit_masked_access, .rewrite = simplify_masked,
      .shape = vector_load_rule},
-    {"vector.expandload", &masked_load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF,
+    {"vector.expandload", &masked_load_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
      .eval = eval_compressed, .fold = fold_masked_off, .rewrite = simplify_masked,
      .shape = vector_load_rule},
-    {"vector.compressstore", &masked_store_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
-     .eval = eval_compressed, .rewrite = simplify_masked, .shape = vector_load_rule},
-    {"vector.gather", &gather_schema, READS | CHECKS_ITSELF, .eval = eval_gather,
+    {"vector.compressstore", &masked_store_schema,
+     WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES, .eval = eval_compressed,
+     .rewrite = simplify_masked, .shape = vector_load_rule},
+    {"vector.gather", &gather_schema, READS | CHECKS_ITSELF | ACCESSES, .eval = eval_gather,
      .fold = fold_masked_off, .rewrite = simplify_access,
-     .data = &(const Maskable){result_mask_type, "pass_thru", false}, .shape = demands_unknown},
-    {"vector.scatter", &scatter_schema, WRITES | CHECKS_ITSELF, .eval = eval_scatter,
+     .data = &(const Maskable){result_mask_type, "pass_thru", false}, .shape = gather_rule},
+    {"vector.scatter", &scatter_schema, WRITES | CHECKS_ITSELF | ACCESSES, .eval = eval_scatter,
      .fold = fold_masked_off, .rewrite = simplify_access, .shape = scatter_rule,
      .verify = verify_scatter},
     {0},

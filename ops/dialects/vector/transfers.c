@@ -3,6 +3,7 @@
 
 #include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
+#include "ops/dialects/vector/masks.h"
 
 Transfer transfer_of(const Op *op)
 {
@@ -290,29 +291,27 @@ static void transfer_rule(Rule *rule)
     if (!rule_checks(rule))
         return;
     Transfer transfer = transfer_of(rule->op);
-    int64_t lanes[MAX_RANK];
-    uint64_t may_leave = 0;
+    RuleWindow window = {op_has(rule->op, WRITES) ? 1 : 0};
     for (size_t axis = 0; axis < transfer.indices.count; axis++)
-        lanes[axis] = 1;
+        window.lanes[axis] = 1;
     for (size_t axis = 0; axis < transfer.map->result_count; axis++) {
         int64_t target = base_axis(transfer.map, axis);
         if (target == BROADCAST)
             continue;
-        lanes[target] = transfer.vector->extents[axis];
-        may_leave |= (uint64_t)!is_promised(&transfer, axis) << target;
+        window.lanes[target] = transfer.vector->extents[axis];
+        window.covered |= 1ULL << target;
+        window.may_leave |= (uint64_t)!is_promised(&transfer, axis) << target;
     }
-    Fact fits = transfer.vector->scalable
-                    ? UNKNOWN
-                    : window_fits(rule, op_has(rule->op, WRITES) ? 1 : 0, lanes, may_leave);
-    (transfer.mask ? rule_demand_unless : rule_demand_truth)(rule, fits, LANES_INSIDE);
+    Fact fits = transfer.vector->scalable ? UNKNOWN : window_fits(rule, &window);
+    (mask_of(rule->op) ? rule_demand_unless : rule_demand_truth)(rule, fits, LANES_INSIDE);
 }
 
 const OpDef vector_transfer_rows[] = {
-    {"vector.transfer_read", &read_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF,
+    {"vector.transfer_read", &read_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
      .eval = eval_read, .emit = emit_transfer, .fold = fold_transfer_read,
      .rewrite = simplify_transfer, .data = &(const Maskable){transfer_mask_type, "padding", true},
      .shape = transfer_rule},
-    {"vector.transfer_write", &write_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF,
+    {"vector.transfer_write", &write_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
      .eval = eval_write, .emit = emit_transfer, .infer = infer_transfer_write,
      .fold = fold_transfer_write, .rewrite = simplify_transfer_write,
      .data = &(const Maskable){transfer_mask_type, "base", false}, .shape = transfer_rule},

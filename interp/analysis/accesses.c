@@ -1,0 +1,170 @@
+/* A verdict for each access, from what its shape rule demands. The accesses of a function are all
+ * judged when the first is asked about. */
+#include "interp/analysis/relating.h"
+
+/* No address space holds a buffer with a longer axis. Without this, a loop over one that steps by
+ * 16 could wrap round to a negative index. */
+#define LARGEST_EXTENT (1LL << 60)
+
+static bool is_access(const OpDef *def)
+{
+    return def->traits & (ACCESSES | LOADS | STORES | ACCESSES_ADDRESS);
+}
+
+/* The verifier has seen to the positions in a vector that are written as numbers. */
+static bool is_access_op(const Op *op)
+{
+    return is_access(&op->info->def) &&
+           !(op_has(op, MOVES_LANES) && op->operand_count == 1U + op_has(op, INSERTS));
+}
+
+/* Plain loads and stores are so many that they go without their rule, which takes far longer. */
+typedef struct IndexUse {
+    /* Operands of the step. */
+    uint32_t array, index;
+    int axis;
+} IndexUse;
+
+/* Which sides the solver's facts leave in doubt. */
+enum { MAY_BE_NEGATIVE = 1, MAY_BE_PAST_END = 2 };
+
+static int doubts_of(Context *context, const Function *function, const Step *step,
+                     IndexUse subscript)
+{
+    const Type *type =
+        function->code->types[step_operands(function->code, step).items[subscript.array]];
+    unsigned width = type_index(context)->width;
+    Bounds index = fact_limits(width, solved_operand(function, step, subscript.index));
+    Fact extent = fact_extent(context, type, solved_operand(function, step, subscript.array),
+                              (size_t)subscript.axis);
+    return (index.min < 0 ? MAY_BE_NEGATIVE : 0) |
+           (index.max >= fact_limits(width, extent).min ? MAY_BE_PAST_END : 0);
+}
+
+/* The verdicts of one function. Its relations are started when the facts first fall short. */
+typedef struct Hearing {
+    pleat_analysis *analysis;
+    const Solved *solved;
+    Judgement judgement;
+} Hearing;
+
+static Relations *relations_for(Hearing *hearing)
+{
+    if (!hearing->judgement.relations) {
+        hearing->judgement.relations = start_relations(hearing->analysis, hearing->solved);
+        hearing->judgement.relations->largest_extent = LARGEST_EXTENT;
+    }
+    return hearing->judgement.relations;
+}
+
+static void judge_plain_access(Hearing *hearing, const Step *step)
+{
+    const Function *function = hearing->solved->function;
+    const Slot *slots = step_operands(function->code, step).items;
+    uint32_t array = step->def->traits & STORES ? 1 : 0;
+    for (uint32_t i = array + 1; i < step->operand_count; i++) {
+        IndexUse use = {array, i, (int)(i - array - 1)};
+        int doubts = doubts_of(hearing->analysis->context, function, step, use);
+        if (!doubts)
+            continue;
+        Relations *relations = relations_for(hearing);
+        hearing->judgement.point = point_of_step(relations, step);
+        const Symbolic *index = expression_of(relations, slots[i]);
+        if (doubts & MAY_BE_NEGATIVE)
+            judge_demand(&hearing->judgement, slack_condition(index), true);
+        if (!(doubts & MAY_BE_PAST_END))
+            continue;
+        const Symbolic *room =
+            symbolic_subtract(extent_expression(relations, slots[array], use.axis), index);
+        judge_demand(&hearing->judgement, slack_condition(symbolic_linear(room, 1, -1)), true);
+    }
+}
+
+static const char *condition_text(const Hearing *hearing)
+{
+    pleat_analysis *analysis = hearing->analysis;
+    const Symbolic *condition = hearing->judgement.condition;
+    if (hearing->judgement.standing != MAY_BE_MET || !condition ||
+        symbolic_is_constant(condition) || !name_variables(analysis, condition))
+        return NULL;
+    Temporaries mark = temporaries_mark(analysis->context);
+    Text text = text_in(&analysis->context->scratch);
+    put_symbolic(&text, condition);
+    const char *kept = arena_string(&analysis->arena, text_string(&text)).bytes;
+    temporaries_drop(analysis->context, mark);
+    return kept;
+}
+
+/* An op that has two such steps reads an element and writes it back, so the first says all. */
+static void keep_verdict(const Hearing *hearing, const Step *step)
+{
+    static const pleat_access in_bounds = {PLEAT_PROVED};
+    pleat_analysis *analysis = hearing->analysis;
+    Standing standing = hearing->judgement.standing;
+    TableEntry *entry = table_insert(&analysis->arena, &analysis->accesses, KEY_AT(&step->op));
+    if (entry->value)
+        return;
+    pleat_access access = {standing == NEVER_MET ? PLEAT_VIOLATED : PLEAT_OPEN,
+                           condition_text(hearing)};
+    entry->value =
+        standing == ALWAYS_MET ? (void *)&in_bounds : COPY_ARRAY(&analysis->arena, &access, 1);
+}
+
+static void judge_step(Hearing *hearing, const Step *step)
+{
+    const OpDef *def = step->kind == STEP_EVALUATE ? step->def : &step->op->info->def;
+    if (!is_access(def) || step->operand_count == 0)
+        return;
+    hearing->judgement.standing = ALWAYS_MET;
+    bool is_reached =
+        hearing->solved->function->summary.uses[step->first_operand].kind != FACT_UNREACHED;
+    if (is_reached && step->kind == STEP_EVALUATE && def->traits & (LOADS | STORES)) {
+        judge_plain_access(hearing, step);
+    } else if (is_reached) {
+        relations_for(hearing);
+        judge_by_rule(&hearing->judgement, step, def, BOUNDING);
+    }
+    keep_verdict(hearing, step);
+}
+
+static void judge_function(pleat_analysis *analysis, Solved *solved)
+{
+    const Code *code = solved->function->code;
+    Hearing hearing = {analysis, solved};
+    for (const Step *step = code->steps; step < code->steps + code->step_count; step++)
+        if ((step->kind == STEP_EVALUATE || step->kind == STEP_CAPTURE) && is_access_op(step->op))
+            judge_step(&hearing, step);
+    if (hearing.judgement.relations)
+        finish_relations(analysis);
+    solved->has_verdicts = true;
+}
+
+/* Entering the library costs as much as a small function does, so those that follow come along. */
+static void judge_functions(pleat_analysis *analysis, Solved *first)
+{
+    enum { STEPS_AT_ONCE = 4096 };
+    int64_t steps = 0;
+    for (Solved *solved = first; solved < analysis->solved + analysis->solved_count &&
+                                 !solved->has_verdicts && steps < STEPS_AT_ONCE;
+         solved++) {
+        judge_function(analysis, solved);
+        steps += solved->function->code->step_count;
+    }
+}
+DEFINE_JOB_2(judge_functions, pleat_analysis *, Solved *)
+
+bool pleat_op_access(pleat_analysis *analysis, const pleat_op *handle, pleat_access *access)
+{
+    const Op *op = op_of(handle);
+    if (!is_access_op(op))
+        return false;
+    Solved *solved = (Solved *)solved_around(analysis, op->block);
+    if (!solved->has_verdicts)
+        attempt_relating(analysis, JOB(judge_functions, analysis, solved));
+    const pleat_access *found = table_find(&analysis->accesses, KEY_AT(&op));
+    /* One that was never decoded is in a dead block, or in a region that cannot be looked into. */
+    *access =
+        found ? *found
+              : (pleat_access){pleat_op_is_reachable(analysis, handle) ? PLEAT_OPEN : PLEAT_PROVED};
+    return true;
+}
