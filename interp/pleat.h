@@ -348,7 +348,7 @@ typedef struct pleat_location {
 } pleat_location;
 
 /* An op whose location names no line has that of the op around it. NULL if there is none. It lasts
- * as long as the context. */
+ * as long as the module. */
 const pleat_location *pleat_op_location(pleat_module *module, const pleat_op *op);
 
 /* Facts.

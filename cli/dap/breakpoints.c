@@ -118,8 +118,7 @@ static json_t *replace_breakpoints(Adapter *adapter, const json_t *arguments, Br
     bool can_set = adapter->repl.debugger;
     if (can_set)
         remove_all_in(adapter, kept, file, wanted);
-    const char *why_not =
-        adapter->refusal ? adapter->refusal : "this is not in a program that is running";
+    const char *why_not = adapter->refusal ? adapter->refusal : "no program has been launched yet";
     json_t *answers = json_array();
     for (size_t i = 0; i < json_array_size(wanted); i++) {
         json_t *point = json_array_get(wanted, i);
@@ -155,8 +154,8 @@ static json_t *with_ids(Adapter *adapter, const json_t *arguments)
                      json_object_get(arguments, "source"));
 }
 
-/* An editor may set breakpoints before it launches. The file is then read just to verify them, and
- * the request is repeated at launch. */
+/* An editor may set breakpoints before it launches. An MLIR file is then read just to verify them,
+ * and the request is repeated at launch. */
 json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, BreakpointKind kind)
 {
     json_t *request = with_ids(adapter, arguments);
@@ -164,7 +163,7 @@ json_t *set_breakpoints(Adapter *adapter, const json_t *arguments, BreakpointKin
     if (is_early)
         json_array_append_new(adapter->early,
                               json_pack("{si sO}", "kind", kind, "request", request));
-    if (is_early && kind == AT_LINES)
+    if (is_early && kind == AT_LINES && strstr(basename(source_path(request)), ".mlir"))
         open_program(adapter, source_path(request), NULL);
     json_t *answers = replace_breakpoints(adapter, request, kind);
     forget_refusal(adapter);

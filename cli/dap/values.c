@@ -108,7 +108,8 @@ json_t *list_frames(Adapter *adapter, const json_t *arguments)
         add_own_frames(adapter, innermost, &frame);
     }
     size_t extra = json_array_size(innermost) - expanded;
-    PageBounds page = page_of(arguments, "startFrame", "levels", depth + extra);
+    size_t total = depth + extra;
+    PageBounds page = page_of(arguments, "startFrame", "levels", total);
     json_t *frames = json_array();
     for (size_t i = page.first; i < page.end; i++)
         if (i < json_array_size(innermost))
@@ -116,7 +117,7 @@ json_t *list_frames(Adapter *adapter, const json_t *arguments)
         else if (select_frame(adapter, i - extra, &frame))
             json_array_append_new(frames, describe_frame(adapter, arguments, &frame));
     json_decref(innermost);
-    return json_pack("{so sI}", "stackFrames", frames, "totalFrames", (json_int_t)(depth + extra));
+    return json_pack("{so sI}", "stackFrames", frames, "totalFrames", (json_int_t)total);
 }
 
 /* A reference is to the rows of an expression or, if that is empty, to a group. */

@@ -120,8 +120,7 @@ static void show_location(Repl *repl, const char *lead, const pleat_location *lo
 /* The op's own line takes the place of the alias that stands for it. */
 void show_current_line(Repl *repl, const pleat_frame *frame)
 {
-    size_t length = frame->source_line_length;
-    length = frame->location ? without_location_alias(frame->source_line, length) : length;
+    size_t length = without_location_alias(frame->source_line, frame->source_line_length);
     char *line = text_of("%.*s", (int)(length < 2 * WIDEST_LINE ? length : 2 * WIDEST_LINE),
                          frame->source_line);
     show_line(repl, frame->line, line, true);

@@ -68,6 +68,12 @@ const ArgumentSource *source_of_argument(const Debugger *debugger, const Value *
 /* Such as "iteration [2, 5] of linalg.generic". Nothing if the debugger is not inside. */
 void put_visit(Text *text, const Debugger *debugger);
 
+/* failures.c */
+
+/* After a move that has stopped before a kernel which fails: goes to the op of its body that does,
+ * and gives that op's diagnostics. After any other move it does nothing. */
+pleat_status stop_inside_failure(Debugger *debugger, const pleat_stop *stop);
+
 INLINE bool is_before(BodyTime a, BodyTime b)
 {
     return a.run < b.run || (a.run == b.run && a.op < b.op);

@@ -102,3 +102,27 @@ TEST(a_log_lists_its_dumps)
     CU_ASSERT_STRING_EQUAL(log + dumps[1].offset + dumps[1].length, "\nmore noise\n");
     pleat_context_destroy(library);
 }
+
+LIBRARY_TEST(an_op_has_the_lines_of_its_location)
+{
+    static const char text[] = "func.func @f() {\n"
+                               "  scf.execute_region { scf.yield } loc(#outer)\n"
+                               "  return\n"
+                               "} loc(\"f.py\":1:1)\n"
+                               "#inner = loc(\"g\"(\"g.py\":7:2))\n"
+                               "#outer = loc(\"jit(f)\"(callsite(#inner at \"f.py\":3:0)))\n";
+    pleat_module *module;
+    CHECK_DONE(library, read_text(library, text, &module));
+    const pleat_op *op = pleat_module_op(module);
+    for (int level = 0; level < 3; level++)
+        op = pleat_block_first_op(pleat_region_first_block(pleat_op_region(op, 0)));
+    const pleat_location *location = pleat_op_location(module, op);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(location);
+    CU_ASSERT_STRING_EQUAL(location->file, "g.py");
+    CU_ASSERT_STRING_EQUAL(location->function, "g");
+    CU_ASSERT_STRING_EQUAL(location->label, "jit(f)");
+    CU_ASSERT(location->line == 7 && location->column == 2);
+    CU_ASSERT(location->caller->line == 3 && !location->caller->caller);
+    CU_ASSERT_PTR_EQUAL(pleat_op_location(module, pleat_op_parent(op)), location);
+    CU_ASSERT_PTR_NULL(pleat_op_location(module, pleat_op_next(pleat_op_parent(op))));
+}
