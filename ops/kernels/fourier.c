@@ -258,10 +258,10 @@ static size_t part_bytes(const Transform *job, int64_t lanes)
     return whole_lines((size_t)(job->size * lanes) * sizeof(double)) + SKEW;
 }
 
-static void place_signals(Signal signals[2], double *room, size_t bytes)
+static void place_signals(Signal signals[2], void *room, size_t bytes)
 {
     size_t part = bytes / sizeof(double);
-    signals[0] = (Signal){room, room + part};
+    signals[0] = (Signal){room, (double *)room + part};
     signals[1] = signal_at(signals[0], 2 * (int64_t)part);
 }
 
@@ -294,8 +294,7 @@ static void plan_convolution(Context *context, Transform *job)
     job->filter = new_row(context, job->size);
     Signal signals[2];
     size_t bytes = part_bytes(job, 1);
-    place_signals(signals, (double *)new_row(context, (int64_t)(4 * bytes / sizeof(Double))),
-                  bytes);
+    place_signals(signals, new_row(context, (int64_t)(4 * bytes / sizeof(Double))), bytes);
     for (int64_t k = 0; k < job->length; k++) {
         int64_t turn = 2 * job->length;
         int64_t mirror = (job->size - k) % job->size;
