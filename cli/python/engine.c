@@ -109,6 +109,21 @@ PyObject *error_for(Engine *engine, pleat_status status)
     return status == PLEAT_OK ? none : error_with_cause(engine, status, none);
 }
 
+/* Takes the error, which is NULL if another exception is being raised. */
+static bool raise_error(PyObject *error)
+{
+    if (error)
+        PyErr_SetObject((PyObject *)Py_TYPE(error), error);
+    Py_XDECREF(error);
+    return false;
+}
+
+bool refuse_usage(Engine *engine, PyObject *message)
+{
+    return raise_error(
+        PyObject_CallMethod(&engine->base, "_error", "iN()O", PLEAT_USAGE, message, Py_None));
+}
+
 bool succeeded(Engine *engine, pleat_status status)
 {
     PyObject *cause = engine->exception;
@@ -116,11 +131,7 @@ bool succeeded(Engine *engine, pleat_status status)
         return true;
     engine->exception = NULL;
     pleat_uncancel(engine->context);
-    PyObject *error = error_with_cause(engine, status, cause ? cause : Py_NewRef(Py_None));
-    if (error)
-        PyErr_SetObject((PyObject *)Py_TYPE(error), error);
-    Py_XDECREF(error);
-    return false;
+    return raise_error(error_with_cause(engine, status, cause ? cause : Py_NewRef(Py_None)));
 }
 
 bool has_finished(Engine *engine, pleat_status status)

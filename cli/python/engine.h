@@ -49,6 +49,8 @@ void take_gil(Engine *engine);
 void hold_exception(Engine *engine);
 /* What a status stands for, as an exception that is not yet raised. None for PLEAT_OK. */
 PyObject *error_for(Engine *engine, pleat_status status);
+/* Raises a UsageError, and returns false. It takes the message, which is bytes. */
+bool refuse_usage(Engine *engine, PyObject *message);
 /* Raises any exception that is held, or else that of the status. */
 bool succeeded(Engine *engine, pleat_status status);
 /* The same, after it has taken the GIL. */

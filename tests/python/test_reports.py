@@ -96,6 +96,19 @@ class Analyses(Case):
         self.assertRaises(pleat.ProgramError, module.run, 1, 0)
         self.assertEqual(module.analyze(7, 2)["%q"].smax, 3)
 
+    def test_values_are_related_at_a_line(self):
+        analysis = pleat.read(SUM).analyze()
+        relations = ["%i < %n", "%i+1 > %n", "%i == 5", "-1 != %i"]
+        self.assertEqual([analysis.holds(r, line=7) for r in relations], [True, False, None, True])
+        self.assertEqual(analysis.bounds("%i", line=7, terms=["%n"]), ("0", "n - 1"))
+        self.assert_refused("no value %i on line 10", analysis.holds, "%i < 5", line=10)
+        self.assert_refused("no op starts on line 99", analysis.holds, "%i < 5", line=99)
+        self.assert_refused("found '2 * %i'", analysis.holds, "2 * %i < 5", line=7)
+        self.assert_refused("exactly one of", analysis.holds, "0 < %i < 5", line=7)
+        for unusable in ["%next < 5", "dim(%i, 0) < 5"]:
+            self.assertRaises(pleat.UsageError, analysis.holds, unusable, line=6)
+        self.assertTrue(analysis.values)
+
     def test_the_text_of_a_module_stays_text(self):
         module = pleat.read(MARKUP)
         self.assertEqual(module.analyze()._repr_html_().count("<"), 2)

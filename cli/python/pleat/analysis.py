@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -13,6 +15,11 @@ from ._records import records_of
 from .errors import UsageError
 
 RANGE_MEMBERS = {"smin", "smax", "umin", "umax", "known_zero", "known_one", "multiple_of"}
+
+# In the order of pleat_order.
+ORDERS = ["<", "<=", "==", "!=", ">=", ">"]
+NAME = r"%[-\w$.#]*[\w$]"
+QUANTITY = re.compile(rf"(?:({NAME})|dim\(({NAME}), *(\d{{1,4}})\))(?: *([-+]) *(\d{{1,18}}))?")
 
 
 @dataclass(frozen=True)
@@ -52,18 +59,30 @@ class Block:
 
 @dataclass(frozen=True)
 class Access:
-    """A load, store, slice or the like."""
+    """A load, a store, a slice or the like."""
 
     function: str | None
     name: str | None
-    """That of its first result."""
+    """Of its first result."""
     line: int
     op: str
     reachable: bool
     verdict: str
     """One of "in bounds", "out of bounds" and "may be out of bounds"."""
     condition: str | None
-    """What would keep an open one in bounds, such as "m_0 >= 8"."""
+    """For the last: what would keep it in bounds, or None if that cannot be said."""
+
+
+def _quantity(text: str) -> tuple[str | None, int, int]:
+    """A name, an axis or -1, and an offset."""
+    text = text.strip()
+    if re.fullmatch(r"-?\d{1,18}", text):
+        return None, -1, int(text)
+    found = QUANTITY.fullmatch(text)
+    if not found:
+        raise UsageError(f"expected such as 5, %i, %i + 1 or dim(%t, 0) - 1, but found '{text}'")
+    name, shaped, axis, sign, offset = found.groups()
+    return name or shaped, int(axis or -1), int(sign + offset) if sign else 0
 
 
 def _with_numbers(members: dict[str, Any]) -> dict[str, Any]:
@@ -117,6 +136,29 @@ class Analysis:
         if not text:
             raise UsageError(f"there is no value {name}")
         return text.rstrip("\n")
+
+    def holds(self, relation: str, *, line: int) -> bool | None:
+        """Whether a relation always holds at the op on a line, or never does. None if not known.
+
+        It compares two signed quantities, as "%i + 1 <= dim(%t, 0)" does. Each is a number, or else
+        an integer or an extent with any offset.
+        """
+        parts = re.split(r"([<>=!]=|[<>])", relation)
+        if len(parts) != 3:
+            raise UsageError(f"a relation needs exactly one of {' '.join(ORDERS)}")
+        left, order, right = parts
+        return self._engine.compare(line, _quantity(left), ORDERS.index(order), _quantity(right))
+
+    def bounds(
+        self, quantity: str, *, line: int, terms: Iterable[str] = ()
+    ) -> tuple[str | None, str | None]:
+        """The least and the greatest that a quantity can be at the op on a line.
+
+        Each is an expression in the terms, such as "min(n - 1, 15)", or None if none was found.
+        """
+        of, allowed = _quantity(quantity), tuple(map(_quantity, terms))
+        least = self._engine.bound(line, of, False, allowed)
+        return least, self._engine.bound(line, of, True, allowed)
 
     def html(self) -> str:
         """A page that needs no other file."""
