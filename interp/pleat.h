@@ -62,7 +62,8 @@ typedef struct pleat_options {
     /* May be NULL: see pleat_poll. It must not call the library. */
     bool (*should_cancel)(void *target);
     void *cancel_target;
-    /* Whether a run compiles code with the system's C compiler. By default it does not. */
+    /* Whether a run or a check compiles code with the system's C compiler. By default it does not.
+     */
     pleat_compiling compiling;
 } pleat_options;
 

@@ -82,7 +82,7 @@ const Option options[] = {
     {"trace", NULL, " run ", "also print each op with its operands and results", &request.traces},
     {"stop-on", "nan|inf", " run repl ",
      "stop at the first op that makes one from operands that\nhave none", .add = add_stop},
-    {"compile", "WHEN", " run ",
+    {"compile", "WHEN", " run check bisect ",
      "what the system's C compiler is given: hot code (the\ndefault), never any, or always all",
      .add = set_compiling},
     {"inputs", "N", " check bisect ",

@@ -18,7 +18,7 @@ static pleat_context *new_owner(pleat_options options)
     owner->options = options;
     owner->references = 1;
     owner->notes.context = context;
-    owner->toolchain.arena.context = context;
+    owner->toolchain = (Toolchain){owner->options.compiling, {context}};
     owner->log_arena.context = context;
     owner->parts_arena.context = context;
     context->threads = options.threads;

@@ -183,7 +183,6 @@ static void discard(UNUSED void *target, UNUSED const char *bytes, UNUSED size_t
 
 static pleat_status run_with(Execution run, pleat_sink sink, void (*work)(void *run))
 {
-
     pleat_module *handle = run.handle;
     Module *module = handle->module;
     run.call = run.call ? run.call : &(pleat_call){0};
@@ -194,10 +193,7 @@ static pleat_status run_with(Execution run, pleat_sink sink, void (*work)(void *
     run.machine.host.output = &run.output;
     run.machine.host.stop_on = run.call->stop_on & (PLEAT_NAN | PLEAT_INFINITY);
     run.machine.fuses = !run.machine.host.stop_on;
-    pleat_compiling compiling = handle->owner->options.compiling;
-    if (compiling != PLEAT_COMPILE_NEVER)
-        native_start(&run.native, &run.machine, &handle->owner->toolchain,
-                     compiling == PLEAT_COMPILE_ALWAYS);
+    native_start(&run.native, &run.machine, &handle->owner->toolchain);
     pleat_status status = api_attempt_in(handle->owner, &working, work, &run);
     if (run.machine.host.has_exited && !run.data && !run.saver)
         status = PLEAT_OK;

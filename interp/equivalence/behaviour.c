@@ -5,6 +5,7 @@
 
 typedef struct Observation {
     Machine machine;
+    Native native;
     Behaviour *behaviour;
     const TrialInput *input;
     /* These cannot be in scratch memory, which each step rewinds. */
@@ -132,6 +133,7 @@ static void start_machine(Observation *observation, const Subject *subject)
     observation->output = text_in(&observation->arena);
     machine->host.output = &observation->output;
     machine->host.state_arena = &observation->arena;
+    native_start(&observation->native, machine, subject->toolchain);
 }
 
 static void keep_records(const Observation *observation, Arena *arena)
@@ -168,6 +170,7 @@ const Behaviour *observe(const Subject *subject, const TrialInput *input)
         behaviour->failure = context->failure;
     keep_records(&observation, &context->scratch);
     machine_finish(&observation.machine);
+    native_finish(&observation.native);
     arena_free(&observation.arena);
     stop_if_cancelled(context);
     return behaviour;

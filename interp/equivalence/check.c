@@ -101,10 +101,12 @@ static pleat_comparison compare_functions(const Checker *checker, const Op *op,
     Module *first = checker->before->module;
     const Module *declarations =
         checker->options.unlowered ? checker->options.unlowered->module : first;
-    Pair pair = {{first, op, .declarations = declarations},
-                 {checker->after->module, counterpart, .declarations = declarations},
-                 prototype_of(checker, op),
-                 .tolerance = checker->options.tolerance};
+    Toolchain *toolchain = &checker->before->owner->toolchain;
+    Pair pair = {
+        {first, op, .declarations = declarations, .toolchain = toolchain},
+        {checker->after->module, counterpart, .declarations = declarations, .toolchain = toolchain},
+        prototype_of(checker, op),
+        .tolerance = checker->options.tolerance};
     if (!match_signatures(&pair))
         return signature_mismatch(checker, &pair);
     Types parameters = subject_type(&pair.before)->inputs;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "interp/api/api.h"
-#include "interp/executor/machine.h"
+#include "interp/native/native.h"
 #include "ops/eval/convention.h"
 
 /* All that a caller, or the machine, can choose. */
@@ -128,6 +128,8 @@ typedef struct Subject {
     const Module *declarations;
     /* NULL unless the function is lowered, and is called by this signature instead of its own. */
     const Type *signature;
+    /* NULL, or what compiles its hot code. */
+    Toolchain *toolchain;
 } Subject;
 
 typedef struct Global {

@@ -90,6 +90,7 @@ static void write_jump(void *data)
     CValue *values = pass_values(translator, arguments, job->counter);
     for (size_t i = 0; emitter->indices && i < arguments.count; i++)
         DECLINE_UNLESS(emitter, !values[i].storage);
+    pay_fuel(translator, unpaid_along(translator, job->edge));
     assign_parameters(job, values);
     bool enters_loop =
         target > job->from && emitter->code->nodes[target].loop_end && !emitter->indices;
@@ -264,6 +265,7 @@ static void start_block(Translator *translator, const Node *node)
             !is_read_from(translator, parameters.items[i], node->first_step))
             LIST_PUSH(emitter->arena, &emitter->owed, parameter->storage);
     }
+    translator->paid_until = present_instruction(translator);
     emitter->spot.is_certain = is_certain(translator);
     if (node->loop_end)
         start_loop(translator);
@@ -272,6 +274,7 @@ static void start_block(Translator *translator, const Node *node)
     emitter->spot.written = NEW(emitter->arena, Table);
     emitter->spot.is_certain = is_certain(translator);
     settle_references(emitter);
+    require_fuel(translator, translator->paid_until);
 }
 
 static void write_block(Translator *translator)
@@ -279,7 +282,7 @@ static void write_block(Translator *translator)
     const Code *code = translator->function->code;
     const Node *node = &code->nodes[translator->node];
     start_block(translator, node);
-    for (; translator->step < node->end_step; translator->step++)
+    while (translator->step < node->end_step)
         if (!write_step(translator, &code->steps[translator->step]))
             return;
     if (node->loop_end)
@@ -329,7 +332,7 @@ static void write_inner_block(Translator *translator, uint32_t n, uint32_t entry
     const Node *node = &code->nodes[n];
     emit_line(&translator->emitter, "block_%u:;", n);
     for (uint32_t i = node->first_step; i < node->end_step; i++)
-        write_step(translator, &code->steps[i]);
+        write_inner_step(translator, &code->steps[i]);
     if (node->exit == EXIT_YIELD)
         write_yield(translator, node, entry, results);
     else

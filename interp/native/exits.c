@@ -38,8 +38,8 @@ static void add_value(Translator *translator, PendingExit *pending, Slot slot, c
 PendingExit *exit_with_values(Translator *translator, uint32_t from)
 {
     const CFunction *function = translator->function;
-    uint32_t time = step_time(translator->step, translator->node);
-    PendingExit *pending = new_exit(translator, function->routine->instruction_at[time]);
+    PendingExit *pending = new_exit(translator, present_instruction(translator));
+    pending->exit->unpaid = from == translator->step ? unpaid_before(translator) : 0;
     SlotList *defined = &translator->defined;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < defined->count; i++) {
@@ -76,6 +76,7 @@ void leave_along(Translator *translator, const Edge *edge)
     const CFunction *function = translator->function;
     const Code *code = function->code;
     PendingExit *pending = new_exit(translator, function->routine->entries[edge->target]);
+    pending->exit->unpaid = unpaid_along(translator, edge);
     for (uint32_t i = 0; i < translator->defined.count; i++) {
         Slot slot = translator->defined.items[i];
         bool is_needed = is_live_in(function, edge->target, slot);

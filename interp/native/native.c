@@ -4,7 +4,7 @@
 #include "interp/native/unit.h"
 
 /* Heat is counted in the interpreter's instructions. HOT is about two milliseconds of them. */
-enum { HOT = 1 << 20, KERNEL_HEAT = 100, INNER_LOOP_HEAT = 50 };
+enum { HOT = 1 << 20, KERNEL_HEAT = 100, INNER_LOOP_HEAT = 50, SLOW_PATH_HEAT = 8 };
 /* A place that was passed this often while another grew hot will soon be passed again. */
 enum { OFTEN = 8 };
 /* A unit that has left this often where it was not expected to is written again, more cautiously.
@@ -74,7 +74,8 @@ static HotSpot *spot_at(Native *native, const Routine *routine, uint32_t node)
     Instruction *counter = &routine->instructions.items[routine->entries[node]];
     if (!counter->spot) {
         counter->spot = NEW(&native->arena, HotSpot);
-        *counter->spot = (HotSpot){counter, weight_of(routine->code, node), .period = FIRST_PERIOD};
+        *counter->spot =
+            (HotSpot){counter, weight_of(routine->code, node), .period = counter->countdown};
         LIST_PUSH(&native->arena, &native->spots, counter->spot);
     }
     return counter->spot;
@@ -226,7 +227,7 @@ static void write_unit_at(Native *native, Machine *machine, HotSpot *spot)
 
 static void warm(Native *native, const Machine *machine, HotSpot *spot, uint32_t passes)
 {
-    spot->heat += passes * spot->weight;
+    spot->heat += passes * spot->weight * (native->is_metered ? SLOW_PATH_HEAT : 1);
     if (spot->heat < HOT && !native->is_forced)
         return;
     HotSpot *chosen =
@@ -252,6 +253,14 @@ static void enter(Native *native, Machine *machine, HotSpot *spot)
     }
 }
 
+/* Compiled code shows its steps to nobody. */
+static bool may_run_compiled(const Native *native, const Machine *machine)
+{
+    const Host *host = &machine->host;
+    return !host->races && !host->devices && !host->stop_on && !machine->watcher.watch &&
+           host->is_metered == native->is_metered;
+}
+
 static void visit(Machine *machine, Instruction *counter)
 {
     /* About a tenth of a millisecond. */
@@ -269,7 +278,7 @@ static void visit(Machine *machine, Instruction *counter)
     visit_after(spot, native->is_forced ? 1 : (uint32_t)(VISIT_HEAT / spot->weight) + 1);
     if (!spot->running.unit || spot->passes % POLL_PERIOD == 0)
         poll_build(native);
-    bool is_plain = !host->races && !host->devices && !host->stop_on;
+    bool is_plain = may_run_compiled(native, machine);
     if (is_plain && !spot->running.unit && !spot->next.unit && !spot->is_rejected &&
         !spot->is_wanted)
         warm(native, machine, spot, passed);
@@ -281,9 +290,15 @@ static void visit(Machine *machine, Instruction *counter)
         enter(native, machine, spot);
 }
 
-void native_start(Native *native, Machine *machine, Toolchain *toolchain, bool is_forced)
+void native_start(Native *native, Machine *machine, Toolchain *toolchain)
 {
-    *native = (Native){toolchain, is_forced, ++toolchain->run_count, {machine->host.context}};
+    if (!toolchain || toolchain->use == PLEAT_COMPILE_NEVER)
+        return;
+    *native = (Native){toolchain,
+                       toolchain->use == PLEAT_COMPILE_ALWAYS,
+                       machine->host.is_metered,
+                       ++toolchain->run_count,
+                       {machine->host.context}};
     machine->native = native;
     machine->visit_hot_spot = visit;
 }
@@ -291,8 +306,11 @@ void native_start(Native *native, Machine *machine, Toolchain *toolchain, bool i
 void native_finish(Native *native)
 {
     for (uint32_t i = 0; i < native->spots.count; i++) {
-        unit_free(native->arena.context, native->spots.items[i]->running.unit);
-        unit_free(native->arena.context, native->spots.items[i]->next.unit);
+        HotSpot *spot = native->spots.items[i];
+        unit_free(native->arena.context, spot->running.unit);
+        unit_free(native->arena.context, spot->next.unit);
+        spot->counter->spot = NULL;
+        spot->counter->countdown = FIRST_PERIOD;
     }
     arena_free(&native->arena);
 }

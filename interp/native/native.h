@@ -12,6 +12,8 @@ typedef struct Native {
     Toolchain *toolchain;
     /* Everything is compiled when it is first reached, and the run waits for that. */
     bool is_forced;
+    /* It serves only runs on fuel, or only the others. */
+    bool is_metered;
     CCell serial;
     Arena arena;
     LIST(struct HotSpot *) spots;
@@ -19,7 +21,8 @@ typedef struct Native {
     struct HotSpot *building;
 } Native;
 
-/* The machine's functions must be forgotten before they run with another. */
-void native_start(Native *native, Machine *machine, Toolchain *toolchain, bool is_forced);
-/* Does nothing to one that is zeroed. */
+/* Call it once the machine's fuel is set. It does nothing if the toolchain is NULL, or is not to be
+ * used. */
+void native_start(Native *native, Machine *machine, Toolchain *toolchain);
+/* Call it before the functions that have run are forgotten. Does nothing to one that is zeroed. */
 void native_finish(Native *native);

@@ -36,6 +36,12 @@ static void find_allocations(UnitRun *run)
     run->runtime.allocation_mask = has_table ? (CCell)table->array->extents[0] - 1 : 0;
 }
 
+static void pay(const UnitRun *run, uint32_t instruction_count)
+{
+    if (run->machine->host.is_metered)
+        run->machine->host.fuel -= instruction_count;
+}
+
 static Object *object_of(const Parcel *parcel, const CCell *cells)
 {
     return object_in_cell(cells[parcel->first_cell]);
@@ -114,6 +120,7 @@ static bool evaluate(Runtime *runtime, unsigned number, const CCell *operands, C
     UnitRun *run = (UnitRun *)runtime;
     Temporaries mark = temporaries_mark(run->context);
     CallbackJob job = {run, run->unit->callbacks[number], operands, results};
+    pay(run, job.callback->unpaid);
     Status status = attempt(run->context, unpack_operands, &job);
     if (status == STATUS_OK) {
         lend_references(&job, -1);
@@ -241,6 +248,8 @@ static UnitOutcome restore_frames(const UnitRun *run)
         restore_frame(run->machine, machine_push(run->machine, departure->exit->function),
                       departure);
     }
+    if (!run->has_failed && !run->results)
+        pay(run, departure->exit->unpaid);
     if (run->has_failed)
         fail_again(run->context);
     if (run->results)
@@ -302,11 +311,11 @@ UnitOutcome unit_run(Machine *machine, const Unit *unit, CompiledFunction *code,
     CCell *cells = SCRATCH_ROOM(context, CCell, unit->input_cells + unit->exit_cells);
     UnitOutcome outcome = NOT_ENTERED;
     if (take_inputs(machine, unit, cells)) {
-        UnitRun run = {{(const volatile uint8_t *)&context->root->cancelling.requests, serial,
-                        .no_storage = (CCell)&run.no_storage, .cells = cells + unit->input_cells,
-                        .leave = leave, .evaluate = evaluate, .compute = compute,
-                        .allocate = allocate, .clone = clone_view, .define = define,
-                        .first_margin = first_margin, .free = free_object},
+        UnitRun run = {{(const volatile uint8_t *)&context->root->cancelling.requests,
+                        &machine->host.fuel, serial, .no_storage = (CCell)&run.no_storage,
+                        .cells = cells + unit->input_cells, .leave = leave, .evaluate = evaluate,
+                        .compute = compute, .allocate = allocate, .clone = clone_view,
+                        .define = define, .first_margin = first_margin, .free = free_object},
                        machine,
                        context,
                        unit};

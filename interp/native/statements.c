@@ -75,6 +75,7 @@ void write_return(void *data)
     const Code *code = translator->function->code;
     Slots slots = edge_arguments(code, &code->nodes[translator->node].edges[0]);
     store_values(&translator->emitter, slots, pass_values(translator, slots, NULL), "results");
+    pay_fuel(translator, unpaid_before(translator) + 1);
     emit_line(&translator->emitter, "return true;");
 }
 
@@ -119,6 +120,7 @@ static void write_call(void *data)
         declare_cells(emitter, count_cells(emitter->result_types, step->result_count));
     store_values(emitter, slots, pass_values(translator, slots, NULL),
                  c_text(emitter, "%s.cells", arguments));
+    pay_fuel(translator, unpaid_before(translator) + 1);
     PendingExit *suspension = exit_with_values(translator, translator->step + 1);
     suspension->label.is_used = true;
     emit_effect(emitter, "if (UNLIKELY(!function_%u(run, room - 1, %s, %s))) goto exit_%u;",
@@ -208,9 +210,12 @@ static Emission emit_any_step(Translator *translator, const Step *step)
 }
 
 /* Inside the region of an op, nothing has an effect or a reference. */
-static void write_inner_step(Translator *translator, const Step *step)
+void write_inner_step(Translator *translator, const Step *step)
 {
     Emitter *emitter = &translator->emitter;
+    if (step->kind == STEP_NOTE)
+        return;
+    start_step(translator, step);
     DECLINE_UNLESS(emitter, emit_any_step(translator, step) == EMITTED && !emitter->has_effect);
     for (size_t i = 0; i < step->result_count; i++) {
         DECLINE_UNLESS(emitter, !emitter->results[i].is_counted);
@@ -231,29 +236,43 @@ static void finish_step(Translator *translator, const Step *step)
     settle_references(emitter);
 }
 
-bool write_step(Translator *translator, const Step *step)
+/* An op that fails is done again from its start, so that all of its operands can be shown. */
+static void write_note(Translator *translator, const Step *step)
 {
     Emitter *emitter = &translator->emitter;
-    /* An op that fails is done again from its start, so that all of its operands can be shown. */
-    if (step->kind == STEP_NOTE && !emitter->spot.exit && !emitter->indices &&
-        step->op->info->def.flow)
+    if (!emitter->spot.exit && step->op->info->def.flow)
         emitter->spot.exit = exit_at_step(emitter);
-    if (step->kind == STEP_NOTE)
-        return true;
+}
+
+static Emission write_outer_step(Translator *translator, const Step *step)
+{
+    Emitter *emitter = &translator->emitter;
     start_step(translator, step);
-    if (emitter->indices) {
-        write_inner_step(translator, step);
-        return true;
-    }
     emitter->has_effect = false;
+    emitter->unpaid = unpaid_before(translator) + 1;
     note_deaths(translator, step);
     Emission emission = step->kind == STEP_CAPTURE ? EMITTED : emit_any_step(translator, step);
     account(translator, emission);
+    return emission;
+}
+
+bool write_step(Translator *translator, const Step *step)
+{
+    if (step->kind == STEP_NOTE) {
+        write_note(translator, step);
+        translator->step++;
+        return true;
+    }
+    uint32_t before = present_instruction(translator);
+    Emission emission = write_outer_step(translator, step);
     if (emission == NOT_EMITTED) {
-        emitter->owed.count = 0;
+        translator->emitter.owed.count = 0;
         leave_here(translator);
         return false;
     }
     finish_step(translator, step);
+    translator->step++;
+    if (emission != EMITTED || step->kind == STEP_CALL)
+        require_fuel(translator, before + 1);
     return true;
 }

@@ -161,5 +161,5 @@ void toolchain_free(Toolchain *toolchain)
             dlclose(build->library);
     }
     arena_free(&toolchain->arena);
-    *toolchain = (Toolchain){toolchain->arena};
+    *toolchain = (Toolchain){toolchain->use, toolchain->arena};
 }

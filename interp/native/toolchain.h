@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "attrs/support/context.h"
+#include "interp/pleat.h"
 #include "ops/emit/runtime.h"
 
 typedef enum BuildState { NOT_BUILT, BEING_BUILT, BUILT, UNBUILDABLE } BuildState;
@@ -16,8 +17,9 @@ typedef struct Build {
     CompiledFunction *code;
 } Build;
 
-/* Zeroed but for its arena's context, it is ready for use. */
+/* Zeroed but for its use and its arena's context, it is ready. */
 typedef struct Toolchain {
+    pleat_compiling use;
     Arena arena;
     /* Each Build, by its source. */
     Table builds;

@@ -80,6 +80,8 @@ typedef struct Translator {
     CFunction *function;
     uint32_t node, step;
     LIST(LoopScope *) loops;
+    /* The first instruction for which no fuel has been paid. */
+    uint32_t paid_until;
     /* The slots that have been live in this block. */
     SlotList defined;
 } Translator;
@@ -116,8 +118,9 @@ void write_region(Emitter *emitter, const Region *region, CScalar **arguments, C
 
 /* statements.c */
 
-/* False if the C has left instead. */
+/* Goes on to the next step. False if the C has left instead. */
 bool write_step(Translator *translator, const Step *step);
+void write_inner_step(Translator *translator, const Step *step);
 void write_return(void *translator);
 /* The values that some slots give to parameters, with references of their own. */
 CValue *pass_values(Translator *translator, Slots slots, CScalar *first);
@@ -135,3 +138,15 @@ bool ends_soon(const Translator *translator, uint32_t head);
 bool guards_loop(const Code *code, uint32_t node);
 void note_jump(Translator *translator, uint32_t target);
 void note_noise(Translator *translator);
+
+/* fuel.c */
+
+uint32_t present_instruction(const Translator *translator);
+/* Of the blocks from `first` up to `end`. */
+bool can_be_metered(const Code *code, uint32_t first, uint32_t end);
+/* For the rest of the block. */
+void require_fuel(Translator *translator, uint32_t paid_until);
+void pay_fuel(Translator *translator, uint32_t count);
+/* How many instructions that is up to the present step, or up to the target of an edge. */
+uint32_t unpaid_before(const Translator *translator);
+uint32_t unpaid_along(const Translator *translator, const Edge *edge);

@@ -36,6 +36,8 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
     uint32_t step_count = code->nodes[end - 1].end_step - code->nodes[first].first_step;
     if (translator->step_count + step_count > MOST_STEPS || !is_reducible(code, first, end))
         return NULL;
+    if (translator->emitter.host.is_metered && !can_be_metered(code, first, end))
+        return NULL;
     translator->step_count += step_count;
     CFunction added = {function,
                        routine,
@@ -256,7 +258,8 @@ static void translate(UnitRequest *request)
     arena_free(&unit->arena);
     *unit = (Unit){.arena = {host->context}};
     Emitter emitter = {
-        .host = {host->context, host->module, .vscale = host->vscale},
+        .host = {host->context, host->module, .is_metered = host->is_metered,
+                 .vscale = host->vscale},
         .arena = &request->arena,
         .kept = &unit->arena,
         .wide = type_integer(host->context, 64),

@@ -23,6 +23,8 @@ typedef struct UnitExit {
     uint32_t instruction;
     /* It is no sign that the C assumed too much. */
     bool is_expected;
+    /* The instructions that have been run, and are not yet paid for. */
+    uint32_t unpaid;
     PassedValues values;
     uint32_t cell_count;
 } UnitExit;

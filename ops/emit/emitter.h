@@ -112,6 +112,8 @@ struct Emitter {
     /* Its result is used before anything else uses its first operand. */
     bool is_used_at_once;
     bool has_effect;
+    /* The fuel that a callback pays first. */
+    uint32_t unpaid;
     /* The references that are released if the step leaves; and when it is done, taken or released.
      */
     CScalarList made, retained, owed;

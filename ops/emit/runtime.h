@@ -13,6 +13,8 @@ typedef struct Runtime Runtime;
 struct Runtime {
     /* Unless it is 0, the code leaves soon, so that the run can look whether to stop. */
     const volatile uint8_t *may_be_cancelled;
+    /* Of a run on fuel. */
+    int64_t *fuel;
     /* It differs from run to run, and is not 0. */
     CCell serial;
     /* The table of addresses.h, and one less than its length. */

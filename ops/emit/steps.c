@@ -19,8 +19,8 @@ static Callback *add_callback(Emitter *emitter, const char **operands, uint32_t 
     emitter->frame_size += count * sizeof(CCell);
     for (size_t i = 0; i < step->result_count; i++)
         parcels[step->operand_count + i] = next_parcel(emitter->result_types[i], result_cells);
-    Callback callback = {emitter->code, step, parcels, parcels + step->operand_count,
-                         emitter->last_uses};
+    Callback callback = {emitter->code,      step,           parcels, parcels + step->operand_count,
+                         emitter->last_uses, emitter->unpaid};
     LIST_PUSH(emitter->kept, &emitter->callbacks, COPY_ARRAY(emitter->kept, &callback, 1));
     return LIST_LAST(emitter->callbacks);
 }
@@ -219,6 +219,15 @@ static void emit_by_traits(Emitter *emitter, const OpDef *def)
         decline_step(emitter);
 }
 
+/* The kernels of these spend no fuel, and note nothing in their host. */
+static bool is_plain_step(const Step *step)
+{
+    const OpDef *def = step->def;
+    return def->traits & (LOADS | STORES | ACCESSES_ADDRESS) || def == &in_bounds_step ||
+           def == &positive_step || def == &iteration_step || def == &join_step ||
+           (def->emit && def->traits & CHECKS);
+}
+
 static void emit_natively(void *data)
 {
     Emitter *emitter = data;
@@ -237,6 +246,7 @@ static void emit_natively(void *data)
         break;
     case STEP_EVALUATE:
         DECLINE_UNLESS(emitter, !computes_quantized(step->op));
+        DECLINE_UNLESS(emitter, !emitter->host.is_metered || is_plain_step(step));
         if (step->def->emit)
             step->def->emit(emitter);
         else

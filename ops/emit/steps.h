@@ -9,6 +9,7 @@ struct Callback {
     const Step *step;
     const Parcel *operands, *results;
     uint64_t last_uses;
+    uint32_t unpaid;
 };
 
 typedef enum Emission {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "attrs/support/context.h"
+#include "interp/pleat.h"
 
 /* The program for a seed, in scratch memory. Its one public function is `@f_SEED`, unless it is
  * `for_runner`: then `@main_SEED` calls that on constants, and all of its ops lower to LLVM. */
@@ -24,5 +25,6 @@ typedef struct Examination {
     int64_t proved_count;
 } Examination;
 
-/* The text must end in a NUL. With 0 for `index_bits`, an index has its default width. */
-Examination examine_program(String text, uint64_t seed, unsigned index_bits);
+/* The text must end in a NUL. The properties of compiled code are checked if the options ask for
+ * such code, which takes much longer. */
+Examination examine_program(String text, uint64_t seed, pleat_options options);

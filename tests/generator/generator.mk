@@ -20,3 +20,5 @@ test-against-mlir: $(BUILD)/generate $(BUILD)/pleat ## send generated programs t
 test-compiled: PROGRAMS = 500
 test-compiled: $(BUILD)/generate $(BUILD)/pleat ## run generated programs with and without compiled code
 	python3 tests/tools/against_interpreter.py --build $(BUILD) $(FIRST_SEED) $(PROGRAMS) $(if $(LOWERED),--lowered)
+	$< compile $(FIRST_SEED) $(PROGRAMS)
+	$< compile-loops $(FIRST_SEED) $(PROGRAMS)

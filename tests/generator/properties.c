@@ -1,4 +1,5 @@
 /* What must hold of every valid program. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "attrs/lattice/range.h"
@@ -18,6 +19,8 @@ typedef struct Examiner {
     pleat_module *plain, *original, *folded;
     /* Folded while the ops of one dialect were kept as text. */
     pleat_module *folded_in_disguise;
+    /* NULL, or a copy that only ever runs with a toolchain. */
+    pleat_module *compiled;
     pleat_analysis *analysis;
     /* The first value of this run that lay outside its fact. */
     char stray[512];
@@ -259,6 +262,23 @@ static bool agrees(const Examiner *examiner, Subject before, Subject after, cons
     return finding.verdict == AGREES;
 }
 
+/* Where `check` gives up must not depend on what is compiled. */
+static void compare_steps(const Examiner *examiner, const TrialInput *input, int64_t step_limit)
+{
+    Subject interpreted = subject_of(examiner->original, step_limit);
+    Subject compiled = subject_of(examiner->compiled, step_limit);
+    compiled.toolchain = &examiner->library->toolchain;
+    const Behaviour *wanted = observe(&interpreted, input);
+    const Behaviour *got = observe(&compiled, input);
+    if (got->steps != wanted->steps || got->ending != wanted->ending)
+        FAULT(examiner,
+              "compiled code ends as %d after %" PRId64 " steps, not as %d after %" PRId64,
+              got->ending, got->steps, wanted->ending, wanted->steps);
+    agrees(examiner, interpreted, compiled, input, "compiled code");
+    if (step_limit == STEP_LIMIT && wanted->steps > 1)
+        compare_steps(examiner, input, wanted->steps / 2);
+}
+
 static void run_on(Examiner *examiner, const TrialInput *input)
 {
     Subject plain = subject_of(examiner->plain, STEP_LIMIT);
@@ -266,6 +286,8 @@ static void run_on(Examiner *examiner, const TrialInput *input)
     Subject watched = plain;
     watched.watcher = (Watcher){watch_values, examiner};
     examiner->stray[0] = '\0';
+    if (examiner->compiled)
+        compare_steps(examiner, input, STEP_LIMIT);
     if (!agrees(examiner, watched, subject_of(examiner->folded, 4L * STEP_LIMIT), input, "folding"))
         return;
     if (examiner->stray[0])
@@ -311,6 +333,8 @@ static void examine(void *data)
     examiner->plain = read_text(examiner, examiner->text, "reading");
     examiner->original =
         reread(examiner, examiner->plain, examiner->seed % 2 ? PLEAT_PRINT_GENERIC : 0);
+    if (examiner->library->options.compiling)
+        examiner->compiled = reread(examiner, examiner->plain, 0);
     pleat_module *module = read_text(examiner, examiner->text, "reading");
     demand_success(examiner, pleat_fold(module, NULL), "folding");
     examiner->folded = reread(examiner, module, 0);
@@ -323,10 +347,10 @@ static void examine(void *data)
         FAULT(examiner, "folding again changes it");
 }
 
-Examination examine_program(String text, uint64_t seed, unsigned index_bits)
+Examination examine_program(String text, uint64_t seed, pleat_options options)
 {
     Examination examination = {0};
-    pleat_context *library = pleat_context_create(&(pleat_options){index_bits});
+    pleat_context *library = pleat_context_create(&options);
     Examiner examiner = {library, library->context, text, seed, &examination};
     if (attempt(examiner.context, examine, &examiner) != STATUS_OK)
         memcpy(examination.fault, examiner.context->failure.message, sizeof examination.fault);

@@ -1,5 +1,7 @@
 /* generate examine FIRST COUNT   checks the properties of the programs of some seeds
  * generate loops FIRST COUNT     does the same for programs of loops, with a narrow index
+ * generate compile FIRST COUNT   checks the properties of compiled code too
+ * generate compile-loops FIRST COUNT
  * generate print-loops FIRST COUNT
  * generate print FIRST COUNT     prints those programs, with `// -----` after each
  * generate drive FIRST COUNT     prints programs for mlir-runner in the same way
@@ -19,7 +21,8 @@ typedef struct Job {
 
 static void examine(Job *job, String text, unsigned long long seed, unsigned index_bits)
 {
-    Examination examination = examine_program(text, seed, index_bits);
+    pleat_compiling compiling = strstr(job->mode, "compile") ? PLEAT_COMPILE_ALWAYS : PLEAT_COMPILE_NEVER;
+    Examination examination = examine_program(text, seed, (pleat_options){index_bits, .compiling = compiling});
     bool has_fault = examination.fault[0] != '\0';
     if (has_fault)
         printf("seed %llu (%zu bytes): %s\n", seed, text.length, examination.fault);
@@ -45,7 +48,7 @@ static void generate_each(void *data)
 {
     Job *job = data;
     bool has_loops = strstr(job->mode, "loops");
-    bool examines = strcmp(job->mode, "examine") == 0 || strcmp(job->mode, "loops") == 0;
+    bool examines = !strstr(job->mode, "print") && strcmp(job->mode, "drive") != 0;
     for (unsigned long long seed = job->first; seed < job->first + job->count; seed++) {
         Temporaries mark = temporaries_mark(job->context);
         String text = has_loops
@@ -65,8 +68,8 @@ static void generate_each(void *data)
 int main(int count, char **words)
 {
     if (count != 4) {
-        fputs("Usage: generate examine|loops|print|print-loops|drive FIRST COUNT, or generate file "
-              "PATH SEED\n",
+        fputs("Usage: generate MODE FIRST COUNT, or generate file PATH SEED\n"
+"Modes: examine, loops, compile, compile-loops, print, print-loops, drive\n",
               stderr);
         return STATUS_USAGE;
     }
