@@ -21,8 +21,10 @@ typedef struct Job {
 
 static void examine(Job *job, String text, unsigned long long seed, unsigned index_bits)
 {
-    pleat_compiling compiling = strstr(job->mode, "compile") ? PLEAT_COMPILE_ALWAYS : PLEAT_COMPILE_NEVER;
-    Examination examination = examine_program(text, seed, (pleat_options){index_bits, .compiling = compiling});
+    pleat_compiling compiling =
+        strstr(job->mode, "compile") ? PLEAT_COMPILE_ALWAYS : PLEAT_COMPILE_NEVER;
+    Examination examination =
+        examine_program(text, seed, (pleat_options){index_bits, .compiling = compiling});
     bool has_fault = examination.fault[0] != '\0';
     if (has_fault)
         printf("seed %llu (%zu bytes): %s\n", seed, text.length, examination.fault);
@@ -69,7 +71,7 @@ int main(int count, char **words)
 {
     if (count != 4) {
         fputs("Usage: generate MODE FIRST COUNT, or generate file PATH SEED\n"
-"Modes: examine, loops, compile, compile-loops, print, print-loops, drive\n",
+              "Modes: examine, loops, compile, compile-loops, print, print-loops, drive\n",
               stderr);
         return STATUS_USAGE;
     }

@@ -8,7 +8,8 @@ TEST(every_property_holds_of_generated_programs)
     int defined_count = 0;
     for (unsigned seed = 1; seed <= PROGRAMS; seed++) {
         Temporaries mark = temporaries_mark(context);
-        Examination examination = examine_program(generate_program(context, seed, false), seed, (pleat_options){0});
+        Examination examination =
+            examine_program(generate_program(context, seed, false), seed, (pleat_options){0});
         CHECK(examination.fault[0] == '\0', "seed %u: %s", seed, examination.fault);
         defined_count += examination.defined_count;
         temporaries_drop(context, mark);
@@ -23,8 +24,8 @@ TEST(relations_and_verdicts_hold_where_indices_wrap)
     Examination total = {0};
     for (unsigned seed = 1; seed <= PROGRAMS; seed++) {
         Temporaries mark = temporaries_mark(context);
-        Examination examination =
-            examine_program(generate_loops(context, seed), seed, (pleat_options){narrow_index_bits(seed)});
+        Examination examination = examine_program(generate_loops(context, seed), seed,
+                                                  (pleat_options){narrow_index_bits(seed)});
         CHECK(examination.fault[0] == '\0', "seed %u: %s", seed, examination.fault);
         total.defined_count += examination.defined_count;
         total.proved_count += examination.proved_count;
