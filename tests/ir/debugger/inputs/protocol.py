@@ -215,7 +215,8 @@ def test_the_programs_own_lines():
         ("evaluate", {"expression": "%mask[0, 0]", "frameId": 2 + 2**24}), CONTINUE,
         ("stackTrace", {"levels": 1}))
     changed = [event["breakpoint"] for event in talk.events("breakpoint")]
-    assert [(point["verified"], point.get("line")) for point in changed] == [(True, 2), (False, None)]
+    assert [(point["verified"], point.get("line")) for point in changed] == [
+        (True, 2), (False, None)]
     frames = talk.bodies[4]["stackFrames"]
     assert [(frame["name"], frame["source"]["name"], frame["line"]) for frame in frames] == [
         ("softmax", "attention.mlir", 9), ("softmax", "attention.toy", 2),
