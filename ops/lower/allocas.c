@@ -64,7 +64,7 @@ static bool may_let_alloca_out(const Flow *flow, const Op *op)
         has_way_out |= op->results[i].type->kind == TYPE_MEMREF;
     bool has_alloca = false;
     if (has_way_out)
-        op_walk((Op *)op, find_alloca, &has_alloca);
+        op_walk_expanded((Op *)op, find_alloca, &has_alloca);
     return has_alloca;
 }
 
