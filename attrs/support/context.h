@@ -100,6 +100,8 @@ struct Context {
     /* Holds the solver's and executor's data for each function. It is `arena`, or an arena that is
      * freed when the API call returns. */
     Arena *working;
+    /* The latest function whose data is in such an arena, so that a run can forget just those. */
+    struct Function *newest_function;
     SpareChunks spare_chunks;
     Heap heap;
     LIST(Source *) sources;

@@ -159,3 +159,16 @@ void parallel_for(Context *context, size_t count, size_t grain,
 {
     parallel_for_in_rooms(context, count, grain, 0, work_without_room, &(PlainWork){work, data});
 }
+
+void run_interruptibly(const Context *context, void *(*work)(void *data),
+                       void (*interrupt)(void *data), void *data)
+{
+    pthread_t thread;
+    if (!start_thread(&thread, work, data)) {
+        work(data);
+        return;
+    }
+    while (!join_thread_soon(thread))
+        if (is_cancelled(context))
+            interrupt(data);
+}

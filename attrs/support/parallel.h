@@ -40,3 +40,8 @@ INLINE size_t whole_lines(size_t size)
 
 /* Scratch memory that starts at a cache line. */
 void *scratch_lines(Context *context, size_t size);
+
+/* For long work in another library, which does not poll. It gets a thread of its own, and this one
+ * calls `interrupt` once the context is cancelled. Neither may use the context. */
+void run_interruptibly(const Context *context, void *(*work)(void *data),
+                       void (*interrupt)(void *data), void *data);

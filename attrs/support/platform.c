@@ -120,6 +120,20 @@ bool start_thread(pthread_t *thread, void *(*work)(void *data), void *data)
     return has_started;
 }
 
+bool join_thread_soon(pthread_t thread)
+{
+    enum { WAIT = 10000000, SECOND = 1000000000 };
+    /* This thread only waits, so the other need not keep off its processor. */
+    cpu_set_t all;
+    if (sched_getaffinity(0, sizeof all, &all) == 0)
+        pthread_setaffinity_np(thread, sizeof all, &all);
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    end.tv_sec += (end.tv_nsec + WAIT) / SECOND;
+    end.tv_nsec = (end.tv_nsec + WAIT) % SECOND;
+    return pthread_timedjoin_np(thread, NULL, &end) == 0;
+}
+
 /* Stacks. */
 
 enum { GUARD_SIZE = 64 << 10, ENOUGH_STACK = STACK_SIZE / 8 * 7 };

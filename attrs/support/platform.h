@@ -30,6 +30,8 @@ uint64_t coarse_clock(void);
 
 unsigned processor_count(void);
 bool start_thread(pthread_t *thread, void *(*work)(void *data), void *data);
+/* Waits for the thread to end, and joins it. False if that takes more than a few milliseconds. */
+bool join_thread_soon(pthread_t thread);
 
 typedef struct LargeStack {
     /* The last thread to call, and the bounds of its stack. */

@@ -203,7 +203,7 @@ static pleat_status run_with(Execution run, pleat_sink sink, void (*work)(void *
     native_finish(&run.native);
 
     solver_finish(&run.solver);
-    forget_functions(module->context, module->top);
+    forget_working_functions(module->context);
     arena_free(&working);
     return status;
 }

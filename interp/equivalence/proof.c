@@ -1,6 +1,7 @@
 /* States refinement as a formula, and asks the solver for arguments that break it. */
 #include "interp/equivalence/proof.h"
 
+#include "attrs/support/parallel.h"
 #include "interp/equivalence/encode.h"
 
 /* The second is in Z3's own count of its work, so the outcome is the same on every machine. */
@@ -233,6 +234,25 @@ static TrialInput input_in_model(Prover *prover, Z3_model model)
     return input;
 }
 
+typedef struct SolverCall {
+    Smt *smt;
+    Z3_solver solver;
+    Z3_lbool answer;
+} SolverCall;
+
+static void *call_solver(void *data)
+{
+    SolverCall *call = data;
+    call->answer = Z3(call->smt, solver_check, call->solver);
+    return NULL;
+}
+
+static void interrupt_solver(void *data)
+{
+    const SolverCall *call = data;
+    Z3(call->smt, interrupt);
+}
+
 /* Sets the input if the formula can hold. */
 static Z3_lbool satisfy(Prover *prover, Z3_ast formula, TrialInput *input)
 {
@@ -249,7 +269,9 @@ static Z3_lbool satisfy(Prover *prover, Z3_ast formula, TrialInput *input)
     Z3(smt, solver_set_params, solver, params);
     Z3(smt, params_dec_ref, params);
     Z3(smt, solver_assert, solver, formula);
-    Z3_lbool answer = Z3(smt, solver_check, solver);
+    SolverCall call = {smt, solver};
+    run_interruptibly(smt->context, call_solver, interrupt_solver, &call);
+    Z3_lbool answer = is_cancelled(smt->context) ? Z3_L_UNDEF : call.answer;
     Z3_model model = answer == Z3_L_TRUE ? Z3(smt, solver_get_model, solver) : NULL;
     if (model) {
         Z3(smt, model_inc_ref, model);
@@ -257,6 +279,7 @@ static Z3_lbool satisfy(Prover *prover, Z3_ast formula, TrialInput *input)
         Z3(smt, model_dec_ref, model);
     }
     Z3(smt, solver_dec_ref, solver);
+    stop_if_cancelled(smt->context);
     return answer;
 }
 

@@ -9,7 +9,7 @@
 #define EACH_Z3_FUNCTION(X) \
     X(mk_config) X(del_config) X(mk_context) X(del_context) X(set_error_handler) \
     X(mk_solver) X(solver_inc_ref) X(solver_dec_ref) X(solver_set_params) X(solver_assert) \
-    X(solver_check) X(solver_get_model) X(model_inc_ref) X(model_dec_ref) X(model_eval) \
+    X(solver_check) X(interrupt) X(solver_get_model) X(model_inc_ref) X(model_dec_ref) X(model_eval) \
     X(mk_params) X(params_inc_ref) X(params_dec_ref) X(params_set_uint) X(params_set_bool) \
     X(mk_string_symbol) X(get_numeral_string) X(get_sort) X(get_ast_hash) X(simplify) X(is_numeral_ast) \
     X(mk_bool_sort) X(mk_bv_sort) X(mk_fpa_sort) X(mk_fresh_const) X(mk_func_decl) X(mk_app) \

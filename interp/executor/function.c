@@ -12,6 +12,10 @@ Function *function_of(Context *context, const Op *op)
     if (op_has(op, FUNCTION))
         function->result_count = (uint32_t)function_type_of(op)->results.count;
     op_own_extras(context, function->op)->function = function;
+    if (context->working != &context->arena) {
+        function->made_before = context->newest_function;
+        context->newest_function = function;
+    }
     for (Op *outer = op_parent(op); outer && !outer->extras->holds_functions;
          outer = op_parent(outer))
         op_own_extras(context, outer)->holds_functions = true;
@@ -87,4 +91,13 @@ void forget_functions(Context *context, Op *top)
             EACH_OP (op, block)
                 if (op_region_count(op) > 0)
                     forget_functions(context, op);
+}
+
+void forget_working_functions(Context *context)
+{
+    for (Function *each = context->newest_function; each; each = each->made_before) {
+        function_forget(context, each);
+        op_own_extras(context, each->op)->function = NULL;
+    }
+    context->newest_function = NULL;
 }

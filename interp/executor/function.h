@@ -76,6 +76,8 @@ typedef struct Function {
     struct Batch *batch;
     /* In shape analysis: set if it stands for only some of the calls of its op. */
     struct Specialisation *specialisation;
+    /* See Context.newest_function. */
+    struct Function *made_before;
     /* Its innermost activation, while the solver is inside it. */
     const struct Activation *active;
 } Function;
@@ -107,3 +109,5 @@ void function_forget_code(Context *context, Function *function);
 void function_forget(Context *context, Function *function);
 /* Returns every function under `top` to how it was before any solving or running. */
 void forget_functions(Context *context, Op *top);
+/* The same for those that were made in the working arena, without a search of the module. */
+void forget_working_functions(Context *context);
