@@ -79,7 +79,9 @@ static json_t *describe_frame(Adapter *adapter, const json_t *arguments, const p
     return json_pack("{sI so si si so}", "id", (json_int_t)adapter->repl.frame + 1, "name",
                      take_text(end_capture(&name)), "line", (int)frame->line - adapter->line_shift,
                      "column", column_for_editor(adapter, frame), "source",
-                     describe_source(adapter));
+                     definitions_named(adapter->command_line, frame->file)
+                         ? describe_own_source(adapter, frame->file)
+                         : describe_source(adapter));
 }
 
 static void add_own_frames(Adapter *adapter, json_t *frames, const pleat_frame *frame)

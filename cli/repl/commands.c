@@ -307,6 +307,12 @@ static void select_frame(Repl *repl, CommandArguments arguments)
     show_current_line(repl, &frame);
 }
 
+static const char *text_of_frame(const Repl *repl, const pleat_frame *frame)
+{
+    return definitions_named(repl->command_line, frame->file)
+               ?: pleat_module_source(repl->module).text;
+}
+
 static void list(Repl *repl, CommandArguments arguments)
 {
     enum { LINE_COUNT = 10 };
@@ -318,7 +324,7 @@ static void list(Repl *repl, CommandArguments arguments)
     middle = middle ? middle : frame.line;
     unsigned long long first = middle > LINE_COUNT / 2 ? middle - LINE_COUNT / 2 : 1;
     unsigned number = 1;
-    const char *text = pleat_module_source(repl->module).text;
+    const char *text = text_of_frame(repl, &frame);
     for (const char *line = text; *line && number < first + LINE_COUNT; number++) {
         if (number >= first)
             show_line(repl, number, number == frame.line ? frame.source_line : line,

@@ -10,6 +10,7 @@ pleat_status repl_open(Repl *repl, const char *name, const Request *request, con
                        const pleat_debug_options *debug_options)
 {
     repl->call = call;
+    repl->command_line = request;
     repl->stop_on = call ? call->stop_on : 0;
     repl->debug_options = *debug_options;
     pleat_status status = open_context(request, &repl->context);

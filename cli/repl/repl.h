@@ -18,6 +18,7 @@ typedef struct Repl {
     Input input;
     /* If the input is a log, the dump to read, or 0 for the last. */
     unsigned dump;
+    const Request *command_line;
     pleat_context *context;
     pleat_module *module;
     pleat_debugger *debugger;

@@ -147,6 +147,8 @@ void release_input(Input input);
 /* Reads, or frees, the text of each of the request's definitions. */
 pleat_status load_definitions(const Request *request);
 void free_definitions(const Request *request);
+/* The text of the one with that name, or NULL. */
+const char *definitions_named(const Request *request, const char *name);
 /* A context with the request's options and definitions. It is made even if those are refused. */
 pleat_status open_context(const Request *request, pleat_context **context);
 

@@ -20,6 +20,14 @@ void free_definitions(const Request *request)
     free(request->definitions);
 }
 
+const char *definitions_named(const Request *request, const char *name)
+{
+    for (size_t i = 0; i < request->definition_count; i++)
+        if (strcmp(request->definitions[i].name, name) == 0)
+            return request->definitions[i].text;
+    return NULL;
+}
+
 pleat_status open_context(const Request *request, pleat_context **context)
 {
     *context = required(pleat_context_create(&request->options));

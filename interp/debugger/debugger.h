@@ -70,6 +70,8 @@ struct pleat_debugger {
 
     /* The selected frame, counted from the innermost. */
     size_t selected;
+    /* The user sees each expansion as a frame too. So many of that frame's are passed over. */
+    size_t selected_expansion;
     LIST(struct Breakpoint *) breakpoints;
     unsigned breakpoints_made;
     LIST(TypedValue) bindings;

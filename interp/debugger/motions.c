@@ -254,7 +254,8 @@ static void look_for_a_stop(Debugger *debugger, PastSearch *search)
         return;
     bool is_at_kernel = must_look_inside(move);
     if (!check_breakpoints(debugger, &move->hit)) {
-        if (!is_at_kernel && debugger->machine.depth >= move->goal.depth)
+        if (!is_at_kernel && debugger->machine.depth >= move->goal.depth &&
+            !is_listed(move->goal.ops, next_op(debugger)))
             return;
         clear_hit(debugger->context, &move->hit);
     }
@@ -270,6 +271,8 @@ static bool search_backwards(Move *move)
     move->search = (PastSearch){begin_looking, look_for_a_stop};
     set_breakpoint_traps(debugger);
     set_kernel_traps(move);
+    for (uint32_t i = 0; i < move->goal.ops.count; i++)
+        set_trap(debugger, move->goal.ops.items[i]);
     if (depth > 1)
         set_trap(debugger, frame_op(&debugger->machine.frames[depth - 2]));
     if (search_back(debugger, &move->search))
@@ -366,7 +369,7 @@ static bool moves_inside(Move *move)
     return true;
 }
 
-static void make_motion(Move *move)
+static void move_by_frames(Move *move)
 {
     Debugger *debugger = move->debugger;
     size_t depth = selected_depth(debugger);
@@ -406,6 +409,44 @@ static void make_motion(Move *move)
     default:
         refuse(debugger, "there is no such motion");
     }
+}
+
+/* An expansion is in the machine's frame of its op, and the user sees it as a call. */
+
+/* Goes on, or back, to the nearest op that is the expanded one's neighbour or in its regions. */
+static void leave_expansion(Move *move, const Op *expanded, bool is_forwards, bool stops_in_regions)
+{
+    Arena *arena = &move->debugger->replies;
+    move->goal = (Goal){.thread = move->goal.thread};
+    LIST_PUSH(arena, &move->goal.ops, is_forwards ? expanded->next : expanded);
+    for (size_t i = 0; stops_in_regions && i < op_region_count(expanded); i++)
+        EACH_BLOCK (block, op_region(expanded, i))
+            LIST_PUSH(arena, &move->goal.ops, is_forwards ? block->first : block->last);
+    if (is_forwards)
+        go_forwards(move, NEVER, JOIN);
+    else
+        go_backwards(move, 0);
+}
+
+static void make_motion(Move *move)
+{
+    Debugger *debugger = move->debugger;
+    pleat_motion motion = move->motion;
+    const Op *start = selected_op(debugger);
+    if (expanded_op(start) && (motion == PLEAT_FINISH || motion == PLEAT_REVERSE_FINISH)) {
+        move->goal.thread = running_thread(debugger);
+        leave_expansion(move, expanded_op(start), motion == PLEAT_FINISH, false);
+        return;
+    }
+    move_by_frames(move);
+    bool is_over = motion == PLEAT_NEXT || motion == PLEAT_REVERSE_NEXT;
+    if (!is_over || move->stop->reason != PLEAT_STOP_STEPPED || move->hit.breakpoint)
+        return;
+    const Op *entered = next_op(debugger);
+    while (expansion_depth(entered) > expansion_depth(start))
+        entered = expanded_op(entered);
+    if (entered != next_op(debugger))
+        leave_expansion(move, entered, motion == PLEAT_NEXT, true);
 }
 
 static void run_to_location(Move *move)
@@ -470,7 +511,7 @@ static void arrive(void *data)
     if (move->stop->reason != PLEAT_STOP_UNDECIDED)
         debugger->picks.count = 0;
     move->stop->step = debugger->now.step;
-    debugger->selected = 0;
+    debugger->selected = debugger->selected_expansion = 0;
 }
 
 static pleat_status travel(Debugger *debugger, Move move, pleat_stop *stop)

@@ -70,6 +70,8 @@ static const Value *handed_operand(Inquiry *inquiry, PastValue origin)
         }
     }
     travel_to(debugger, origin.step - 1);
+    /* The arguments of an expansion share the slots of its op's operands. */
+    was_moved |= value->is_argument && value_block(value)->region == giver->extras->expansion;
     for (size_t i = 0; i < giver->operand_count; i++)
         if (giver->operands[i]->slot == slot && (was_moved || giver->operands[i] == value))
             return giver->operands[i];

@@ -138,6 +138,42 @@ static bool names_the_module(const Debugger *debugger, String file)
            paths_match(string_of(source_place(debugger->context, position).file), file);
 }
 
+/* Lines of a file of definitions. */
+
+typedef struct DefinitionSearch {
+    Debugger *debugger;
+    LineSearch place;
+    /* The first line from that one on that has an op, or 0; and the ops there. */
+    unsigned nearest;
+    Stops stops;
+} DefinitionSearch;
+
+static void consider_defining_op(Op *op, void *data)
+{
+    DefinitionSearch *search = data;
+    if (!expanded_op(op))
+        return;
+    Place place = source_place(search->debugger->context, op->position);
+    if (place.line < search->place.line || (search->nearest && place.line > search->nearest) ||
+        !paths_match(string_of(place.file), search->place.file))
+        return;
+    if (place.line != search->nearest)
+        search->stops.ops.count = 0;
+    search->nearest = place.line;
+    add_stop(search->debugger, &search->stops.ops, op);
+}
+
+/* None if no op that the module uses is defined there. */
+static Stops stops_in_definitions(Debugger *debugger, LineSearch place)
+{
+    DefinitionSearch search = {debugger, place};
+    op_walk_expanded(debugger->module->top, consider_defining_op, &search);
+    Location line = {
+        LOCATION_FILE, arena_string(&debugger->arena, place.file), {search.nearest}, 1};
+    search.stops.line = COPY_ARRAY(&debugger->arena, &line, 1);
+    return search.stops;
+}
+
 /* `@main`, `arith.addi` or `addi` */
 static bool has_name(const Op *op, const char *name)
 {
@@ -178,5 +214,6 @@ Stops stops_at(Debugger *debugger, const char *place, bool wants_all)
         return stops_with_name(debugger, place);
     if (search.file.length == 0 || names_the_module(debugger, search.file))
         return stops_at_line(debugger, search.line);
-    return stops_at_own_line(debugger, search, wants_all);
+    Stops defining = stops_in_definitions(debugger, search);
+    return defining.ops.count > 0 ? defining : stops_at_own_line(debugger, search, wants_all);
 }

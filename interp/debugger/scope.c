@@ -12,7 +12,7 @@ static void add_from_block(Context *context, ValueList *values, const Block *blo
 
 static void add_scope(Context *context, ValueList *values, const Op *op)
 {
-    if (!op_has(op_parent(op), ISOLATED))
+    if (!op_has(op_parent(op), ISOLATED) && op_parent(op)->extras->expansion != op->block->region)
         add_scope(context, values, op_parent(op));
     EACH_BLOCK (block, op->block->region) {
         uint32_t first = values->count;

@@ -228,7 +228,11 @@ void pleat_debug_stop_on(pleat_debugger *debugger, unsigned stop_on)
 
 size_t pleat_debug_frame_count(const pleat_debugger *debugger)
 {
-    return debugger->machine.depth;
+    const Machine *machine = &debugger->machine;
+    size_t count = machine->depth;
+    for (size_t i = 0; debugger->context->definition_files.count > 0 && i < machine->depth; i++)
+        count += expansion_depth(frame_op(&machine->frames[i]));
+    return count;
 }
 
 Frame *selected_frame(const Debugger *debugger)
@@ -238,24 +242,38 @@ Frame *selected_frame(const Debugger *debugger)
 
 const Op *selected_op(const Debugger *debugger)
 {
-    return debugger->entry ? frame_op(selected_frame(debugger)) : NULL;
+    const Op *op = debugger->entry ? frame_op(selected_frame(debugger)) : NULL;
+    for (size_t i = 0; op && i < debugger->selected_expansion && expanded_op(op); i++)
+        op = expanded_op(op);
+    return op;
+}
+
+static void select_number(Debugger *debugger, size_t number)
+{
+    const Frame *top = top_frame(&debugger->machine);
+    size_t frame = debugger->context->definition_files.count > 0 ? 0 : number;
+    for (number -= frame; number > expansion_depth(frame_op(top - frame)); frame++)
+        number -= expansion_depth(frame_op(top - frame)) + 1;
+    debugger->selected = frame;
+    debugger->selected_expansion = number;
 }
 
 static void select_frame(Debugger *debugger, size_t number, pleat_frame *selected)
 {
     require_program(debugger);
-    if (number >= debugger->machine.depth)
-        refuse(debugger, "there is no frame %zu: the outermost is %zu", number,
-               debugger->machine.depth - 1);
-    debugger->selected = number;
+    size_t count = number == 0 ? debugger->machine.depth : pleat_debug_frame_count(debugger);
+    if (number >= count)
+        refuse(debugger, "there is no frame %zu: the outermost is %zu", number, count - 1);
+    select_number(debugger, number);
     const Frame *frame = selected_frame(debugger);
     const Op *function = frame->routine->code->function;
-    const Op *op = frame_op(frame);
+    const Op *op = selected_op(debugger);
+    String name = expanded_op(op) ? string_of(op_name(expanded_op(op))) : symbol_name(function);
     Place place = source_place(debugger->context, op->position ? op->position : function->position);
     Text iteration = text_in(&debugger->replies);
     if (selected_depth(debugger) == debugger->visit.depth)
         put_visit(&iteration, debugger);
-    *selected = (pleat_frame){arena_string(&debugger->replies, symbol_name(function)).bytes,
+    *selected = (pleat_frame){arena_string(&debugger->replies, name).bytes,
                               op_name(op),
                               place.file,
                               place.line,

@@ -7,7 +7,9 @@ enum { MARGIN = 6 };
 static int indentation(const Debugger *debugger)
 {
     enum { DEEPEST_INDENT = 32 };
-    return 2 * (int)smaller((int64_t)debugger->machine.depth - 1, DEEPEST_INDENT);
+    return 2 *
+           (int)smaller((int64_t)(debugger->machine.depth + expansion_depth(next_op(debugger))) - 1,
+                        DEEPEST_INDENT);
 }
 
 /* Each line after the first starts in the column that the first does. */

@@ -113,12 +113,13 @@ pleat_variables describe_group(Debugger *debugger, pleat_variable_group group)
     if (group == PLEAT_LOCALS)
         return describe_values(debugger, frame, local_values(debugger));
     require_program(debugger);
+    const Op *expanded = expanded_op(selected_op(debugger));
+    const Block *entry =
+        expanded ? expanded->extras->expansion->first : op_body(frame->routine->code->function, 0);
     if (group == PLEAT_PARAMETERS)
-        return describe_each(debugger, frame,
-                             block_arguments(op_body(frame->routine->code->function, 0)),
-                             WITHOUT_SUMMARY);
+        return describe_each(debugger, frame, block_arguments(entry), WITHOUT_SUMMARY);
     if (group == PLEAT_OPERANDS)
-        return describe_values(debugger, frame, op_operands(frame_op(frame)));
+        return describe_values(debugger, frame, op_operands(selected_op(debugger)));
     return debugger->now.is_finished ? describe_results(debugger)
                                      : describe_produced(debugger, frame);
 }

@@ -111,6 +111,7 @@ static void splat_from(const Lifting *lifting, Op *first, Value *scalar)
     Value *splat = insert_before(
         binder, first, has_fixed_shape(lifting) ? row_named(binder, name) : splat_row(binder),
         operands, type);
+    splat->name = scalar->name;
     for (Op *op = first; op; op = op->next)
         replace_uses(op, &(Replacement){scalar, splat});
 }

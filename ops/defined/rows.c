@@ -66,6 +66,7 @@ static void flow_region_call(Flow *flow, const Op *op)
 const OpInfo *region_call_row(Binder *binder, size_t region)
 {
     OpInfo *row = own_row(binder, "pleat.call_region");
+    row->def.traits |= CALLS;
     row->def.flow = flow_region_call;
     row->def.data = COPY_ARRAY(&binder->context->arena, &region, 1);
     return row;

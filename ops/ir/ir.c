@@ -114,16 +114,25 @@ void op_walk_expanded(Op *op, void (*visit)(Op *op, void *data), void *data)
 
 Op *expanded_op(const Op *op)
 {
+    /* Most modules have no expansion, and then need no walk out of a deep nest. */
+    if (op->info->context->definition_files.count == 0)
+        return NULL;
     for (Op *outer; (outer = op_parent(op)); op = outer)
         if (outer->extras->expansion == op->block->region)
             return outer;
     return NULL;
 }
 
+size_t expansion_depth(const Op *op)
+{
+    size_t depth = 0;
+    while ((op = expanded_op(op)))
+        depth++;
+    return depth;
+}
+
 const Op *visible_op(const Op *op)
 {
-    if (op->info->context->definition_files.count == 0)
-        return op;
     for (const Op *outer; (outer = expanded_op(op));)
         op = outer;
     return op;

@@ -351,5 +351,7 @@ void op_walk(Op *op, void (*visit)(Op *op, void *data), void *data);
 void op_walk_expanded(Op *op, void (*visit)(Op *op, void *data), void *data);
 /* The innermost op whose expansion holds this one, or NULL. */
 Op *expanded_op(const Op *op);
+/* How many expansions it is in. */
+size_t expansion_depth(const Op *op);
 /* The op itself or, if it is in an expansion, the one in the user's module that it is there for. */
 const Op *visible_op(const Op *op);
