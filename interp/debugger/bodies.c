@@ -59,6 +59,16 @@ static _Noreturn void abandon(Walker *walker, WalkEnd end)
     fail(walker->debugger->context, STATUS_LIMIT, NOWHERE, "the kernel was abandoned");
 }
 
+/* The move that gives a defined op its result counts as part of whatever op ends the block. */
+static bool ends_expansion(const Frame *frame)
+{
+    const Code *code = frame->routine->code;
+    const Instruction *at = frame->at;
+    uint32_t writer =
+        is_move(at->kind) && at->result < code->slot_count ? code->writers[at->result] : 0;
+    return writer && code->steps[writer - 1].op->extras->expansion;
+}
+
 /* Only whole functions have the starts of their ops marked. */
 static bool begins_op(Walker *walker, const Machine *machine)
 {
@@ -67,6 +77,8 @@ static bool begins_op(Walker *walker, const Machine *machine)
         return false;
     if (machine->depth > walker->debugger->visit.depth)
         return starts_op(frame->routine, frame->at);
+    if (ends_expansion(frame))
+        return false;
     const Op *op = frame_op(frame);
     bool is_new = op && op != walker->last_op && !op_has(op, CONSTANT);
     walker->last_op = is_new ? op : walker->last_op;
