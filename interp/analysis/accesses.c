@@ -153,9 +153,8 @@ static void judge_functions(pleat_analysis *analysis, Solved *first)
 }
 DEFINE_JOB_2(judge_functions, pleat_analysis *, Solved *)
 
-bool pleat_op_access(pleat_analysis *analysis, const pleat_op *handle, pleat_access *access)
+static bool verdict_of(pleat_analysis *analysis, const Op *op, pleat_access *access)
 {
-    const Op *op = op_of(handle);
     if (!is_access_op(op))
         return false;
     Solved *solved = (Solved *)solved_around(analysis, op->block);
@@ -163,8 +162,41 @@ bool pleat_op_access(pleat_analysis *analysis, const pleat_op *handle, pleat_acc
         attempt_relating(analysis, JOB(judge_functions, analysis, solved));
     const pleat_access *found = table_find(&analysis->accesses, KEY_AT(&op));
     /* One that was never decoded is in a dead block, or in a region that cannot be looked into. */
-    *access =
-        found ? *found
-              : (pleat_access){pleat_op_is_reachable(analysis, handle) ? PLEAT_OPEN : PLEAT_PROVED};
+    *access = found ? *found
+                    : (pleat_access){analysis_marks(analysis, op) & WAS_REACHED ? PLEAT_OPEN
+                                                                                : PLEAT_PROVED};
     return true;
+}
+
+/* The accesses of a definition count as those of the op that has it. */
+typedef struct DefinedAccess {
+    pleat_analysis *analysis;
+    const Op *op;
+    bool has_access;
+    pleat_verdict verdict;
+} DefinedAccess;
+
+static void add_defining_op(Op *inner, void *data)
+{
+    DefinedAccess *defined = data;
+    pleat_access access;
+    if (visible_op(inner) != defined->op || !verdict_of(defined->analysis, inner, &access))
+        return;
+    defined->has_access = true;
+    bool always_runs = inner->block == defined->op->extras->expansion->first;
+    if (access.verdict == PLEAT_VIOLATED && always_runs)
+        defined->verdict = PLEAT_VIOLATED;
+    else if (access.verdict != PLEAT_PROVED && defined->verdict == PLEAT_PROVED)
+        defined->verdict = PLEAT_OPEN;
+}
+
+bool pleat_op_access(pleat_analysis *analysis, const pleat_op *handle, pleat_access *access)
+{
+    const Op *op = op_of(handle);
+    if (!op->extras->expansion)
+        return verdict_of(analysis, op, access);
+    DefinedAccess defined = {analysis, op, .verdict = PLEAT_PROVED};
+    op_walk_expanded((Op *)op, add_defining_op, &defined);
+    *access = (pleat_access){defined.verdict};
+    return defined.has_access;
 }

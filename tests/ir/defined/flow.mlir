@@ -23,7 +23,7 @@
 // CHECK:      return %r, %c16_i32, %g, %h, %cst, %c6_i32, %l, %c6_i32, %p
 
 // FACTS: // %i in [0, 3]; %x in [1, 8]
-// FACTS: // %h elements ([1, 6], [1, 6], [1, 6])
+// FACTS: // in bounds; %h elements ([1, 6], [1, 6], [1, 6])
 // FACTS: // %z in [-6, 6]
 
 // SHAPES:      2: i32[t_0, 2]
