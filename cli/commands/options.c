@@ -9,45 +9,47 @@ static Request request;
 static bool wants_help, wants_version, is_generic, has_locations;
 static unsigned mebibytes;
 
-static void add_argument(pleat_call *call, char *word)
+static void add_argument(void)
 {
-    ((pleat_argument *)call->arguments)[call->argument_count++] = parse_argument(word);
+    pleat_call *call = &request.call;
+    ((pleat_argument *)call->arguments)[call->argument_count++] = parse_argument(optarg);
 }
 
-static void add_assumption(pleat_call *call, char *word)
+static void add_assumption(void)
 {
-    ((char **)call->assumptions)[call->assumption_count++] = word;
+    pleat_call *call = &request.call;
+    ((char **)call->assumptions)[call->assumption_count++] = optarg;
 }
 
 static _Noreturn __attribute__((format(printf, 1, 2))) void wrong_usage(const char *format, ...);
 
-static void add_stop(pleat_call *call, char *word)
+static void add_stop(void)
 {
     unsigned kinds;
-    if (!parse_stop_on(word, &kinds))
-        wrong_usage("--stop-on takes nan, inf or nan,inf, not '%s'", word);
-    call->stop_on |= kinds;
+    if (!parse_stop_on(optarg, &kinds))
+        wrong_usage("--stop-on takes nan, inf or nan,inf, not '%s'", optarg);
+    request.call.stop_on |= kinds;
 }
 
-static void set_compiling(__attribute__((unused)) pleat_call *call, char *word)
+static void set_compiling(void)
 {
     static const char *const words[] = {[PLEAT_COMPILE_NEVER] = "never",
                                         [PLEAT_COMPILE_HOT] = "hot",
                                         [PLEAT_COMPILE_ALWAYS] = "always"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (strcmp(word, words[i]) == 0) {
+        if (strcmp(optarg, words[i]) == 0) {
             request.options.compiling = (pleat_compiling)i;
             return;
         }
     }
-    wrong_usage("--compile takes hot, never or always, not '%s'", word);
+    wrong_usage("--compile takes hot, never or always, not '%s'", optarg);
 }
 
-static void add_definitions(__attribute__((unused)) pleat_call *call, char *path)
+static void add_definitions(void)
 {
     size_t count = ++request.definition_count;
     request.definitions = required(realloc(request.definitions, count * sizeof(pleat_source)));
-    request.definitions[count - 1] = (pleat_source){path};
+    request.definitions[count - 1] = (pleat_source){optarg};
 }
 
 #define ARG_HELP                                                  \
@@ -274,7 +276,7 @@ static void apply_option(const Option *option)
     else if (option->count)
         *option->count = parse_count(option);
     else
-        option->add(&request.call, optarg);
+        option->add();
 }
 
 /* NULL after the last one. */

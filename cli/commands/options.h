@@ -17,8 +17,8 @@ typedef struct Option {
     /* From 1 to `most`. */
     unsigned *count;
     unsigned most;
-    /* For an option that may be repeated. */
-    void (*add)(pleat_call *call, char *value);
+    /* For an option that may be repeated. Its value is in `optarg`. */
+    void (*add)(void);
     /* Its short form, if it has one. */
     char letter;
 } Option;

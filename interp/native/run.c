@@ -119,7 +119,8 @@ static bool evaluate(Runtime *runtime, unsigned number, const CCell *operands, C
 {
     UnitRun *run = (UnitRun *)runtime;
     Temporaries mark = temporaries_mark(run->context);
-    CallbackJob job = {run, run->unit->callbacks[number], operands, results};
+    CallbackJob job = {run, run->unit->callbacks[number], operands};
+    job.results = results;
     pay(run, job.callback->unpaid);
     Status status = attempt(run->context, unpack_operands, &job);
     if (status == STATUS_OK) {

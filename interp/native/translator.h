@@ -121,7 +121,8 @@ void write_region(Emitter *emitter, const Region *region, CScalar **arguments, C
 /* Goes on to the next step. False if the C has left instead. */
 bool write_step(Translator *translator, const Step *step);
 void write_inner_step(Translator *translator, const Step *step);
-void write_return(void *translator);
+/* `data` is the translator. */
+void write_return(void *data);
 /* The values that some slots give to parameters, with references of their own. */
 CValue *pass_values(Translator *translator, Slots slots, CScalar *first);
 void require_not_cancelled(Emitter *emitter);

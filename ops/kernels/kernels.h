@@ -14,7 +14,7 @@ bool can_contract(const Type *element);
         (sum) = rounded_;                                           \
     })
 /* The error of a sum that is not finite is NaN, and one of zero must not turn -0 into +0. */
-#define WITH_ERROR(sum, error) (((error) < 0) | ((error) > 0) ? (sum) + (error) : (sum))
+#define WITH_ERROR(sum, error) ((((error) < 0) | ((error) > 0)) ? (sum) + (error) : (sum))
 
 enum { PRODUCTS_IN_ORDER = 32, PRODUCTS_IN_A_RUN = 128 };
 

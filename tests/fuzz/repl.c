@@ -27,9 +27,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
         return 0;
     const Program *program = &programs[bytes[0] % (sizeof programs / sizeof *programs)];
     pleat_call call = {.arguments = program->arguments, .argument_count = program->argument_count};
+    Request request = {.options = SMALL_OPTIONS};
     Repl repl = {fopen("/dev/null", "w")};
     if ((program->path && read_source(program->path, 1, &repl.input)) ||
-        repl_open(&repl, "program", &SMALL_OPTIONS, program->path ? &call : NULL, &IMPATIENT))
+        repl_open(&repl, "program", &request, program->path ? &call : NULL, &IMPATIENT))
         abort();
     FILE *script = fmemopen((void *)(bytes + 1), length - 1, "r");
     run_script(&repl, script);

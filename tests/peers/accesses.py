@@ -21,7 +21,10 @@ STAGES = {
     "blocks": [*LOOPS, "-convert-vector-to-scf", "-scf-forall-to-for", "-lower-affine",
                "-convert-scf-to-cf"],
 }
-SCOPES = {"as written": [], "whole program": ["-symbol-privatize=exclude=main"]}
+SCOPES: dict[str, list[str]] = {
+    "as written": [],
+    "whole program": ["-symbol-privatize=exclude=main"],
+}
 SECONDS = 20
 
 

@@ -2,8 +2,8 @@
 
 import sys
 
-INTEGER = """addi subi muli andi ori xori minsi maxsi minui maxui shli shrui shrsi divsi divui
-floordivsi ceildivsi ceildivui remsi remui""".split()
+INTEGER = "addi subi muli andi ori xori minsi maxsi minui maxui shli shrui shrsi".split()
+DIVISIONS = "divsi divui floordivsi ceildivsi ceildivui remsi remui".split()
 ORDERS = "eq ne slt sle sgt sge ult ule ugt uge".split()
 FLOAT = """arith.addf arith.subf arith.mulf arith.divf arith.remf arith.maximumf arith.minimumf
 arith.maxnumf arith.minnumf math.copysign math.atan2 math.powf""".split()
@@ -12,11 +12,15 @@ FLOAT_ORDERS = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
 
 
 def integer_bodies(t: str) -> list[str]:
-    bodies = [f"%r = arith.{op} %a, %b : {t}" for op in INTEGER if "div" not in op and "rem" not in op]
-    safe = f"%z = arith.constant 0 : {t}\n%m = arith.constant -1 : {t}\n%o = arith.constant 1 : {t}\n" \
-           f"%p = arith.cmpi eq, %b, %z : {t}\n%q = arith.cmpi eq, %b, %m : {t}\n" \
-           f"%s = arith.ori %p, %q : i1\n%d = arith.select %s, %o, %b : {t}\n"
-    bodies += [f"{safe}%r = arith.{op} %a, %d : {t}" for op in INTEGER if "div" in op or "rem" in op]
+    safe = f"""%z = arith.constant 0 : {t}
+        %m = arith.constant -1 : {t}
+        %o = arith.constant 1 : {t}
+        %p = arith.cmpi eq, %b, %z : {t}
+        %q = arith.cmpi eq, %b, %m : {t}
+        %s = arith.ori %p, %q : i1
+        %d = arith.select %s, %o, %b : {t}"""
+    bodies = [f"%r = arith.{op} %a, %b : {t}" for op in INTEGER]
+    bodies += [f"{safe}\n%r = arith.{op} %a, %d : {t}" for op in DIVISIONS]
     bodies += [f"%r = arith.{op} %a, %b overflow<{flag}> : {t}"
                for op in ("addi", "subi", "muli", "shli") for flag in ("nsw", "nuw")]
     bodies += [f"%l, %r = arith.{op}_extended %a, %b : {t}" for op in ("mulsi", "mului")]
@@ -42,8 +46,8 @@ def float_bodies(t: str) -> list[str]:
 def operands(t: str) -> list[str]:
     if t[0] != "i":
         infinity = {"f16": "7C00", "f32": "7F800000", "f64": "7FF0000000000000"}[t]
-        return ["0.0", "-0.0", "1.0", "-0.5", "2.5", "-128.5", "-129.0", "255.9", "1.0e-5", "60000.0",
-                f"0x{infinity}", f"0xF{infinity[1:]}", f"0x{infinity[:-1]}1"]
+        return ["0.0", "-0.0", "1.0", "-0.5", "2.5", "-128.5", "-129.0", "255.9", "1.0e-5",
+                "60000.0", f"0x{infinity}", f"0xF{infinity[1:]}", f"0x{infinity[:-1]}1"]
     width = int(t[1:])
     least = -(1 << width - 1)
     numbers = {0, 1, 2, 3, 7, -1, -2, -7, width - 1, width, least, least + 1, -least - 1}
@@ -55,7 +59,8 @@ def main(t: str) -> None:
     table = f"tensor<{len(values)}x{t}>"
     bodies = integer_bodies(t) if t[0] == "i" else float_bodies(t)
     for n, body in enumerate(bodies):
-        print(f"func.func private @f{n}(%a: {t}, %b: {t}) {{\n{body}\nvector.print %r : {t}\nreturn\n}}")
+        print(f"func.func private @f{n}(%a: {t}, %b: {t}) {{\n{body}")
+        print(f"vector.print %r : {t}\nreturn\n}}")
     print(f"func.func @main() {{\n%table = arith.constant dense<[{', '.join(values)}]> : {table}")
     print(f"affine.for %i = 0 to {len(values)} {{\naffine.for %j = 0 to {len(values)} {{")
     print(f"%a = tensor.extract %table[%i] : {table}\n%b = tensor.extract %table[%j] : {table}")
