@@ -26,7 +26,6 @@ static void start_context(Context *context, Context *parent)
 
 static void finish_context(Context *context)
 {
-    dismiss_helpers(context);
     for (size_t i = 0; i < BIG_REGISTERS; i++)
         mpz_clear(context->big_registers[i]);
     block_free_all(context);
@@ -154,6 +153,7 @@ static Status attempt_isolated(Attempt outermost)
         outermost.context->failure = (Failure){STATUS_LIMIT, NOWHERE, "out of memory for a stack"};
         outermost.status = STATUS_LIMIT;
     }
+    dismiss_helpers(outermost.context);
 
     mpfr_set_emin(least);
     mpfr_set_emax(most);

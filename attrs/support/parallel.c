@@ -105,8 +105,11 @@ static void withdraw(Helper *helper)
 
 void dismiss_helpers(Context *context)
 {
+    for (uint32_t i = 0; i < context->workers.count; i++)
+        dismiss_helpers(context->workers.items[i]);
     for (size_t i = 0; i < COUNT_OF(context->helpers); i++) {
-        context->helpers[i].state = ABSENT;
+        if (context->helpers[i].is_joinable)
+            context->helpers[i].state = ABSENT;
         join_helper(&context->helpers[i]);
     }
 }

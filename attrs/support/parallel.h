@@ -30,7 +30,7 @@ void parallel_for_in_rooms(Context *context, size_t count, size_t grain, size_t 
                            void (*work)(void *data, void *room, size_t first, size_t end),
                            void *data);
 
-/* Ends the context's helpers. */
+/* Joins the helpers of a context and of its workers, so that none outlives the user's call. */
 void dismiss_helpers(Context *context);
 
 INLINE size_t whole_lines(size_t size)

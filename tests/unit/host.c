@@ -48,6 +48,26 @@ LIBRARY_TEST(deep_nesting_fits_a_small_stack)
     CU_ASSERT(string_is(text_string(&job.output), "7 : i32\n"));
 }
 
+TEST(a_kernels_threads_have_ended_when_the_call_returns)
+{
+    const char *source =
+        "func.func @main() -> tensor<1xi32> {\n"
+        "  %i = stablehlo.iota dim = 0 : tensor<1000000xi32>\n"
+        "  %s = stablehlo.multiply %i, %i : tensor<1000000xi32>\n"
+        "  %r = stablehlo.slice %s [9:10] : (tensor<1000000xi32>) -> tensor<1xi32>\n"
+        "  return %r : tensor<1xi32>\n"
+        "}";
+    pleat_context *library = pleat_context_create(&(pleat_options){.threads = 2});
+    pleat_module *module;
+    pleat_results results;
+    CHECK_DONE(library, read_text(library, source, &module));
+    CHECK_DONE(library, pleat_run_for_data(module, NULL, (pleat_sink){0}, &results));
+    const Helper *helper = module->owner->context->helpers;
+    CU_ASSERT_EQUAL(*(const int32_t *)results.items[0].elements, 81);
+    CU_ASSERT(helper->loop && !helper->is_joinable);
+    pleat_context_destroy(library);
+}
+
 LIBRARY_TEST(the_callers_arithmetic_settings_are_ignored_and_kept)
 {
     const char *source = "func.func @main() -> (i128, f64) {\n"
