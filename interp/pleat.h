@@ -36,7 +36,6 @@ typedef enum pleat_status {
     PLEAT_CANCELLED,
 } pleat_status;
 
-/* Zero means the default for each. */
 typedef enum pleat_compiling {
     PLEAT_COMPILE_NEVER,
     /* Loops and functions that take long, in the background. The compiler is `cc`, or the command
@@ -46,6 +45,7 @@ typedef enum pleat_compiling {
     PLEAT_COMPILE_ALWAYS,
 } pleat_compiling;
 
+/* Zero means the default for each. */
 typedef struct pleat_options {
     /* The width of `index`, up to 64. By default it is 64, and ops of the `index` dialect fold
      * only where 32 bits would give the same. */
@@ -62,8 +62,7 @@ typedef struct pleat_options {
     /* May be NULL: see pleat_poll. It must not call the library. */
     bool (*should_cancel)(void *target);
     void *cancel_target;
-    /* Whether a run or a check compiles code with the system's C compiler. By default it does not.
-     */
+    /* Whether a run or a check uses the system's C compiler. By default it does not. */
     pleat_compiling compiling;
 } pleat_options;
 
@@ -964,8 +963,7 @@ typedef struct pleat_variable {
     const char *remark;
     /* How many values NAME[0], NAME[1] and so on there are. */
     size_t row_count;
-    /* As `value`, but an array with several axes has a line for each row, with the columns aligned.
-     */
+    /* As `value`, but an array with several axes has a line for each row, in aligned columns. */
     const char *aligned;
 } pleat_variable;
 

@@ -112,8 +112,10 @@ int64_t storage_first_margin(const Storage *storage)
 {
     enum { WIDEST_MARGINS = 256 };
     size_t count = storage->poison_count;
-    if (count == 0 || count > WIDEST_MARGINS || count == storage->size)
-        return count == 0 ? 0 : -1;
+    if (count == 0)
+        return 0;
+    if (count > WIDEST_MARGINS || count == storage->size)
+        return -1;
     size_t first =
         (size_t)((uint8_t *)memchr(storage->defined, true, count + 1) - storage->defined);
     size_t last = count - first;

@@ -178,6 +178,10 @@ INLINE void *array_data(const Array *array)
 }
 
 bool array_contains(const Array *array, const int64_t *position);
+/* Whether it has as many axes as `whole`, and each has the same extent or the extent 1. */
+bool array_stretches_to(const Array *array, const Array *whole);
+/* The position of the element that is stretched to a position of such a whole. */
+void array_unstretch(const Array *array, const int64_t *in_whole, int64_t *position);
 /* The position whose element is at a place. It may miss one if the view overlaps itself. */
 bool array_find_place(const Array *array, int64_t place, int64_t *position);
 

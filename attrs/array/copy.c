@@ -133,31 +133,32 @@ static void copy_poison(Context *context, Row to, Row from, int64_t size)
 typedef struct LargeCopy {
     const Rows *rows;
     const Array *target, *source;
-    int64_t row_count, piece_length;
+    int64_t row_count, pieces_in_row, piece_length;
     /* If so, the first piece of every row is copied before the second of any. */
     bool is_transposing;
 } LargeCopy;
+
+static Row piece_of_row(const LargeCopy *copy, Row row, int64_t piece)
+{
+    row.start += piece * copy->piece_length * row.stride;
+    row.length = smaller(copy->piece_length, row.length - piece * copy->piece_length);
+    return row;
+}
 
 static void copy_pieces(void *data, size_t first, size_t end)
 {
     const LargeCopy *copy = data;
     const Rows *rows = copy->rows;
-    int64_t pieces = (rows->extents[rows->outer_rank] - 1) / copy->piece_length + 1;
-    int64_t row = copy->is_transposing ? (int64_t)first % copy->row_count : (int64_t)first / pieces;
-    int64_t piece =
-        copy->is_transposing ? (int64_t)first / copy->row_count : (int64_t)first % pieces;
+    int64_t number = (int64_t)first;
+    int64_t row = copy->is_transposing ? number % copy->row_count : number / copy->pieces_in_row;
+    int64_t piece = copy->is_transposing ? number / copy->row_count : number % copy->pieces_in_row;
     Cursor cursor = cursor_start(outer_extents(rows));
     nth_position(cursor.extents, row, cursor.position);
     for (; first < end; first++) {
-        Row sides[] = {row_at(rows, 0, copy->target, cursor.position),
-                       row_at(rows, 1, copy->source, cursor.position)};
-        for (size_t side = 0; side < 2; side++) {
-            sides[side].start += piece * copy->piece_length * sides[side].stride;
-            sides[side].length =
-                smaller(copy->piece_length, sides[side].length - piece * copy->piece_length);
-        }
-        copy_bytes(sides[0], sides[1], copy->target->element->size);
-        if (!copy->is_transposing && ++piece < pieces)
+        copy_bytes(piece_of_row(copy, row_at(rows, 0, copy->target, cursor.position), piece),
+                   piece_of_row(copy, row_at(rows, 1, copy->source, cursor.position), piece),
+                   copy->target->element->size);
+        if (!copy->is_transposing && ++piece < copy->pieces_in_row)
             continue;
         cursor_advance(&cursor);
         piece = copy->is_transposing ? piece + cursor.is_done : 0;
@@ -170,12 +171,13 @@ static void copy_in_parallel(Context *context, const Rows *rows, const Array *ta
                              const Array *source)
 {
     enum { LONG_PIECE = 1 << 14, SHORT_PIECE = 64 };
-    int64_t length = rows->extents[rows->outer_rank];
-    LargeCopy copy = {rows, target, source, extents_product(outer_extents(rows)),
-                      .is_transposing =
-                          rows->outer_rank > 0 && rows->strides[1][rows->outer_rank] >= CACHE_LINE};
-    copy.piece_length = smaller(length, copy.is_transposing ? SHORT_PIECE : LONG_PIECE);
-    parallel_for(context, (size_t)(copy.row_count * ((length - 1) / copy.piece_length + 1)),
+    size_t last = rows->outer_rank;
+    LargeCopy copy = {rows, target, source, .row_count = extents_product(outer_extents(rows))};
+    copy.is_transposing = last > 0 && rows->strides[1][last] >= CACHE_LINE;
+    copy.piece_length =
+        smaller(rows->extents[last], copy.is_transposing ? SHORT_PIECE : LONG_PIECE);
+    copy.pieces_in_row = divide_up(rows->extents[last], copy.piece_length);
+    parallel_for(context, (size_t)(copy.row_count * copy.pieces_in_row),
                  (size_t)(COPY_GRAIN / copy.piece_length), copy_pieces, &copy);
 }
 

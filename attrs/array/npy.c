@@ -10,11 +10,6 @@ enum { MAGIC_SIZE = sizeof magic - 1, LENGTH_AT = MAGIC_SIZE + 2, ALIGNMENT = 64
 
 /* Types. NumPy names one by a letter for its kind and its size in bytes, such as `f4`. */
 
-static const Type *part_of(const Type *element)
-{
-    return element->kind == TYPE_COMPLEX ? element->element : element;
-}
-
 /* NumPy's widest float is the `long double` of the machine. */
 static bool is_numpy_float(const Type *type)
 {
@@ -345,14 +340,14 @@ static void make_column_major(Array *array)
     }
 }
 
-/* Like NumPy, this ignores whatever follows the elements. */
 static bool is_stored_as_read(const Reader *reader, const Type *element)
 {
-    const Type *part = part_of(element);
-    return !reader->is_big_endian && !reader->is_column_major && part->is_word &&
-           part->width == 8 * part->size && (uintptr_t)reader->end % part->size == 0;
+    const Type *part = type_part(element);
+    return !reader->is_big_endian && !reader->is_column_major && type_fills_word(part) &&
+           (uintptr_t)reader->end % part->size == 0;
 }
 
+/* Like NumPy, this ignores whatever follows the elements. */
 static Array *read_elements(const Reader *reader, Integers extents, const Type *element)
 {
     Context *context = reader->context;
@@ -367,7 +362,7 @@ static Array *read_elements(const Reader *reader, Integers extents, const Type *
         return array_lent(context, element, extents, (String){reader->end, size});
     Array *array = array_new_dirty(context, element, extents);
     memcpy(array_data(array), reader->end, size);
-    normalise(reader, part_of(element), array_data(array), size);
+    normalise(reader, type_part(element), array_data(array), size);
     if (has_spare_bits(element))
         clear_spare_bits(reader, element, array_data(array), size);
     if (!reader->is_column_major || size == 0)

@@ -6,16 +6,19 @@ ArrayStream stream_of(Context *context, const Array *array)
 {
     array_compute(context, array);
     int64_t *numbers = SCRATCH_ROOM(context, int64_t, 2 * (array->rank + 1));
-    ArrayStream stream = {array_data(array), array->element->size, 1, numbers,
-                          numbers + array->rank + 1};
+    ArrayStream stream = {.first = array_data(array),
+                          .size = array->element->size,
+                          .rank = 1,
+                          .extents = numbers,
+                          .strides = numbers + array->rank + 1};
     stream.extents[0] = 1;
     stream.strides[0] = (int64_t)stream.size;
     for (size_t axis = 0; axis < array->rank; axis++) {
         int64_t extent = array->extents[axis];
-        int64_t stride = extent == 1 ? 0 : array->strides[axis] * (int64_t)stream.size;
-        size_t last = stream.rank - 1;
         if (extent == 1)
             continue;
+        int64_t stride = array->strides[axis] * (int64_t)stream.size;
+        size_t last = stream.rank - 1;
         if (stream.extents[last] == 1 || stream.strides[last] == stride * extent)
             stream.extents[last] *= extent;
         else
@@ -89,7 +92,8 @@ static void pack_short_rows(const ArrayStream *stream, uint8_t *to, const uint8_
         pack_rows_sized(to, from, strides, rows, length, stream->size);
 }
 
-/* Moves some rows on, but no further than just past the end of their axis. */
+/* Advances `position` by `count` rows, which are not more than its innermost outer axis has left.
+ * Returns the offset of the new row. */
 static int64_t skip_rows(const ArrayStream *stream, int64_t *position, int64_t row, int64_t count)
 {
     for (size_t axis = stream->rank - 1; axis-- > 0; position[axis] = 0, count = 1) {

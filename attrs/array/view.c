@@ -125,6 +125,20 @@ bool array_contains(const Array *array, const int64_t *position)
     return true;
 }
 
+bool array_stretches_to(const Array *array, const Array *whole)
+{
+    for (size_t axis = 0; array->rank == whole->rank && axis < array->rank; axis++)
+        if (array->extents[axis] != 1 && array->extents[axis] != whole->extents[axis])
+            return false;
+    return array->rank == whole->rank;
+}
+
+void array_unstretch(const Array *array, const int64_t *in_whole, int64_t *position)
+{
+    for (size_t axis = 0; axis < array->rank; axis++)
+        position[axis] = array->extents[axis] > 1 ? in_whole[axis] : 0;
+}
+
 PlaceRange array_places(const Array *array)
 {
     PlaceRange places = {array->offset, array->offset};

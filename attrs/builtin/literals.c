@@ -52,7 +52,7 @@ static void put_nested(Text *text, const Type *element, Integers extents, Fact f
 
 bool has_raw_layout(const Type *element)
 {
-    const Type *part = element->kind == TYPE_COMPLEX ? element->element : element;
+    const Type *part = type_part(element);
     return part->width == part->size * 8 && (part->kind != TYPE_INDEX || part->width == 64);
 }
 

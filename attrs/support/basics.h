@@ -102,6 +102,12 @@ INLINE int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+/* How many parts of this size it takes to cover a count that is not negative. */
+INLINE int64_t divide_up(int64_t count, int64_t part)
+{
+    return count > 0 ? (count - 1) / part + 1 : 0;
+}
+
 /* Mixes a word into a hash. The highest bits are the best, so index a cache by those. */
 INLINE uint64_t mix_word(uint64_t hash, uint64_t word)
 {

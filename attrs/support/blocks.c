@@ -19,7 +19,7 @@ enum {
     /* A larger block that must be zero gets new pages, as it may never touch most of them. */
     LARGEST_CLEARED = 16 << 20,
     SPARE_ALLOWANCE = 16 << 20,
-    /* Of one, and of all together. */
+    /* The most that one spare block may hold, and also all of them together. */
     LARGEST_SPARE = 256 << 20,
 };
 
@@ -62,7 +62,7 @@ static BlockHeader *take_spare(Blocks *blocks, size_t number)
     return spare;
 }
 
-void block_drop_spare(Blocks *blocks)
+void block_drop_spares(Blocks *blocks)
 {
     while (blocks->spare_count > 0)
         release(take_spare(blocks, 0));
@@ -88,8 +88,7 @@ static BlockHeader *find_spare(Blocks *blocks, size_t size)
     return NULL;
 }
 
-/* Before new memory is taken, as much of the spare memory as is over an allowance is given back,
- * so that it adds little to the peak. */
+/* Spares above the allowance are released before new memory is taken, to keep the peak low. */
 static BlockHeader *take_memory(Blocks *blocks, size_t size, bool may_be_dirty)
 {
     bool may_reuse = size >= SMALLEST_SPARE && (may_be_dirty || size <= LARGEST_CLEARED);
@@ -220,7 +219,7 @@ void *block_grow(Context *context, void *block, size_t old_size, size_t new_size
 
 void block_free_all(Context *context)
 {
-    block_drop_spare(&context->blocks);
+    block_drop_spares(&context->blocks);
     while (context->blocks.newest) {
         BlockHeader *header = context->blocks.newest;
         context->blocks.newest = header->older;

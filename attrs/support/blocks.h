@@ -34,7 +34,7 @@ void *block_grow(Context *context, void *block, size_t old_size, size_t new_size
 void block_repeat(Context *context, void *block, size_t period);
 void block_free(Context *context, void *block);
 void block_free_all(Context *context);
-void block_drop_spare(Blocks *blocks);
+void block_drop_spares(Blocks *blocks);
 /* Takes a block out of its context, so that only block_free_detached frees it. */
 void block_detach(Context *context, void *block);
 void block_free_detached(void *block);

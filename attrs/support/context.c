@@ -82,7 +82,7 @@ void context_drop_spares(Context *context)
     for (uint32_t i = 0; i < context->workers.count; i++)
         context_drop_spares(context->workers.items[i]);
     arena_drop_spares(context);
-    block_drop_spare(&context->blocks);
+    block_drop_spares(&context->blocks);
 }
 
 static void add_worker(Context *parent)
@@ -194,7 +194,7 @@ void fail(Context *context, Status status, Position position, const char *format
     fail_with(context, status, position, format, arguments);
 }
 
-bool settle_cancelling(Cancelling *cancelling)
+bool answer_poll(Cancelling *cancelling)
 {
     if (cancelling->requests == POLLED && pthread_equal(cancelling->caller, pthread_self())) {
         cancelling->requests &= ~POLLED;

@@ -84,7 +84,7 @@ struct Context {
     Context *root;
     /* Only a root has it. */
     Cancelling cancelling;
-    /* Only a parent has it. Work was given up for that reason, even if the failure was caught. */
+    /* Only a parent has it. Cancelling has stopped some work, even if that failure was caught. */
     atomic_bool was_interrupted;
     /* Only a parent has these. */
     LIST(Context *) workers;
@@ -173,18 +173,18 @@ _Noreturn void fail_with(Context *context, Status status, Position position, con
 /* Rethrows the failure that an attempt has just caught. */
 _Noreturn void fail_again(Context *context);
 
-/* For a loop that must make no call. It leaves off, and lets is_cancelled decide. */
+/* For a loop that must make no call. If this is true, it stops and asks is_cancelled. */
 INLINE bool may_be_cancelled(const Context *context)
 {
     return atomic_load_explicit(&context->root->cancelling.requests, memory_order_relaxed);
 }
 
 /* Answers any poll, and says whether the context is then cancelled. */
-bool settle_cancelling(Cancelling *cancelling);
+bool answer_poll(Cancelling *cancelling);
 
 INLINE bool is_cancelled(const Context *context)
 {
-    return may_be_cancelled(context) && settle_cancelling(&context->root->cancelling);
+    return may_be_cancelled(context) && answer_poll(&context->root->cancelling);
 }
 
 _Noreturn void fail_cancelled(Context *context);

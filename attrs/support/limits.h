@@ -12,9 +12,9 @@ enum {
     MAX_CALL_DEPTH = 1000000,
     /* The nesting of kernels that run a region. Each takes a large frame on the C stack. */
     MAX_KERNEL_DEPTH = 128,
-    /* The nesting of parallel loops, through calls too, and the threads of one block of a launch.
-     */
+    /* The nesting of parallel loops, through calls too. */
     MAX_FORK_DEPTH = 256,
+    /* The threads of one block of a launch. */
     MAX_BLOCK_THREADS = 4096,
     /* The devices of a manual computation. */
     MAX_DEVICES = 1 << 16,

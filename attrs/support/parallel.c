@@ -8,8 +8,8 @@
 
 enum {
     MOST_GRAINS_IN_A_CLAIM = 64,
-    /* In nanoseconds: several times what starting a thread costs. */
-    HELPER_PATIENCE = 300000,
+    /* How long a thread spins before it gives up: several times what starting one costs. */
+    SPIN_NANOSECONDS = 300000,
 };
 
 /* The owner moves a helper to OFFERED, and may take the offer back until the helper is BUSY. */
@@ -17,14 +17,14 @@ enum { ABSENT, IDLE, OFFERED, BUSY };
 
 typedef struct SharedLoop {
     const Context *context;
-    void (*work)(void *data, void *room, size_t first, size_t end);
+    void (*work)(void *data, void *workspace, size_t first, size_t end);
     void *data;
     size_t count, grain, threads;
     atomic_size_t next;
 } SharedLoop;
 
 /* Claims shrink towards the end, so that the threads finish together. */
-static void work_on(SharedLoop *loop, void *room)
+static void work_on(SharedLoop *loop, void *workspace)
 {
     size_t first = loop->next;
     while (first < loop->count && !is_cancelled(loop->context)) {
@@ -34,7 +34,7 @@ static void work_on(SharedLoop *loop, void *room)
         size = (size_t)smaller((int64_t)size, (int64_t)(MOST_GRAINS_IN_A_CLAIM * loop->grain));
         size_t end = size < left ? first + size : loop->count;
         if (atomic_compare_exchange_strong(&loop->next, &first, end)) {
-            loop->work(loop->data, room, first, end);
+            loop->work(loop->data, workspace, first, end);
             first = loop->next;
         }
     }
@@ -45,23 +45,16 @@ static bool move_helper(Helper *helper, int from, int to)
     return helper->state == from && atomic_compare_exchange_strong(&helper->state, &from, to);
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 static void *help(void *data)
 {
     Helper *helper = data;
-    int64_t idle_since = nanoseconds();
+    uint64_t idle_since = fine_clock();
     while (helper->state != ABSENT) {
         if (move_helper(helper, OFFERED, BUSY)) {
-            work_on(helper->loop, helper->room);
+            work_on(helper->loop, helper->workspace);
             helper->state = IDLE;
-            idle_since = nanoseconds();
-        } else if (nanoseconds() - idle_since < HELPER_PATIENCE) {
+            idle_since = fine_clock();
+        } else if (fine_clock() - idle_since < SPIN_NANOSECONDS) {
             sched_yield();
         } else if (move_helper(helper, IDLE, ABSENT)) {
             break;
@@ -77,10 +70,10 @@ static void join_helper(Helper *helper)
     helper->is_joinable = false;
 }
 
-static void offer(Helper *helper, SharedLoop *loop, void *room)
+static void offer(Helper *helper, SharedLoop *loop, void *workspace)
 {
     helper->loop = loop;
-    helper->room = room;
+    helper->workspace = workspace;
     if (move_helper(helper, IDLE, OFFERED))
         return;
     join_helper(helper);
@@ -95,11 +88,11 @@ static void withdraw(Helper *helper)
 {
     if (move_helper(helper, OFFERED, IDLE))
         return;
-    for (int64_t since = nanoseconds(); helper->state == BUSY;) {
-        if (nanoseconds() - since < HELPER_PATIENCE)
+    for (uint64_t since = fine_clock(); helper->state == BUSY;) {
+        if (fine_clock() - since < SPIN_NANOSECONDS)
             sched_yield();
         else
-            nanosleep(&(struct timespec){.tv_nsec = HELPER_PATIENCE / 8}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = SPIN_NANOSECONDS / 8}, NULL);
     }
 }
 
@@ -119,26 +112,31 @@ size_t thread_count(const Context *context)
     return (size_t)smaller(context->threads ? context->threads : processor_count(), MOST_THREADS);
 }
 
-void *scratch_lines(Context *context, size_t size)
+static char *next_line(char *bytes)
 {
-    char *bytes = arena_allocate(&context->scratch, size + CACHE_LINE);
     return bytes + -(uintptr_t)bytes % CACHE_LINE;
 }
 
-void parallel_for_in_rooms(Context *context, size_t count, size_t grain, size_t size,
-                           void (*work)(void *data, void *room, size_t first, size_t end),
-                           void *data)
+void *scratch_lines(Context *context, size_t size)
 {
-    SharedLoop loop = {context, work, data, count, grain ? grain : 1, .threads = 1};
+    return next_line(arena_allocate(&context->scratch, size + CACHE_LINE));
+}
+
+void parallel_for_with_workspace(Context *context, size_t count, size_t grain, size_t size,
+                                 void (*work)(void *data, void *workspace, size_t first,
+                                              size_t end),
+                                 void *data)
+{
+    SharedLoop loop = {context, work, data, count, .grain = grain ? grain : 1, .threads = 1};
     if (count / 2 >= loop.grain)
         loop.threads =
             (size_t)smaller((int64_t)(count / loop.grain), (int64_t)thread_count(context));
     size = whole_lines(size);
     char *block = size ? block_allocate_dirty(context, loop.threads * size + CACHE_LINE) : NULL;
-    char *rooms = block ? block + -(uintptr_t)block % CACHE_LINE : NULL;
+    char *workspaces = block ? next_line(block) : NULL;
     for (size_t i = 1; i < loop.threads; i++)
-        offer(&context->helpers[i - 1], &loop, rooms ? rooms + i * size : NULL);
-    work_on(&loop, rooms);
+        offer(&context->helpers[i - 1], &loop, workspaces ? workspaces + i * size : NULL);
+    work_on(&loop, workspaces);
     for (size_t i = 1; i < loop.threads; i++)
         withdraw(&context->helpers[i - 1]);
     block_free(context, block);
@@ -151,7 +149,7 @@ typedef struct PlainWork {
     void *data;
 } PlainWork;
 
-static void work_without_room(void *data, UNUSED void *room, size_t first, size_t end)
+static void work_without_workspace(void *data, UNUSED void *workspace, size_t first, size_t end)
 {
     const PlainWork *plain = data;
     plain->work(plain->data, first, end);
@@ -160,7 +158,8 @@ static void work_without_room(void *data, UNUSED void *room, size_t first, size_
 void parallel_for(Context *context, size_t count, size_t grain,
                   void (*work)(void *data, size_t first, size_t end), void *data)
 {
-    parallel_for_in_rooms(context, count, grain, 0, work_without_room, &(PlainWork){work, data});
+    parallel_for_with_workspace(context, count, grain, 0, work_without_workspace,
+                                &(PlainWork){work, data});
 }
 
 void run_interruptibly(const Context *context, void *(*work)(void *data),

@@ -13,7 +13,7 @@ typedef struct Helper {
     bool is_joinable;
     _Atomic int state;
     struct SharedLoop *loop;
-    void *room;
+    void *workspace;
 } Helper;
 
 /* The most that may be used. */
@@ -25,10 +25,11 @@ size_t thread_count(const Context *context);
 void parallel_for(Context *context, size_t count, size_t grain,
                   void (*work)(void *data, size_t first, size_t end), void *data);
 
-/* The same, with `size` bytes for each thread to work in, which start at a cache line. */
-void parallel_for_in_rooms(Context *context, size_t count, size_t grain, size_t size,
-                           void (*work)(void *data, void *room, size_t first, size_t end),
-                           void *data);
+/* The same, with a workspace of `size` bytes for each thread, which starts at a cache line. */
+void parallel_for_with_workspace(Context *context, size_t count, size_t grain, size_t size,
+                                 void (*work)(void *data, void *workspace, size_t first,
+                                              size_t end),
+                                 void *data);
 
 /* Joins the helpers of a context and of its workers, so that none outlives the user's call. */
 void dismiss_helpers(Context *context);

@@ -247,9 +247,21 @@ void large_stack_free(const LargeStack *stack)
         unmap_pages(stack->own, STACK_SIZE);
 }
 
-uint64_t coarse_clock(void)
+/* Clocks. */
+
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    clock_gettime(clock, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t coarse_clock(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
+}
+
+uint64_t fine_clock(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }

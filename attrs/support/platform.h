@@ -25,8 +25,9 @@ void drop_file_pages(const void *bytes, size_t size);
 void *library_symbol(const char *library, const char *name);
 #define LIBRARY_FUNCTION(library, name) ((__typeof__(name) *)library_symbol(library, #name))
 
-/* In nanoseconds, to within a few milliseconds. */
+/* In nanoseconds. The first is quicker, and may be a few milliseconds behind. */
 uint64_t coarse_clock(void);
+uint64_t fine_clock(void);
 
 unsigned processor_count(void);
 bool start_thread(pthread_t *thread, void *(*work)(void *data), void *data);

@@ -141,6 +141,18 @@ INLINE const Type *type_scalar(const Type *type)
     return type_is_shaped(type) ? type->element : type;
 }
 
+/* The type of a complex number's parts. Any other type is its own. */
+INLINE const Type *type_part(const Type *type)
+{
+    return type->kind == TYPE_COMPLEX ? type->element : type;
+}
+
+/* Whether it is a word of 8, 16, 32 or 64 bits, which the machine can compute with as it is. */
+INLINE bool type_fills_word(const Type *type)
+{
+    return type->is_word && type->size > 0 && type->width == 8 * type->size;
+}
+
 /* Whether the user has defined it, or its elements' type. Other tools do not know what it is. */
 INLINE bool type_is_defined(const Type *type)
 {

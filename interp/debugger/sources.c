@@ -26,10 +26,7 @@ static PastValue whole_of(const Tracing *tracing, const Value *value)
 
 static bool is_stretched_to(const Array *operand, const Array *result)
 {
-    for (size_t axis = 0; operand->rank == result->rank && axis < operand->rank; axis++)
-        if (operand->extents[axis] != 1 && operand->extents[axis] != result->extents[axis])
-            return false;
-    return operand->rank == 0 || operand->rank == result->rank;
+    return operand->rank == 0 || array_stretches_to(operand, result);
 }
 
 static PastValue mapped_operand(const Tracing *tracing, size_t number)
@@ -39,8 +36,7 @@ static PastValue mapped_operand(const Tracing *tracing, size_t number)
     int64_t position[MAX_RANK];
     if (fact.kind != FACT_ARRAY)
         return whole_of(tracing, operand);
-    for (size_t axis = 0; axis < fact.array->rank; axis++)
-        position[axis] = fact.array->extents[axis] > 1 ? tracing->output.position.items[axis] : 0;
+    array_unstretch(fact.array, tracing->output.position.items, position);
     return with_position(tracing->debugger, whole_of(tracing, operand),
                          (Integers){position, fact.array->rank});
 }

@@ -131,7 +131,7 @@ const OpPlan *plan_window(const Eval *eval, Arena *arena, const size_t *starts, 
     Map map = map_of(eval, 0);
     const Piece *last = &LIST_LAST(map.pieces);
     WindowPlan own = {{last->is_reshape ? reshape : take_window},
-                      type_extents(op_type(op)),
+                      .extents = type_extents(op_type(op)),
                       .overhang = overhang,
                       .whole = map.pieces.items[0].operand,
                       .part = last->operand};

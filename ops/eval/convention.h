@@ -1,6 +1,5 @@
-/* A calling convention: how a dialect's functions take and give values of builtin types, once a
- * lowering has taken those apart. With it, a lowered function can be called by its old signature.
- */
+/* A calling convention: how a dialect's functions take and give values of builtin types, once those
+ * have been lowered. With it, a lowered function can be called by its old signature. */
 #pragma once
 
 #include "ops/eval/eval.h"

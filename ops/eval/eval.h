@@ -239,8 +239,7 @@ Fact known_extent(const Eval *eval, const Value *value, size_t axis);
 /* DYNAMIC if it is not a constant. */
 int64_t known_static_extent(const Eval *eval, const Value *value, size_t axis);
 
-/* For `rewrite`: of the comparisons, minima and maxima with which the op's flow starts, that one.
- */
+/* For `rewrite`: what is known of the nth comparison, minimum or maximum in the op's flow. */
 INLINE StepDecision known_decision(const Eval *eval, size_t number)
 {
     return eval->host->decision ? eval->host->decision(eval->host, eval->op, number) : UNDECIDED;

@@ -18,7 +18,8 @@ typedef struct Deferred {
     Pending pending;
     ElementLoop loop;
     int64_t count;
-    /* Along the worst path to it: the deferred loops, and the computed arrays that they read. */
+    /* The most deferred loops in any chain that leads to it, and the most whole arrays that the
+     * loops of one chain keep alive. */
     uint16_t depth, held;
     /* Only while a pipeline is being planned. */
     Stage *stage;
@@ -35,7 +36,7 @@ struct Stage {
     Storage *storage;
     /* Unless it is NULL, the whole array is written here. */
     uint8_t *target;
-    /* Its place among the stages, and where in a thread's room its block goes. */
+    /* Its place among the stages, and where in a thread's workspace its block goes. */
     size_t number, offset;
     uint32_t use_count, uses_left;
     /* Whether its storage must be able to give elements afterwards. */
@@ -47,7 +48,7 @@ struct Pipeline {
     int64_t count;
     /* Each comes after its inputs. */
     LIST(Stage *) stages;
-    size_t room, cost;
+    size_t workspace_size, cost;
     atomic_bool has_failed;
 };
 
@@ -171,7 +172,7 @@ static void choose_stores(Pipeline *pipeline)
     }
 }
 
-static bool needs_room(const Stage *stage)
+static bool needs_workspace(const Stage *stage)
 {
     return !stage->constant && !stage->target;
 }
@@ -179,7 +180,7 @@ static bool needs_room(const Stage *stage)
 typedef LIST(const Stage *) Stages;
 
 /* Takes over the block of a stage that is no longer read, if one has the same size. */
-static size_t find_room(Pipeline *pipeline, Stages *finished, size_t size)
+static size_t assign_block(Pipeline *pipeline, Stages *finished, size_t size)
 {
     for (size_t i = finished->count; i-- > 0;) {
         const Stage *stage = finished->items[i];
@@ -189,22 +190,22 @@ static size_t find_room(Pipeline *pipeline, Stages *finished, size_t size)
             return stage->offset;
         }
     }
-    pipeline->room += LOOP_BLOCK * size;
-    return pipeline->room - LOOP_BLOCK * size;
+    pipeline->workspace_size += LOOP_BLOCK * size;
+    return pipeline->workspace_size - LOOP_BLOCK * size;
 }
 
-/* A room starts with a pointer to each stage's current block. */
-static void assign_rooms(Pipeline *pipeline)
+/* A workspace starts with a pointer to each stage's current block. */
+static void assign_blocks(Pipeline *pipeline)
 {
     Stages finished = {0};
-    pipeline->room = whole_lines(pipeline->stages.count * sizeof(void *));
+    pipeline->workspace_size = whole_lines(pipeline->stages.count * sizeof(void *));
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         Stage *stage = pipeline->stages.items[i];
         stage->uses_left = stage->use_count;
-        if (needs_room(stage))
-            stage->offset = find_room(pipeline, &finished, stage->size);
+        if (needs_workspace(stage))
+            stage->offset = assign_block(pipeline, &finished, stage->size);
         for (size_t k = 0; stage->loop && k < stage->loop->arity; k++)
-            if (--stage->inputs[k]->uses_left == 0 && needs_room(stage->inputs[k]))
+            if (--stage->inputs[k]->uses_left == 0 && needs_workspace(stage->inputs[k]))
                 LIST_PUSH(&pipeline->context->scratch, &finished, stage->inputs[k]);
     }
 }
@@ -224,7 +225,7 @@ static Pipeline *start_pipeline(Context *context, Array *const *views, size_t co
 static void finish_plan(Pipeline *pipeline)
 {
     choose_stores(pipeline);
-    assign_rooms(pipeline);
+    assign_blocks(pipeline);
     for (size_t i = 0; i < pipeline->stages.count; i++)
         if (pipeline->stages.items[i]->storage)
             deferred_of(pipeline->stages.items[i]->storage)->stage = NULL;
@@ -240,9 +241,9 @@ Pipeline *pipeline_open(Context *context, const Array *array, bool is_last_use)
 
 /* Running. */
 
-size_t pipeline_room(const Pipeline *pipeline)
+size_t pipeline_workspace_size(const Pipeline *pipeline)
 {
-    return pipeline->room;
+    return pipeline->workspace_size;
 }
 
 size_t pipeline_grain(const Pipeline *pipeline)
@@ -250,13 +251,13 @@ size_t pipeline_grain(const Pipeline *pipeline)
     return (size_t)larger(THREAD_GRAIN / (int64_t)pipeline->cost, LOOP_BLOCK);
 }
 
-const void *pipeline_read(Pipeline *pipeline, void *room, int64_t first, size_t count)
+const void *pipeline_read(Pipeline *pipeline, void *workspace, int64_t first, size_t count)
 {
-    const void **blocks = room;
+    const void **blocks = workspace;
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         const Stage *stage = pipeline->stages.items[i];
         uint8_t *block = stage->target ? stage->target + (size_t)first * stage->size
-                                       : (uint8_t *)room + stage->offset;
+                                       : (uint8_t *)workspace + stage->offset;
         if (!stage->loop) {
             blocks[i] = stage->constant ?: stream_read(&stage->stream, first, count, block);
             continue;
@@ -281,19 +282,19 @@ void pipeline_close(Context *context, const Pipeline *pipeline)
     }
 }
 
-static void run_blocks(void *data, void *room, size_t first, size_t end)
+static void run_blocks(void *data, void *workspace, size_t first, size_t end)
 {
     Pipeline *pipeline = data;
     for (int64_t at = (int64_t)first * LOOP_BLOCK; first < end; first++, at += LOOP_BLOCK)
-        pipeline_read(pipeline, room, at, (size_t)smaller(LOOP_BLOCK, pipeline->count - at));
+        pipeline_read(pipeline, workspace, at, (size_t)smaller(LOOP_BLOCK, pipeline->count - at));
 }
 
 static void run_whole(Pipeline *pipeline)
 {
     finish_plan(pipeline);
-    parallel_for_in_rooms(pipeline->context, (size_t)(pipeline->count - 1) / LOOP_BLOCK + 1,
-                          pipeline_grain(pipeline) / LOOP_BLOCK, pipeline->room, run_blocks,
-                          pipeline);
+    parallel_for_with_workspace(pipeline->context, (size_t)divide_up(pipeline->count, LOOP_BLOCK),
+                                pipeline_grain(pipeline) / LOOP_BLOCK, pipeline->workspace_size,
+                                run_blocks, pipeline);
     pipeline_close(pipeline->context, pipeline);
 }
 
@@ -332,15 +333,20 @@ static void compute_deferred(Context *context, Storage *storage)
 
 /* Deferring. */
 
-static void note_operand(Deferred *deferred, const Array *operand, uint16_t *own)
+static void measure_chain(Deferred *deferred)
 {
-    const Deferred *inner = deferred_of(operand->storage);
-    if (inner) {
-        deferred->depth = (uint16_t)larger(deferred->depth, inner->depth + 1);
-        deferred->held = (uint16_t)larger(deferred->held, inner->held);
-    } else {
-        *own += operand->storage->size / operand->element->size >= (size_t)deferred->count;
+    uint16_t held_directly = 0;
+    for (size_t i = 0; i < deferred->loop.arity; i++) {
+        const Array *operand = deferred->pending.operands[i];
+        const Deferred *inner = deferred_of(operand->storage);
+        if (inner) {
+            deferred->depth = (uint16_t)larger(deferred->depth, inner->depth + 1);
+            deferred->held = (uint16_t)larger(deferred->held, inner->held);
+        } else if (operand->storage->size / operand->element->size >= (size_t)deferred->count) {
+            held_directly++;
+        }
     }
+    deferred->held += held_directly;
 }
 
 Array *defer_loop(Context *context, const ElementLoop *loop, Array *const *operands)
@@ -351,17 +357,15 @@ Array *defer_loop(Context *context, const ElementLoop *loop, Array *const *opera
     deferred->pending.compute = compute_deferred;
     deferred->loop = *loop;
     deferred->count = array_count(result);
-    uint16_t own = 0;
     Temporaries mark = temporaries_mark(context);
     for (size_t i = 0; i < loop->arity; i++) {
         const Array *operand = operands[i];
         Array *view = array_view(context, operand, array_extents(operand), operand->strides);
         object_retain(&view->object);
         deferred->pending.operands[i] = view;
-        note_operand(deferred, operand, &own);
     }
     temporaries_drop(context, mark);
-    deferred->held += own;
+    measure_chain(deferred);
     if (deferred->depth >= LONGEST_CHAIN || deferred->held >= MOST_HELD)
         array_compute(context, result);
     return result;

@@ -33,10 +33,10 @@ typedef struct Pipeline Pipeline;
  * array's storage, and that nothing will read it again. */
 Pipeline *pipeline_open(Context *context, const Array *array, bool is_last_use);
 /* The bytes that each thread needs. */
-size_t pipeline_room(const Pipeline *pipeline);
+size_t pipeline_workspace_size(const Pipeline *pipeline);
 /* How many elements are worth a thread. */
 size_t pipeline_grain(const Pipeline *pipeline);
 /* Up to LOOP_BLOCK elements, in row-major order. Each must be asked for exactly once. They last
- * until the room is next used. */
-const void *pipeline_read(Pipeline *pipeline, void *room, int64_t first, size_t count);
+ * until the workspace is next used. */
+const void *pipeline_read(Pipeline *pipeline, void *workspace, int64_t first, size_t count);
 void pipeline_close(Context *context, const Pipeline *pipeline);

@@ -298,7 +298,7 @@ bool rule_agree(Rule *rule, Extent a, Extent b)
 
 void rule_demand_truth(Rule *rule, Fact truth, const char *what)
 {
-    if (rule_is_heard(rule))
+    if (rule_reports_demands(rule))
         rule->eval->host->note_demand(rule->eval, NO_MEANING, truth, UNKNOWN, what);
     if (rule->use == EMITTING)
         emitter_of(rule)->demand(rule, truth);
@@ -317,7 +317,7 @@ const char *relation_text(Meaning comparison)
 
 void rule_demand(Rule *rule, Meaning comparison, Extent a, Extent b, const char *what)
 {
-    if (rule_is_heard(rule)) {
+    if (rule_reports_demands(rule)) {
         if (comparison == MEANS_equal && !fact_symbolic(a.fact) && have_same_origin(rule, a, b))
             rule_demand_truth(rule, fact_word(true), what);
         else

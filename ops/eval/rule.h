@@ -109,7 +109,7 @@ Extent rule_index(Rule *rule, size_t operand);
 Shape rule_mixed(Rule *rule, const char *operands, Integers numbers);
 /* Element `n` of an operand that is a tensor of integers. */
 Extent rule_operand_item(Rule *rule, size_t operand, size_t n);
-/* What holds of every element of such an operand. Only where the rule is heard. */
+/* What holds of every element of such an operand. Only where rule_reports_demands. */
 Extent rule_any_item(Rule *rule, size_t operand);
 /* As rule_operand_item, of any such tensor that dominates the op. */
 Extent rule_element(Rule *rule, const Value *value, size_t n);
@@ -150,8 +150,8 @@ INLINE bool rule_checks(const Rule *rule)
     return rule->use != INFERRING;
 }
 
-/* Whether the host is told of each demand, so that even those which a kernel checks are wanted. */
-INLINE bool rule_is_heard(const Rule *rule)
+/* Whether each demand goes to the host. The rule then states those that its kernel checks, too. */
+INLINE bool rule_reports_demands(const Rule *rule)
 {
     return rule->use == CONSTRAINING || rule->use == BOUNDING;
 }

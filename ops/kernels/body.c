@@ -166,6 +166,14 @@ ScalarBody *body_of_region(const Eval *eval, size_t region)
     return body;
 }
 
+ptrdiff_t body_argument_number(const ScalarBody *body, const BodyNode *node)
+{
+    for (size_t i = 0; i < body->argument_count; i++)
+        if (node == &body->arguments[i])
+            return (ptrdiff_t)i;
+    return -1;
+}
+
 BodyNode *body_term(const ScalarBody *body, size_t result, size_t total)
 {
     const BodyNode *yield = body->yields.items[result];

@@ -60,6 +60,8 @@ ScalarBody *body_of_block(const Eval *eval, const Block *block, OpReader *read_o
 /* A region of the op that is being evaluated, whatever it holds. */
 ScalarBody *body_of_region(const Eval *eval, size_t region);
 
+/* Which argument a node is, or -1. */
+ptrdiff_t body_argument_number(const ScalarBody *body, const BodyNode *node);
 /* If a result only combines the argument `total` with some term by one scalar meaning, and nothing
  * else uses either the result or that argument, the term. Otherwise NULL. */
 BodyNode *body_term(const ScalarBody *body, size_t result, size_t total);
@@ -68,8 +70,7 @@ BodyNode *body_term(const ScalarBody *body, size_t result, size_t total);
 
 /* One iteration of a body that has no counters. The arguments and results are scalars. */
 void body_apply(ScalarBody *body, const Fact *arguments, Fact *results);
-/* The tile of these extents whose first iteration is at `origin`. The arguments have their values.
- */
+/* The tile of these extents that starts at `origin`. The arguments have their values already. */
 void body_compute_tile(ScalarBody *body, const int64_t *origin, Integers extents);
 /* A node's value at every position of the tile that was just computed. */
 Array *node_over_tile(Context *context, const BodyNode *node, Integers extents);

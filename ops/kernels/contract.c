@@ -251,10 +251,13 @@ static void locate_block(const Contraction *job, Workspace *space, int64_t numbe
 
 static void compute_block(const Contraction *job, Workspace *space)
 {
-    Matrix target = {
-        space->bases[TARGET], space->row_offsets[TARGET], space->column_offsets[TARGET],
-        space->rows.count,    space->columns.count,       space->sums,
-        job->tile.bytes};
+    Matrix target = {.base = space->bases[TARGET],
+                     .rows = space->row_offsets[TARGET],
+                     .columns = space->column_offsets[TARGET],
+                     .row_count = space->rows.count,
+                     .column_count = space->columns.count,
+                     .packed = space->sums,
+                     .pitch = job->tile.bytes};
     size_t bytes = space->rows.padded * job->tile.bytes;
     size_t filled =
         space->columns.count < space->columns.padded ? 0 : space->rows.count * job->tile.bytes;
@@ -271,11 +274,11 @@ static void compute_block(const Contraction *job, Workspace *space)
     unpack(&target, job->size);
 }
 
-static void compute_blocks(void *data, void *room, size_t first, size_t end)
+static void compute_blocks(void *data, void *workspace, size_t first, size_t end)
 {
     for (size_t number = first; number < end; number++) {
-        locate_block(data, room, (int64_t)number);
-        compute_block(data, room);
+        locate_block(data, workspace, (int64_t)number);
+        compute_block(data, workspace);
     }
 }
 
@@ -356,8 +359,8 @@ bool array_contract(Context *context, const Array *target, const Array *left, co
     if (products < THREAD_GRAIN)
         compute_blocks_on_stack(&job, 0, (size_t)blocks);
     else
-        parallel_for_in_rooms(context, (size_t)blocks,
-                              (size_t)count_blocks(THREAD_GRAIN, products / blocks),
-                              sizeof(Workspace), compute_blocks, &job);
+        parallel_for_with_workspace(context, (size_t)blocks,
+                                    (size_t)count_blocks(THREAD_GRAIN, products / blocks),
+                                    sizeof(Workspace), compute_blocks, &job);
     return true;
 }

@@ -10,11 +10,6 @@ const Type *double_type(Context *context)
     return type_intern(context, &(Type){TYPE_COMPLEX, .element = type_float(context, "f64")});
 }
 
-Double *doubles_new(Context *context, Integers extents)
-{
-    return array_data(array_new(context, double_type(context), extents));
-}
-
 enum {
     /* A length with a larger prime factor is transformed as a convolution. */
     LARGEST_RADIX = 61,
@@ -147,9 +142,17 @@ static void run_passes(const Transform *job, Signal signals[2], int64_t lanes)
 {
     for (int64_t step = 1, radix; step < job->size; step *= radix) {
         radix = next_radix(job->size / step);
-        Pass pass = {signals[0],   signals[1], radix,     job->size / step / radix,
-                     step * lanes, step,       job->roots};
-        (radix == 4 ? pass_of_four : pass_of_any)(pass);
+        Pass pass = {.from = signals[0],
+                     .to = signals[1],
+                     .radix = radix,
+                     .count = job->size / step / radix,
+                     .run = step * lanes,
+                     .step = step,
+                     .roots = job->roots};
+        if (radix == 4)
+            pass_of_four(pass);
+        else
+            pass_of_any(pass);
         signals[0] = pass.to;
         signals[1] = pass.from;
     }
@@ -258,18 +261,18 @@ static size_t part_bytes(const Transform *job, int64_t lanes)
     return whole_lines((size_t)(job->size * lanes) * sizeof(double)) + SKEW;
 }
 
-static void place_signals(Signal signals[2], void *room, size_t bytes)
+static void place_signals(Signal signals[2], void *workspace, size_t bytes)
 {
     size_t part = bytes / sizeof(double);
-    signals[0] = (Signal){room, (double *)room + part};
+    signals[0] = (Signal){workspace, (double *)workspace + part};
     signals[1] = signal_at(signals[0], 2 * (int64_t)part);
 }
 
-static void transform_rows(void *data, void *room, size_t first, size_t end)
+static void transform_rows(void *data, void *workspace, size_t first, size_t end)
 {
     const Transform *job = data;
     Signal signals[2];
-    place_signals(signals, room, part_bytes(job, job->lanes));
+    place_signals(signals, workspace, part_bytes(job, job->lanes));
     for (int64_t group = (int64_t)first; group < (int64_t)end; group++) {
         read_rows(job, signals[0], group * job->lanes);
         if (job->chirp)
@@ -280,11 +283,11 @@ static void transform_rows(void *data, void *room, size_t first, size_t end)
     }
 }
 
-/* Setting out. */
+/* Planning. */
 
 static Double *new_row(Context *context, int64_t length)
 {
-    return doubles_new(context, (Integers){&length, 1});
+    return array_data(array_new(context, double_type(context), (Integers){&length, 1}));
 }
 
 /* The filter is kept conjugated and scaled, which turns the second transform into an inverse. */
@@ -324,13 +327,12 @@ static void plan_roots(Context *context, Transform *job)
 static FourierRows rows_of(const Array *array, size_t axis)
 {
     const Type *type = array->element;
-    bool is_complex = type->kind == TYPE_COMPLEX;
-    return (FourierRows){array,
-                         axis,
-                         array->extents[axis],
-                         array->strides[axis] * type->size,
-                         is_complex,
-                         (is_complex ? type->element : type)->width == 32};
+    return (FourierRows){.array = array,
+                         .axis = axis,
+                         .length = array->extents[axis],
+                         .stride = array->strides[axis] * type->size,
+                         .is_complex = type->kind == TYPE_COMPLEX,
+                         .is_single = type_part(type)->width == 32};
 }
 
 void fourier_transform(const Eval *eval, const Array *input, const Array *output, size_t axis,
@@ -343,7 +345,7 @@ void fourier_transform(const Eval *eval, const Array *input, const Array *output
     job.lanes = smaller(job.row_count, MOST_LANES);
     eval_spend(eval, 8 * job.row_count * job.length);
     plan_roots(context, &job);
-    parallel_for_in_rooms(context, (size_t)((job.row_count - 1) / job.lanes + 1),
-                          (size_t)(THREAD_GRAIN / job.lanes / job.size),
-                          4 * part_bytes(&job, job.lanes), transform_rows, &job);
+    parallel_for_with_workspace(context, (size_t)divide_up(job.row_count, job.lanes),
+                                (size_t)(THREAD_GRAIN / job.lanes / job.size),
+                                4 * part_bytes(&job, job.lanes), transform_rows, &job);
 }

@@ -4,8 +4,9 @@
 
 enum {
     HALF = 32,
-    /* A row this short is sorted by insertion, and one past the second by wider digits. */
+    /* A row this short is sorted by insertion. */
     SHORT_ROW = 48,
+    /* One this long is sorted by wide digits. */
     LONG_ROW = 2048,
     NARROW_DIGIT = 8,
     WIDE_DIGIT = 11,
@@ -37,7 +38,7 @@ bool can_sort_by_key(const Type *element, int64_t length)
     return element->is_word && element->width > 0 && has_sign_bit && length <= INT32_MAX;
 }
 
-/* Without `order`, the positions are in their first order. */
+/* Maps the bits to keys that compare as unsigned. NULL for `order` stands for 0, 1, 2 and so on. */
 INLINE void make_sized_items(const KeyPart *part, const uint8_t *row, const uint32_t *order,
                              uint64_t *items, size_t count, size_t size)
 {
@@ -49,7 +50,9 @@ INLINE void make_sized_items(const KeyPart *part, const uint8_t *row, const uint
     unsigned shift = part->shift;
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = word_load(row + (order ? order[i] : i) * size, size);
-        items[i] = (bits ^ flipped ^ (-(bits >> (width - 1)) & if_negative)) >> shift << HALF | i;
+        uint64_t sign_mask = -(bits >> (width - 1));
+        uint64_t key = bits ^ flipped ^ (sign_mask & if_negative);
+        items[i] = key >> shift << HALF | i;
     }
 }
 
@@ -115,27 +118,27 @@ static uint64_t *sort_items(uint64_t *items, uint64_t *spare, size_t count, size
                             : sort_by_digits(items, spare, count, WIDE_DIGIT);
 }
 
-/* The room has two items for each element and, if there are several rounds, a position. */
-static void sort_row(const KeySort *sort, uint64_t *room, size_t row)
+/* The workspace has two items for each element and, if there are several rounds, a position. */
+static void sort_row(const KeySort *sort, uint64_t *workspace, size_t row)
 {
     size_t length = sort->length;
     uint32_t *order = NULL;
     for (size_t part = sort->parts.count; part-- > 0;) {
         size_t wanted = part == 0 ? sort->wanted : length;
-        make_items(&sort->parts.items[part], row * length, order, room, length);
-        uint64_t *items = sort_items(room, room + length, length, wanted);
+        make_items(&sort->parts.items[part], row * length, order, workspace, length);
+        uint64_t *items = sort_items(workspace, workspace + length, length, wanted);
         for (size_t i = 0; order && i < wanted; i++)
             items[i] = order[(uint32_t)items[i]];
-        order = part == 0 ? sort->order + row * wanted : (uint32_t *)(room + 2 * length);
+        order = part == 0 ? sort->order + row * wanted : (uint32_t *)(workspace + 2 * length);
         for (size_t i = 0; i < wanted; i++)
             order[i] = (uint32_t)items[i];
     }
 }
 
-static void sort_rows(void *data, void *room, size_t first, size_t end)
+static void sort_rows(void *data, void *workspace, size_t first, size_t end)
 {
     for (size_t row = first; row < end; row++)
-        sort_row(data, room, row);
+        sort_row(data, workspace, row);
 }
 
 Array *order_by_keys(Context *context, const SortKey *keys, size_t key_count, int64_t wanted)
@@ -153,31 +156,32 @@ Array *order_by_keys(Context *context, const SortKey *keys, size_t key_count, in
     Array *order =
         array_new_dirty(context, type_integer(context, HALF), (Integers){extents, model->rank});
     sort.order = array_data(order);
-    size_t room = 2 * sizeof(uint64_t) + (sort.parts.count > 1 ? sizeof(uint32_t) : 0);
-    parallel_for_in_rooms(context, (size_t)array_count(model) / sort.length,
-                          THREAD_GRAIN / sort.length, room * sort.length, sort_rows, &sort);
+    size_t per_element = 2 * sizeof(uint64_t) + (sort.parts.count > 1 ? sizeof(uint32_t) : 0);
+    parallel_for_with_workspace(context, (size_t)array_count(model) / sort.length,
+                                THREAD_GRAIN / sort.length, per_element * sort.length, sort_rows,
+                                &sort);
     return order;
 }
 
-typedef struct Taking {
+typedef struct RowGather {
     const uint8_t *rows;
     const uint32_t *order;
     uint8_t *results;
     size_t size, length, wanted;
-} Taking;
+} RowGather;
 
 static void take_elements(void *data, size_t first, size_t end)
 {
-    const Taking taking = *(const Taking *)data;
-    size_t size = taking.size;
-    for (size_t row = first / taking.wanted; first < end; row++) {
-        const uint8_t *source = taking.rows + row * taking.length * size;
-        for (; first < end && first < (row + 1) * taking.wanted; first++) {
+    const RowGather gather = *(const RowGather *)data;
+    size_t size = gather.size;
+    for (size_t row = first / gather.wanted; first < end; row++) {
+        const uint8_t *source = gather.rows + row * gather.length * size;
+        for (; first < end && first < (row + 1) * gather.wanted; first++) {
             if (size == sizeof(uint32_t))
-                memcpy(taking.results + first * size, source + taking.order[first] * size,
+                memcpy(gather.results + first * size, source + gather.order[first] * size,
                        sizeof(uint32_t));
             else
-                memcpy(taking.results + first * size, source + taking.order[first] * size, size);
+                memcpy(gather.results + first * size, source + gather.order[first] * size, size);
         }
     }
 }
@@ -185,13 +189,13 @@ static void take_elements(void *data, size_t first, size_t end)
 Array *take_in_order(Context *context, const Array *rows, const Array *order)
 {
     Array *results = array_new_dirty(context, rows->element, array_extents(order));
-    Taking taking = {array_data(array_pack(context, rows)),
-                     array_data(order),
-                     array_data(results),
-                     rows->element->size,
-                     (size_t)rows->extents[rows->rank - 1],
-                     (size_t)order->extents[rows->rank - 1]};
+    RowGather gather = {.rows = array_data(array_pack(context, rows)),
+                        .order = array_data(order),
+                        .results = array_data(results),
+                        .size = rows->element->size,
+                        .length = (size_t)rows->extents[rows->rank - 1],
+                        .wanted = (size_t)order->extents[rows->rank - 1]};
     parallel_for(context, (size_t)array_count(order), 4 * (size_t)THREAD_GRAIN, take_elements,
-                 &taking);
+                 &gather);
     return results;
 }

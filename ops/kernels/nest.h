@@ -28,6 +28,8 @@ void run_nest(const Nest *nest);
  * they are quicker one by one, unless `is_forced`. */
 bool run_nest_in_tiles(const Nest *nest, bool is_forced);
 
+/* Tells the host if the op leaves open the order in which floats are combined. */
+void nest_note_order(const Nest *nest);
 /* The loops along which some argument that the body uses, or some counter, changes. */
 Axes nest_varying_loops(const Nest *nest);
 

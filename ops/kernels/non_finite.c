@@ -107,8 +107,7 @@ static bool scan(Context *context, const Array *array, NonFinite kinds, uint8_t 
 
 bool may_be_non_finite(const Type *type)
 {
-    const Type *scalar = type_scalar(type);
-    return (scalar->kind == TYPE_COMPLEX ? scalar->element : scalar)->kind == TYPE_FLOAT;
+    return type_part(type_scalar(type))->kind == TYPE_FLOAT;
 }
 
 static bool has_any(Context *context, TypedFact value, NonFinite kinds)
@@ -158,14 +157,8 @@ void find_non_finite(Context *context, const Array *array, NonFinite kind, int64
 
 static bool broadcasts_to(Fact input, Fact result)
 {
-    if (input.kind != FACT_ARRAY || result.kind != FACT_ARRAY ||
-        input.array->rank != result.array->rank)
-        return false;
-    for (size_t axis = 0; axis < input.array->rank; axis++)
-        if (input.array->extents[axis] != 1 &&
-            input.array->extents[axis] != result.array->extents[axis])
-            return false;
-    return true;
+    return input.kind == FACT_ARRAY && result.kind == FACT_ARRAY &&
+           array_stretches_to(input.array, result.array);
 }
 
 VECTORISED static void clear_marks(uint8_t *restrict marks, const uint8_t *restrict cleared,
@@ -216,8 +209,7 @@ static Fact element_at(Context *context, Fact fact, const int64_t *position)
     if (fact.kind != FACT_ARRAY)
         return fact;
     int64_t own[MAX_RANK];
-    for (size_t axis = 0; axis < fact.array->rank; axis++)
-        own[axis] = fact.array->extents[axis] > 1 ? position[axis] : 0;
+    array_unstretch(fact.array, position, own);
     return array_at(context, fact.array, own);
 }
 
@@ -247,8 +239,8 @@ static void put_iteration(Text *text, const Op *op, Integers indices)
     put_format(text, " of %s", op ? op_name(op) : "a loop nest");
 }
 
-static void put_whereabouts(Text *text, const Eval *eval, const Computed *computed,
-                            const int64_t *position)
+static void put_position(Text *text, const Eval *eval, const Computed *computed,
+                         const int64_t *position)
 {
     Fact result = computed->result.fact;
     size_t rank = result.kind == FACT_ARRAY ? result.array->rank : 0;
@@ -275,7 +267,7 @@ static void stop_if_made_of_kind(const Eval *eval, const Computed *computed, Non
     if (!find_made(eval->context, computed, kind, position))
         return;
     Text text = text_in(&eval->context->scratch);
-    put_whereabouts(&text, eval, computed, position);
+    put_position(&text, eval, computed, position);
     if (computed->is_elementwise)
         put_inputs(&text, computed, position);
     eval->host->has_stopped_on = true;

@@ -132,11 +132,10 @@ static bool run_elements(const OpPlan *plan, Eval *eval)
 static size_t number_node(ElementPlan *own, Arena *arena, const ScalarBody *body,
                           const BodyNode *node)
 {
-    for (size_t i = 0; i < body->argument_count; i++) {
-        if (node != &body->arguments[i])
-            continue;
-        own->plan.unread &= ~(1ULL << i);
-        return node->type->is_word ? i : MOST_NODES;
+    ptrdiff_t argument = body_argument_number(body, node);
+    if (argument >= 0) {
+        own->plan.unread &= ~(1ULL << argument);
+        return node->type->is_word ? (size_t)argument : MOST_NODES;
     }
     for (size_t i = 0; i < body->steps.count; i++)
         if (node == body->steps.items[i])
@@ -153,8 +152,8 @@ const OpPlan *plan_elements(const Eval *eval, Arena *arena, PlannedNest nest,
                             const ScalarBody *body)
 {
     ElementPlan own = {{run_elements, .unread = UINT64_MAX},
-                       nest,
-                       (size_t)extents_product(nest.loops),
+                       .nest = nest,
+                       .count = (size_t)extents_product(nest.loops),
                        .step_count = body->steps.count,
                        .value_count = body->argument_count + body->steps.count};
     if (own.count > LOOP_BLOCK || nest.loops.count > MOST_LOOPS || own.value_count > MOST_NODES)

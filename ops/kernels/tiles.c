@@ -56,7 +56,7 @@ static const Tile *tiles_for(const Type *type)
 {
     static const Tile *const on_integers[] = {i8_tiles, i16_tiles, i32_tiles, i64_tiles};
     static const Tile *const on_floats[] = {NULL, NULL, f32_tiles, f64_tiles};
-    if (!type->is_word || type->width != 8 * type->size)
+    if (!type_fills_word(type))
         return NULL;
     if (type->kind == TYPE_FLOAT)
         return on_floats[__builtin_ctz(type->size)];

@@ -23,41 +23,37 @@ typedef struct Totals {
     uint64_t initial, neutral;
     Pipeline *terms;
     int64_t outer, length, inner;
-    /* A task has some terms of some columns in some outer rows. These are how many of each. */
+    /* The most terms, columns and outer rows that one task takes. */
     int64_t chunk, columns, rows;
     /* A reduction has the totals of each chunk here, one after another. */
     uint8_t *results;
 } Totals;
 
-typedef struct Room {
+typedef struct TotalsWorkspace {
     _Alignas(CACHE_LINE) uint8_t totals[BLOCK_BYTES];
     uint8_t widened[BLOCK_BYTES];
     uint8_t pipeline[];
-} Room;
+} TotalsWorkspace;
 
 typedef struct TotalsTask {
     int64_t chunk, row, column, term;
-    /* What is left of the chunk, rows and columns of Totals. */
+    /* How many of each it takes. */
     int64_t terms, rows, columns;
 } TotalsTask;
 
-static int64_t count_parts(int64_t count, int64_t part)
-{
-    return (count - 1) / part + 1;
-}
-
 static int64_t count_tasks(const Totals *job)
 {
-    return count_parts(job->outer, job->rows) * count_parts(job->length, job->chunk) *
-           count_parts(job->inner, job->columns);
+    return divide_up(job->outer, job->rows) * divide_up(job->length, job->chunk) *
+           divide_up(job->inner, job->columns);
 }
 
 static TotalsTask task_of(const Totals *job, int64_t number)
 {
-    int64_t across = count_parts(job->inner, job->columns);
-    int64_t chunks = count_parts(job->length, job->chunk);
-    TotalsTask task = {number / across % chunks, number / across / chunks * job->rows,
-                       number % across * job->columns};
+    int64_t across = divide_up(job->inner, job->columns);
+    int64_t chunks = divide_up(job->length, job->chunk);
+    TotalsTask task = {.chunk = number / across % chunks,
+                       .row = number / across / chunks * job->rows,
+                       .column = number % across * job->columns};
     task.term = task.chunk * job->chunk;
     task.terms = smaller(job->chunk, job->length - task.term);
     task.rows = smaller(job->rows, job->outer - task.row);
@@ -70,13 +66,14 @@ static int64_t first_place(const Totals *job, TotalsTask task)
     return (task.row * job->length + task.term) * job->inner + task.column;
 }
 
-static const uint8_t *read_terms(const Totals *job, Room *room, int64_t first, int64_t count)
+static const uint8_t *read_terms(const Totals *job, TotalsWorkspace *workspace, int64_t first,
+                                 int64_t count)
 {
-    const void *terms = pipeline_read(job->terms, room->pipeline, first, (size_t)count);
+    const void *terms = pipeline_read(job->terms, workspace->pipeline, first, (size_t)count);
     if (job->kept == job->type)
         return terms;
-    run_element_loop(&job->widen, (size_t)count, &terms, room->widened);
-    return room->widened;
+    run_element_loop(&job->widen, (size_t)count, &terms, workspace->widened);
+    return workspace->widened;
 }
 
 static void combine(const Totals *job, void *totals, const void *terms, int64_t count)
@@ -89,7 +86,18 @@ static void fill(const Totals *job, void *totals, uint64_t word, int64_t count)
     pack_elements(totals, &word, 0, (size_t)count, job->size);
 }
 
-/* Setting out. */
+/* Stores totals in the type of the terms, from this element of `results` on. */
+static void write_totals(const Totals *job, const void *totals, void *results, int64_t place,
+                         int64_t count)
+{
+    uint8_t *target = (uint8_t *)results + (size_t)place * job->type->size;
+    if (job->kept == job->type)
+        memcpy(target, totals, (size_t)count * job->size);
+    else
+        run_element_loop(&job->narrow, (size_t)count, &totals, target);
+}
+
+/* Planning. */
 
 static bool are_usual(const Context *context, const Array *terms)
 {
@@ -128,11 +136,12 @@ static int64_t product_between(const Array *array, size_t first, size_t end)
 }
 
 static void run_tasks(Context *context, Totals *job,
-                      void (*work)(void *data, void *room, size_t first, size_t end))
+                      void (*work)(void *data, void *workspace, size_t first, size_t end))
 {
     size_t size = (size_t)(job->rows * job->chunk * job->columns);
-    parallel_for_in_rooms(context, (size_t)count_tasks(job), pipeline_grain(job->terms) / size,
-                          sizeof(Room) + pipeline_room(job->terms), work, job);
+    parallel_for_with_workspace(
+        context, (size_t)count_tasks(job), pipeline_grain(job->terms) / size,
+        sizeof(TotalsWorkspace) + pipeline_workspace_size(job->terms), work, job);
     pipeline_close(context, job->terms);
 }
 
@@ -148,41 +157,43 @@ static int64_t halve(const Totals *job, uint8_t *terms, int64_t count, int64_t f
 }
 
 /* Several whole rows fit in a block. */
-static void reduce_short_rows(const Totals *job, Room *room, TotalsTask task, uint8_t *totals)
+static void reduce_short_rows(const Totals *job, TotalsWorkspace *workspace, TotalsTask task,
+                              uint8_t *totals)
 {
     size_t unit = (size_t)job->inner * job->size;
     size_t pitch = (size_t)job->length * unit;
     const uint8_t *terms =
-        read_terms(job, room, first_place(job, task), task.rows * job->length * job->inner);
+        read_terms(job, workspace, first_place(job, task), task.rows * job->length * job->inner);
     bool goes_across = job->inner == 1 && job->rows >= MANY_TOTALS;
     int64_t left = job->length;
     if (job->length > MOST_TERMS_IN_ORDER) {
-        if (terms != room->widened)
-            memcpy(room->widened, terms, (size_t)task.rows * pitch);
-        terms = room->widened;
+        if (terms != workspace->widened)
+            memcpy(workspace->widened, terms, (size_t)task.rows * pitch);
+        terms = workspace->widened;
         for (int64_t row = 0; row < task.rows; row++)
-            left = halve(job, room->widened + (size_t)row * pitch, job->length,
+            left = halve(job, workspace->widened + (size_t)row * pitch, job->length,
                          goes_across ? MOST_TERMS_IN_ORDER : 1);
     }
     for (size_t n = 0; n < (size_t)left; n++) {
-        pack_elements(room->totals, terms + n * unit, (int64_t)pitch, (size_t)task.rows, unit);
-        combine(job, totals, room->totals, task.rows * job->inner);
+        pack_elements(workspace->totals, terms + n * unit, (int64_t)pitch, (size_t)task.rows, unit);
+        combine(job, totals, workspace->totals, task.rows * job->inner);
     }
 }
 
 /* As many terms as fill a block have totals of their own, which are combined at the end. */
-static void reduce_long_row(const Totals *job, Room *room, TotalsTask task, uint8_t *totals)
+static void reduce_long_row(const Totals *job, TotalsWorkspace *workspace, TotalsTask task,
+                            uint8_t *totals)
 {
     int64_t together = job->length > MOST_TERMS_IN_ORDER && task.columns == job->inner
                            ? smaller(LOOP_BLOCK / job->inner, task.terms)
                            : 1;
-    uint8_t *partial = together > 1 ? room->totals : totals;
+    uint8_t *partial = together > 1 ? workspace->totals : totals;
     if (together > 1)
         fill(job, partial, job->neutral, together * task.columns);
     for (int64_t n = 0; n < task.terms; n += together) {
         int64_t count = smaller(together, task.terms - n) * task.columns;
-        combine(job, partial, read_terms(job, room, first_place(job, task) + n * job->inner, count),
-                count);
+        combine(job, partial,
+                read_terms(job, workspace, first_place(job, task) + n * job->inner, count), count);
     }
     if (together > 1) {
         halve(job, partial, together, 1);
@@ -190,7 +201,7 @@ static void reduce_long_row(const Totals *job, Room *room, TotalsTask task, uint
     }
 }
 
-static void reduce_tasks(void *data, void *room, size_t first, size_t end)
+static void reduce_tasks(void *data, void *workspace, size_t first, size_t end)
 {
     const Totals *job = data;
     for (size_t number = first; number < end; number++) {
@@ -198,7 +209,7 @@ static void reduce_tasks(void *data, void *room, size_t first, size_t end)
         int64_t place = (task.chunk * job->outer + task.row) * job->inner + task.column;
         uint8_t *totals = job->results + (size_t)place * job->size;
         fill(job, totals, task.chunk == 0 ? job->initial : job->neutral, task.rows * task.columns);
-        (job->rows > 1 ? reduce_short_rows : reduce_long_row)(job, room, task, totals);
+        (job->rows > 1 ? reduce_short_rows : reduce_long_row)(job, workspace, task, totals);
     }
 }
 
@@ -235,13 +246,9 @@ static Array *finish_totals(Context *context, const Totals *job, Integers extent
     for (int64_t first = 0; first < count; first += LOOP_BLOCK) {
         int64_t length = smaller(LOOP_BLOCK, count - first);
         uint8_t *block = job->results + (size_t)first * job->size;
-        uint8_t *target = (uint8_t *)array_data(totals) + (size_t)first * job->type->size;
-        for (int64_t chunk = 1; chunk < count_parts(job->length, job->chunk); chunk++)
+        for (int64_t chunk = 1; chunk < divide_up(job->length, job->chunk); chunk++)
             combine(job, block, block + (size_t)(chunk * count) * job->size, length);
-        if (job->kept == job->type)
-            memcpy(target, block, (size_t)length * job->size);
-        else
-            run_element_loop(&job->narrow, (size_t)length, (const void *[]){block}, target);
+        write_totals(job, block, array_data(totals), first, length);
     }
     return totals;
 }
@@ -275,7 +282,7 @@ Array *reduce_in_blocks(const Eval *eval, Meaning combiner, Array *terms, Axes r
     job.columns = smaller(job.inner, LOOP_BLOCK);
     job.chunk = smaller(job.length, larger(CHUNK_TERMS, CHUNK_ELEMENTS / job.inner));
     job.rows = larger(1, LOOP_BLOCK / job.length / job.inner);
-    int64_t counts[] = {count_parts(job.length, job.chunk), job.outer, job.inner};
+    int64_t counts[] = {divide_up(job.length, job.chunk), job.outer, job.inner};
     Array *results = array_new_dirty(context, job.kept, (Integers){counts, COUNT_OF(counts)});
     job.results = array_data(results);
     job.terms = pipeline_open(context, view, is_last_use);
@@ -286,15 +293,6 @@ Array *reduce_in_blocks(const Eval *eval, Meaning combiner, Array *terms, Axes r
 }
 
 /* Running totals. */
-
-static void write_totals(const Totals *job, const void *totals, int64_t place, int64_t count)
-{
-    uint8_t *target = job->results + (size_t)place * job->type->size;
-    if (job->kept == job->type)
-        memcpy(target, totals, (size_t)count * job->size);
-    else
-        run_element_loop(&job->narrow, (size_t)count, &totals, target);
-}
 
 #define SCAN_DOUBLES(name)                                                                    \
     static void scan_##name(double *totals, const double *terms, double total, int64_t count) \
@@ -307,50 +305,52 @@ SCAN_DOUBLES(float_add)
 SCAN_DOUBLES(float_multiply)
 
 /* Any other meaning is exact, so its terms can be combined in rounds that double their reach. */
-static void scan_block(const Totals *job, Room *room, const uint8_t *terms, uint64_t total,
-                       int64_t count)
+static void scan_block(const Totals *job, TotalsWorkspace *workspace, const uint8_t *terms,
+                       uint64_t total, int64_t count)
 {
     Meaning combiner = job->combine.scalar.meaning;
     if (rounds(combiner)) {
         (combiner == MEANS_float_add ? scan_float_add : scan_float_multiply)(
-            (double *)room->totals, (const double *)terms, double_from_bits(total), count);
+            (double *)workspace->totals, (const double *)terms, double_from_bits(total), count);
         return;
     }
-    memcpy(room->totals, terms, (size_t)count * job->size);
-    combine(job, room->totals, &total, 1);
+    memcpy(workspace->totals, terms, (size_t)count * job->size);
+    combine(job, workspace->totals, &total, 1);
     for (int64_t reach = 1; reach < count; reach *= 2) {
-        memcpy(room->widened, room->totals, (size_t)(count - reach) * job->size);
-        combine(job, room->totals + (size_t)reach * job->size, room->widened, count - reach);
+        memcpy(workspace->widened, workspace->totals, (size_t)(count - reach) * job->size);
+        combine(job, workspace->totals + (size_t)reach * job->size, workspace->widened,
+                count - reach);
     }
 }
 
-static void scan_along_row(const Totals *job, Room *room, TotalsTask task)
+static void scan_along_row(const Totals *job, TotalsWorkspace *workspace, TotalsTask task)
 {
     uint64_t total = job->initial;
     for (int64_t n = 0; n < job->length; n += LOOP_BLOCK) {
         int64_t count = smaller(LOOP_BLOCK, job->length - n);
         int64_t place = first_place(job, task) + n;
-        scan_block(job, room, read_terms(job, room, place, count), total, count);
-        total = word_load(room->totals + (size_t)(count - 1) * job->size, job->size);
-        write_totals(job, room->totals, place, count);
+        scan_block(job, workspace, read_terms(job, workspace, place, count), total, count);
+        total = word_load(workspace->totals + (size_t)(count - 1) * job->size, job->size);
+        write_totals(job, workspace->totals, job->results, place, count);
     }
 }
 
-static void scan_side_by_side(const Totals *job, Room *room, TotalsTask task)
+static void scan_side_by_side(const Totals *job, TotalsWorkspace *workspace, TotalsTask task)
 {
-    fill(job, room->totals, job->initial, task.columns);
+    fill(job, workspace->totals, job->initial, task.columns);
     for (int64_t n = 0; n < job->length; n++) {
         int64_t place = first_place(job, task) + n * job->inner;
-        combine(job, room->totals, read_terms(job, room, place, task.columns), task.columns);
-        write_totals(job, room->totals, place, task.columns);
+        combine(job, workspace->totals, read_terms(job, workspace, place, task.columns),
+                task.columns);
+        write_totals(job, workspace->totals, job->results, place, task.columns);
     }
 }
 
-static void scan_tasks(void *data, void *room, size_t first, size_t end)
+static void scan_tasks(void *data, void *workspace, size_t first, size_t end)
 {
     const Totals *job = data;
     for (size_t number = first; number < end; number++)
-        (job->inner == 1 ? scan_along_row : scan_side_by_side)(job, room,
+        (job->inner == 1 ? scan_along_row : scan_side_by_side)(job, workspace,
                                                                task_of(job, (int64_t)number));
 }
 

@@ -1,5 +1,4 @@
-/* Loops over complex numbers of f32 or f64, for the functions that stay in the parts' own format.
- */
+/* Loops over complex numbers of f32 or f64, for the functions that need no wider format. */
 #include "ops/scalar/complex.h"
 #include "ops/scalar/loops.h"
 #include "ops/scalar/words.h"

@@ -62,11 +62,11 @@ CAST_LOOP(single_to_double, float, double)
 CAST_LOOP(double_to_single, double, float)
 
 /* The first bound is the least integer, and the second is the least number that is too large. */
-#define SATURATING_LOOP(Float, To, least, beyond, most)                                      \
-    DENSE_LOOP(Float##_to_##To, Float, To##_t, 1,                                            \
-               Float tamed = x[i] > (Float)(least) ? x[i] : (Float)(least);                  \
-               To##_t whole = (To##_t)(tamed < (Float)(beyond) && !isnan(x[i]) ? tamed : 0); \
-               out[i] = tamed < (Float)(beyond) ? whole : (most))
+#define SATURATING_LOOP(Float, To, least, beyond, most)                                          \
+    DENSE_LOOP(Float##_to_##To, Float, To##_t, 1,                                                \
+               Float clamped = x[i] > (Float)(least) ? x[i] : (Float)(least);                    \
+               To##_t whole = (To##_t)(clamped < (Float)(beyond) && !isnan(x[i]) ? clamped : 0); \
+               out[i] = clamped < (Float)(beyond) ? whole : (most))
 #define SATURATING_LOOPS(Float, W)                                                    \
     SATURATING_LOOP(Float, int##W, INT##W##_MIN, -(double)INT##W##_MIN, INT##W##_MAX) \
     SATURATING_LOOP(Float, uint##W, 0, -2 * (double)INT##W##_MIN, UINT##W##_MAX)
@@ -82,14 +82,9 @@ SATURATING_FROM(double)
 static DenseLoop *const saturations[2][8] = {{EACH_INTEGER(FROM_SINGLE)},
                                              {EACH_INTEGER(FROM_DOUBLE)}};
 
-static bool fills_word(const Type *type)
-{
-    return type->is_word && type->width == 8 * type->size;
-}
-
 static DenseLoop *saturating_loop(const Scalar *scalar)
 {
-    if (!(is_single(scalar->from) || is_double(scalar->from)) || !fills_word(scalar->to))
+    if (!(is_single(scalar->from) || is_double(scalar->from)) || !type_fills_word(scalar->to))
         return NULL;
     return saturations[is_double(scalar->from)][4 * (scalar->meaning == MEANS_saturate_unsigned) +
                                                 __builtin_ctz(scalar->to->size)];
@@ -108,7 +103,7 @@ static DenseLoop *cast_loop(const Scalar *scalar)
     bool is_signed = meaning_laws[meaning].view == VIEW_signed;
     bool is_unsigned = meaning_laws[meaning].view == VIEW_unsigned;
     bool is_float = is_single(to) || is_double(to);
-    bool is_integer = type_is_integer_or_index(to) && fills_word(to);
+    bool is_integer = type_is_integer_or_index(to) && type_fills_word(to);
     if (!(is_signed || is_unsigned) || !(is_float || is_integer))
         return NULL;
     return casts[4 * is_unsigned + __builtin_ctz(scalar->from->size)]
@@ -152,7 +147,7 @@ DenseLoop *scalar_dense_loop(const Scalar *scalar)
         return NULL;
     if (meaning == MEANS_complement && type->width == 1)
         return complement_1;
-    if (meaning != MEANS_select && !fills_word(type) && !ignores_width(meaning))
+    if (meaning != MEANS_select && !type_fills_word(type) && !ignores_width(meaning))
         return NULL;
     return meaning_is(meaning, CONVERSION) ? cast_loop(scalar)
                                            : dense_loop_of_size(meaning, type->size);

@@ -4,7 +4,6 @@
  * SLEEF's f64 result is so close to that one that both nearly always round to the same number. The
  * few elements that lie too near a tie to tell are done again by the definition: Ziv's method. So
  * the bits do not depend on SLEEF's release, or on the vectors that the processor has. */
-#include <dlfcn.h>
 #include <stdio.h>
 
 #include "ops/scalar/loops.h"
@@ -48,33 +47,38 @@ void call_on_vectors(const ElementLoop *loop, size_t count, double *x, double *y
     if (loop->arity > 1)
         memset(y + count, 0, (PADDED_BLOCK - LOOP_BLOCK) * sizeof(double));
     size_t bytes = vector_bytes();
-    (bytes == 64 ? call_by_8 : bytes == 32 ? call_by_4 : call_by_2)(loop, count, x, y);
+    if (bytes == 64)
+        call_by_8(loop, count, x, y);
+    else if (bytes == 32)
+        call_by_4(loop, count, x, y);
+    else
+        call_by_2(loop, count, x, y);
 }
 
-VECTORISED static size_t round_or_doubt(size_t count, const double *restrict estimates,
-                                        double error, float *restrict singles)
+VECTORISED static size_t round_counting_near_ties(size_t count, const double *restrict estimates,
+                                                  double error, float *restrict singles)
 {
-    uint32_t doubts = 0;
+    uint32_t near_ties = 0;
     for (size_t i = 0; i < count; i++) {
         float low = (float)(estimates[i] * (1 - error));
         float high = (float)(estimates[i] * (1 + error));
         singles[i] = low == high ? low : NAN;
-        doubts += low != high;
+        near_ties += low != high;
     }
-    return doubts;
+    return near_ties;
 }
 
 bool round_estimates(size_t count, const double *estimates, double error, float *singles)
 {
-    return round_or_doubt(count, estimates, error, singles) == 0;
+    return round_counting_near_ties(count, estimates, error, singles) == 0;
 }
 
 DENSE_LOOP(finish_logistic, double, double, 1, out[i] = 1 / (1 + x[i]))
 
 /* exp is 0 or infinite in f32 beyond these, and in f64 it would be slow with subnormal numbers. */
-#define TAMED(x) ((x) < -200 ? -200 : (x) > 200 ? 200 : (x))
-DENSE_LOOP(start_exp, float, double, 1, out[i] = TAMED(x[i]))
-DENSE_LOOP(start_logistic, float, double, 1, out[i] = TAMED(-x[i]))
+#define CLAMPED(x) ((x) < -200 ? -200 : (x) > 200 ? 200 : (x))
+DENSE_LOOP(start_exp, float, double, 1, out[i] = CLAMPED(x[i]))
+DENSE_LOOP(start_logistic, float, double, 1, out[i] = CLAMPED(-x[i]))
 DENSE_LOOP(start_other, float, double, 1, out[i] = x[i])
 
 /* NaN where the definition must decide. False if there is any. */
@@ -83,9 +87,11 @@ static bool estimate(const ElementLoop *loop, size_t count, const void *const *o
 {
     Meaning meaning = loop->scalar.meaning;
     DenseLoop *start = meaning == MEANS_exp ? start_exp : start_other;
+    if (meaning == MEANS_logistic)
+        start = start_logistic;
     _Alignas(CACHE_LINE) double wide[2][PADDED_BLOCK];
     for (size_t k = 0; k < loop->arity; k++)
-        (meaning == MEANS_logistic ? start_logistic : start)(count, &operands[k], wide[k]);
+        start(count, &operands[k], wide[k]);
     call_on_vectors(loop, count, wide[0], wide[1]);
     if (meaning == MEANS_logistic)
         finish_logistic(count, (const void *[]){wide[0]}, wide[0]);
@@ -141,15 +147,10 @@ static bool run_on_halves(const ElementLoop *loop, size_t count, const void *con
 /* Loading it takes nearly as long as the rest of a small command. */
 static void *load_function(Meaning meaning)
 {
-    void *library = dlopen(SLEEF, RTLD_LAZY | RTLD_NODELETE);
-    if (!library)
-        return NULL;
     char name[32];
     snprintf(name, sizeof name, "Sleef_%sd%zu_u%d", functions[meaning].name,
              vector_bytes() / sizeof(double), functions[meaning].error);
-    void *function = dlsym(library, name);
-    dlclose(library);
-    return function;
+    return library_symbol(SLEEF, name);
 }
 
 bool find_transcendental_loop(Context *context, ElementLoop *loop)

@@ -7,14 +7,9 @@ static size_t raw_part_size(const Type *part)
     return part->kind == TYPE_INDEX ? sizeof(int64_t) : (part->width + 7) / 8;
 }
 
-static const Type *part_of(const Type *element)
-{
-    return element->kind == TYPE_COMPLEX ? element->element : element;
-}
-
 static size_t raw_size(const Type *element)
 {
-    return raw_part_size(part_of(element)) * (element->kind == TYPE_COMPLEX ? 2 : 1);
+    return raw_part_size(type_part(element)) * (element->kind == TYPE_COMPLEX ? 2 : 1);
 }
 
 bool fills_raw(const Type *type, size_t size)
@@ -26,7 +21,7 @@ bool fills_raw(const Type *type, size_t size)
 
 bool is_stored_raw(const Type *element)
 {
-    const Type *part = part_of(element);
+    const Type *part = type_part(element);
     return raw_part_size(part) == part->size && part->width == 8 * part->size;
 }
 
@@ -34,7 +29,7 @@ bool is_stored_raw(const Type *element)
 static Array *convert_raw(Context *context, const Type *element, Integers extents, String bytes)
 {
     Array *array = array_new(context, element, extents);
-    const Type *part = part_of(element);
+    const Type *part = type_part(element);
     size_t kept = (part->width + 7) / 8;
     for (size_t i = 0; kept > 0 && i < array->storage->size / part->size; i++) {
         uint8_t *scalar = array->storage->bytes + i * part->size;
@@ -49,7 +44,7 @@ static Array *borrow_or_copy(Context *context, const Type *element, Integers ext
     if (!is_stored_raw(element))
         return convert_raw(context, element, extents, bytes);
     /* Kernels load whole scalars, which must be aligned. */
-    size_t alignment = (size_t)smaller(part_of(element)->size, sizeof(uint64_t));
+    size_t alignment = (size_t)smaller(type_part(element)->size, sizeof(uint64_t));
     if (extents.count > 0 && (uintptr_t)bytes.bytes % alignment == 0)
         return array_borrowing(context, element, extents, bytes);
     Array *array = array_new_dirty(context, element, extents);

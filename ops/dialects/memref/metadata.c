@@ -162,7 +162,7 @@ static void reinterpret_rule(Rule *rule)
         rule->extents[axis] = slice.sizes[axis];
         rule_demand_at_least(rule, slice.sizes[axis], 0, "an extent");
     }
-    if (!rule_is_heard(rule))
+    if (!rule_reports_demands(rule))
         return;
     Extent last = slice.offsets[0];
     Extent least = last;

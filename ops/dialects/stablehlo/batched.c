@@ -31,11 +31,6 @@ static int batch_rank(const Op *op)
     return op->operands[0]->type->rank - own_rank(routine->operands[0]);
 }
 
-static const Type *real_part(const Type *element)
-{
-    return element->kind == TYPE_COMPLEX ? element->element : element;
-}
-
 static bool fits_word(const Op *op, const Type *type, const char *word)
 {
     const Type *first = operand_element(op, 0);
@@ -45,9 +40,9 @@ static bool fits_word(const Op *op, const Type *type, const char *word)
     case 't':
         return type->element == first;
     case 'r':
-        return type->element == real_part(first);
+        return type->element == type_part(first);
     case 'c':
-        return type->element->kind == TYPE_COMPLEX && type->element->element == real_part(first);
+        return type->element->kind == TYPE_COMPLEX && type->element->element == type_part(first);
     default:
         return type_is_signless(type->element, 32);
     }
@@ -178,7 +173,7 @@ void eval_batched(Eval *eval)
     Context *context = eval->context;
     const Op *op = eval->op;
     const Decomposition *routine = op->info->def.data;
-    String real = eval->rule->notes ? real_part(operand_element(op, 0))->text : (String){"", 0};
+    String real = eval->rule->notes ? type_part(operand_element(op, 0))->text : (String){"", 0};
     if (!string_is(real, "f32") && !string_is(real, "f64"))
         unsupported(eval, "calls '@%.*s', which has no semantics in Pleat for these types",
                     SPREAD(op_attr(op, "call_target_name")->text));

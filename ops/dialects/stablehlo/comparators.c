@@ -18,15 +18,6 @@ typedef struct KeySearch {
     size_t key_count;
 } KeySearch;
 
-/* Which argument a node is, or -1. */
-static ptrdiff_t argument_number(const ScalarBody *body, const BodyNode *node)
-{
-    for (size_t i = 0; i < body->argument_count; i++)
-        if (node == &body->arguments[i])
-            return (ptrdiff_t)i;
-    return -1;
-}
-
 static bool are_same_step(const BodyNode *a, const BodyNode *b)
 {
     return a->scalar.meaning && a->scalar.meaning == b->scalar.meaning && a->type == b->type &&
@@ -39,8 +30,8 @@ static bool are_same_step(const BodyNode *a, const BodyNode *b)
  * the first (0) or the second (1). */
 static bool are_alike(KeySearch *search, const BodyNode *a, const BodyNode *b, ptrdiff_t side)
 {
-    ptrdiff_t first = argument_number(search->body, a);
-    ptrdiff_t second = argument_number(search->body, b);
+    ptrdiff_t first = body_argument_number(search->body, a);
+    ptrdiff_t second = body_argument_number(search->body, b);
     if (++search->visits > MOST_VISITS || a->input_count != b->input_count)
         return false;
     if (first >= 0 || second >= 0)
@@ -105,7 +96,7 @@ static bool find_keys(KeySearch *search, const BodyNode *node)
 static Fact compute_key(const Eval *eval, const ScalarBody *body, const BodyNode *node,
                         Array *const *inputs)
 {
-    ptrdiff_t argument = argument_number(body, node);
+    ptrdiff_t argument = body_argument_number(body, node);
     if (argument >= 0)
         return fact_array(inputs[argument / 2]);
     if (node->input_count == 0)

@@ -14,10 +14,9 @@ static bool is_real(FftType type)
 /* Narrower parts are computed as f64. */
 static const Type *transformed_type(Context *context, const Type *type)
 {
-    bool is_complex = type->kind == TYPE_COMPLEX;
-    if ((is_complex ? type->element : type)->width >= 32)
+    if (type_part(type)->width >= 32)
         return type;
-    return is_complex ? double_type(context) : type_float(context, "f64");
+    return type->kind == TYPE_COMPLEX ? double_type(context) : type_float(context, "f64");
 }
 
 static void eval_fft(Eval *eval)

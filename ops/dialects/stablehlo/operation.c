@@ -125,7 +125,7 @@ static const Type *given_element(Context *context, Giving giving, const Type *op
         return type_bool(context);
     if (giving == GIVES_COMPLEX)
         return type_intern(context, &(Type){TYPE_COMPLEX, .element = operand});
-    return giving == GIVES_PART && operand->kind == TYPE_COMPLEX ? operand->element : operand;
+    return giving == GIVES_PART ? type_part(operand) : operand;
 }
 
 void verify_operation(Verify *verify, const Op *op)

@@ -35,7 +35,7 @@ static Shape batch_shape(Rule *rule, const Type *batch, size_t whole_operand)
             shape.extents[shape.rank++] =
                 has_axis(indexed, axis) ? extent_of(1) : whole.extents[axis];
     rule_require_exactly(rule, "the slices", batch, shape);
-    for (size_t axis = 0; rule_is_heard(rule) && axis < (size_t)whole.rank; axis++)
+    for (size_t axis = 0; rule_reports_demands(rule) && axis < (size_t)whole.rank; axis++)
         if (has_axis(indexed, axis))
             rule_demand_unless(
                 rule,

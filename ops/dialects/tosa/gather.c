@@ -7,7 +7,7 @@ enum { BATCH, ROW, CHANNEL, RANK };
 /* The kernel checks each index, so here only their range is. */
 static void demand_rows(Rule *rule, Extent rows)
 {
-    if (rule_is_heard(rule))
+    if (rule_reports_demands(rule))
         rule_demand_unless(rule, rule_is_below(rule, rule_any_item(rule, INDICES), rows),
                            "each index must name a row");
 }

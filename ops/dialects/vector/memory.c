@@ -280,7 +280,7 @@ static void eval_scatter(Eval *eval)
 /* What indexed_place checks, for all lanes alike and whatever the mask. */
 static void gather_rule(Rule *rule)
 {
-    if (!rule_is_heard(rule) || mask_known_to_be(rule->eval, mask_of(rule->op), false))
+    if (!rule_reports_demands(rule) || mask_known_to_be(rule->eval, mask_of(rule->op), false))
         return;
     Shape base = rule_shape(rule, 0);
     Fact fits = fact_word(true);
