@@ -283,6 +283,8 @@ void pleat_walk(const pleat_op *op, void (*visit)(const pleat_op *op, void *data
 const char *pleat_op_name(const pleat_op *op);
 /* Whether it only states a constant, as `arith.constant` does. */
 bool pleat_op_is_constant(const pleat_op *op);
+/* Whether nothing is known of what it does: it is neither one of Pleat's ops, nor defined. */
+bool pleat_op_is_unknown(const pleat_op *op);
 const pleat_op *pleat_op_next(const pleat_op *op);
 const pleat_block *pleat_op_block(const pleat_op *op);
 const pleat_op *pleat_op_parent(const pleat_op *op);

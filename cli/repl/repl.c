@@ -40,11 +40,6 @@ char *trim(char *text)
     return text;
 }
 
-bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 FILE *start_capture(Capture *capture)
 {
     capture->text = NULL;

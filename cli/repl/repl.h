@@ -80,7 +80,6 @@ const ReplCommand *find_repl_command(Repl *repl, const char *name);
 bool is_expression(const char *text);
 bool is_op(const char *line);
 char *trim(char *text);
-bool starts_with(const char *text, const char *prefix);
 
 /* A stream into memory. The struct must not move between the two calls. */
 typedef struct Capture {

@@ -115,8 +115,6 @@ pleat_status print_analysis(const Request *request, Report report, pleat_sink ou
     writer_start(&writer, output);
     pleat_status status = write_report(request, &report);
     writer_flush(&writer);
-    if (status == PLEAT_OK && request->requires_in_bounds)
-        status = require_in_bounds(&report);
     /* A query that runs out of memory gives an empty answer, and leaves a diagnostic. */
     size_t failure_count;
     pleat_diagnostics(pleat_context_of(report.module), &failure_count);
@@ -136,5 +134,5 @@ pleat_status analyze(const Request *request, pleat_module *module, pleat_sink ou
         complain("there is no value %s", request->why);
     else if (status == PLEAT_LIMIT && failure_count == 0)
         complain("out of memory");
-    return status;
+    return status == PLEAT_OK && request->requires_in_bounds ? require_in_bounds(&report) : status;
 }

@@ -78,7 +78,7 @@ void write_page_tail(Writer *out);
 void write_pictures(const Report *report);
 /* PLEAT_USAGE if no value has the name. */
 pleat_status write_causes(const Report *report, const char *name);
-/* Complains of each access that is not proved in bounds. */
+/* Complains of each access that is not proved in bounds, and of each op that may hide one. */
 pleat_status require_in_bounds(const Report *report);
 void write_annotated(const Report *report);
 void write_facts_as_json(const Report *report);

@@ -32,6 +32,11 @@ static inline bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* A string from the library is NULL when memory is short. */
 static inline const char *or_empty(const char *text)
 {

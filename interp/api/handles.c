@@ -67,6 +67,11 @@ bool pleat_op_is_constant(const pleat_op *op)
     return op_has(op_of(op), CONSTANT);
 }
 
+bool pleat_op_is_unknown(const pleat_op *op)
+{
+    return op_has(op_of(op), FOREIGN) && !op_has(op_of(op), PURE) && !op_of(op)->extras->expansion;
+}
+
 const pleat_op *pleat_op_next(const pleat_op *op)
 {
     return op_handle(op_of(op)->next);
