@@ -233,13 +233,14 @@ bool parse_stop_on(const char *text, unsigned *kinds)
 {
     static const char separators[] = ", \t";
     *kinds = 0;
-    for (size_t length; (length = strcspn(text += strspn(text, separators), separators));
-         text += length) {
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        size_t length = strcspn(text, separators);
         bool is_nan = length == 3 && strncasecmp(text, "nan", length) == 0;
         bool is_infinity = length == 3 && strncasecmp(text, "inf", length) == 0;
         if (!is_nan && !is_infinity)
             return false;
         *kinds |= is_nan ? PLEAT_NAN : PLEAT_INFINITY;
+        text += length;
     }
     return *kinds != 0;
 }

@@ -1,6 +1,5 @@
 /* `pleat dap`: breakpoints on lines, on functions and ops, and on data. Each is kept as the editor
- * sent it, plus the `id` for the editor, its `file` and, once it is set, the debugger's `number`.
- */
+ * sent it, plus its `id`, its `file` and, once it is set, the debugger's `number`. */
 #include "cli/dap/dap.h"
 
 static unsigned number_of(const json_t *point)
@@ -50,8 +49,7 @@ static const char *source_path(const json_t *arguments)
     return member_text(json_object_get(arguments, "source"), "path");
 }
 
-/* Empty for the program itself. Any other may be one that its ops come from. The caller frees it.
- */
+/* The file that a request is about, or "" for the program itself. The caller frees it. */
 static char *file_of(const Adapter *adapter, const json_t *arguments)
 {
     json_t *reference = json_object_get(json_object_get(arguments, "source"), "sourceReference");

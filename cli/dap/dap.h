@@ -89,7 +89,7 @@ enum { LISTING_REFERENCE = 1 };
 json_t *send_listing(Adapter *adapter, const json_t *arguments);
 json_t *describe_source(const Adapter *adapter);
 /* Of the program that the IR was made from. */
-json_t *describe_own_source(const Adapter *adapter, const char *file);
+json_t *describe_other_source(const Adapter *adapter, const char *file);
 int column_for_editor(const Adapter *adapter, const pleat_frame *frame);
 
 /* values.c */

@@ -61,7 +61,7 @@ static json_t *describe_file(const Adapter *adapter, const char *path)
 }
 
 /* A relative path is looked for in the working folder, and then beside the program. */
-json_t *describe_own_source(const Adapter *adapter, const char *file)
+json_t *describe_other_source(const Adapter *adapter, const char *file)
 {
     char *beside =
         text_of("%.*s%s", (int)(basename(adapter->path) - adapter->path), adapter->path, file);

@@ -4,8 +4,8 @@
 /* The most frames or variables in one response. An editor gets the rest by paging. */
 enum { LONGEST_PAGE = 100000 };
 
-/* The lines that ops come from are listed for so many of the innermost frames. Each has the id of
- * its frame, plus a multiple of the stride. */
+/* Only the innermost MOST_EXPANDED frames are followed by the source lines that their ops come
+ * from. Each of those has the id of its frame, plus a multiple of ID_STRIDE. */
 enum { MOST_EXPANDED = 64, ID_STRIDE = 1 << 24 };
 
 typedef struct PageBounds {
@@ -80,11 +80,11 @@ static json_t *describe_frame(Adapter *adapter, const json_t *arguments, const p
                      take_text(end_capture(&name)), "line", (int)frame->line - adapter->line_shift,
                      "column", column_for_editor(adapter, frame), "source",
                      definitions_named(adapter->command_line, frame->file)
-                         ? describe_own_source(adapter, frame->file)
+                         ? describe_other_source(adapter, frame->file)
                          : describe_source(adapter));
 }
 
-static void add_own_frames(Adapter *adapter, json_t *frames, const pleat_frame *frame)
+static void add_source_frames(Adapter *adapter, json_t *frames, const pleat_frame *frame)
 {
     json_int_t id = (json_int_t)adapter->repl.frame + 1;
     for (const pleat_location *site = frame->location; site; site = site->caller) {
@@ -94,7 +94,7 @@ static void add_own_frames(Adapter *adapter, json_t *frames, const pleat_frame *
                               json_pack("{sI so sI si so}", "id", id, "name", json_text(name),
                                         "line", (json_int_t)site->line - adapter->line_shift,
                                         "column", 1 - adapter->column_shift, "source",
-                                        describe_own_source(adapter, site->file)));
+                                        describe_other_source(adapter, site->file)));
     }
 }
 
@@ -107,7 +107,7 @@ json_t *list_frames(Adapter *adapter, const json_t *arguments)
     for (; expanded < depth && expanded < MOST_EXPANDED && select_frame(adapter, expanded, &frame);
          expanded++) {
         json_array_append_new(innermost, describe_frame(adapter, arguments, &frame));
-        add_own_frames(adapter, innermost, &frame);
+        add_source_frames(adapter, innermost, &frame);
     }
     size_t extra = json_array_size(innermost) - expanded;
     size_t total = depth + extra;

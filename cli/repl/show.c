@@ -117,7 +117,7 @@ static void show_location(Repl *repl, const char *lead, const pleat_location *lo
     say(repl, ":%u%s%s", location->line, *location->function ? " in " : "", location->function);
 }
 
-/* The op's own line takes the place of the alias that stands for it. */
+/* The `loc` alias at the end of the line is left out, since the line that it names follows. */
 void show_current_line(Repl *repl, const pleat_frame *frame)
 {
     size_t length = without_location_alias(frame->source_line, frame->source_line_length);
@@ -192,8 +192,12 @@ bool show_frame(Repl *repl, size_t number, bool is_numbered, pleat_frame *frame)
     say(repl, "(");
     show_parameters(repl);
     const char *thread = number == 0 ? running_thread(repl) : "";
-    say(repl, ") at %s:%u%s%s%s%s\n", frame->file, frame->line, *frame->iteration ? ", in " : "",
-        frame->iteration, *thread ? ", in " : "", thread);
+    say(repl, ") at %s:%u", frame->file, frame->line);
+    if (*frame->iteration)
+        say(repl, ", in %s", frame->iteration);
+    if (*thread)
+        say(repl, ", in %s", thread);
+    say(repl, "\n");
     return true;
 }
 

@@ -124,11 +124,10 @@ static pleat_status bisect_sources(const Request *request, const pleat_source *s
     start_progress();
     status = pleat_bisect(context, sources, count, &options, text_sink(&comparer), &bisection);
     stop_progress();
-    if (bisection.wrong_pass) {
+    if (bisection.wrong_pass)
         save_versions(&comparer, bisection.before, bisection.after);
-    } else if (status != PLEAT_OK) {
+    else if (status != PLEAT_OK)
         print_diagnostics(stderr, context);
-    }
     if (request->prints_json)
         write_json(&comparer, &bisection, status);
     else

@@ -67,12 +67,6 @@ static const char *save_harness(pleat_module *harness, void *target)
     return comparer->harness_path;
 }
 
-void write_json_member(Writer *writer, const char *key, const char *text)
-{
-    write_format(writer, ", \"%s\": ", key);
-    write_json_string(writer, text);
-}
-
 void write_comparison(const pleat_comparison *comparison, void *target)
 {
     static const char *const verdicts[] = {[PLEAT_CHECK_PROVED] = "proved",

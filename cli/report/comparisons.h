@@ -21,8 +21,6 @@ pleat_check_options comparer_options(Comparer *comparer, bool saves_versions);
 void save_versions(const Comparer *comparer, pleat_module *before, pleat_module *after);
 /* Where the library's own report goes, which is nowhere if JSON takes its place. */
 pleat_sink text_sink(const Comparer *comparer);
-/* With a comma before it. */
-void write_json_member(Writer *writer, const char *key, const char *text);
 /* As an item of the JSON list that is open. The target is a Comparer. */
 void write_comparison(const pleat_comparison *comparison, void *target);
 /* "same", "differs" or "not compared" */

@@ -13,8 +13,7 @@ static void start_record(JsonArray *array, const pleat_block *block, const char 
     write_text(out, array->has_records ? ",\n{\"function\": " : "\n{\"function\": ");
     array->has_records = true;
     write_json_string(out, function_name(array->report, block));
-    write_text(out, ", \"name\": ");
-    write_json_string(out, *name ? name : NULL);
+    write_json_member(out, "name", *name ? name : NULL);
     write_text(out, ", \"line\": ");
     write_number(out, place.line);
 }
@@ -66,8 +65,7 @@ static void list_value(void *data, const pleat_value *value)
     if (!*name)
         return;
     start_record(data, pleat_value_block(value), name, pleat_value_place(report->module, value));
-    write_text(out, ", \"type\": ");
-    write_json_string(out, pleat_value_type(value));
+    write_json_member(out, "type", pleat_value_type(value));
     write_reachable(out, pleat_value_is_reachable(report->analysis, value));
     write_constant(report, value);
     write_text(out, ", \"forwards\": ");
@@ -86,8 +84,7 @@ static void list_block(void *data, const pleat_block *block)
     if (!pleat_op_parent(parent))
         return;
     start_record(data, block, label_of(report, block), pleat_block_place(report->module, block));
-    write_text(out, ", \"op\": ");
-    write_json_string(out, pleat_op_name(parent));
+    write_json_member(out, "op", pleat_op_name(parent));
     write_reachable(out, pleat_block_is_reachable(report->analysis, block));
     write_text(out, "}");
 }
@@ -102,13 +99,10 @@ static void list_access(void *data, const pleat_op *op)
     const pleat_value *result = pleat_op_result(op, 0);
     start_record(data, pleat_op_block(op), result ? name_of(report, result) : "",
                  pleat_op_place(report->module, op));
-    write_text(out, ", \"op\": ");
-    write_json_string(out, pleat_op_name(op));
+    write_json_member(out, "op", pleat_op_name(op));
     write_reachable(out, pleat_op_is_reachable(report->analysis, op));
-    write_text(out, ", \"verdict\": ");
-    write_json_string(out, verdict_text(access.verdict));
-    write_text(out, ", \"condition\": ");
-    write_json_string(out, access.condition);
+    write_json_member(out, "verdict", verdict_text(access.verdict));
+    write_json_member(out, "condition", access.condition);
     write_text(out, "}");
 }
 

@@ -19,12 +19,6 @@ static void write_dims(Writer *writer, const pleat_shape *shape)
     write_text(writer, shape->rank < 0 ? "" : "]");
 }
 
-static void write_member(Writer *writer, const char *name, const char *text)
-{
-    write_format(writer, ", \"%s\": ", name);
-    write_json_string(writer, text);
-}
-
 static void open_item(Writer *writer, size_t number)
 {
     write_text(writer, number > 0 ? ",\n  {" : "\n  {");
@@ -36,14 +30,14 @@ static void write_shape_members(Writer *writer, const pleat_shape *shape)
     write_json_string(writer, shape->type);
     write_text(writer, ", \"dims\": ");
     write_dims(writer, shape);
-    write_member(writer, "contents", shape->contents);
-    write_member(writer, "text", shape->text);
+    write_json_member(writer, "contents", shape->contents);
+    write_json_member(writer, "text", shape->text);
 }
 
 static void write_json_place(Writer *writer, const pleat_shape_report *report, size_t table,
                              unsigned line)
 {
-    write_member(writer, "function", report->tables[table].function);
+    write_json_member(writer, "function", report->tables[table].function);
     write_format(writer, ", \"table\": %zu, \"line\": %u}", table, line);
 }
 
@@ -54,7 +48,7 @@ static void write_json_values(Writer *writer, const pleat_shape_report *report)
             const pleat_shape *value = &report->tables[table].values[i];
             open_item(writer, written++);
             write_shape_members(writer, value);
-            write_member(writer, "name", value->name);
+            write_json_member(writer, "name", value->name);
             write_json_place(writer, report, table, value->line);
         }
     }
@@ -68,9 +62,9 @@ static void write_json_constraints(Writer *writer, const pleat_shape_report *rep
         write_format(writer, "\"status\": \"%s\", \"always_reached\": %s",
                      verdict_names[constraint->verdict],
                      constraint->is_always_reached ? "true" : "false");
-        write_member(writer, "condition", constraint->condition);
-        write_member(writer, "op", constraint->op);
-        write_member(writer, "message", constraint->message);
+        write_json_member(writer, "condition", constraint->condition);
+        write_json_member(writer, "op", constraint->op);
+        write_json_member(writer, "message", constraint->message);
         write_json_place(writer, report, constraint->table, constraint->line);
     }
 }
@@ -99,7 +93,7 @@ static void write_json(Writer *writer, const pleat_shape_report *report)
         write_text(writer, "\"call_lines\": [");
         write_call_lines(writer, &report->tables[i]);
         write_text(writer, "]");
-        write_member(writer, "function", report->tables[i].function);
+        write_json_member(writer, "function", report->tables[i].function);
         write_text(writer, "}");
     }
     write_format(writer, "],\n\"assumes_no_overflow\": %s}\n",

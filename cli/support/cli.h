@@ -78,7 +78,7 @@ typedef struct Command {
 Request parse_command_line(int count, char **words, pleat_argument *arguments,
                            const char **assumptions);
 
-/* NULL unless an entry or an argument was given. */
+/* NULL unless an entry, an argument or an assumption was given. */
 static inline const pleat_call *call_if_given(const pleat_call *call)
 {
     return call->argument_count > 0 || call->assumption_count > 0 || call->entry ? call : NULL;

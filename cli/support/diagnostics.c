@@ -100,7 +100,7 @@ char *read_line_of(const char *path, unsigned line)
 }
 
 /* Tools differ in how they count columns, so there is no caret. */
-static void print_own_line(FILE *stream, const pleat_diagnostic *diagnostic)
+static void print_source_line(FILE *stream, const pleat_diagnostic *diagnostic)
 {
     char *line = read_line_of(diagnostic->file, diagnostic->line);
     if (!line)
@@ -132,7 +132,7 @@ static void print_diagnostic(FILE *stream, const pleat_diagnostic *diagnostic, b
     if (diagnostic->file && diagnostic->column > 0)
         print_excerpt(stream, diagnostic);
     else if (diagnostic->file)
-        print_own_line(stream, diagnostic);
+        print_source_line(stream, diagnostic);
 }
 
 void print_diagnostics(FILE *stream, const pleat_context *context)
@@ -140,11 +140,12 @@ void print_diagnostics(FILE *stream, const pleat_context *context)
     size_t count;
     const pleat_diagnostic *diagnostics = pleat_diagnostics(context, &count);
     fflush(stdout);
-    bool has_own_lines = false;
+    bool has_source_lines = false;
     for (size_t i = 0; i < count; i++) {
         pleat_diagnostic diagnostic = diagnostics[i];
-        has_own_lines |= i + 1 < count && diagnostics[i + 1].file && diagnostics[i + 1].column == 0;
-        if (has_own_lines && diagnostic.file)
+        has_source_lines |=
+            i + 1 < count && diagnostics[i + 1].file && diagnostics[i + 1].column == 0;
+        if (has_source_lines && diagnostic.file)
             diagnostic.source_line_length =
                 without_location_alias(diagnostic.source_line, diagnostic.source_line_length);
         print_diagnostic(stream, &diagnostic, i == 0);

@@ -137,3 +137,9 @@ void write_json_string(Writer *writer, const char *text)
     write_escaped(writer, FOR_JSON, text);
     write_text(writer, "\"");
 }
+
+void write_json_member(Writer *writer, const char *key, const char *text)
+{
+    write_format(writer, ", \"%s\": ", key);
+    write_json_string(writer, text);
+}

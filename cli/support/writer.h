@@ -70,3 +70,5 @@ void write_escaped_bytes(Writer *writer, Escape escape, const char *bytes, size_
 void write_escaped(Writer *writer, Escape escape, const char *text);
 /* With its quotes. NULL is written as `null`. */
 void write_json_string(Writer *writer, const char *text);
+/* `, "key": "text"` */
+void write_json_member(Writer *writer, const char *key, const char *text);
