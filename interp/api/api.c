@@ -35,22 +35,23 @@ void api_locate_failure(void *data)
     api_note_location(owner, owner->failure.location);
 }
 
-void require_unspoiled(Context *context, const pleat_context *owner)
+void require_intact(Context *context, const pleat_context *owner)
 {
-    if (owner->is_spoiled)
+    if (owner->is_half_folded)
         fail(context, STATUS_USAGE, NOWHERE,
              "a fold of this module stopped half way, so it can only be freed");
 }
 
-static void run_job(pleat_context *owner, void (*job)(void *data), void *data)
+typedef void AnyJob(void *data);
+
+static void run_job(pleat_context *owner, AnyJob *job, void *data)
 {
     Context *context = owner->context;
-    require_unspoiled(context, owner);
+    require_intact(context, owner);
     context->user_functions = context->root->user_functions;
     context->calls_user_code = context->root->calls_user_code;
     job(data);
 }
-typedef void AnyJob(void *data);
 DEFINE_JOB_3(run_job, pleat_context *, AnyJob *, void *)
 
 static void keep_failure(pleat_context *owner)

@@ -24,8 +24,8 @@ struct pleat_context {
     size_t lender_count;
     /* Only a root has it: the owner whose diagnostics the user sees, or NULL. */
     pleat_context *last_failed;
-    /* A fold has stopped half way. */
-    bool is_spoiled;
+    /* A fold has failed part way, so the module can only be freed. */
+    bool is_half_folded;
     unsigned open_debuggers;
     /* Once its module has been folded: the ops and blocks that it still has, listed on demand. */
     Table parts;
@@ -67,15 +67,15 @@ struct pleat_module {
 /* A new owner under the root of `any`. Release it even if this fails. */
 pleat_status owner_start(pleat_context *any, pleat_context **started);
 void owner_release(pleat_context *owner);
-/* A copy of a copy borrows only from the modules that were read. This lets the copy in between go,
- * and keeps those for as long as the root. */
+/* A copy of a copy points only into the modules that were read. This releases the copy in between,
+ * and keeps those modules for as long as the root. */
 void owner_skip_copies(pleat_context *owner);
 /* Makes an owner's diagnostics, or with NULL none, the ones that the user sees. */
 void owner_hold_diagnostics(pleat_context *root, pleat_context *owner);
 /* Replaces each module that is not NULL with a copy. The copies have one new owner, so they share
  * their types. If this succeeds, the caller releases that owner. */
 pleat_status gather_modules(pleat_module **modules, size_t count);
-void require_unspoiled(Context *context, const pleat_context *owner);
+void require_intact(Context *context, const pleat_context *owner);
 /* Without any byte-order mark. */
 String text_of_source(const pleat_source *source);
 /* As pleat_read, but into the memory of an owner that exists. */

@@ -14,12 +14,12 @@ const pleat_location *api_location(Arena *arena, const Op *op)
     const pleat_location *caller = NULL;
     while (stack.frames.count > 0) {
         SourceFrame frame = LIST_POP(stack.frames);
-        pleat_location location = {copy_of(arena, frame.file),
-                                   frame.line,
-                                   frame.column,
-                                   copy_of(arena, frame.function),
-                                   stack.frames.count == 0 ? label : "",
-                                   caller};
+        pleat_location location = {.file = copy_of(arena, frame.file),
+                                   .line = frame.line,
+                                   .column = frame.column,
+                                   .function = copy_of(arena, frame.function),
+                                   .label = stack.frames.count == 0 ? label : "",
+                                   .caller = caller};
         caller = COPY_ARRAY(arena, &location, 1);
     }
     return caller;

@@ -161,7 +161,7 @@ static void import_modules(pleat_context *owner, pleat_module **modules, size_t 
             continue;
         if (original->owner->root != owner->root)
             fail(context, STATUS_USAGE, NOWHERE, "the two modules must be in one context");
-        require_unspoiled(context, original->owner);
+        require_intact(context, original->owner);
         owner->lenders[owner->lender_count++] = original->owner;
         original->owner->references++;
         pleat_module *copy = modules[i] = NEW(&context->arena, pleat_module);

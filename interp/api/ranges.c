@@ -16,13 +16,13 @@ bool range_of_fact(Context *context, const Type *type, Fact fact, pleat_range *r
         return false;
     Fact scalar = type_is_aggregate(type) ? fact_element_range(context, type, fact) : fact;
     Range wide = range_of(context, narrow_width(type), scalar);
-    *range = (pleat_range){(int64_t)wide.as_signed.min.low,
-                           (int64_t)wide.as_signed.max.low,
-                           wide.as_unsigned.min.low,
-                           wide.as_unsigned.max.low,
-                           wide.zeros.low,
-                           wide.ones.low,
-                           wide.divisor.low};
+    *range = (pleat_range){.smin = (int64_t)wide.as_signed.min.low,
+                           .smax = (int64_t)wide.as_signed.max.low,
+                           .umin = wide.as_unsigned.min.low,
+                           .umax = wide.as_unsigned.max.low,
+                           .known_zero = wide.zeros.low,
+                           .known_one = wide.ones.low,
+                           .multiple_of = wide.divisor.low};
     return true;
 }
 

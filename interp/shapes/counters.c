@@ -119,7 +119,7 @@ static Table open_ops_of(ShapeAnalysis *shapes, const Specialisation *specialisa
 }
 
 /* The demands were judged together, so one condition stands for them all. */
-static void settle(Relations *relations, const OpenOp *open)
+static void apply_judgement(Relations *relations, const OpenOp *open)
 {
     const Judgement *judgement = &open->judgement;
     bool has_condition = judgement->standing == MAY_BE_MET && judgement->condition &&
@@ -146,5 +146,5 @@ void judge_with_counters(ShapeAnalysis *shapes, const Specialisation *specialisa
     }
     for (uint32_t i = 0; i < ops.count; i++)
         if (((const OpenOp *)ops.entries[i].value)->was_judged)
-            settle(&shapes->relations, ops.entries[i].value);
+            apply_judgement(&shapes->relations, ops.entries[i].value);
 }

@@ -193,6 +193,6 @@ pleat_status pleat_fold(pleat_module *module, const pleat_call *call)
     status = shapes_attempt(&shapes, call ? specialise_module : fold_whole);
     if (status == PLEAT_OK)
         status = api_attempt(owner, tidy_resources, module->module);
-    owner->is_spoiled = status == PLEAT_LIMIT || status == PLEAT_CANCELLED;
+    owner->is_half_folded = status == PLEAT_LIMIT || status == PLEAT_CANCELLED;
     return status;
 }
