@@ -91,8 +91,8 @@ static void watch_instruction(const Machine *machine, void *data)
     Debugger *debugger = walker->debugger;
     if (!begins_op(walker, machine))
         return;
-    debugger->visit.place.spot.op = walker->ops_begun++;
-    if (is_before(debugger->visit.place.spot, walker->walk.from.spot))
+    debugger->visit.place.time.op = walker->ops_begun++;
+    if (is_before(debugger->visit.place.time, walker->walk.from.time))
         return;
     if (walker->walk.sees(debugger, walker->walk.data))
         abandon(walker, WALK_STOPPED);
@@ -173,8 +173,8 @@ static void run_inspected(Body body, const Fact *arguments, Fact *results)
     }
     Debugger *debugger = walker->debugger;
     const BodyWalk *walk = &walker->walk;
-    bool is_watched = walk->sees && walker->inspector.run >= walk->from.spot.run;
-    debugger->visit.place.spot = (BodyTime){walker->inspector.run};
+    bool is_watched = walk->sees && walker->inspector.run >= walk->from.time.run;
+    debugger->visit.place.time = (BodyTime){walker->inspector.run};
     if (is_watched || walk->from.position)
         note_run(walker, block_of_body(walk->from.kernel, body), arguments);
     if (walk->may_pause && walker->inspector.run % OPS_PER_POLL == 0)
@@ -226,13 +226,13 @@ WalkEnd walk_body(Debugger *debugger, BodyWalk walk)
     visit->place = walk.from;
     visit->depth = debugger->machine.depth;
     visit->resumes_at = top_frame(&debugger->machine)->at;
-    visit->has_side_effects = !is_harmless(context, kernel);
-    Walker walker = {{.position = walk.from.position, .operand = walk.from.operand},
-                     debugger,
-                     walk,
+    visit->has_side_effects = !has_no_side_effects(context, kernel);
+    Walker walker = {.inspector = {.position = walk.from.position, .operand = walk.from.operand},
+                     .debugger = debugger,
+                     .walk = walk,
                      .end = WALK_FAILED};
     if (walk.sees && !walk.from.position && !visit->has_side_effects)
-        walker.inspector.first_wanted = walk.from.spot.run;
+        walker.inspector.first_wanted = walk.from.time.run;
     WalkEnd end = run_walker(&walker);
     if (end == WALK_ENDED)
         travel_to(debugger, debugger->now.step);
@@ -270,18 +270,18 @@ void go_inside(Debugger *debugger, BodyPlace place)
 
 typedef struct LastSeen {
     BodyWalk walk;
-    BodyTime end, spot;
+    BodyTime end, time;
     bool is_found;
 } LastSeen;
 
 static bool note_if_seen(Debugger *debugger, void *data)
 {
     LastSeen *last = data;
-    BodyTime spot = debugger->visit.place.spot;
-    if (!is_before(spot, last->end))
+    BodyTime time = debugger->visit.place.time;
+    if (!is_before(time, last->end))
         return true;
     if (last->walk.sees(debugger, last->walk.data)) {
-        last->spot = spot;
+        last->time = time;
         last->is_found = true;
     }
     return false;
@@ -296,7 +296,7 @@ WalkEnd go_to_last_seen(Debugger *debugger, BodyWalk walk, BodyTime end)
     travel_to(debugger, debugger->now.step);
     if (was_paused || !last.is_found)
         return was_paused ? WALK_PAUSED : WALK_ENDED;
-    walk.from.spot = last.spot;
+    walk.from.time = last.time;
     go_inside(debugger, walk.from);
     return WALK_STOPPED;
 }
@@ -358,7 +358,7 @@ void put_visit(Text *text, const Debugger *debugger)
         put(text, "iteration ");
         put_integers(text, (Integers){visit->indices, visit->loop_count});
     } else {
-        put_format(text, "run %lld of the body", (long long)visit->place.spot.run + 1);
+        put_format(text, "run %lld of the body", (long long)visit->place.time.run + 1);
     }
     put_format(text, " of %s", op_name(visit->place.kernel));
 }

@@ -12,12 +12,11 @@
 
 /* Whether running the op again, with its regions, changes nothing. If it does, the debugger must
  * stand right before the op, and be restored afterwards. */
-bool is_harmless(Context *context, const Op *op);
+bool has_no_side_effects(Context *context, const Op *op);
 /* Whether, besides, it reads no buffer, so that it does the same whenever it is run. */
-bool is_timeless(Context *context, const Op *op);
+bool depends_only_on_operands(Context *context, const Op *op);
 /* The op's operands in the innermost frame, in scratch memory. Each tensor is packed and has
- * storage that no other shares, so an element's address says which it is. Its results follow them.
- */
+ * storage of its own, so an element's address says which it is. Room for the results follows. */
 Fact *distinct_operands(Debugger *debugger, const Op *op);
 /* Runs the op on those, outside history and without output. If it fails, the frames stay as they
  * were at the failure. */
@@ -34,7 +33,7 @@ const Op *stop_for(const Debugger *debugger, const Op *op);
 
 /* A run of a kernel, through its body. */
 typedef struct BodyWalk {
-    /* The kernel, which is in the innermost frame, and the first spot that is looked at. */
+    /* The kernel, which is in the innermost frame, and the first time that is looked at. */
     BodyPlace from;
     /* Called before each op from there on. True stops there. It may be NULL. */
     bool (*sees)(Debugger *debugger, void *data);
@@ -47,17 +46,16 @@ typedef struct BodyWalk {
 
 typedef enum WalkEnd { WALK_STOPPED, WALK_PAUSED, WALK_FAILED, WALK_ENDED } WalkEnd;
 
-/* Unless it has ended, the debugger is then inside. After a failure the context says what it was.
- */
+/* The debugger is then inside, except after WALK_ENDED. The context has any failure. */
 WalkEnd walk_body(Debugger *debugger, BodyWalk walk);
 /* Goes to a place that a walk has been at. */
 void go_inside(Debugger *debugger, BodyPlace place);
-/* Goes to the last spot from `walk.from` on, and before `end`, that the walk `sees`. If there is
+/* Goes to the last time from `walk.from` on, and before `end`, that the walk `sees`. If there is
  * none, or it is paused, the debugger is left before the kernel. */
 WalkEnd go_to_last_seen(Debugger *debugger, BodyWalk walk, BodyTime end);
-/* Runs a job before the kernel that the debugger is inside, if any, and comes back to the spot. */
+/* Runs a job before the kernel that the debugger is inside, if any, and then returns inside. */
 void with_kernel_undone(Debugger *debugger, void (*job)(void *data), void *data);
-/* For travel_to, which mends what this may leave torn. */
+/* For travel_to, which restores a snapshot if the kernel has had side effects. */
 void leave_body(Debugger *debugger);
 
 /* Whether the debugger is inside, and the value of that frame is one of the visit's. */

@@ -54,8 +54,6 @@ typedef struct Stops {
     const Location *line;
 } Stops;
 
-/* The ops of the program's functions, without those that the user has typed. */
-OpList program_ops(const Debugger *debugger);
 /* Fails if there are none. Of consecutive ops that come from one line it gives only the first,
  * unless it `wants_all`. */
 Stops stops_at(Debugger *debugger, const char *place, bool wants_all);

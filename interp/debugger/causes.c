@@ -5,13 +5,18 @@
 
 enum { MOST_LISTED = 4 };
 
+static bool is_poison_or_unknown(Fact fact)
+{
+    if (fact.kind != FACT_ARRAY)
+        return !fact_is_number(fact);
+    return is_buffer(fact) ? fact.array->storage->has_escaped : array_has_poison(fact.array);
+}
+
 Taint taint_of(Context *context, const Type *type, Fact fact)
 {
     if (fact.kind == FACT_TUPLE)
         return UNTAINTED;
-    if (fact.kind != FACT_ARRAY ? !fact_is_number(fact)
-        : is_buffer(fact)       ? fact.array->storage->has_escaped
-                                : array_has_poison(fact.array))
+    if (is_poison_or_unknown(fact))
         return POISON_OR_UNKNOWN;
     NonFinite kinds = non_finite_in(context, (TypedFact){type, fact}, A_NAN | AN_INFINITY);
     if (kinds & A_NAN)

@@ -57,8 +57,9 @@ struct pleat_debugger {
     /* The sides picked so far for the next op, which may have several conditions. */
     BranchChoices picks;
     uint64_t next_poll;
-    /* As in a pleat_call, and the step that was last stopped at for it, which is then let pass. */
+    /* As in a pleat_call. */
     unsigned stop_on;
+    /* The step at which that last stopped the program. The next move runs it. */
     uint64_t excused_step;
     BodyVisit visit;
     /* What the user's d0, d1 and so on name. They have no place in the IR. */
@@ -70,7 +71,8 @@ struct pleat_debugger {
 
     /* The selected frame, counted from the innermost. */
     size_t selected;
-    /* The user sees each expansion as a frame too. So many of that frame's are passed over. */
+    /* The user sees each expansion as a frame too. This one is counted from the innermost of the
+     * selected frame's. */
     size_t selected_expansion;
     LIST(struct Breakpoint *) breakpoints;
     unsigned breakpoints_made;

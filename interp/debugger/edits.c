@@ -112,7 +112,7 @@ DEFINE_JOB_3(edit, Debugger *, const char *, const char *)
 /* Inside a kernel, the edit holds from the kernel's start. */
 static void edit_anywhere(Debugger *debugger, const char *target, const char *literal)
 {
-    require_lasting(debugger, target, "set a value of");
+    require_outer_value(debugger, target, "set a value of");
     with_kernel_undone(debugger, JOB(edit, debugger, target, literal));
 }
 DEFINE_JOB_3(edit_anywhere, Debugger *, const char *, const char *)

@@ -139,16 +139,16 @@ static bool is_of_body(const Debugger *debugger, const Value *value)
            (!binding_of(debugger, value) && is_of_visit(debugger, value, selected_depth(debugger)));
 }
 
-void require_lasting(Debugger *debugger, const char *text, const char *action)
+void require_outer_value(Debugger *debugger, const char *text, const char *action)
 {
     Expression expression;
     parse_and_select(debugger, text, &expression);
-    bool is_passing =
+    bool is_inner =
         is_of_body(debugger, expression.value) || selected_depth(debugger) > debugger->visit.depth;
     for (uint32_t i = 0; i < expression.subscripts.count; i++)
-        is_passing |= expression.subscripts.items[i].value &&
-                      is_of_body(debugger, expression.subscripts.items[i].value);
-    if (is_passing)
+        is_inner |= expression.subscripts.items[i].value &&
+                    is_of_body(debugger, expression.subscripts.items[i].value);
+    if (is_inner)
         require_outside(debugger, action);
 }
 

@@ -37,7 +37,7 @@ Selection select_from(Debugger *debugger, const Frame *frame, const Expression *
 /* In the selected frame. Refuses one that has a problem. The expression is in scratch memory. */
 Selection parse_and_select(Debugger *debugger, const char *text, Expression *expression);
 /* Inside a kernel, refuses an expression that names a value of its body. */
-void require_lasting(Debugger *debugger, const char *text, const char *action);
+void require_outer_value(Debugger *debugger, const char *text, const char *action);
 /* Written as an argument is. */
 Fact parse_literal_of(Debugger *debugger, const char *text, const Type *type);
 

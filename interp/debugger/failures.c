@@ -9,7 +9,7 @@ static bool sees_nothing(UNUSED Debugger *debugger, UNUSED void *data)
 static bool has_run_too_long(Debugger *debugger, UNUSED const Fact *yields, UNUSED void *data)
 {
     enum { MOST_RUNS = 1 << 22 };
-    return debugger->visit.place.spot.run >= MOST_RUNS;
+    return debugger->visit.place.time.run >= MOST_RUNS;
 }
 
 /* Fails as the kernel did, but at an op of its body, if that can be found in a few seconds. The
@@ -20,7 +20,7 @@ static void fail_inside(Debugger *debugger, unsigned stop_on)
         {next_op(debugger)}, .has_run = has_run_too_long, .may_pause = true, .stop_on = stop_on};
     if (walk_body(debugger, walk) == WALK_FAILED && next_op(debugger) != walk.from.kernel) {
         walk = (BodyWalk){
-            {walk.from.kernel, {debugger->visit.place.spot.run}}, sees_nothing, .stop_on = stop_on};
+            {walk.from.kernel, {debugger->visit.place.time.run}}, sees_nothing, .stop_on = stop_on};
         if (walk_body(debugger, walk) == WALK_FAILED)
             fail_again(debugger->context);
     }

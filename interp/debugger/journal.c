@@ -2,17 +2,18 @@
 
 enum { MOST_ENTRIES = 1 << 21 };
 
-/* A total, or a zero that was copied, may be the zero that its array was made with. */
+/* MARKED_IF_WRITTEN is for an element that may still be the zero that its array was made with, as
+ * a total may. It is no loss if no write explains that. */
 typedef enum Mark { UNMARKED, MARKED_IF_WRITTEN, MARKED } Mark;
 
 /* A storage that the journal has seen, and retains. */
-typedef struct Ledger {
+typedef struct TrackedStorage {
     Storage *storage;
     /* Its size then: a buffer may be freed by the op. */
     size_t size;
     /* One for each byte. NULL until one is marked. */
     uint8_t *marks;
-} Ledger;
+} TrackedStorage;
 
 /* An ArrayWrite, with copies of its views. One that sets a single element has its `value`. */
 typedef struct JournalEntry {
@@ -26,7 +27,7 @@ struct Journal {
     Context *context;
     Arena arena;
     /* By the address of the storage. */
-    Table ledgers;
+    Table storages;
     LIST(JournalEntry) entries;
     bool has_overflowed;
     /* The element that was last read, and its value, which is retained. */
@@ -38,27 +39,27 @@ struct Journal {
 
 /* Recording. */
 
-static Ledger *find_ledger(const Journal *journal, const Storage *storage)
+static TrackedStorage *find_tracked(const Journal *journal, const Storage *storage)
 {
-    return table_find(&journal->ledgers, KEY_AT(&storage));
+    return table_find(&journal->storages, KEY_AT(&storage));
 }
 
-static Ledger *ledger_of(Journal *journal, Storage *storage)
+static TrackedStorage *track(Journal *journal, Storage *storage)
 {
-    Ledger *ledger = find_ledger(journal, storage);
-    if (ledger)
-        return ledger;
-    ledger = COPY_ARRAY(&journal->arena, (&(Ledger){storage, storage->size}), 1);
-    table_insert(&journal->arena, &journal->ledgers, KEY_AT(&ledger->storage))->value = ledger;
+    TrackedStorage *tracked = find_tracked(journal, storage);
+    if (tracked)
+        return tracked;
+    tracked = COPY_ARRAY(&journal->arena, (&(TrackedStorage){storage, storage->size}), 1);
+    table_insert(&journal->arena, &journal->storages, KEY_AT(&tracked->storage))->value = tracked;
     object_retain(&storage->object);
-    return ledger;
+    return tracked;
 }
 
 /* A kernel may go on to change its views. */
 static Array keep_view(Journal *journal, const Array *view)
 {
     Array kept = *view;
-    ledger_of(journal, view->storage);
+    track(journal, view->storage);
     if (view->rank > 0) {
         kept.extents = COPY_ARRAY(&journal->arena, view->extents, view->rank);
         kept.strides = COPY_ARRAY(&journal->arena, view->strides, view->rank);
@@ -124,10 +125,10 @@ void journal_free(Journal *journal)
 {
     Context *context = journal->context;
     journal_stop(journal);
-    for (uint32_t i = 0; i < journal->ledgers.count; i++) {
-        Ledger *ledger = journal->ledgers.entries[i].value;
-        block_free(context, ledger->marks);
-        object_release(context, &ledger->storage->object);
+    for (uint32_t i = 0; i < journal->storages.count; i++) {
+        TrackedStorage *tracked = journal->storages.entries[i].value;
+        block_free(context, tracked->marks);
+        object_release(context, &tracked->storage->object);
     }
     for (uint32_t i = 0; i < journal->entries.count; i++)
         fact_release(context, journal->entries.items[i].value);
@@ -138,9 +139,9 @@ void journal_free(Journal *journal)
 
 /* Marks. Each byte has one, since views may cut a storage into elements of different sizes. */
 
-static Mark mark_in(const Ledger *ledger, const Array *view, int64_t place)
+static Mark mark_in(const TrackedStorage *tracked, const Array *view, int64_t place)
 {
-    const uint8_t *marks = ledger->marks + array_byte(view, place);
+    const uint8_t *marks = tracked->marks + array_byte(view, place);
     uint8_t greatest = UNMARKED;
     for (size_t i = 0; i < view->element->size; i++)
         greatest = marks[i] > greatest ? marks[i] : greatest;
@@ -149,11 +150,11 @@ static Mark mark_in(const Ledger *ledger, const Array *view, int64_t place)
 
 static void add_mark(Journal *journal, const Array *view, int64_t place, Mark mark)
 {
-    Ledger *ledger = ledger_of(journal, view->storage);
-    if (!ledger->marks)
-        ledger->marks = block_allocate(journal->context, ledger->size);
-    if (mark > mark_in(ledger, view, place))
-        memset(ledger->marks + array_byte(view, place), (int)mark, view->element->size);
+    TrackedStorage *tracked = track(journal, view->storage);
+    if (!tracked->marks)
+        tracked->marks = block_allocate(journal->context, tracked->size);
+    if (mark > mark_in(tracked, view, place))
+        memset(tracked->marks + array_byte(view, place), (int)mark, view->element->size);
 }
 
 void journal_mark(Journal *journal, const Array *element)
@@ -190,16 +191,16 @@ static Integers extents_where(const Array *view, bool repeating, int64_t *extent
 static void take_marks(Journal *journal, const Array *target, TakenList *taken)
 {
     Arena *scratch = &journal->context->scratch;
-    const Ledger *ledger = find_ledger(journal, target->storage);
+    const TrackedStorage *tracked = find_tracked(journal, target->storage);
     int64_t extents[MAX_RANK];
-    if (!ledger->marks)
+    if (!tracked->marks)
         return;
     EACH_POSITION (cursor, extents_where(target, false, extents)) {
         int64_t place = array_place(target, cursor.position);
-        Mark mark = mark_in(ledger, target, place);
+        Mark mark = mark_in(tracked, target, place);
         if (mark == UNMARKED)
             continue;
-        memset(ledger->marks + array_byte(target, place), UNMARKED, target->element->size);
+        memset(tracked->marks + array_byte(target, place), UNMARKED, target->element->size);
         LIST_PUSH(scratch, taken,
                   (Taken){target, COPY_ARRAY(scratch, cursor.position, target->rank), mark});
     }
@@ -220,7 +221,7 @@ static void mark_source(Journal *journal, const JournalEntry *entry, const Array
 /* A storage of one element is a splat, and stands for a scalar. */
 static bool is_splat_storage(const Journal *journal, const Array *view)
 {
-    return find_ledger(journal, view->storage)->size == view->element->size;
+    return find_tracked(journal, view->storage)->size == view->element->size;
 }
 
 static bool carry_through(Journal *journal, const JournalEntry *entry)
@@ -248,10 +249,10 @@ static bool is_of_operand(const Storage *storage, const Fact *operands, size_t c
 }
 
 /* Zeros that nothing has written are padding. */
-static bool has_lost_marks(const Ledger *ledger)
+static bool has_lost_marks(const TrackedStorage *tracked)
 {
-    for (size_t i = 0; ledger->marks && i < ledger->size && i < ledger->storage->size; i++)
-        if (ledger->marks[i] == MARKED && ledger->storage->bytes[i] != 0)
+    for (size_t i = 0; tracked->marks && i < tracked->size && i < tracked->storage->size; i++)
+        if (tracked->marks[i] == MARKED && tracked->storage->bytes[i] != 0)
             return true;
     return false;
 }
@@ -263,9 +264,9 @@ bool journal_carry_back(Journal *journal, const Fact *operands, size_t count)
     for (uint32_t i = journal->entries.count; i-- > 0;)
         if (!carry_through(journal, &journal->entries.items[i]))
             return false;
-    for (uint32_t i = 0; i < journal->ledgers.count; i++) {
-        const Ledger *ledger = journal->ledgers.entries[i].value;
-        if (!is_of_operand(ledger->storage, operands, count) && has_lost_marks(ledger))
+    for (uint32_t i = 0; i < journal->storages.count; i++) {
+        const TrackedStorage *tracked = journal->storages.entries[i].value;
+        if (!is_of_operand(tracked->storage, operands, count) && has_lost_marks(tracked))
             return false;
     }
     return true;
@@ -273,13 +274,13 @@ bool journal_carry_back(Journal *journal, const Fact *operands, size_t count)
 
 bool journal_has_marks(const Journal *journal, const Array *array)
 {
-    const Ledger *ledger = find_ledger(journal, array->storage);
-    return ledger && ledger->marks;
+    const TrackedStorage *tracked = find_tracked(journal, array->storage);
+    return tracked && tracked->marks;
 }
 
 bool journal_is_marked(const Journal *journal, const Array *array, int64_t place)
 {
-    return mark_in(find_ledger(journal, array->storage), array, place) != UNMARKED;
+    return mark_in(find_tracked(journal, array->storage), array, place) != UNMARKED;
 }
 
 bool journal_used_scalar(const Journal *journal, Fact scalar)

@@ -1,5 +1,4 @@
-/* Finds the elements of its operands that an op read for one element that it wrote, whatever the
- * op.
+/* Finds which elements of its operands any op read, in order to write one element.
  *
  * The op's kernel is run again while a journal records its copies, maps and nests: see observer.h.
  * Then a mark is put on the element, and is carried back through the journal, from each target to

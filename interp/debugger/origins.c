@@ -122,7 +122,7 @@ static void explain_handing(Inquiry *inquiry, Provenance *finding, PastValue ori
     travel_to(debugger, origin.step);
     if (!op_has(owner, FUNCTION))
         add_whole_operands(debugger, finding, owner, origin.depth);
-    finding->is_vague = origin.position && finding->causes.count > 0;
+    finding->has_whole_causes = origin.position && finding->causes.count > 0;
 }
 
 /* The last step up to the origin's at which the user set its value, or NEVER. */
@@ -161,9 +161,9 @@ static void explain_computing(Debugger *debugger, Provenance *finding, PastValue
 static bool needs_its_time(Debugger *debugger, PastValue origin)
 {
     const Op *op = result_op(origin.value);
-    return takes_buffer(op) ||
-           (is_one_element(origin) && may_be_rerun(op) &&
-            (origin.depth != debugger->machine.depth || !is_timeless(debugger->context, op)));
+    return takes_buffer(op) || (is_one_element(origin) && may_be_rerun(op) &&
+                                (origin.depth != debugger->machine.depth ||
+                                 !depends_only_on_operands(debugger->context, op)));
 }
 
 static void explain_origin(Inquiry *inquiry, Provenance *finding, PastValue origin)
@@ -189,7 +189,7 @@ static void explain_origin(Inquiry *inquiry, Provenance *finding, PastValue orig
         put(&finding->line, " from an element that ");
         explain_element(inquiry, finding, element);
     } else {
-        bool may_have_written = may_be_rerun(op) && !is_harmless(debugger->context, op);
+        bool may_have_written = may_be_rerun(op) && !has_no_side_effects(debugger->context, op);
         travel_to(debugger, origin.step - (is_found && may_have_written));
         explain_computing(debugger, finding, origin);
     }
@@ -210,8 +210,7 @@ static bool is_leaving(Debugger *debugger, void *data)
            frame_op(&frames[origin->depth - 1]) == result_op(origin->value);
 }
 
-/* The op that handed the value on, with the debugger standing in that op's frame or a deeper one.
- */
+/* The op that handed the value on. The debugger is left in its frame, or in a deeper one. */
 static const Op *find_giver_in_body(Debugger *debugger, PastValue origin, size_t *depth)
 {
     const Op *owner = owner_of(origin.value);
@@ -222,9 +221,9 @@ static const Op *find_giver_in_body(Debugger *debugger, PastValue origin, size_t
         return is_parameter ? frame_op(&debugger->machine.frames[*depth - 1]) : NULL;
     }
     BodyPlace from = *origin.inside;
-    from.spot.op = 0;
+    from.time.op = 0;
     if (go_to_last_seen(debugger, (BodyWalk){from, is_leaving, .data = &origin},
-                        origin.inside->spot) != WALK_STOPPED)
+                        origin.inside->time) != WALK_STOPPED)
         return NULL;
     *depth = debugger->machine.depth;
     return next_op(debugger);
@@ -257,7 +256,7 @@ static bool is_standing_at(const Debugger *debugger, PastValue origin)
     const BodyPlace *there = origin.inside;
     return debugger->visit.is_inside && debugger->now.step == origin.step &&
            here->kernel == there->kernel && here->position == there->position &&
-           here->spot.run == there->spot.run && here->spot.op == there->spot.op;
+           here->time.run == there->time.run && here->time.op == there->time.op;
 }
 
 static void go_to_origin(Debugger *debugger, PastValue origin)
@@ -277,8 +276,7 @@ static Fact unboxed_scalar(Context *context, Fact fact)
                                                             : fact;
 }
 
-/* An argument of a body stands for the operand's element, unless an earlier iteration changed it.
- */
+/* A body's argument stands for the operand's element, unless an earlier iteration changed that. */
 static PastValue past_argument(Debugger *debugger, PastValue origin)
 {
     Context *context = debugger->context;
@@ -390,7 +388,7 @@ Provenance examine_origin(Inquiry *inquiry, PastValue origin)
     } else {
         explain_origin(inquiry, &finding, origin);
     }
-    put(&finding.line, finding.is_vague ? ", on whole operands" : "");
+    put(&finding.line, finding.has_whole_causes ? ", on whole operands" : "");
     temporaries_drop(debugger->context, mark);
     return finding;
 }

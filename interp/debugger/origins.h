@@ -40,7 +40,7 @@ typedef struct Provenance {
     /* An element was only handed on or moved, or the op is part of a body. */
     bool is_minor;
     /* It is about one element, but the causes are whole operands. */
-    bool is_vague;
+    bool has_whole_causes;
 } Provenance;
 
 /* Watches for a write to the inquiry's element, which may leave it as it was. */
@@ -63,18 +63,17 @@ typedef struct Inquiry {
     Fact seen;
     bool was_sound;
     LIST(const Instruction *) moves;
-    /* What has been shown: the values with their causes, how many lines, and the last call sites.
-     */
+    /* The values whose causes have been shown. */
     PastValueList expanded;
     size_t line_count;
+    /* Those that were shown last. */
     String call_sites;
 } Inquiry;
 STARTS_WITH(Inquiry, search);
 
 /* causes.c. All are about the present state. */
 
-/* Of an array, the foremost taint of any element. A buffer's poison is only memory yet unwritten.
- */
+/* Of an array, the first taint that any element has. Unwritten memory in a buffer is none. */
 Taint taint_of(Context *context, const Type *type, Fact fact);
 /* The position of the first element with a taint that the array has. */
 void find_tainted(Context *context, const Array *array, Taint taint, int64_t *position);

@@ -16,7 +16,8 @@ static void add_stop(const Debugger *debugger, OpList *stops, const Op *op)
         LIST_PUSH(&debugger->context->scratch, stops, op);
 }
 
-OpList program_ops(const Debugger *debugger)
+/* The ops of the program's functions, without those that the user has typed. */
+static OpList program_ops(const Debugger *debugger)
 {
     OpList all = {0};
     for (uint32_t i = 0; i < debugger->procedures.count; i++) {
@@ -107,7 +108,7 @@ static bool enters_line(const Op *op, LineSearch search)
     return !is_on_line(before ? before : op_parent(op), search);
 }
 
-static Stops stops_at_own_line(Debugger *debugger, LineSearch search, bool wants_all)
+static Stops stops_at_source_line(Debugger *debugger, LineSearch search, bool wants_all)
 {
     OpList all = program_ops(debugger);
     for (uint32_t i = 0; i < all.count; i++)
@@ -215,5 +216,5 @@ Stops stops_at(Debugger *debugger, const char *place, bool wants_all)
     if (search.file.length == 0 || names_the_module(debugger, search.file))
         return stops_at_line(debugger, search.line);
     Stops defining = stops_in_definitions(debugger, search);
-    return defining.ops.count > 0 ? defining : stops_at_own_line(debugger, search, wants_all);
+    return defining.ops.count > 0 ? defining : stops_at_source_line(debugger, search, wants_all);
 }

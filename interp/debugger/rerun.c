@@ -2,7 +2,7 @@
 #include "interp/debugger/bodies.h"
 #include "ops/eval/dispatch.h"
 
-bool is_harmless(Context *context, const Op *op)
+bool has_no_side_effects(Context *context, const Op *op)
 {
     if (op->info->def.flow)
         return false;
@@ -16,13 +16,13 @@ bool is_harmless(Context *context, const Op *op)
     return true;
 }
 
-bool is_timeless(Context *context, const Op *op)
+bool depends_only_on_operands(Context *context, const Op *op)
 {
     OpList ops = ops_within(context, op);
     for (uint32_t i = 0; i < ops.count; i++)
         if (takes_buffer(ops.items[i]))
             return false;
-    return is_harmless(context, op);
+    return has_no_side_effects(context, op);
 }
 
 static bool is_distinct(const Fact *facts, size_t number)

@@ -113,12 +113,12 @@ static size_t count_delivered(Debugger *debugger, size_t length)
     History *history = &debugger->history;
     if (debugger->now.step < history->furthest_step)
         return length;
-    size_t before = history->partial_step == debugger->now.step ? history->partial_output : 0;
-    size_t start = debugger->op_output;
+    size_t delivered = history->partial_step == debugger->now.step ? history->partial_output : 0;
+    size_t ahead = delivered > debugger->op_output ? delivered - debugger->op_output : 0;
     debugger->op_output += length;
     history->partial_step = debugger->now.step;
-    history->partial_output = before > debugger->op_output ? before : debugger->op_output;
-    return length - (history->partial_output - (before > start ? before : start));
+    history->partial_output = delivered > debugger->op_output ? delivered : debugger->op_output;
+    return ahead < length ? ahead : length;
 }
 
 static void deliver_output(void *target, const char *bytes, size_t length)

@@ -181,7 +181,7 @@ static bool is_at_yield(Debugger *debugger, UNUSED void *data)
 static bool follow_into_body(const Tracing *tracing, BodyPlace place, int64_t run)
 {
     Debugger *debugger = tracing->debugger;
-    place.spot.run = run;
+    place.time.run = run;
     if (walk_body(debugger, (BodyWalk){place, is_at_yield}) != WALK_STOPPED)
         return false;
     const Value *yielded = next_op(debugger)->operands[yield_number(&place)];
@@ -305,7 +305,7 @@ static void observe(void *data)
     Debugger *debugger = tracing->debugger;
     const Op *op = tracing->output.op;
     const Instruction *at = top_frame(&debugger->machine)->at;
-    debugger->is_torn = !is_harmless(debugger->context, op);
+    debugger->is_torn = !has_no_side_effects(debugger->context, op);
     bool has_run = rerun(debugger, op, observation->facts) == STATUS_OK;
     journal_stop(observation->journal);
     bool is_traced =
@@ -328,7 +328,7 @@ static bool follow_kernel(const Tracing *tracing)
     Debugger *debugger = tracing->debugger;
     Context *context = debugger->context;
     const Op *op = tracing->output.op;
-    if (debugger->visit.is_inside && (op_region_count(op) > 0 || !is_harmless(context, op)))
+    if (debugger->visit.is_inside && (op_region_count(op) > 0 || !has_no_side_effects(context, op)))
         return false;
     KernelTracing observation = {tracing, .facts = distinct_operands(debugger, op)};
     for (size_t i = 0; i < op->operand_count; i++)
@@ -382,5 +382,5 @@ void add_sources(Debugger *debugger, Provenance *finding, OpOutput output)
     if (is_rerun && (follow_nest(&tracing) || follow_kernel(&tracing)))
         return;
     add_whole_operands(debugger, finding, output.op, output.depth);
-    finding->is_vague = is_rerun && !op_has(output.op, GIVES_EXTENT | ALLOCATES);
+    finding->has_whole_causes = is_rerun && !op_has(output.op, GIVES_EXTENT | ALLOCATES);
 }

@@ -6,14 +6,14 @@
 
 enum { CHUNK = 2048 };
 
-typedef struct Tally {
+typedef struct Statistics {
     int64_t finite_count, nan_count, infinity_count, poison_count;
     /* Of the finite elements: the numbers, in row-major order, of the least and the greatest. */
     int64_t least, greatest;
     double low, high;
     /* Each term is scaled down first, so that the sum cannot overflow. */
     double scale, sum;
-} Tally;
+} Statistics;
 
 /* An infinity if it is one, and never just for being too large. */
 static double as_double(Context *context, const Type *type, Fact number)
@@ -59,43 +59,43 @@ static bool is_poison_at(const Array *packed, int64_t n)
            memchr(defined + array_byte(packed, packed->offset + n), 0, packed->element->size);
 }
 
-INLINE void add_value(Tally *tally, int64_t n, double value)
+INLINE void add_value(Statistics *statistics, int64_t n, double value)
 {
     if (!isfinite(value)) {
-        tally->nan_count += isnan(value) != 0;
-        tally->infinity_count += isinf(value) != 0;
+        statistics->nan_count += isnan(value) != 0;
+        statistics->infinity_count += isinf(value) != 0;
         return;
     }
-    tally->finite_count++;
-    tally->sum += value * tally->scale;
-    if (UNLIKELY(value < tally->low)) {
-        tally->low = value;
-        tally->least = n;
+    statistics->finite_count++;
+    statistics->sum += value * statistics->scale;
+    if (UNLIKELY(value < statistics->low)) {
+        statistics->low = value;
+        statistics->least = n;
     }
-    if (UNLIKELY(value > tally->high)) {
-        tally->high = value;
-        tally->greatest = n;
+    if (UNLIKELY(value > statistics->high)) {
+        statistics->high = value;
+        statistics->greatest = n;
     }
 }
 
-static Tally tally_of(Context *context, const Array *packed)
+static Statistics statistics_of(Context *context, const Array *packed)
 {
     int64_t total = array_count(packed);
-    Tally tally = {.low = INFINITY, .high = -INFINITY};
-    tally.scale = ldexp(1, -1 - ilogb((double)total));
+    Statistics statistics = {.low = INFINITY, .high = -INFINITY};
+    statistics.scale = ldexp(1, -1 - ilogb((double)total));
     if (packed->storage->defined && packed->storage->poison_count == packed->storage->size)
-        return (Tally){.poison_count = total};
+        return (Statistics){.poison_count = total};
     for (int64_t first = 0; first < total; first += CHUNK) {
         double values[CHUNK];
         int64_t count = smaller(CHUNK, total - first);
         read_chunk(context, packed, first, (size_t)count, values);
         for (int64_t i = 0; i < count; i++)
             if (is_poison_at(packed, first + i))
-                tally.poison_count++;
+                statistics.poison_count++;
             else
-                add_value(&tally, first + i, values[i]);
+                add_value(&statistics, first + i, values[i]);
     }
-    return tally;
+    return statistics;
 }
 
 static void put_count(Text *text, int64_t count, const char *one, const char *several)
@@ -105,23 +105,24 @@ static void put_count(Text *text, int64_t count, const char *one, const char *se
 }
 
 /* What a broadcast repeats is read once. */
-static void put_tally(Text *text, const Array *array)
+static void put_statistics(Text *text, const Array *array)
 {
     Context *context = text->arena->context;
     const Type *type = array->element;
     const Array *packed = array_pack(context, array_without_repeats(context, array));
     int64_t repeats = array_count(array) / array_count(packed);
-    Tally tally = tally_of(context, packed);
-    if (tally.finite_count > 0 && type->kind != TYPE_COMPLEX) {
+    Statistics statistics = statistics_of(context, packed);
+    if (statistics.finite_count > 0 && type->kind != TYPE_COMPLEX) {
         put(text, " from ");
-        put_fact(text, type, array_nth(context, packed, tally.least));
+        put_fact(text, type, array_nth(context, packed, statistics.least));
         put(text, " to ");
-        put_fact(text, type, array_nth(context, packed, tally.greatest));
-        put_format(text, ", mean %.6g", tally.sum / (double)tally.finite_count / tally.scale);
+        put_fact(text, type, array_nth(context, packed, statistics.greatest));
+        put_format(text, ", mean %.6g",
+                   statistics.sum / (double)statistics.finite_count / statistics.scale);
     }
-    put_count(text, tally.nan_count * repeats, "NaN", "NaNs");
-    put_count(text, tally.infinity_count * repeats, "infinity", "infinities");
-    put_count(text, tally.poison_count * repeats, "poison", "poison");
+    put_count(text, statistics.nan_count * repeats, "NaN", "NaNs");
+    put_count(text, statistics.infinity_count * repeats, "infinity", "infinities");
+    put_count(text, statistics.poison_count * repeats, "poison", "poison");
 }
 
 void put_summary(Text *text, const Array *array)
@@ -132,7 +133,7 @@ void put_summary(Text *text, const Array *array)
     put_size(text, array_count(array));
     put(text, " elements");
     if (type->format || type->kind == TYPE_COMPLEX || type_is_integer_or_index(type))
-        put_tally(text, array);
+        put_statistics(text, array);
     /* A packed copy goes, but not scratch memory, where the text may be. */
     temporaries_drop(context, (Temporaries){held, arena_mark(&context->scratch)});
 }

@@ -7,9 +7,8 @@ enum { MARGIN = 6 };
 static int indentation(const Debugger *debugger)
 {
     enum { DEEPEST_INDENT = 32 };
-    return 2 *
-           (int)smaller((int64_t)(debugger->machine.depth + expansion_depth(next_op(debugger))) - 1,
-                        DEEPEST_INDENT);
+    size_t depth = debugger->machine.depth + expansion_depth(next_op(debugger));
+    return 2 * (int)smaller((int64_t)depth - 1, DEEPEST_INDENT);
 }
 
 /* Each line after the first starts in the column that the first does. */
@@ -43,13 +42,9 @@ static void put_operand(Text *text, Debugger *debugger, const Value *value)
     Context *context = debugger->context;
     Fact fact =
         as_far_as_known(context, read_value(debugger, top_frame(&debugger->machine), value));
-    Text shown = text_in(&debugger->replies);
-    if (is_elided(fact, 0))
-        put(&shown, fact_text(context, value->type, fact));
-    else
-        put_shown(&shown, value->type, fact, 0);
-    put_format(text, "%s = ", source_name(&debugger->replies, value));
-    put_string(text, text_string(&shown));
+    const char *shown = is_elided(fact, 0) ? fact_text(context, value->type, fact)
+                                           : shown_text(debugger, value->type, fact, 0);
+    put_format(text, "%s = %s", source_name(&debugger->replies, value), shown);
 }
 
 static void put_next_op(Text *text, Debugger *debugger)

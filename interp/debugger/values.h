@@ -50,6 +50,7 @@ void put_summary(Text *text, const Array *array);
 
 /* The results of the op before, or the arguments of the block that has just been entered. */
 Values produced_values(const Debugger *debugger, const Frame *frame);
-/* The results are in Debugger.replies. */
+/* The results are in Debugger.replies. The first is what put_shown puts, or "" if unreached. */
+const char *shown_text(Debugger *debugger, const Type *type, Fact fact, unsigned flags);
 pleat_variables describe_values(Debugger *debugger, const Frame *frame, Values values);
 pleat_variables describe_group(Debugger *debugger, pleat_variable_group group);

@@ -8,10 +8,11 @@
  * parameters, which are asked for whenever a frame is shown. */
 enum { WITHOUT_SUMMARY = SHOW_ALIGNED << 1 };
 
-static const char *shown(Debugger *debugger, const Type *type, Fact fact, unsigned flags)
+const char *shown_text(Debugger *debugger, const Type *type, Fact fact, unsigned flags)
 {
     Text text = text_in(&debugger->replies);
-    put_shown(&text, type, fact, flags);
+    if (fact.kind != FACT_UNREACHED)
+        put_shown(&text, type, fact, flags);
     return text_string(&text).bytes;
 }
 
@@ -23,10 +24,10 @@ static pleat_variable describe(Debugger *debugger, const char *name, const Type 
     if (!(flags & WITHOUT_SUMMARY) && needs_summary(debugger->context, fact, flags))
         put_summary(&remark, fact.array);
     size_t rank = is_readable(fact) ? fact.array->rank : 0;
-    const char *value = shown(debugger, type, fact, flags);
-    return (pleat_variable){name, value, text_string(&remark).bytes,
-                            rank > 0 ? (size_t)fact.array->extents[0] : 0,
-                            rank > 1 ? shown(debugger, type, fact, flags | SHOW_ALIGNED) : value};
+    const char *value = shown_text(debugger, type, fact, flags);
+    return (pleat_variable){
+        name, value, text_string(&remark).bytes, rank > 0 ? (size_t)fact.array->extents[0] : 0,
+        rank > 1 ? shown_text(debugger, type, fact, flags | SHOW_ALIGNED) : value};
 }
 
 static pleat_variables describe_each(Debugger *debugger, const Frame *frame, Values values,
@@ -60,7 +61,7 @@ static pleat_variables describe_results(Debugger *debugger)
 Values produced_values(const Debugger *debugger, const Frame *frame)
 {
     const Op *op = frame_op(frame);
-    bool begins_run = debugger->visit.is_inside && debugger->visit.place.spot.op == 0;
+    bool begins_run = debugger->visit.is_inside && debugger->visit.place.time.op == 0;
     return op->previous && !(begins_run && op->block == debugger->visit.block)
                ? op_results(debugger->context, op->previous)
                : block_arguments(op->block);
@@ -99,9 +100,8 @@ static Values local_values(Debugger *debugger)
 {
     const BodyVisit *visit = &debugger->visit;
     ValueList values = {0};
-    for (size_t loop = 0;
-         visit->is_inside && selected_depth(debugger) == visit->depth && loop < visit->loop_count;
-         loop++)
+    bool is_in_body = visit->is_inside && selected_depth(debugger) == visit->depth;
+    for (size_t loop = 0; is_in_body && loop < visit->loop_count; loop++)
         LIST_PUSH(&debugger->context->scratch, &values, &debugger->loop_indices[loop]);
     append_values(debugger->context, &values, named_values(debugger, selected_op(debugger)));
     return LIST_AS(Values, values);

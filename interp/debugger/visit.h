@@ -12,7 +12,7 @@ typedef struct BodyTime {
 
 typedef struct BodyPlace {
     const Op *kernel;
-    BodyTime spot;
+    BodyTime time;
     /* As in an Inspector. */
     const int64_t *position;
     size_t operand;

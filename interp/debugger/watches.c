@@ -165,7 +165,7 @@ DEFINE_JOB_3(set_watch, Debugger *, const char *, pleat_breakpoint *)
 static void watch_anywhere(Debugger *debugger, const char *text, pleat_breakpoint *description)
 {
     require_program(debugger);
-    require_lasting(debugger, text, "watch a value of");
+    require_outer_value(debugger, text, "watch a value of");
     with_kernel_undone(debugger, JOB(set_watch, debugger, text, description));
 }
 DEFINE_JOB_3(watch_anywhere, Debugger *, const char *, pleat_breakpoint *)

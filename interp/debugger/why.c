@@ -1,5 +1,4 @@
-/* The answer to `why`: a tree of origins, or the trail of poison, an unknown, a NaN or an infinity.
- */
+/* The answer to `why`: a tree of origins, or the trail that leads back to the start of a taint. */
 #include "interp/debugger/origins.h"
 #include "ops/ir/location.h"
 
@@ -17,7 +16,7 @@ static void put_frame(Text *text, SourceFrame frame)
 }
 
 /* Call sites are given only where they differ from those of the line before. */
-static void put_own_lines(Inquiry *inquiry, const Op *op)
+static void put_source_lines(Inquiry *inquiry, const Op *op)
 {
     Debugger *debugger = inquiry->debugger;
     SourceStack stack = source_stack(debugger->context, op_location(op));
@@ -40,7 +39,7 @@ static void put_line(Inquiry *inquiry, size_t level, Provenance *finding)
     put_format(&inquiry->output, "%*s", (int)(2 * level), "");
     put_string(&inquiry->output, text_string(&finding->line));
     if (finding->op)
-        put_own_lines(inquiry, finding->op);
+        put_source_lines(inquiry, finding->op);
     put_char(&inquiry->output, '\n');
     inquiry->line_count++;
 }
@@ -56,7 +55,7 @@ static bool is_same_time(PastValue a, PastValue b)
 {
     if (a.inside && b.inside)
         return a.step == b.step && a.inside->position == b.inside->position &&
-               a.inside->spot.run == b.inside->spot.run;
+               a.inside->time.run == b.inside->time.run;
     return a.step == b.step && !a.inside && !b.inside;
 }
 
@@ -162,8 +161,7 @@ static void put_trail(Inquiry *inquiry, Provenance finding, size_t level)
 
 /* The question. */
 
-/* Of a part of an array, it is about the first element that is tainted, or else all of that part.
- */
+/* A question about part of an array is about its first tainted element, if it has one. */
 static PastValue read_question(Inquiry *inquiry)
 {
     Debugger *debugger = inquiry->debugger;
