@@ -81,8 +81,8 @@ $(LIBRARY_OBJECTS): TUNING += $(LTO_FLAGS)
 VECTOR_SOURCES := attrs/support/text.c attrs/types/float_format.c ops/kernels/contract.c \
     ops/kernels/wide_sums.c ops/scalar/dense.c ops/scalar/halves.c ops/scalar/transcendentals.c \
     attrs/array/stream.c ops/kernels/tiles.c ops/kernels/key_sort.c ops/scalar/complex_loops.c \
-    ops/kernels/non_finite.c \
-    ops/dialects/chlo/inverse_erf.c ops/dialects/stablehlo/pooling.c ops/kernels/fourier.c ops/syntax/read_hex.c
+    ops/kernels/non_finite.c ops/kernels/fourier.c ops/dialects/chlo/inverse_erf.c \
+    ops/dialects/stablehlo/pooling.c ops/syntax/read_hex.c
 VECTOR_FLAGS ?= -O3
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(VECTOR_FLAGS) -fno-trapping-math
 

@@ -104,12 +104,12 @@ static const Schema vector_store_schema =
                   .format = "$value, " ADDRESS " attrs : type($memref), type($value)",
                   .verify = verify_vector_access);
 
-static const OpDef vector_load_step = {
-    "vector_load", .traits = READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
-    .eval = eval_vector_load, .emit = emit_vector_load, .shape = vector_load_rule};
-static const OpDef vector_store_step = {
-    "vector_store", .traits = WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
-    .eval = eval_vector_store, .emit = emit_vector_store, .shape = vector_store_rule};
+static const OpDef vector_load_step = {"vector_load", .traits = READS | ACCESSES_LANES,
+                                       .eval = eval_vector_load, .emit = emit_vector_load,
+                                       .shape = vector_load_rule};
+static const OpDef vector_store_step = {"vector_store", .traits = WRITES | ACCESSES_LANES,
+                                        .eval = eval_vector_store, .emit = emit_vector_store,
+                                        .shape = vector_store_rule};
 
 /* The `data` of the row is the step that does the access. */
 

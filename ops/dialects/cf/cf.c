@@ -101,7 +101,7 @@ void flow_jump_op(Flow *flow, const Op *op)
 
 /* cf.cond_br */
 
-void verify_weights(Verify *verify, const Op *op)
+static void verify_weights(Verify *verify, const Op *op)
 {
     Integers weights = op_integers(op, "branch_weights");
     if (weights.count == 0)

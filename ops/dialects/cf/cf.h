@@ -5,7 +5,6 @@
 /* The hooks of the three branches. They serve any dialect that has a `br`, and whose branches have
  * these fields. */
 void verify_branch(Verify *verify, const Op *op);
-void verify_weights(Verify *verify, const Op *op);
 void verify_switch(Verify *verify, const Op *op);
 void flow_jump_op(Flow *flow, const Op *op);
 void flow_conditional(Flow *flow, const Op *op);

@@ -115,9 +115,11 @@ static Iterations start_iterations(const Job *job)
 {
     Context *context = job->eval->context;
     size_t count = job->eval->op->operand_count;
-    Iterations all = {job, SCRATCH(context, OperandStream, count), eval_body(job->eval, 0),
-                      SCRATCH(context, Fact, count),
-                      SCRATCH(context, Fact, job->structure.output_count)};
+    Iterations all = {.job = job,
+                      .streams = SCRATCH(context, OperandStream, count),
+                      .body = eval_body(job->eval, 0),
+                      .arguments = SCRATCH(context, Fact, count),
+                      .yields = SCRATCH(context, Fact, job->structure.output_count)};
     for (size_t i = 0; i < count; i++)
         all.streams[i] = open_stream(job, i);
     return all;

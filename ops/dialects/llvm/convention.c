@@ -295,6 +295,13 @@ static bool is_internal(const Op *symbol)
 }
 
 const Convention llvm_convention = {
-    c_prefix,      fits,         lower_arguments, raise_results, raise_arguments,
-    lower_results, build_caller, is_internal,     global_bytes,
+    .wrapper_prefix = c_prefix,
+    .fits = fits,
+    .lower_arguments = lower_arguments,
+    .raise_results = raise_results,
+    .raise_arguments = raise_arguments,
+    .lower_results = lower_results,
+    .build_caller = build_caller,
+    .is_internal = is_internal,
+    .global_bytes = global_bytes,
 };

@@ -1,5 +1,4 @@
-/* The properties of the ops whose rows do not say how they are stored, and of those without rows.
- */
+/* How bytecode stores the properties of the ops whose rows do not say, or that have no row. */
 #include "ops/dialects/llvm/encoding.h"
 
 #define ALIASES "access_groups? alias_scopes? "

@@ -29,7 +29,8 @@ extern const LibraryFunction output_functions[], runner_functions[];
 
 /* False if there is no such function, or it is declared with other types. */
 bool call_c_library(const Eval *eval, const Op *declaration);
-/* For the families of functions that print or compare buffers. */
+/* The same for libm, and for the families of functions that print or compare buffers. */
+bool call_libm(const LibraryCall *call);
 bool call_buffer_utility(const LibraryCall *call);
 
 /* An argument's bits. Poison is undefined behaviour. */

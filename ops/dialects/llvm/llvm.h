@@ -6,8 +6,8 @@
 #include "ops/eval/convention.h"
 
 extern const OpDef llvm_arithmetic_rows[], llvm_intrinsic_rows[], llvm_value_rows[],
-    llvm_vector_rows[], llvm_pointer_rows[], llvm_access_rows[], llvm_global_rows[],
-    llvm_function_rows[], llvm_branch_rows[], llvm_hint_rows[];
+    llvm_member_rows[], llvm_vector_rows[], llvm_pointer_rows[], llvm_access_rows[],
+    llvm_global_rows[], llvm_function_rows[], llvm_branch_rows[], llvm_hint_rows[];
 
 extern const Convention llvm_convention;
 
@@ -31,6 +31,11 @@ void verify_bundles(Verify *verify, const Op *op);
 Fact constant_value(const Eval *eval, const Type *type, const Attr *value);
 /* Its elements, if it is a string or has some that can be read. Otherwise NULL. */
 const Array *constant_elements(Context *context, const Attr *value);
+/* Zero or poison throughout. Poison has members too, as the executor is slow on bare poison. */
+Fact uniform_value(const Eval *eval, const Type *type, bool is_poison);
+/* Scratch room for the members of a struct or an array, and the value that has them. */
+Fact *new_members(const Eval *eval, const Type *type);
+Fact tuple_of(const Eval *eval, const Type *type, const Fact *members);
 /* The memory of an `llvm.mlir.global`. */
 Array *global_bytes(const Eval *eval, const Op *global);
 /* For a step that changes nothing, but whose op must stay. */

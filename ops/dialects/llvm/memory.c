@@ -69,7 +69,7 @@ static void note_write(const Eval *eval, Bytes to, size_t size, bool is_same)
     check_bytes(eval, to.storage, to.start, size, is_same ? ACCESS_REWRITE : ACCESS_WRITE);
 }
 
-/* It leaves the marks as they are. */
+/* It does not change which bytes are marked as poison. */
 static void move_bytes(const Eval *eval, Bytes to, const void *data, size_t size)
 {
     if (is_watched(eval, to.storage))

@@ -147,11 +147,6 @@ static void print_gep_indices(Printer *printer, const Op *op, const char *const 
 static const CustomDirective wrap_directive = {"wrap", parse_wrap_flags, print_wrap_flags};
 static const CustomDirective indices_directive = {"indices", parse_gep_indices, print_gep_indices};
 
-static Integers gep_indices(const Op *op)
-{
-    return op_attributes(op)[0]->integers;
-}
-
 static const Type *gep_element(const Op *op)
 {
     return op_attributes(op)[1]->type;
@@ -167,7 +162,7 @@ static const Type *selected_type(const Type *type, int64_t index)
 
 static void verify_gep(Verify *verify, const Op *op)
 {
-    Integers indices = gep_indices(op);
+    Integers indices = op_first_integers(op);
     require_count(verify, "dynamic indices", op->operand_count - 1,
                   count_equal(indices, DYNAMIC_INDEX));
     const Type *type = gep_element(op);
@@ -197,7 +192,7 @@ typedef struct Offset {
 
 static Offset gep_offset(Context *context, const DataLayout *layout, const Op *op)
 {
-    Integers indices = gep_indices(op);
+    Integers indices = op_first_integers(op);
     Offset offset = {true, 0, SCRATCH(context, int64_t, indices.count)};
     int64_t *next_scale = offset.scales;
     const Type *type = gep_element(op);
@@ -339,10 +334,10 @@ bool known_gep_offset(const Rewriter *rewriter, const DataLayout *layout, const 
 static Folded fold_gep(Eval *eval, UNUSED size_t result)
 {
     const Op *op = eval->op;
-    size_t zeros = count_equal(gep_indices(op), 0);
+    size_t zeros = count_equal(op_first_integers(op), 0);
     for (size_t i = 1; i < op->operand_count; i++)
         zeros += known_to_be(eval, op->operands[i], 0);
-    return forward(zeros == gep_indices(op).count ? op->operands[0] : NULL);
+    return forward(zeros == op_first_integers(op).count ? op->operands[0] : NULL);
 }
 
 // clang-format off

@@ -137,7 +137,8 @@ SortKeys comparator_keys(ScalarBody *comparator, Array *const *inputs)
         if (!values || array_has_poison(values) ||
             !can_sort_by_key(values->element, values->extents[values->rank - 1]))
             return (SortKeys){0};
-        if (!comparison.is_total && !(values = in_total_order(&eval, values)))
+        values = comparison.is_total ? values : in_total_order(&eval, values);
+        if (!values)
             return (SortKeys){0};
         LIST_PUSH(&eval.context->scratch, &keys,
                   (SortKey){values, comparison.view, comparison.orders == IF_GREATER});

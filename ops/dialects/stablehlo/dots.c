@@ -189,9 +189,9 @@ static const OpPlan *plan_dot(const Eval *eval, Arena *arena)
         indices[i] = (NestIndices){i, steps};
     }
     return plan_products(eval, arena,
-                         (PlannedNest){{loops, count},
-                                       indices,
-                                       PRODUCT_SIDES,
+                         (PlannedNest){.loops = {loops, count},
+                                       .indices = indices,
+                                       .count = PRODUCT_SIDES,
                                        .starts_as_zeros = true,
                                        .may_reassociate = true});
 }

@@ -11,10 +11,10 @@ enum { CHANNELS_AT_ONCE = 256, LARGEST_WINDOW = 1024, THREAD_GRAIN = 1 << 14 };
 /* The arrays are packed, and seen as [batches][spatial axes...][channels]. */
 typedef struct Pooling {
     const float *operand, *source;
-    /* The first if windows overlap, and else the second. */
+    /* The first is used if windows overlap or the floats are narrow, and is otherwise NULL. */
     double *wide_sums;
     float *sums;
-    /* Where the element that is chosen so far is kept. */
+    /* The outcomes of comparing the element chosen so far with the next, under which it stays. */
     Orders orders;
     Integers extents, counts;
     const Sliding *slidings;
@@ -157,15 +157,15 @@ Array *scatter_to_extremes(const Eval *eval, const ScalarBody *select, const Sca
                                    type_float(context, is_wide ? "f64" : "f32"));
     Array *sums =
         array_clone(context, array_broadcast(context, initial, array_extents(operand), NULL));
-    Pooling job = {as_singles(eval, OPERAND),
-                   as_singles(eval, SOURCE),
-                   is_wide ? array_data(sums) : NULL,
-                   array_data(sums),
-                   comparison.orders,
-                   {operand->extents + first, end - first},
-                   {source->extents + first, end - first},
-                   slidings + first,
-                   channels};
+    Pooling job = {.operand = as_singles(eval, OPERAND),
+                   .source = as_singles(eval, SOURCE),
+                   .wide_sums = is_wide ? array_data(sums) : NULL,
+                   .sums = array_data(sums),
+                   .orders = comparison.orders,
+                   .extents = {operand->extents + first, end - first},
+                   .counts = {source->extents + first, end - first},
+                   .slidings = slidings + first,
+                   .channels = channels};
     eval_spend(eval, array_count(source));
     parallel_for(context, (size_t)batches, (size_t)(THREAD_GRAIN * batches / array_count(source)),
                  scatter_batches, &job);

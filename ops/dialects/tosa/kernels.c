@@ -1,6 +1,7 @@
 #include "ops/dialects/tosa/kernels.h"
 
 #include "attrs/array/observer.h"
+
 void refuse_type(const Eval *eval, const Type *type)
 {
     unsupported(eval, "has no semantics in Pleat for '%s'", type_text(type));

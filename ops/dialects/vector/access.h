@@ -52,9 +52,12 @@ typedef struct RuleWindow {
     uint64_t covered, may_leave;
 } RuleWindow;
 
-/* Whether the lanes that the op's mask enables are in bounds, as an i1. Where the op has a mask,
- * that is only known to be enough. */
+/* The traits of an op that loads or stores such a window, and what it demands. */
+#define ACCESSES_LANES (MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES)
 #define LANES_INSIDE "the lanes must be inside the base"
+
+/* Whether the lanes that the op's mask enables are in bounds, as an i1. Where the op has a mask,
+ * that is sufficient but may not be necessary. */
 Fact window_fits(Rule *rule, const RuleWindow *window);
 /* Also for the masked loads and stores, whose base comes first as a load's does. */
 void vector_load_rule(Rule *rule);

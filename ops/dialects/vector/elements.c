@@ -55,7 +55,7 @@ static void verify_position(Verify *verify, const Op *op)
             type_text(vector), type_text(part));
 }
 
-/* A position outside the vector is no failure, so only its verdict as an access hears of it. */
+/* A position outside the vector gives poison, so this demands something only for `analyze`. */
 static void position_rule(Rule *rule)
 {
     Integers position = op_first_integers(rule->op);

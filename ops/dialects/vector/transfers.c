@@ -307,13 +307,12 @@ static void transfer_rule(Rule *rule)
 }
 
 const OpDef vector_transfer_rows[] = {
-    {"vector.transfer_read", &read_schema, READS | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
-     .eval = eval_read, .emit = emit_transfer, .fold = fold_transfer_read,
-     .rewrite = simplify_transfer, .data = &(const Maskable){transfer_mask_type, "padding", true},
-     .shape = transfer_rule},
-    {"vector.transfer_write", &write_schema, WRITES | MOVES_ELEMENTS | CHECKS_ITSELF | ACCESSES,
-     .eval = eval_write, .emit = emit_transfer, .infer = infer_transfer_write,
-     .fold = fold_transfer_write, .rewrite = simplify_transfer_write,
+    {"vector.transfer_read", &read_schema, READS | ACCESSES_LANES, .eval = eval_read,
+     .emit = emit_transfer, .fold = fold_transfer_read, .rewrite = simplify_transfer,
+     .data = &(const Maskable){transfer_mask_type, "padding", true}, .shape = transfer_rule},
+    {"vector.transfer_write", &write_schema, WRITES | ACCESSES_LANES, .eval = eval_write,
+     .emit = emit_transfer, .infer = infer_transfer_write, .fold = fold_transfer_write,
+     .rewrite = simplify_transfer_write,
      .data = &(const Maskable){transfer_mask_type, "base", false}, .shape = transfer_rule},
     {0},
 };
