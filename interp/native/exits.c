@@ -109,7 +109,12 @@ static void write_exit(Translator *translator, const PendingExit *pending)
             passed->parcel =
                 store_parcel(emitter, passed->parcel.type, value, "run->cells", &exit->cell_count);
     }
-    emit_line(emitter, "run->leave(run, %u); return false;", pending->label.number);
+    emit_line(emitter, "run->leave(run, %u);", pending->label.number);
+    if (translator->function->number == 0)
+        emit_line(emitter, "return;");
+    else
+        emit_line(emitter, "return (Results%u){.has_returned = false};",
+                  translator->function->number);
     translator->unit->exit_cells = (uint32_t)larger(translator->unit->exit_cells, exit->cell_count);
 }
 

@@ -1,4 +1,4 @@
-/* Steps, calls and returns, with the references that they take and release. */
+/* Steps, with the references that they take and release. */
 #include "interp/native/translator.h"
 
 /* Rough costs in the interpreter's instructions. A kernel on large tensors costs as much when it is
@@ -61,26 +61,7 @@ CValue *pass_values(Translator *translator, Slots slots, CScalar *first)
     return values;
 }
 
-static uint32_t store_values(Emitter *emitter, Slots slots, const CValue *values, const char *cells)
-{
-    uint32_t count = 0;
-    for (size_t i = 0; i < slots.count; i++)
-        store_parcel(emitter, emitter->code->types[slots.items[i]], &values[i], cells, &count);
-    return count;
-}
-
-void write_return(void *data)
-{
-    Translator *translator = data;
-    const Code *code = translator->function->code;
-    Slots slots = edge_arguments(code, &code->nodes[translator->node].edges[0]);
-    store_values(&translator->emitter, slots, pass_values(translator, slots, NULL), "results");
-    pay_fuel(translator, unpaid_before(translator) + 1);
-    emit_line(&translator->emitter, "return true;");
-}
-
-/* Once in a block is enough. */
-static void require_text(Emitter *emitter, const char *truth)
+void require_text(Emitter *emitter, const char *truth)
 {
     if (!*written_as(emitter, truth))
         emit_line(emitter, "if (UNLIKELY(!(%s))) %s", truth, c_leave(emitter));
@@ -90,47 +71,6 @@ static void require_text(Emitter *emitter, const char *truth)
 void require_not_cancelled(Emitter *emitter)
 {
     require_text(emitter, "!*run->may_be_cancelled");
-}
-
-static uint32_t count_cells(const Type *const *types, size_t count)
-{
-    uint32_t cells = 0;
-    for (size_t i = 0; i < count; i++)
-        next_parcel(types[i], &cells);
-    return cells;
-}
-
-static void write_call(void *data)
-{
-    Translator *translator = data;
-    Emitter *emitter = &translator->emitter;
-    const Step *step = emitter->step;
-    const CFunction *callee = emitter->indices ? NULL : callee_of_unit(translator, step->callee);
-    DECLINE_UNLESS(emitter, callee && callee->function->result_count == step->result_count);
-    require_text(emitter, "room > 0");
-    /* Every cycle of calls has one that goes back to a function that was met earlier. */
-    if (callee->number <= translator->function->number)
-        require_not_cancelled(emitter);
-    Slots slots = step_operands(emitter->code, step);
-    const char *arguments = c_text(emitter, "a%u", emitter->name_count++);
-    put_format(emitter->declarations, "Arguments%u %s;\n", callee->number, arguments);
-    emitter->frame_size +=
-        2 * sizeof(CCell) * count_cells(emitter->operand_types, step->operand_count);
-    const char *results =
-        declare_cells(emitter, count_cells(emitter->result_types, step->result_count));
-    store_values(emitter, slots, pass_values(translator, slots, NULL),
-                 c_text(emitter, "%s.cells", arguments));
-    pay_fuel(translator, unpaid_before(translator) + 1);
-    PendingExit *suspension = exit_with_values(translator, translator->step + 1);
-    suspension->label.is_used = true;
-    emit_effect(emitter, "if (UNLIKELY(!function_%u(run, room - 1, %s, %s))) goto exit_%u;",
-                callee->number, arguments, results, suspension->label.number);
-    uint32_t count = 0;
-    for (size_t i = 0; i < step->result_count; i++) {
-        Parcel parcel = next_parcel(emitter->result_types[i], &count);
-        emitter->results[i] = load_parcel(emitter, &parcel, results);
-    }
-    note_noise(translator);
 }
 
 /* Steps. */

@@ -22,7 +22,6 @@ typedef struct CFunction {
     const Code *code;
     /* The unit's own is 0. */
     unsigned number;
-    uint32_t argument_cells;
     /* Its blocks. */
     uint32_t first, end;
     Liveness liveness;
@@ -121,11 +120,20 @@ void write_region(Emitter *emitter, const Region *region, CScalar **arguments, C
 /* Goes on to the next step. False if the C has left instead. */
 bool write_step(Translator *translator, const Step *step);
 void write_inner_step(Translator *translator, const Step *step);
-/* `data` is the translator. */
-void write_return(void *data);
 /* The values that some slots give to parameters, with references of their own. */
 CValue *pass_values(Translator *translator, Slots slots, CScalar *first);
+/* Once in a block is enough for these two. */
+void require_text(Emitter *emitter, const char *truth);
 void require_not_cancelled(Emitter *emitter);
+
+/* calls.c */
+
+/* The types of a callee's arguments and results. */
+void put_records(Translator *translator, Text *text, const CFunction *callee);
+void write_callee_parameters(Translator *translator);
+void write_return(Translator *translator);
+/* `data` is the translator. */
+void write_call(void *data);
 
 /* loops.c */
 

@@ -39,22 +39,23 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
     if (translator->emitter.host.is_metered && !can_be_metered(code, first, end))
         return NULL;
     translator->step_count += step_count;
-    CFunction added = {function,
-                       routine,
-                       code,
-                       translator->functions.count,
-                       0,
-                       first,
-                       end,
-                       find_liveness(arena, code, first, end),
-                       NEW_ARRAY(arena, CValue *, code->slot_count),
-                       NEW_ARRAY(arena, uint32_t, code->slot_count),
-                       find_depths(arena, code, first, end),
-                       NEW_ARRAY(arena, bool, code->node_count),
-                       NEW_ARRAY(arena, const CValue *, code->node_count),
-                       text_in(arena),
-                       text_in(arena),
-                       text_in(arena)};
+    CFunction added = {
+        .function = function,
+        .routine = routine,
+        .code = code,
+        .number = translator->functions.count,
+        .first = first,
+        .end = end,
+        .liveness = find_liveness(arena, code, first, end),
+        .values = NEW_ARRAY(arena, CValue *, code->slot_count),
+        .read_until = NEW_ARRAY(arena, uint32_t, code->slot_count),
+        .depths = find_depths(arena, code, first, end),
+        .is_reached = NEW_ARRAY(arena, bool, code->node_count),
+        .entering = NEW_ARRAY(arena, const CValue *, code->node_count),
+        .declarations = text_in(arena),
+        .prologue = text_in(arena),
+        .body = text_in(arena),
+    };
     LIST_PUSH(arena, &translator->functions, COPY_ARRAY(arena, &added, 1));
     return LIST_LAST(translator->functions);
 }
@@ -160,18 +161,15 @@ CValue *value_in(Translator *translator, Slot slot)
     return function->values[slot];
 }
 
-static void write_parameters(Translator *translator)
+static void write_unit_parameters(Translator *translator)
 {
     Emitter *emitter = &translator->emitter;
     CFunction *function = translator->function;
     const Code *code = function->code;
     Slots parameters = node_parameters(code, &code->nodes[function->first]);
-    uint32_t count = 0;
     for (size_t i = 0; i < parameters.count; i++) {
         const Type *type = code->types[parameters.items[i]];
-        Parcel parcel = next_parcel(type, &count);
-        CValue given = function->number == 0 ? take_input(translator, parameters.items[i])
-                                             : load_parcel(emitter, &parcel, "arguments.cells");
+        CValue given = take_input(translator, parameters.items[i]);
         if (function->first > 0) {
             CValue parameter = new_parameter(emitter, type, 1);
             assign_parameter(emitter, type, &parameter, &given);
@@ -180,7 +178,6 @@ static void write_parameters(Translator *translator)
         }
         set_value(translator, parameters.items[i], given);
     }
-    function->argument_cells = count;
 }
 
 /* The whole. */
@@ -193,7 +190,10 @@ static void write_function(Translator *translator, CFunction *function)
     emitter->declarations = &function->declarations;
     emitter->frame_size = 0;
     emitter->spot = (Spot){&function->prologue};
-    write_parameters(translator);
+    if (function->number == 0)
+        write_unit_parameters(translator);
+    else
+        write_callee_parameters(translator);
     emitter->spot = (Spot){&function->body};
     function->is_reached[function->first] = true;
     translate_blocks(translator);
@@ -202,28 +202,26 @@ static void write_function(Translator *translator, CFunction *function)
         (size_t)larger((int64_t)translator->unit->frame_size, (int64_t)emitter->frame_size);
 }
 
-/* A callee takes its cells by value, so that a few of them go in registers. */
 static void put_signature(Text *text, const CFunction *function)
 {
-    if (function->number == 0)
-        put(text, "bool function_0(Runtime *restrict run, int64_t room, const CCell *restrict "
+    unsigned n = function->number;
+    if (n == 0)
+        put(text, "void function_0(Runtime *restrict run, int64_t room, const CCell *restrict "
                   "arguments)");
     else
         put_format(text,
-                   "static inline bool function_%u(Runtime *restrict run, int64_t room, "
-                   "Arguments%u arguments, CCell *restrict results)",
-                   function->number, function->number);
+                   "static inline Results%u function_%u(Runtime *restrict run, int64_t room, "
+                   "Arguments%u arguments)",
+                   n, n, n);
 }
 
-static String whole_source(const Translator *translator)
+static String whole_source(Translator *translator)
 {
     Text text = text_in(&translator->unit->arena);
     put_preamble(&text);
-    for (uint32_t i = 0; i < translator->functions.count; i++) {
-        const CFunction *function = translator->functions.items[i];
-        put_format(&text, "typedef struct { CCell cells[%u]; } Arguments%u;\n",
-                   function->argument_cells, i);
-        put_signature(&text, function);
+    for (uint32_t i = 1; i < translator->functions.count; i++) {
+        put_records(translator, &text, translator->functions.items[i]);
+        put_signature(&text, translator->functions.items[i]);
         put(&text, ";\n");
     }
     for (uint32_t i = 0; i < translator->functions.count; i++) {

@@ -42,4 +42,4 @@ struct Runtime {
 };
 
 /* It returns when it has left. `room` is how many more calls may be nested. */
-typedef bool CompiledFunction(Runtime *run, int64_t room, const CCell *arguments);
+typedef void CompiledFunction(Runtime *run, int64_t room, const CCell *arguments);
