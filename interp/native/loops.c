@@ -4,97 +4,13 @@
 /* Counts of trips stop here. So many take under a millisecond. */
 enum { MANY_TRIPS = 1 << 16 };
 
-/* The edges that go back to the head of a loop, and those that go out of it. */
-typedef struct LoopEdges {
-    unsigned back_count, out_count;
-    const Edge *back;
-    uint32_t latch, leaver;
-    /* Which edge of the leaver's goes out. */
-    size_t out;
-} LoopEdges;
-
-static LoopEdges find_edges(const Code *code, uint32_t head, uint32_t end)
-{
-    LoopEdges edges = {0};
-    for (uint32_t n = head; n < end; n++) {
-        const Node *node = &code->nodes[n];
-        edges.out_count += node->exit == EXIT_RETURN;
-        for (size_t k = 0; k < exit_edge_count(node->exit); k++) {
-            uint32_t target = node->edges[k].target;
-            if (target == head) {
-                edges.back_count++;
-                edges.back = &node->edges[k];
-                edges.latch = n;
-            } else if (target < head || target >= end) {
-                edges.out_count++;
-                edges.leaver = n;
-                edges.out = k;
-            }
-        }
-    }
-    return edges;
-}
-
-/* What is added to a parameter of the head to give `next`, or 0. */
-static Slot step_of(const Code *code, Slot parameter, Slot next)
-{
-    const Step *sum = scalar_writer(code, next);
-    if (!sum || sum->meaning != MEANS_add)
-        return 0;
-    const Slot *terms = step_operands(code, sum).items;
-    return terms[0] == parameter ? terms[1] : terms[1] == parameter ? terms[0] : 0;
-}
-
-/* A loop of branches counts if its one way out compares a parameter with a bound at its head, or
- * compares the parameter's next value at its end. */
-static void find_induction(const Code *code, LoopScope *open, LoopEdges edges)
-{
-    const Node *leaver = &code->nodes[edges.leaver];
-    const Step *test = leaver->exit == EXIT_BRANCH ? scalar_writer(code, leaver->condition) : NULL;
-    if (!test || !is_integer_predicate(test->meaning))
-        return;
-    Orders orders = meaning_laws[test->meaning].orders;
-    Orders stays = edges.out == 1 ? orders : (IF_LESS | IF_EQUAL | IF_GREATER) & ~orders;
-    if (!(stays & IF_LESS))
-        return;
-    const Slot *sides = step_operands(code, test).items;
-    Slots parameters = node_parameters(code, &code->nodes[open->head]);
-    for (size_t i = 0; i < edges.back->argument_count; i++) {
-        Slot next = edge_arguments(code, edges.back).items[i];
-        bool is_tested_first = edges.leaver == open->head && edges.latch != open->head &&
-                               sides[0] == parameters.items[i];
-        Slot step = step_of(code, parameters.items[i], next);
-        if (step && (is_tested_first || (edges.leaver == edges.latch && sides[0] == next)))
-            open->induction = (Induction){parameters.items[i], sides[1], step, is_tested_first};
-    }
-    open->loop.includes_bound = stays & IF_EQUAL;
-    open->loop.must_meet_bound = stays & IF_GREATER;
-    open->loop.is_unsigned =
-        meaning_laws[test->meaning].view == VIEW_unsigned && !is_equality_test(test->meaning);
-    open->loop.may_overflow = true;
-}
-
-static void find_counter(const Code *code, LoopScope *open)
-{
-    LoopEdges edges = find_edges(code, open->head, open->end);
-    Counter counter = code->nodes[open->head].counter;
-    if (edges.back_count != 1 || edges.out_count != 1)
-        return;
-    if (counter.index) {
-        open->induction = (Induction){counter.index, counter.upper, counter.step};
-        open->loop.is_unsigned = counter.is_unsigned;
-    } else {
-        find_induction(code, open, edges);
-    }
-}
-
 /* NULL unless the preheader has it. */
 static CScalar *invariant_in(Translator *translator, Slot slot)
 {
     const CFunction *function = translator->function;
     const Code *code = function->code;
-    const Step *writer = code->writers[slot] ? &code->steps[code->writers[slot] - 1] : NULL;
-    if (writer && writer->kind == STEP_CONSTANT)
+    const Step *writer = constant_writer(code, slot);
+    if (writer)
         return c_constant(&translator->emitter, code->types[slot], writer->word);
     if (function->liveness.is_inside[slot] && !function->values[slot])
         return NULL;
@@ -137,17 +53,6 @@ bool ends_soon(const Translator *translator, uint32_t head)
     return trips * open->inner_trips < MANY_TRIPS;
 }
 
-bool guards_loop(const Code *code, uint32_t node)
-{
-    const Node *branch = &code->nodes[node];
-    if (branch->exit != EXIT_BRANCH || branch->edges[0].target != node + 1)
-        return false;
-    const Node *entry = branch + 1;
-    const Node *head = &code->nodes[entry->edges[0].target];
-    return entry->exit == EXIT_JUMP && head->counter.index &&
-           head->loop_end == branch->edges[1].target;
-}
-
 /* The preheader comes before the block releases the parameters that it does not read. */
 static CExit *exit_before_loop(Translator *translator)
 {
@@ -187,7 +92,11 @@ void start_loop(Translator *translator)
     open->loop.is_quiet = !table_find(&translator->findings->noisy_loops, KEY_AT(&head));
     LIST_PUSH(emitter->arena, &translator->loops, open);
     emitter->spot = (Spot){&open->body, emitter->spot.depth + 1, &open->loop};
-    find_counter(code, open);
+    open->induction = find_induction(code, open->head);
+    open->loop.includes_bound = open->induction.includes_bound;
+    open->loop.is_unsigned = open->induction.is_unsigned;
+    open->loop.must_meet_bound = open->induction.must_meet_bound;
+    open->loop.may_overflow = open->induction.may_overflow;
     if (!open->induction.counter || form_of(code->types[open->induction.counter]) != AS_WORD)
         return;
     open->loop.counter = value_in(translator, open->induction.counter)->scalar;

@@ -1,10 +1,11 @@
 /* Decides what to compile, and when. */
 #include "interp/native/native.h"
 
+#include "interp/native/heat.h"
 #include "interp/native/unit.h"
 
-/* Heat is counted in the interpreter's instructions. HOT is about two milliseconds of them. */
-enum { HOT = 1 << 20, KERNEL_HEAT = 100, INNER_LOOP_HEAT = 50, SLOW_PATH_HEAT = 8 };
+/* A run on fuel has only the slow path, whose instructions take this many times as long. */
+enum { SLOW_PATH_HEAT = 8 };
 /* A place that was passed this often while another grew hot will soon be passed again. */
 enum { OFTEN = 8 };
 /* A unit that has left this often where it was not expected to is written again, more cautiously.
@@ -19,63 +20,29 @@ typedef struct BuiltUnit {
 /* The head of a loop, the entry of a function, or a slow nest. */
 typedef struct HotSpot {
     Instruction *counter;
-    /* The heat of one pass. */
-    uint64_t weight, heat;
+    Heat estimate;
+    /* Of the passes so far. */
+    uint64_t heat;
     /* What `counter` was last set to count down from. */
     uint32_t period;
     uint64_t passes;
     /* It is compiled when it is next passed. The second says that it was asked for twice. */
     bool is_wanted, was_wanted;
     bool is_rejected, was_preempted;
+    /* Its unit was written before the run came to it, and has not been entered. */
+    bool is_untried;
     Caution caution;
     unsigned surprises;
     BuiltUnit running, next;
 } HotSpot;
-
-static uint64_t weight_of(const Code *code, uint32_t first)
-{
-    uint32_t end = hot_spot_end(code, first);
-    uint64_t weight = 2;
-    for (uint32_t n = first; n < end; n++) {
-        const Node *node = &code->nodes[n];
-        if (n > first && node->loop_end) {
-            weight += INNER_LOOP_HEAT;
-            n = node->loop_end - 1;
-            continue;
-        }
-        for (const Step *step = code->steps + node->first_step; step < code->steps + node->end_step;
-             step++) {
-            bool is_kernel = step->kind == STEP_EVALUATE &&
-                             !(step->def->traits & (LOADS | STORES | ACCESSES_ADDRESS));
-            weight += is_kernel ? KERNEL_HEAT : step->kind != STEP_NOTE;
-        }
-    }
-    return weight;
-}
-
-/* A nest has about as many iterations as its largest operand has elements. */
-static uint64_t weight_of_nest(const Machine *machine, const Node *node)
-{
-    enum { ITERATION_HEAT = 40 };
-    const Frame *frame = top_frame(machine);
-    const Step *step = &frame->routine->code->steps[node->first_step];
-    int64_t iterations = 1;
-    for (uint32_t i = 0; i < step->operand_count; i++) {
-        Fact operand =
-            machine_read(machine, frame, frame->routine->operands[step->first_operand + i]);
-        if (operand.kind == FACT_ARRAY)
-            iterations = larger(iterations, smaller(array_count(operand.array), INT32_MAX));
-    }
-    return (uint64_t)iterations * ITERATION_HEAT;
-}
 
 static HotSpot *spot_at(Native *native, const Routine *routine, uint32_t node)
 {
     Instruction *counter = &routine->instructions.items[routine->entries[node]];
     if (!counter->spot) {
         counter->spot = NEW(&native->arena, HotSpot);
-        *counter->spot =
-            (HotSpot){counter, weight_of(routine->code, node), .period = counter->countdown};
+        *counter->spot = (HotSpot){counter, heat_of_spot(NULL, NULL, routine->code, node),
+                                   .period = larger(counter->countdown, 1)};
         LIST_PUSH(&native->arena, &native->spots, counter->spot);
     }
     return counter->spot;
@@ -158,13 +125,15 @@ static void give_up(HotSpot *spot, Context *context)
 
 /* The run has left the code that is being built, so that can wait. It waits only once, in case the
  * two take turns. */
+static bool may_start_build(const Native *native)
+{
+    return !native->toolchain->present || !native->building || !native->building->was_preempted;
+}
+
 static void start_build(Native *native, HotSpot *spot)
 {
-    HotSpot *building = native->toolchain->present ? native->building : NULL;
-    if (building && building->was_preempted)
-        return;
-    if (building)
-        building->was_preempted = true;
+    if (native->toolchain->present && native->building)
+        native->building->was_preempted = true;
     toolchain_start(native->toolchain, spot->next.build);
     native->building = spot;
 }
@@ -186,19 +155,58 @@ static void await_build(Native *native, Context *context, const Build *build)
     }
 }
 
-/* One pass through a nest cannot be broken off, and may take longer than the compiler does. */
-static bool is_worth_waiting_for(const Native *native, const HotSpot *spot)
+/* The least heat that is worth waiting for the compiler. A run on fuel may stop before that. */
+static uint64_t least_heat_to_wait(const Native *native, const Host *host)
 {
-    enum { BUILD_HEAT = 24 * HOT };
-    return native->is_forced || spot->weight >= BUILD_HEAT;
+    enum { WAITING_HEAT = 2 * BUILD_HEAT, WAITING_FUEL = WAITING_HEAT / SLOW_PATH_HEAT };
+    if (!native->is_metered)
+        return WAITING_HEAT;
+    return host->fuel < WAITING_FUEL ? UINT64_MAX : WAITING_FUEL;
 }
 
-static void advance_build(Native *native, Context *context, HotSpot *spot)
+/* A pass that the interpreter has begun cannot be broken off, and may take longer than the compiler
+ * does. */
+static bool is_worth_waiting_for(const Native *native, const Host *host, const HotSpot *spot)
 {
-    const Build *build = spot->next.build;
-    if (build->state == NOT_BUILT)
+    return native->is_forced || spot->estimate.whole >= least_heat_to_wait(native, host);
+}
+
+static void write_unit_at(Native *native, Machine *machine, HotSpot *spot)
+{
+    spot->is_wanted = false;
+    spot->next.unit = unit_new(machine, spot->counter->origin, spot->caution, spot->is_untried);
+    if (spot->next.unit && (spot->next.unit->is_worthwhile || native->is_forced))
+        spot->next.build = toolchain_find(native->toolchain, spot->next.unit->source);
+    else
+        give_up(spot, machine->host.context);
+}
+
+/* An idle compiler starts on the function's next long loop, if its bounds are constants. */
+static void look_ahead(Native *native, Machine *machine, uint32_t first)
+{
+    const Routine *routine = top_frame(machine)->routine;
+    if (native->toolchain->present || native->is_forced)
+        return;
+    uint32_t head =
+        next_loop_with(routine->code, first, least_heat_to_wait(native, &machine->host));
+    HotSpot *spot = head ? spot_at(native, routine, head) : NULL;
+    if (!spot || spot->is_rejected || spot->running.unit || spot->next.unit)
+        return;
+    spot->is_untried = true;
+    write_unit_at(native, machine, spot);
+    if (spot->next.unit && spot->next.build->state == NOT_BUILT)
         start_build(native, spot);
-    if (is_worth_waiting_for(native, spot))
+    spot->was_preempted = true;
+}
+
+static void advance_build(Native *native, Machine *machine, HotSpot *spot)
+{
+    Context *context = machine->host.context;
+    const Build *build = spot->next.build;
+    bool waits = is_worth_waiting_for(native, &machine->host, spot);
+    if (build->state == NOT_BUILT && (waits || may_start_build(native)))
+        start_build(native, spot);
+    if (waits)
         await_build(native, context, build);
     if (native->is_forced && build->state != BUILT)
         fail(context, STATUS_LIMIT, NOWHERE,
@@ -211,27 +219,20 @@ static void advance_build(Native *native, Context *context, HotSpot *spot)
     spot->running = spot->next;
     spot->next = (BuiltUnit){0};
     spot->surprises = 0;
-}
-
-static void write_unit_at(Native *native, Machine *machine, HotSpot *spot)
-{
-    spot->is_wanted = false;
-    spot->next.unit = unit_new(machine, spot->counter->origin, spot->caution);
-    if (spot->next.unit && (spot->next.unit->is_worthwhile || native->is_forced))
-        spot->next.build = toolchain_find(native->toolchain, spot->next.unit->source);
-    else
-        give_up(spot, machine->host.context);
+    if (waits)
+        look_ahead(native, machine,
+                   hot_spot_end(top_frame(machine)->routine->code, spot->counter->origin));
 }
 
 /* Visits. */
 
 static void warm(Native *native, const Machine *machine, HotSpot *spot, uint32_t passes)
 {
-    spot->heat += passes * spot->weight * (native->is_metered ? SLOW_PATH_HEAT : 1);
-    if (spot->heat < HOT && !native->is_forced)
+    spot->heat += passes * spot->estimate.pass * (native->is_metered ? SLOW_PATH_HEAT : 1);
+    bool waits = is_worth_waiting_for(native, &machine->host, spot);
+    if (spot->heat < HOT && !waits)
         return;
-    HotSpot *chosen =
-        is_worth_waiting_for(native, spot) ? spot : choose_spot(native, machine, spot);
+    HotSpot *chosen = waits ? spot : choose_spot(native, machine, spot);
     spot->heat = 0;
     if (!chosen)
         return;
@@ -246,11 +247,15 @@ static void enter(Native *native, Machine *machine, HotSpot *spot)
     UnitOutcome outcome =
         unit_run(machine, spot->running.unit, spot->running.build->code, native->serial);
     visit_after(spot, outcome == LEFT_AS_EXPECTED || native->is_forced ? 1 : PAUSE);
-    if (outcome != LEFT_AS_EXPECTED && ++spot->surprises == MOST_SURPRISES &&
-        spot->caution != CAUTIOUS) {
+    if (outcome != LEFT_AS_EXPECTED && spot->is_untried) {
+        spot->is_wanted = true;
+        visit_after(spot, 1);
+    } else if (outcome != LEFT_AS_EXPECTED && ++spot->surprises == MOST_SURPRISES &&
+               spot->caution != CAUTIOUS) {
         spot->caution = spot->caution == HOPEFUL ? EXPECTS_POISON : CAUTIOUS;
         spot->is_wanted = true;
     }
+    spot->is_untried = false;
 }
 
 /* Compiled code shows its steps to nobody. */
@@ -268,24 +273,28 @@ static void visit(Machine *machine, Instruction *counter)
     /* Compiled code is visited at every pass, and polling is a system call. */
     enum { POLL_PERIOD = 64 };
     Native *native = machine->native;
-    const Host *host = &machine->host;
-    HotSpot *spot = spot_at(native, top_frame(machine)->routine, counter->origin);
-    const Node *node = &top_frame(machine)->routine->code->nodes[counter->origin];
-    if (node->is_slow_nest && !spot->running.unit && !spot->is_rejected)
-        spot->weight = weight_of_nest(machine, node);
+    const Frame *frame = top_frame(machine);
+    const Code *code = frame->routine->code;
+    HotSpot *spot = spot_at(native, frame->routine, counter->origin);
+    bool is_plain = may_run_compiled(native, machine);
+    bool is_first = spot->passes == 0;
+    if (is_first ||
+        (code->nodes[counter->origin].is_slow_nest && !spot->running.unit && !spot->is_rejected))
+        spot->estimate = heat_of_spot(machine, frame, code, counter->origin);
     uint32_t passed = spot->period;
     /* Whatever fails below, the counter has been set again. */
-    visit_after(spot, native->is_forced ? 1 : (uint32_t)(VISIT_HEAT / spot->weight) + 1);
+    visit_after(spot, native->is_forced ? 1 : (uint32_t)(VISIT_HEAT / spot->estimate.pass) + 1);
     if (!spot->running.unit || spot->passes % POLL_PERIOD == 0)
         poll_build(native);
-    bool is_plain = may_run_compiled(native, machine);
+    if (is_plain && is_first && counter->origin == 0)
+        look_ahead(native, machine, 0);
     if (is_plain && !spot->running.unit && !spot->next.unit && !spot->is_rejected &&
         !spot->is_wanted)
         warm(native, machine, spot, passed);
     if (is_plain && spot->is_wanted)
         write_unit_at(native, machine, spot);
     if (spot->next.unit)
-        advance_build(native, host->context, spot);
+        advance_build(native, machine, spot);
     if (is_plain && spot->running.unit)
         enter(native, machine, spot);
 }

@@ -4,6 +4,7 @@
  * nothing new. */
 #pragma once
 
+#include "interp/native/induction.h"
 #include "interp/native/liveness.h"
 #include "interp/native/unit.h"
 
@@ -38,13 +39,6 @@ typedef struct CFunction {
     LIST(PendingExit *) exits;
 } CFunction;
 
-/* How a loop counts, as its code says. */
-typedef struct Induction {
-    /* All are 0 if it does not. */
-    Slot counter, bound, step;
-    bool is_tested_first;
-} Induction;
-
 typedef struct LoopScope {
     CLoop loop;
     uint32_t head, end;
@@ -70,6 +64,8 @@ typedef struct Translator {
     Machine *machine;
     Unit *unit;
     Findings *findings;
+    /* The run has yet to come to the unit, so the frame says nothing of its inputs. */
+    bool is_ahead;
     LIST(CFunction *) functions;
     uint32_t step_count;
     /* Estimates of the interpreter's time that is saved and that is added. */
@@ -143,8 +139,6 @@ void finish_loop(Translator *translator);
 void finish_head(Translator *translator);
 /* Whether the loop need not look if the run is cancelled. */
 bool ends_soon(const Translator *translator, uint32_t head);
-/* Whether a branch only decides if a counted loop has any trip. */
-bool guards_loop(const Code *code, uint32_t node);
 void note_jump(Translator *translator, uint32_t target);
 void note_noise(Translator *translator);
 

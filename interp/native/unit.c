@@ -91,9 +91,14 @@ static bool any_allocation_has_poison(const Host *host)
 static void note_seen(Translator *translator, const Type *type, Fact fact, CValue *value)
 {
     bool is_hopeful = translator->emitter.caution == HOPEFUL;
-    if (value->members && fact.kind == FACT_TUPLE) {
+    if (value->members) {
         for (size_t i = 0; i < (size_t)type->member_count; i++)
-            note_seen(translator, type_member(type, i), fact.partial->facts[i], &value->members[i]);
+            note_seen(translator, type_member(type, i),
+                      fact.kind == FACT_TUPLE ? fact.partial->facts[i] : UNKNOWN,
+                      &value->members[i]);
+    } else if (translator->is_ahead && (value->storage || type_is_address(type))) {
+        value->may_hold_poison = false;
+        (value->storage ?: value->scalar)->is_unseen = true;
     } else if (type_is_address(type) && fact.kind == FACT_WORD) {
         const Allocation *allocation = allocation_at(&translator->machine->host, fact.word);
         value->scalar->is_clean = is_hopeful && allocation && !has_poison(allocation);
@@ -106,7 +111,10 @@ static void note_seen(Translator *translator, const Type *type, Fact fact, CValu
 static Fact fact_in_frame(const Translator *translator, Slot slot)
 {
     const Frame *frame = top_frame(translator->machine);
-    return machine_read(translator->machine, frame, frame->routine->locations[slot]);
+    if (!translator->is_ahead)
+        return machine_read(translator->machine, frame, frame->routine->locations[slot]);
+    const Step *writer = constant_writer(frame->routine->code, slot);
+    return writer ? step_constant(frame->routine->code, writer) : UNKNOWN;
 }
 
 static const uint8_t *poison_seen(Translator *translator, Parcel parcel, Fact fact)
@@ -149,11 +157,10 @@ CValue *value_in(Translator *translator, Slot slot)
         return function->values[slot];
     const Code *code = function->code;
     DECLINE_UNLESS(emitter, slot != 0 && !function->liveness.is_inside[slot]);
-    const Step *writer = code->writers[slot] ? &code->steps[code->writers[slot] - 1] : NULL;
+    const Step *writer = constant_writer(code, slot);
     Spot here = emitter->spot;
     emitter->spot = (Spot){&function->prologue};
-    bool is_constant =
-        writer && writer->kind == STEP_CONSTANT && form_of(code->types[slot]) == AS_WORD;
+    bool is_constant = writer && form_of(code->types[slot]) == AS_WORD;
     set_value(translator, slot,
               is_constant ? c_word(c_constant(emitter, code->types[slot], writer->word))
                           : take_input(translator, slot));
@@ -244,6 +251,7 @@ typedef struct UnitRequest {
     Machine *machine;
     uint32_t node;
     Caution caution;
+    bool is_ahead;
     Arena arena;
     Findings findings;
     Unit *unit;
@@ -267,7 +275,8 @@ static void translate(UnitRequest *request)
         .exit_here = exit_at_step,
         .emit_region = write_region,
     };
-    Translator translator = {emitter, request->machine, unit, &request->findings};
+    Translator translator = {emitter, request->machine, unit, &request->findings,
+                             request->is_ahead};
     Function *function =
         function_of(host->context, top_frame(request->machine)->routine->code->function);
     DECLINE_UNLESS(&emitter, add_function(&translator, function, request->node));
@@ -288,18 +297,19 @@ static size_t count_findings(const Findings *findings)
 static void write_unit(void *data)
 {
     UnitRequest *request = data;
-    request->findings.sees_poison = any_allocation_has_poison(&request->machine->host);
+    request->findings.sees_poison =
+        !request->is_ahead && any_allocation_has_poison(&request->machine->host);
     for (size_t known = SIZE_MAX; known != count_findings(&request->findings);) {
         known = count_findings(&request->findings);
         translate(request);
     }
 }
 
-Unit *unit_new(Machine *machine, uint32_t node, Caution caution)
+Unit *unit_new(Machine *machine, uint32_t node, Caution caution, bool is_ahead)
 {
     Context *context = machine->host.context;
-    UnitRequest request = {
-        machine, node, caution, {context}, .unit = block_allocate(context, sizeof(Unit))};
+    UnitRequest request = {machine,  node,      caution,
+                           is_ahead, {context}, .unit = block_allocate(context, sizeof(Unit))};
     request.unit->arena.context = context;
     Temporaries mark = temporaries_mark(context);
     Status status = attempt(context, write_unit, &request);

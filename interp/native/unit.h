@@ -48,9 +48,9 @@ typedef struct Unit {
     size_t frame_size;
 } Unit;
 
-/* For the machine's top frame, which is at the start of that block. See hot_spot_end for
- * which it may be. NULL if the code is too large, or is irreducible. */
-Unit *unit_new(Machine *machine, uint32_t node, Caution caution);
+/* For the machine's top frame, which is at the start of that block unless the block `is_ahead`. See
+ * hot_spot_end for which it may be. NULL if the code is too large, or is irreducible. */
+Unit *unit_new(Machine *machine, uint32_t node, Caution caution, bool is_ahead);
 void unit_free(Context *context, Unit *unit);
 
 typedef enum UnitOutcome {

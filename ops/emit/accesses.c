@@ -96,8 +96,10 @@ void emit_address_access(Emitter *emitter)
     require_multiple(emitter, address, alignment);
     CValue holder = allocation_of(emitter, address, &start);
     holder.origin = bytes_between(emitter, start, address);
+    CScalar *base = base_of(address);
+    base->is_clean |= base->is_unseen && !is_store;
     if (c_is_settled(emitter, holder.storage) &&
-        (base_of(address)->is_clean || !emitter->expects_poison))
+        (base->is_clean || !(emitter->expects_poison || base->is_unseen)))
         require_inside_margins(emitter, &holder, type->size);
     else
         require_inside(emitter, holder.storage, holder.origin, type->size);

@@ -202,6 +202,7 @@ void ready_to_read_some(Emitter *emitter, CValue *view)
         require_unset(emitter, view, type_bool(emitter->host.context), "IS_FREED");
     if (!view->may_hold_poison && !view->is_new)
         require_unset(emitter, view, emitter->wide, "DEFINED");
+    view->storage->is_unseen &= view->may_hold_poison;
     view->bytes = storage_field(emitter, view, emitter->wide, "BYTES");
 }
 
@@ -251,6 +252,7 @@ void ready_to_read(Emitter *emitter, CValue *view)
 
 void ready_to_write(Emitter *emitter, CValue *view)
 {
+    view->may_hold_poison |= view->storage && view->storage->is_unseen;
     ready_to_read_some(emitter, view);
     if (view->is_buffer)
         require_unset(emitter, view, type_bool(emitter->host.context), "IS_READ_ONLY");

@@ -32,6 +32,9 @@ typedef struct CScalar {
     struct CScalar *ends[2];
     /* An address whose allocation has been seen to hold no poison, but for its margins. */
     bool is_clean;
+    /* A storage or an address of which nothing has been seen. Until the C reads its memory, that is
+     * taken to be fresh, and so to hold poison. */
+    bool is_unseen;
 } CScalar;
 
 /* A place at which the interpreter can take over. */
