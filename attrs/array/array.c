@@ -91,6 +91,18 @@ void *storage_give_up_block(Context *context, Storage *storage)
     return block;
 }
 
+/* Each mark is 0 or 1, so a product adds up eight of them in its top byte. */
+static size_t count_marks(const uint8_t *marks, size_t length)
+{
+    size_t count = 0;
+    size_t i = 0;
+    for (; i + sizeof(uint64_t) <= length; i += sizeof(uint64_t))
+        count += word_load(marks + i, sizeof(uint64_t)) * 0x0101010101010101 >> 56;
+    for (; i < length; i++)
+        count += marks[i];
+    return count;
+}
+
 void storage_mark(Context *context, Storage *storage, size_t start, size_t length, bool is_defined)
 {
     if (!storage->defined) {
@@ -98,9 +110,7 @@ void storage_mark(Context *context, Storage *storage, size_t start, size_t lengt
             return;
         storage->defined = memset(block_allocate(context, storage->size), 1, storage->size);
     }
-    size_t were_defined = 0;
-    for (size_t i = 0; i < length; i++)
-        were_defined += storage->defined[start + i];
+    size_t were_defined = count_marks(storage->defined + start, length);
     memset(storage->defined + start, is_defined, length);
     storage->poison_count += were_defined;
     storage->poison_count -= is_defined ? length : 0;

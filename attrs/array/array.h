@@ -26,7 +26,7 @@ typedef struct Storage {
     uint8_t *bytes;
     /* Zero once freed, and while it is pending. */
     size_t size;
-    /* A nonzero byte for each byte that is not poison. NULL exactly when none is poison. */
+    /* A 1 for each byte that is not poison, else 0. NULL exactly when none is poison. */
     uint8_t *defined;
     size_t poison_count;
     /* Memory behind a memref, with an identity and contents that change. */

@@ -68,6 +68,7 @@ static void leave_by(Translator *translator, PendingExit *pending)
 
 void leave_here(Translator *translator)
 {
+    need_exact_marks(&translator->emitter);
     leave_by(translator, exit_with_values(translator, translator->step));
 }
 

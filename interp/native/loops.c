@@ -1,8 +1,8 @@
 /* Loops: their preheaders, and how they count. */
 #include "interp/native/translator.h"
 
-/* Counts of trips stop here. So many take under a millisecond. */
-enum { MANY_TRIPS = 1 << 16 };
+/* Counts of trips stop here. So many take a few milliseconds. */
+enum { MANY_TRIPS = 1 << 20 };
 
 /* NULL unless the preheader has it. */
 static CScalar *invariant_in(Translator *translator, Slot slot)
@@ -20,11 +20,62 @@ static CScalar *invariant_in(Translator *translator, Slot slot)
                : NULL;
 }
 
+static bool has_one_entry(const Code *code, uint32_t head)
+{
+    size_t count = 0;
+    for (uint32_t n = 0; n < head; n++)
+        for (size_t k = 0; k < exit_edge_count(code->nodes[n].exit); k++)
+            count += code->nodes[n].edges[k].target == head;
+    return count == 1;
+}
+
+/* A unit may be entered on any trip of its own loop, when the frame no longer has the first value.
+ */
+static const CScalar *start_of(Translator *translator, const LoopScope *open)
+{
+    const Code *code = translator->function->code;
+    const Step *writer = constant_writer(code, open->induction.first);
+    if (open->head != translator->function->first)
+        return open->loop.first;
+    return writer && has_one_entry(code, open->head)
+               ? c_constant(&translator->emitter, open->loop.counter->type, writer->word)
+               : NULL;
+}
+
+/* From here to the end of the loop, the counter has passed the loop's test or is on its first trip.
+ */
+static void find_counter_range(Translator *translator, LoopScope *open)
+{
+    Emitter *emitter = &translator->emitter;
+    CLoop *loop = &open->loop;
+    const CScalar *start = start_of(translator, open);
+    if (!start || !loop->bound || !c_is_constant(loop->step))
+        return;
+    const Type *type = loop->counter->type;
+    Interval starts = c_bounds(emitter, start);
+    Interval bounds = c_bounds(emitter, loop->bound);
+    __int128 step = word_signed(loop->step->known.word, type->width);
+    __int128 last = exact_small(bounds.max) - !loop->includes_bound;
+    if (!open->induction.is_tested_first && last < exact_small(starts.max))
+        last = exact_small(starts.max);
+    bool is_signed_too = !exact_is_negative(starts.min) && !exact_is_negative(bounds.min);
+    bool meets_bound = step == 1 && exact_less(starts.max, bounds.min);
+    if (step < 1 || last + step > word_mask(type->width - 1) ||
+        (loop->is_unsigned && !is_signed_too) || (loop->must_meet_bound && !meets_bound))
+        return;
+    if (exact_equal(starts.min, starts.max) && last > exact_small(starts.min))
+        last -= (last - exact_small(starts.min)) % step;
+    loop->counter->range = c_interval(emitter, type, exact_small(starts.min), last);
+    __int128 past = last + step > exact_small(starts.max) ? last + step : exact_small(starts.max);
+    loop->head_range = c_interval(emitter, type, exact_small(starts.min), past);
+}
+
 static void find_bound(Translator *translator, LoopScope *open)
 {
     CLoop *loop = &open->loop;
     loop->step = invariant_in(translator, open->induction.step);
     loop->bound = loop->step ? invariant_in(translator, open->induction.bound) : NULL;
+    find_counter_range(translator, open);
     if (loop->first && loop->bound && c_is_constant(loop->first) && c_is_constant(loop->bound) &&
         c_is(loop->step, 1))
         open->trips = smaller(
@@ -89,6 +140,8 @@ void start_loop(Translator *translator)
                                   .exit = exit_before_loop(translator),
                                   .is_preheader = true,
                                   .written = &open->written};
+    open->loop.early_marks = text_in(emitter->arena);
+    open->loop.marks_early = c_text(emitter, "marks_early_%u", emitter->name_count++);
     open->loop.is_quiet = !table_find(&translator->findings->noisy_loops, KEY_AT(&head));
     LIST_PUSH(emitter->arena, &translator->loops, open);
     emitter->spot = (Spot){&open->body, emitter->spot.depth + 1, &open->loop};
@@ -101,6 +154,7 @@ void start_loop(Translator *translator)
         return;
     open->loop.counter = value_in(translator, open->induction.counter)->scalar;
     open->loop.counter->linear_in = &open->loop;
+    open->loop.counter->slope = MAY_RISE;
     open->loop.first = first_value(translator, open);
     if (!open->induction.is_tested_first)
         find_bound(translator, open);
@@ -120,8 +174,7 @@ void finish_head(Translator *translator)
     Meaning test = scalar_writer(emitter->code, head->condition)->meaning;
     bool stays_if = head->edges[0].target > open->head && head->edges[0].target < open->end;
     Spot here = move_to_preheader(emitter);
-    CScalar *holds =
-        c_apply(emitter, test, open->loop.first ?: open->loop.counter, open->loop.bound);
+    CScalar *holds = c_apply(emitter, test, first_counter(emitter, &open->loop), open->loop.bound);
     CScalar *has_trip =
         c_apply(emitter, MEANS_equal, holds, c_constant(emitter, holds->type, stays_if));
     if (c_is(has_trip, false) || !(c_is(has_trip, true) || hopes_for(emitter, has_trip))) {
@@ -136,6 +189,14 @@ void finish_loop(Translator *translator)
     Emitter *emitter = &translator->emitter;
     LoopScope *open = LIST_POP(translator->loops);
     emitter->spot = open->outside;
+    if (open->loop.counter)
+        open->loop.counter->range = open->loop.head_range;
+    bool marks_early = !open->loop.needs_exact_marks;
+    if (open->loop.early_marks.length > 0)
+        put_format(emitter->declarations, "enum { %s = %d };\n", open->loop.marks_early,
+                   marks_early);
+    if (marks_early)
+        put_string(&open->preheader, text_string(&open->loop.early_marks));
     emit_line(emitter, "enter_%u:;\n%s%s", open->head, text_string(&open->preheader).bytes,
               text_string(&open->body).bytes);
     if (translator->loops.count > 0) {

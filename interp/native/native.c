@@ -181,7 +181,8 @@ static void write_unit_at(Native *native, Machine *machine, HotSpot *spot)
         give_up(spot, machine->host.context);
 }
 
-/* An idle compiler starts on the function's next long loop, if its bounds are constants. */
+/* An idle compiler starts on the function's next long loop, if its bounds are constants. While one
+ * such loop runs, there is time for a shorter one. */
 static void look_ahead(Native *native, Machine *machine, uint32_t first)
 {
     const Routine *routine = top_frame(machine)->routine;
@@ -189,6 +190,8 @@ static void look_ahead(Native *native, Machine *machine, uint32_t first)
         return;
     uint32_t head =
         next_loop_with(routine->code, first, least_heat_to_wait(native, &machine->host));
+    if (!head && first > 0)
+        head = next_loop_with(routine->code, first, HOT);
     HotSpot *spot = head ? spot_at(native, routine, head) : NULL;
     if (!spot || spot->is_rejected || spot->running.unit || spot->next.unit)
         return;
@@ -247,15 +250,17 @@ static void enter(Native *native, Machine *machine, HotSpot *spot)
     UnitOutcome outcome =
         unit_run(machine, spot->running.unit, spot->running.build->code, native->serial);
     visit_after(spot, outcome == LEFT_AS_EXPECTED || native->is_forced ? 1 : PAUSE);
-    if (outcome != LEFT_AS_EXPECTED && spot->is_untried) {
-        spot->is_wanted = true;
+    bool was_misjudged = outcome != LEFT_AS_EXPECTED && spot->is_untried;
+    spot->is_untried = false;
+    if (was_misjudged) {
+        unit_free(machine->host.context, spot->running.unit);
+        spot->running = (BuiltUnit){0};
         visit_after(spot, 1);
     } else if (outcome != LEFT_AS_EXPECTED && ++spot->surprises == MOST_SURPRISES &&
                spot->caution != CAUTIOUS) {
         spot->caution = spot->caution == HOPEFUL ? EXPECTS_POISON : CAUTIOUS;
         spot->is_wanted = true;
     }
-    spot->is_untried = false;
 }
 
 /* Compiled code shows its steps to nobody. */

@@ -148,6 +148,7 @@ typedef struct StorageJob {
     int64_t size;
     const CCell *view;
     unsigned rank;
+    bool is_buffer, is_deallocatable;
     Storage *made;
 } StorageJob;
 
@@ -157,10 +158,15 @@ static void make_storage(void *data)
     StorageJob *job = data;
     Context *context = job->context;
     const Type *element = type_integer(context, job->view ? 8 * (unsigned)job->size : 8);
-    const Array *array =
-        job->view ? array_clone(context, view_in_cells(context, element, job->rank, job->view))
-                  : array_new_dirty(context, element, (Integers){&job->size, 1});
+    Integers extents = {&job->size, 1};
+    const Array *array;
+    if (job->view)
+        array = array_clone(context, view_in_cells(context, element, job->rank, job->view));
+    else
+        array = (job->is_buffer ? array_new_poison : array_new_dirty)(context, element, extents);
     job->made = array->storage;
+    job->made->is_buffer = job->is_buffer;
+    job->made->is_deallocatable = job->is_deallocatable;
     object_retain(&job->made->object);
 }
 
@@ -175,6 +181,12 @@ static CCell new_storage(StorageJob job)
 static CCell allocate(Runtime *runtime, int64_t size)
 {
     return new_storage((StorageJob){((UnitRun *)runtime)->context, size});
+}
+
+static CCell allocate_buffer(Runtime *runtime, int64_t size, bool is_deallocatable)
+{
+    return new_storage((StorageJob){((UnitRun *)runtime)->context, size, .is_buffer = true,
+                                    .is_deallocatable = is_deallocatable});
 }
 
 static CCell clone_view(Runtime *runtime, const CCell *view, unsigned rank, unsigned element_size)
@@ -315,8 +327,9 @@ UnitOutcome unit_run(Machine *machine, const Unit *unit, CompiledFunction *code,
         UnitRun run = {{(const volatile uint8_t *)&context->root->cancelling.requests,
                         &machine->host.fuel, serial, .no_storage = (CCell)&run.no_storage,
                         .cells = cells + unit->input_cells, .leave = leave, .evaluate = evaluate,
-                        .compute = compute, .allocate = allocate, .clone = clone_view,
-                        .define = define, .first_margin = first_margin, .free = free_object},
+                        .compute = compute, .allocate = allocate,
+                        .allocate_buffer = allocate_buffer, .clone = clone_view, .define = define,
+                        .first_margin = first_margin, .free = free_object},
                        machine,
                        context,
                        unit};

@@ -37,7 +37,8 @@ static void account(Translator *translator, Emission emission)
     if (emission == CALLED_BACK_NOISILY)
         note_noise(translator);
     bool allocates = step->kind != STEP_EVALUATE || step->def->traits & ALLOCATES;
-    for (size_t i = 0; emission != EMITTED && i < step->result_count; i++) {
+    bool is_fresh = emission != EMITTED || (step->kind == STEP_EVALUATE && allocates);
+    for (size_t i = 0; is_fresh && i < step->result_count; i++) {
         const Type *type = emitter->result_types[i];
         translator->findings->sees_poison |=
             form_of(type) == AS_VIEW || (allocates && type_is_address(type));

@@ -108,13 +108,14 @@ static void note_seen(Translator *translator, const Type *type, Fact fact, CValu
     }
 }
 
-static Fact fact_in_frame(const Translator *translator, Slot slot)
+static Fact fact_in_frame(Translator *translator, Slot slot)
 {
     const Frame *frame = top_frame(translator->machine);
     if (!translator->is_ahead)
         return machine_read(translator->machine, frame, frame->routine->locations[slot]);
-    const Step *writer = constant_writer(frame->routine->code, slot);
-    return writer ? step_constant(frame->routine->code, writer) : UNKNOWN;
+    const Code *code = frame->routine->code;
+    uint32_t writer = code->writers[slot];
+    return writer ? constant_of_step(&translator->emitter, &code->steps[writer - 1]) : UNKNOWN;
 }
 
 static const uint8_t *poison_seen(Translator *translator, Parcel parcel, Fact fact)

@@ -41,6 +41,7 @@ static CValue allocation_of(Emitter *emitter, CScalar *address, CScalar **start)
     CScalar *base = base_of(address);
     *start = c_derive(emitter, emitter->wide, base, false,
                       c_text(emitter, "allocation_start(%s)", base->text));
+    *start = c_usual_address(emitter, *start);
     return (CValue){
         .storage = look_up(emitter, *start, c_text(emitter, "storage_at(run, %s)", (*start)->text)),
         .is_buffer = true,
@@ -72,6 +73,7 @@ static void require_inside_margins(Emitter *emitter, CValue *view, uint64_t size
         look_up(emitter, view->storage, c_text(emitter, "first_margin(run, %s)", storage));
     const char *places = c_text(emitter, "places_in(%s, %llu, FIELD(CCell, %s, POISON_COUNT))",
                                 storage, (unsigned long long)size, storage);
+    margin = c_hope_below(emitter, margin, 1ULL << OFFSET_BITS);
     require_that(emitter, MEANS_greater_equal_signed, margin, c_number(emitter, 0));
     require_below(emitter, bytes_between(emitter, margin, view->origin),
                   look_up(emitter, view->storage, places));
@@ -80,36 +82,34 @@ static void require_inside_margins(Emitter *emitter, CValue *view, uint64_t size
         look_up(emitter, view->storage, c_text(emitter, "FIELD(uint64_t, %s, BYTES)", storage));
 }
 
-void emit_address_access(Emitter *emitter)
+CValue c_bytes_at(Emitter *emitter, CScalar *address, uint64_t size, uint64_t alignment)
 {
-    const Step *step = emitter->step;
-    bool is_store = step->result_count == 0;
-    const Type *type = is_store ? emitter->operand_types[0] : emitter->result_types[0];
+    DECLINE_UNLESS(emitter, __builtin_popcountll(alignment) == 1);
+    CScalar *start;
+    require_multiple(emitter, address, alignment);
+    CValue bytes = allocation_of(emitter, address, &start);
+    bytes.origin = bytes_between(emitter, start, address);
+    bytes.element = type_integer(emitter->host.context, 8);
+    CScalar *base = base_of(address);
+    base->is_clean |= base->is_unseen && emitter->step->result_count > 0;
+    if (c_is_settled(emitter, bytes.storage) &&
+        (base->is_clean || !(emitter->expects_poison || base->is_unseen)))
+        require_inside_margins(emitter, &bytes, size);
+    else
+        require_inside(emitter, bytes.storage, bytes.origin, size);
+    return bytes;
+}
+
+CValue c_stored_value(Emitter *emitter, CValue bytes, int64_t offset, const Type *type)
+{
     const Type *lane = type_scalar(type);
     DECLINE_UNLESS(emitter,
                    (form_of(type) == AS_WORD || (form_of(type) == AS_LANES && type->rank == 1)) &&
                        lane->width == 8 * lane->size);
-    uint64_t alignment = stated_alignment(step->op) ?: type->size;
-    DECLINE_UNLESS(emitter, __builtin_popcountll(alignment) == 1);
-    CScalar *address = emitter->operands[step->operand_count - 1].scalar;
-    CScalar *start;
-    require_multiple(emitter, address, alignment);
-    CValue holder = allocation_of(emitter, address, &start);
-    holder.origin = bytes_between(emitter, start, address);
-    CScalar *base = base_of(address);
-    base->is_clean |= base->is_unseen && !is_store;
-    if (c_is_settled(emitter, holder.storage) &&
-        (base->is_clean || !(emitter->expects_poison || base->is_unseen)))
-        require_inside_margins(emitter, &holder, type->size);
-    else
-        require_inside(emitter, holder.storage, holder.origin, type->size);
-    holder.element = lane;
-    CValue view = c_packed_view(emitter, &holder, type_extents(type).count,
-                                c_numbers(emitter, type_extents(type)));
-    if (is_store)
-        copy_elements(emitter, view, emitter->operands[0]);
-    else
-        give(emitter, 0, view);
+    bytes.element = lane;
+    bytes.origin = c_add(emitter, bytes.origin, c_number(emitter, offset));
+    return c_packed_view(emitter, &bytes, type_extents(type).count,
+                         c_numbers(emitter, type_extents(type)));
 }
 
 /* The usual case of stays_in_bounds: both addresses are in one allocation that is alive. */

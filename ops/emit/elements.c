@@ -254,24 +254,51 @@ void ready_to_write(Emitter *emitter, CValue *view)
 {
     view->may_hold_poison |= view->storage && view->storage->is_unseen;
     ready_to_read_some(emitter, view);
-    if (view->is_buffer)
+    if (view->is_buffer && !view->is_writable)
         require_unset(emitter, view, type_bool(emitter->host.context), "IS_READ_ONLY");
+    view->is_writable = true;
 }
 
 /* Whole views. */
+
+/* If each trip writes the bytes that follow those of the last, they can all be marked at once. It
+ * gives a constant of the C that says whether they are. */
+static const char *mark_before_loop(Emitter *emitter, const CValue *view)
+{
+    CLoop *loop = emitter->spot.loop;
+    CScalar *parts[] = {view->origin, view->offset};
+    bool is_row = view->rank == 0 ||
+                  (view->rank == 1 && c_is_constant(view->extents[0]) && c_is(view->strides[0], 1));
+    if (!is_row || !have_ends(emitter, parts, 2) || !c_is_settled(emitter, view->storage) ||
+        loop->needs_exact_marks)
+        return "false";
+    int64_t size = (int64_t)(view->rank ? view->extents[0]->known.word : 1) * view->element->size;
+    if (size_add(pace_of(emitter, view->origin),
+                 size_multiply(pace_of(emitter, view->offset), view->element->size)) != size)
+        return "false";
+    const char *places[2];
+    for (size_t end = 0; end < 2; end++)
+        places[end] = c_text(emitter, "(%s + %u * %s)", ends_of(emitter, view->origin)[end]->text,
+                             view->element->size, ends_of(emitter, view->offset)[end]->text);
+    put_format(&loop->early_marks, "run->define(run, %s, %s, %s - %s + %lld);\n",
+               view->storage->text, places[0], places[1], places[0], (long long)size);
+    return loop->marks_early;
+}
 
 /* The marks come in loops of their own, so that those of the elements can use vectors. */
 static void mark_defined(Emitter *emitter, const CValue *view)
 {
     if (!view->storage || !view->may_hold_poison)
         return;
+    emit_line(emitter, "if (!%s) {", mark_before_loop(emitter, view));
     if (view->rank == 0) {
         emit_line(emitter, "define(run, %s);", marks_text(emitter, view, NULL));
-        return;
+    } else {
+        CValue rows;
+        emit_line(emitter, "run->define(run, %s);", open_marked_rows(emitter, view, &rows));
+        close_marked_rows(emitter, &rows);
     }
-    CValue rows;
-    emit_line(emitter, "run->define(run, %s);", open_marked_rows(emitter, view, &rows));
-    close_marked_rows(emitter, &rows);
+    emit_line(emitter, "}");
 }
 
 void copy_elements(Emitter *emitter, CValue target, CValue source)

@@ -47,12 +47,19 @@ void decline_step(Emitter *emitter)
     fail(emitter->host.context, STATUS_LIMIT, NOWHERE, "a step cannot be written as C");
 }
 
+void need_exact_marks(Emitter *emitter)
+{
+    for (CLoop *loop = emitter->spot.loop; loop; loop = loop->preheader.loop)
+        loop->needs_exact_marks = true;
+}
+
 const char *c_leave(Emitter *emitter)
 {
     Spot *spot = &emitter->spot;
     DECLINE_UNLESS(emitter, spot->is_preheader || !emitter->has_effect);
     spot->exit = spot->exit ?: emitter->exit_here(emitter);
     spot->exit->is_used = true;
+    need_exact_marks(emitter);
     Text text = text_in(emitter->arena);
     for (uint32_t i = 0; !spot->is_preheader && i < emitter->made.count; i++)
         put_format(&text, "release(run, %s); ", emitter->made.items[i]->text);
@@ -143,21 +150,37 @@ static void require_here(Emitter *emitter, CScalar *truth)
     *tested = truth;
 }
 
+static Meaning with_sign(Meaning comparison)
+{
+    static const Meaning by_orders[] = {
+        [IF_LESS] = MEANS_less_signed,
+        [IF_LESS | IF_EQUAL] = MEANS_less_equal_signed,
+        [IF_EQUAL] = MEANS_equal,
+        [IF_GREATER | IF_EQUAL] = MEANS_greater_equal_signed,
+        [IF_GREATER] = MEANS_greater_signed,
+    };
+    return by_orders[meaning_laws[comparison].orders];
+}
+
 /* Two linear numbers that are in some order on the first and last trips are so on every trip. That
  * holds without a sign too, if neither is ever negative. */
 static void require_at_ends(Emitter *emitter, Meaning comparison, CScalar *const *sides)
 {
+    const Laws *laws = &meaning_laws[comparison];
     CScalar **ends[] = {ends_of(emitter, sides[0]), ends_of(emitter, sides[1])};
-    bool is_unsigned = meaning_laws[comparison].view == VIEW_unsigned && comparison != MEANS_equal;
-    bool varies[] = {!c_is_invariant(emitter, sides[0]), !c_is_invariant(emitter, sides[1])};
+    for (size_t side = 0; comparison != with_sign(comparison) && side < 2; side++)
+        require_that(emitter, MEANS_greater_equal_signed, sides[side],
+                     c_constant(emitter, sides[side]->type, 0));
+    comparison = with_sign(comparison);
+    /* Only the trip on which the two come nearest needs the test. */
+    Slope slope = slope_of(emitter, MEANS_subtract, sides);
+    Slope nearing = (laws->orders & IF_GREATER ? IS_FLAT : MAY_RISE) |
+                    (laws->orders & IF_LESS ? IS_FLAT : MAY_FALL);
     Spot here = move_to_preheader(emitter);
-    for (size_t end = 0; end < 2; end++) {
-        for (size_t side = 0; side < 2; side++)
-            if (is_unsigned && varies[side])
-                require_that(emitter, MEANS_greater_equal_signed, ends[side][end],
-                             c_constant(emitter, sides[side]->type, 0));
-        require_that(emitter, comparison, ends[0][end], ends[1][end]);
-    }
+    if (slope != nearing || comparison == MEANS_equal)
+        require_that(emitter, comparison, ends[0][0], ends[1][0]);
+    if (slope & nearing)
+        require_that(emitter, comparison, ends[0][1], ends[1][1]);
     emitter->spot = here;
 }
 
@@ -210,7 +233,8 @@ void require_that(Emitter *emitter, Meaning comparison, CScalar *a, CScalar *b)
 void require_below(Emitter *emitter, CScalar *index, CScalar *end)
 {
     require_that(emitter, MEANS_less_unsigned, index, end);
-    if (index->ends[0] && index->linear_in && index->linear_in == emitter->spot.loop)
+    if ((index->ends[0] || index->range) && index->linear_in &&
+        index->linear_in == emitter->spot.loop)
         emitter->spot.loop->is_short = true;
 }
 

@@ -9,12 +9,16 @@
  * Nothing of the module's text is written: all names are numbered, and all constants are bits. */
 #pragma once
 
+#include "attrs/lattice/range.h"
 #include "ops/emit/runtime.h"
 #include "ops/eval/rule.h"
 #include "ops/lower/code.h"
 
 typedef struct CLoop CLoop;
 typedef struct CValue CValue;
+
+/* How a number moves from trip to trip, if it does not overflow. It may move either way. */
+typedef enum Slope { IS_FLAT = 0, MAY_RISE = 1, MAY_FALL = 2 } Slope;
 
 /* A variable of the C that is assigned in one place, or a literal. Its type is a word. */
 typedef struct CScalar {
@@ -30,6 +34,9 @@ typedef struct CScalar {
     /* The loop in whose counter it is linear, and its values on the first and last trips. */
     const CLoop *linear_in;
     struct CScalar *ends[2];
+    Slope slope;
+    /* NULL, or where it lies wherever the C uses it. */
+    const Range *range;
     /* An address whose allocation has been seen to hold no poison, but for its margins. */
     bool is_clean;
     /* A storage or an address of which nothing has been seen. Until the C reads its memory, that is
@@ -69,10 +76,18 @@ struct CLoop {
     /* If there is a bound, each trip has the counter below it, and one step above the last. */
     CScalar *counter, *first, *bound, *step;
     bool includes_bound, is_unsigned;
+    /* NULL, or the counter's range at the head, where it may have passed the bound. */
+    const Range *head_range;
     /* The loop would also go on above its bound, or tests a counter that has been advanced. */
     bool must_meet_bound, may_overflow;
     /* Its counter has been found to index memory, so it ends soon. */
     bool is_short;
+    /* Some trip may leave, or looks at the marks of poison. */
+    bool needs_exact_marks;
+    /* Otherwise the preheader ends with this text, which marks all that the trips write. A constant
+     * of the C with this name says whether it does. */
+    Text early_marks;
+    const char *marks_early;
 };
 
 /* How much the C assumes. It is written again with the next of these if it keeps leaving. */
@@ -115,6 +130,8 @@ struct Emitter {
     /* Its result is used before anything else uses its first operand. */
     bool is_used_at_once;
     bool has_effect;
+    /* Before how many loops a test is being made at both ends. Each doubles its size. */
+    unsigned doublings;
     /* The fuel that a callback pays first. */
     uint32_t unpaid;
     /* The references that are released if the step leaves; and when it is done, taken or released.
@@ -225,6 +242,24 @@ void require_below(Emitter *emitter, CScalar *index, CScalar *end);
 /* For a power of two. */
 void require_multiple(Emitter *emitter, CScalar *number, uint64_t factor);
 
+/* Ranges. */
+
+const Range *c_interval(Emitter *emitter, const Type *type, __int128 least, __int128 greatest);
+/* With a sign. */
+Interval c_bounds(Emitter *emitter, const CScalar *number);
+/* NULL if it has no bounds. */
+const Range *range_of_result(Emitter *emitter, const Scalar *scalar, CScalar *const *operands);
+/* For one of the two flags of wrapping. There are two operands, if need be the same one twice. */
+bool cannot_wrap(Emitter *emitter, const Scalar *scalar, CScalar *const *operands, unsigned flag);
+/* The same number with a range, if that can be tested before the loop. */
+CScalar *c_hope_below(Emitter *emitter, CScalar *number, uint64_t end);
+
+/* Every address is so small until a run has made 2^26 allocations. */
+INLINE CScalar *c_usual_address(Emitter *emitter, CScalar *address)
+{
+    return address->type->width == 64 ? c_hope_below(emitter, address, 1ULL << 62) : address;
+}
+
 /* Loops. */
 
 /* Whether a test made here may be made in the preheader instead. */
@@ -236,9 +271,17 @@ INLINE bool may_test_early(const Emitter *emitter)
 
 /* Returns the spot to come back to. */
 Spot move_to_preheader(Emitter *emitter);
+/* For the present loop, and those around it. */
+void need_exact_marks(Emitter *emitter);
 bool is_linear(const Emitter *emitter, const Scalar *scalar, CScalar *const *operands);
+/* Of the result of a linear meaning. */
+Slope slope_of(Emitter *emitter, Meaning meaning, CScalar *const *operands);
+/* What such a number gains on each trip, or DYNAMIC if that is not a small constant. */
+int64_t pace_of(const Emitter *emitter, const CScalar *number);
 /* Whether each is invariant, or linear in a counter whose last value is known. */
 bool have_ends(const Emitter *emitter, CScalar *const *numbers, size_t count);
+/* For a caller that is in the preheader. */
+CScalar *first_counter(Emitter *emitter, const CLoop *loop);
 /* Of such a number. It also tests that the number does not overflow on any trip. */
 CScalar **ends_of(Emitter *emitter, CScalar *number);
 

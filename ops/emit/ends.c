@@ -29,6 +29,60 @@ bool is_linear(const Emitter *emitter, const Scalar *scalar, CScalar *const *ope
     }
 }
 
+static Slope own_slope(const Emitter *emitter, const CScalar *number)
+{
+    return c_is_invariant(emitter, number) ? IS_FLAT : number->slope;
+}
+
+static Slope reversed(Slope slope)
+{
+    return (slope & MAY_RISE ? MAY_FALL : IS_FLAT) | (slope & MAY_FALL ? MAY_RISE : IS_FLAT);
+}
+
+Slope slope_of(Emitter *emitter, Meaning meaning, CScalar *const *operands)
+{
+    Slope a = own_slope(emitter, operands[0]);
+    if (meaning_laws[meaning].arity == 1)
+        return a;
+    Slope b = own_slope(emitter, operands[1]);
+    if (meaning != MEANS_multiply)
+        return a | (meaning == MEANS_subtract ? reversed(b) : b);
+    const CScalar *factor = operands[c_is_invariant(emitter, operands[1])];
+    return exact_is_negative(c_bounds(emitter, factor).min) ? MAY_RISE | MAY_FALL : a | b;
+}
+
+static int64_t small_constant(const CScalar *number)
+{
+    enum { LARGEST = 1 << 20 };
+    return c_is_constant(number) &&
+                   number->known.word <
+                       (uint64_t)smaller(LARGEST, (int64_t)word_mask(number->type->width - 1))
+               ? (int64_t)number->known.word
+               : DYNAMIC;
+}
+
+int64_t pace_of(const Emitter *emitter, const CScalar *number)
+{
+    if (c_is_invariant(emitter, number))
+        return 0;
+    if (number == emitter->spot.loop->counter)
+        return small_constant(emitter->spot.loop->step);
+    CScalar *const *operands = number->operands;
+    switch (number->scalar.meaning) {
+    case MEANS_resize_signed:
+    case MEANS_resize_unsigned:
+        return pace_of(emitter, operands[0]);
+    case MEANS_add:
+        return size_add(pace_of(emitter, operands[0]), pace_of(emitter, operands[1]));
+    case MEANS_subtract:
+        return c_is_invariant(emitter, operands[1]) ? pace_of(emitter, operands[0]) : DYNAMIC;
+    case MEANS_multiply:
+        return size_multiply(pace_of(emitter, operands[0]), small_constant(operands[1]));
+    default:
+        return DYNAMIC;
+    }
+}
+
 bool have_ends(const Emitter *emitter, CScalar *const *numbers, size_t count)
 {
     if (!may_test_early(emitter) || !emitter->spot.loop->bound)
@@ -39,10 +93,19 @@ bool have_ends(const Emitter *emitter, CScalar *const *numbers, size_t count)
     return true;
 }
 
+CScalar *first_counter(Emitter *emitter, const CLoop *loop)
+{
+    if (loop->first)
+        return loop->first;
+    CScalar *first = c_define(emitter, loop->counter->type, loop->counter->text);
+    first->range = loop->head_range;
+    return first;
+}
+
 /* A loop that counts without a sign passes these tests too, while its numbers are small. */
 static void find_counter_ends(Emitter *emitter, const CLoop *loop)
 {
-    CScalar *first = loop->first ?: c_define(emitter, loop->counter->type, loop->counter->text);
+    CScalar *first = first_counter(emitter, loop);
     CScalar *one = c_constant(emitter, first->type, 1);
     CScalar *end =
         loop->includes_bound ? c_exactly(emitter, MEANS_add, loop->bound, one) : loop->bound;
@@ -83,6 +146,7 @@ static void find_ends(Emitter *emitter, CScalar *number)
     exact.flags |= NO_SIGNED_WRAP;
     CScalar *ends[2];
     Spot here = move_to_preheader(emitter);
+    emitter->doublings++;
     for (size_t end = 0; end < 2; end++) {
         CScalar *at_end[] = {operands[0][end], operands[arity - 1][end]};
         for (size_t i = 0; ignores_sign(&exact) && i < arity; i++)
@@ -90,6 +154,7 @@ static void find_ends(Emitter *emitter, CScalar *number)
                          c_constant(emitter, at_end[i]->type, 0));
         ends[end] = emit_scalar(emitter, exact, at_end);
     }
+    emitter->doublings--;
     emitter->spot = here;
     memcpy(number->ends, ends, sizeof ends);
 }

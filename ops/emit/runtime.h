@@ -24,7 +24,7 @@ struct Runtime {
     /* Where a function puts its live values before it calls `leave`. */
     CCell *cells;
 
-    /* Hands a function back to the interpreter. The function then returns false. */
+    /* Hands a function back to the interpreter. The function then returns without results. */
     void (*leave)(Runtime *run, unsigned exit);
     /* Has the interpreter do a step. After false, the function must leave at that step. */
     bool (*evaluate)(Runtime *run, unsigned callback, const CCell *operands, CCell *results);
@@ -33,6 +33,8 @@ struct Runtime {
     /* A storage with one reference, or 0. The second is a packed copy of a view of that rank. */
     CCell (*allocate)(Runtime *run, int64_t size);
     CCell (*clone)(Runtime *run, const CCell *view, unsigned rank, unsigned element_size);
+    /* The same for that of a buffer, which is all poison. */
+    CCell (*allocate_buffer)(Runtime *run, int64_t size, bool is_deallocatable);
     /* Marks bytes of a storage as not poison. */
     void (*define)(Runtime *run, CCell storage, int64_t byte, int64_t size);
     /* How many bytes a storage starts with that are poison, or -1: see storage_first_margin. */

@@ -174,6 +174,27 @@ static void require_fit(Emitter *emitter, const Scalar *scalar, CScalar *const *
         require(emitter, c_define(emitter, type_bool(emitter->host.context), fits));
 }
 
+static void require_no_wrap(Emitter *emitter, CScalar *result)
+{
+    enum { MOST_DOUBLINGS = 3 };
+    const Scalar *scalar = &result->scalar;
+    bool may_wrap_signed = scalar->flags & NO_SIGNED_WRAP &&
+                           !cannot_wrap(emitter, scalar, result->operands, NO_SIGNED_WRAP);
+    bool may_wrap_unsigned = scalar->flags & NO_UNSIGNED_WRAP &&
+                             !cannot_wrap(emitter, scalar, result->operands, NO_UNSIGNED_WRAP);
+    if (!may_wrap_signed && !may_wrap_unsigned)
+        return;
+    if (result->linear_in && have_ends(emitter, &result, 1) &&
+        emitter->doublings < MOST_DOUBLINGS) {
+        ends_of(emitter, result);
+        return;
+    }
+    if (may_wrap_signed)
+        require_fit(emitter, scalar, result->operands, VIEW_signed);
+    if (may_wrap_unsigned)
+        require_fit(emitter, scalar, result->operands, VIEW_unsigned);
+}
+
 static void require_flags(Emitter *emitter, CScalar *result)
 {
     const Scalar *scalar = &result->scalar;
@@ -189,14 +210,7 @@ static void require_flags(Emitter *emitter, CScalar *result)
         require_that(emitter, MEANS_equal, a,
                      c_apply(emitter, is_shift ? MEANS_shift_left : MEANS_multiply, result, b));
     }
-    if (scalar->flags & WRAP_FLAGS && result->linear_in && have_ends(emitter, &result, 1)) {
-        ends_of(emitter, result);
-        return;
-    }
-    if (scalar->flags & NO_SIGNED_WRAP)
-        require_fit(emitter, scalar, result->operands, VIEW_signed);
-    if (scalar->flags & NO_UNSIGNED_WRAP)
-        require_fit(emitter, scalar, result->operands, VIEW_unsigned);
+    require_no_wrap(emitter, result);
 }
 
 /* A constant or an operand that the result plainly is, or NULL. */
@@ -215,6 +229,10 @@ static CScalar *simplified(Emitter *emitter, const Scalar *scalar, CScalar *cons
                        scalar_apply(context, scalar, facts, &result) && result.kind == FACT_WORD);
         return c_constant(emitter, scalar->to, result.word);
     }
+    const Range *outcome =
+        is_integer_predicate(scalar->meaning) ? range_of_result(emitter, scalar, operands) : NULL;
+    if (outcome && exact_equal(outcome->as_unsigned.min, outcome->as_unsigned.max))
+        return c_constant(emitter, scalar->to, outcome->as_unsigned.min.low);
     if (is_resize(scalar->meaning) && scalar->from->width == scalar->to->width &&
         !(scalar->flags & HAS_CLEAR_BITS))
         return operands[0];
@@ -250,7 +268,11 @@ static CScalar *write_scalar(Emitter *emitter, const Scalar *scalar, CScalar *co
     result->scalar = *scalar;
     result->operands[0] = operands[0];
     result->operands[1] = operands[meaning_laws[scalar->meaning].arity > 1];
-    result->linear_in = is_linear(emitter, scalar, operands) ? emitter->spot.loop : NULL;
+    result->range = range_of_result(emitter, scalar, operands);
+    if (is_linear(emitter, scalar, operands)) {
+        result->linear_in = emitter->spot.loop;
+        result->slope = slope_of(emitter, scalar->meaning, operands);
+    }
     if (is_native(scalar))
         require_flags(emitter, result);
     return result;
@@ -263,6 +285,11 @@ CScalar *emit_scalar(Emitter *emitter, Scalar scalar, CScalar *const *operands)
     if (result)
         return result;
     size_t arity = meaning_laws[scalar.meaning].arity;
+    if (scalar.meaning == MEANS_add && type_is_address(operands[0]->type) && operands[1]->range) {
+        CScalar *base = c_usual_address(emitter, operands[0]);
+        if (base != operands[0])
+            return emit_scalar(emitter, scalar, (CScalar *[]){base, operands[1]});
+    }
     bool is_invariant = !may_leave(&scalar) || may_test_early(emitter);
     for (size_t i = 0; i < arity; i++)
         is_invariant &= c_is_invariant(emitter, operands[i]);

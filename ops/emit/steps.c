@@ -122,15 +122,18 @@ static bool gives_constant(const Step *step)
            def->traits & PURE && op_region_count(step->op) == 0 && may_fold(step->op, def);
 }
 
-static void emit_kernel_result(Emitter *emitter)
+Fact constant_of_step(Emitter *emitter, const Step *step)
 {
-    const Step *step = emitter->step;
-    Form form = form_of(emitter->result_types[0]);
-    DECLINE_UNLESS(emitter, form != AS_VIEW && form != AS_OBJECT);
     Fact fact = UNKNOWN;
-    evaluate(&(Eval){emitter->host.context, &emitter->host, step->op, NULL, &fact}, step->def, 0,
-             1);
-    emit_constant(emitter, fact);
+    if (step->kind == STEP_CONSTANT)
+        return step_constant(emitter->code, step);
+    if (step->kind != STEP_EVALUATE || !gives_constant(step))
+        return fact;
+    Form form = form_of(emitter->code->types[step->first_result]);
+    if (form != AS_VIEW && form != AS_OBJECT)
+        evaluate(&(Eval){emitter->host.context, &emitter->host, step->op, NULL, &fact}, step->def,
+                 0, 1);
+    return fact;
 }
 
 static void emit_scalar_step(Emitter *emitter, Scalar scalar)
@@ -195,8 +198,6 @@ static void emit_by_traits(Emitter *emitter, const OpDef *def)
     bool is_own = def == &step->op->info->def;
     if (def->traits & (LOADS | STORES | INSERTS))
         emit_element_access(emitter);
-    else if (def->traits & ACCESSES_ADDRESS)
-        emit_address_access(emitter);
     else if (def == &in_bounds_step)
         emit_in_bounds(emitter);
     else if (def == &positive_step)
@@ -204,7 +205,7 @@ static void emit_by_traits(Emitter *emitter, const OpDef *def)
     else if (def == &iteration_step || def == &join_step)
         return;
     else if (gives_constant(step))
-        emit_kernel_result(emitter);
+        emit_constant(emitter, constant_of_step(emitter, step));
     else if (is_own && def->traits & GIVES_EXTENT)
         emit_extent(emitter);
     else if (is_own && def->traits & CASTS)
@@ -223,7 +224,11 @@ static void emit_by_traits(Emitter *emitter, const OpDef *def)
 static bool is_plain_step(const Step *step)
 {
     const OpDef *def = step->def;
-    return def->traits & (LOADS | STORES | ACCESSES_ADDRESS) || def == &in_bounds_step ||
+    /* But that of an access spends some on a struct. */
+    bool accesses_word =
+        def->traits & ACCESSES_ADDRESS &&
+        (step->result_count > 0 ? op_type(step->op) : step->op->operands[0]->type)->is_word;
+    return def->traits & (LOADS | STORES) || accesses_word || def == &in_bounds_step ||
            def == &positive_step || def == &iteration_step || def == &join_step ||
            (def->emit && def->traits & CHECKS);
 }

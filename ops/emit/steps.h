@@ -23,6 +23,8 @@ typedef enum Emission {
 
 /* The caller has set the emitter's fields for the step, and `owed` to the operands that die. */
 Emission emit_step(Emitter *emitter);
+/* Unknown unless the step always gives the same value, and that is small. */
+Fact constant_of_step(Emitter *emitter, const Step *step);
 /* Takes and releases the references that the step has asked for. */
 void settle_references(Emitter *emitter);
 
@@ -32,7 +34,6 @@ bool try_emitting(Emitter *emitter, void (*job)(void *data), void *data);
 /* What rows have in common, by their traits. */
 void emit_movement(Emitter *emitter);
 void emit_element_access(Emitter *emitter);
-void emit_address_access(Emitter *emitter);
 void emit_in_bounds(Emitter *emitter);
 
 /* An `emit` hook for an op whose operands are the elements of its result. */

@@ -199,10 +199,28 @@ static CScalar *new_reference(Emitter *emitter, const char *expression)
     return storage;
 }
 
+static CScalar *size_of(Emitter *emitter, const Type *element, size_t rank, CScalar **extents)
+{
+    return c_exactly(emitter, MEANS_multiply, c_count(emitter, rank, extents),
+                     c_number(emitter, element->size));
+}
+
+CValue c_new_buffer(Emitter *emitter, const Type *element, size_t rank, CScalar **extents,
+                    bool is_deallocatable)
+{
+    const char *call = c_text(emitter, "run->allocate_buffer(run, %s, %d)",
+                              size_of(emitter, element, rank, extents)->text, is_deallocatable);
+    CValue holder = {.storage = new_reference(emitter, call),
+                     .element = element,
+                     .is_buffer = true,
+                     .may_hold_poison = true,
+                     .is_counted = true};
+    return c_packed_view(emitter, &holder, rank, extents);
+}
+
 CValue c_new_storage(Emitter *emitter, const Type *element, size_t rank, CScalar **extents)
 {
-    CScalar *size = c_exactly(emitter, MEANS_multiply, c_count(emitter, rank, extents),
-                              c_number(emitter, element->size));
+    CScalar *size = size_of(emitter, element, rank, extents);
     CScalar *storage =
         new_reference(emitter, c_text(emitter, "run->allocate(run, %s)", size->text));
     return packed_in(emitter, (CValue){.storage = storage, .element = element, .is_counted = true},
@@ -418,7 +436,7 @@ static void set_result(Emitter *emitter, size_t result, CValue value, bool may_b
     if (value.is_counted)
         keep_reference(emitter, &value);
     value.bytes = NULL;
-    value.is_new = false;
+    value.is_new = value.is_writable = false;
     emitter->results[result] = value;
 }
 

@@ -50,6 +50,8 @@ struct CValue {
     bool is_buffer, may_hold_poison;
     /* It has been found to lie inside its storage in this step, so that has not been freed. */
     bool is_bounded;
+    /* It has been found in this step not to be read-only. */
+    bool is_writable;
     /* The C holds a reference. Otherwise the interpreter has one for as long as the C runs. */
     bool is_counted;
     /* The present step has made it, so writing to it is no effect. */
@@ -87,6 +89,11 @@ CScalar *c_is_packed(Emitter *emitter, const CValue *view);
 /* A truth from which it follows that no two positions have one place. */
 CScalar *c_has_distinct_places(Emitter *emitter, const CValue *view);
 
+/* The bytes at an address, which the present step loads if it has a result, and else stores. They
+ * are tested. The second views a scalar or a vector that lies among them. */
+CValue c_bytes_at(Emitter *emitter, CScalar *address, uint64_t size, uint64_t alignment);
+CValue c_stored_value(Emitter *emitter, CValue bytes, int64_t offset, const Type *type);
+
 /* New values. */
 
 /* Whether an array of these extents can lie in the C. */
@@ -95,6 +102,9 @@ bool lies_in_few_lanes(Emitter *emitter, size_t rank, CScalar **extents);
 CValue c_new_array(Emitter *emitter, const Type *element, size_t rank, CScalar **extents);
 /* The same in a storage, at any size. */
 CValue c_new_storage(Emitter *emitter, const Type *element, size_t rank, CScalar **extents);
+/* Packed, and all poison. */
+CValue c_new_buffer(Emitter *emitter, const Type *element, size_t rank, CScalar **extents,
+                    bool is_deallocatable);
 /* A packed copy, with its poison. */
 CValue c_clone(Emitter *emitter, const CValue *source);
 /* A copy of a small view in the C, in which an element that is repeated is there once. */

@@ -1,5 +1,6 @@
 /* The ops that read and write memory. An ordering only says that an access is atomic. */
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/emit/views.h"
 
 static const Enum ordering = {
     "ordering", .width = 64,
@@ -73,6 +74,61 @@ static void eval_llvm_store(Eval *eval)
     const Type *type = eval->op->operands[0]->type;
     demand_alignment(eval, type, eval->operands[1]);
     store_value(eval, type, eval->operands[0], eval->operands[1]);
+}
+
+static CValue accessed_bytes(Emitter *emitter, const Type *type, CScalar *address)
+{
+    DECLINE_UNLESS(emitter, form_of(type) != AS_OBJECT && form_of(type) != AS_VIEW);
+    DataLayout layout = eval_data_layout(&emitter->eval);
+    Footprint footprint = footprint_of(&layout, type);
+    uint64_t size = form_of(type) == AS_MEMBERS ? (uint64_t)footprint.size : type->size;
+    uint64_t alignment = stated_alignment(emitter->eval.op) ?: (uint64_t)footprint.alignment;
+    return c_bytes_at(emitter, address, size, alignment);
+}
+
+static CValue loaded_value(Emitter *emitter, CValue bytes, int64_t offset, const Type *type)
+{
+    if (form_of(type) != AS_MEMBERS) {
+        CValue view = c_stored_value(emitter, bytes, offset, type);
+        if (form_of(type) == AS_LANES)
+            return c_snapshot(emitter, &view);
+        ready_to_read(emitter, &view);
+        return c_word(c_read(emitter, &view, NULL));
+    }
+    DataLayout layout = eval_data_layout(&emitter->eval);
+    CValue *members = EMITTER_ARRAY(emitter, CValue, type->member_count);
+    for (int64_t i = 0; i < type->member_count; i++)
+        members[i] = loaded_value(emitter, bytes, offset + member_offset(&layout, type, i),
+                                  type_member(type, (size_t)i));
+    return (CValue){.members = members};
+}
+
+static void emit_load(Emitter *emitter)
+{
+    const Type *type = emitter->result_types[0];
+    CValue bytes = accessed_bytes(emitter, type, emitter->operands[0].scalar);
+    give(emitter, 0, loaded_value(emitter, bytes, 0, type));
+}
+
+static void store_members(Emitter *emitter, CValue bytes, int64_t offset, const Type *type,
+                          const CValue *value)
+{
+    if (form_of(type) != AS_MEMBERS) {
+        copy_elements(emitter, c_stored_value(emitter, bytes, offset, type), *value);
+        return;
+    }
+    DataLayout layout = eval_data_layout(&emitter->eval);
+    for (int64_t i = 0; i < type->member_count; i++)
+        store_members(emitter, bytes, offset + member_offset(&layout, type, i),
+                      type_member(type, (size_t)i), &value->members[i]);
+}
+
+static void emit_store(Emitter *emitter)
+{
+    const Type *type = emitter->operand_types[0];
+    CValue bytes = accessed_bytes(emitter, type, emitter->operands[1].scalar);
+    ready_to_write(emitter, &bytes);
+    store_members(emitter, bytes, 0, type, &emitter->operands[0]);
 }
 
 /* Atomic updates. */
@@ -286,8 +342,8 @@ static void eval_masked_store(Eval *eval)
 
 // clang-format off
 const OpDef llvm_access_rows[] = {
-    {"llvm.load",      &load_schema,     ACCESSES_ADDRESS, .eval = eval_llvm_load},
-    {"llvm.store",     &store_schema,    ACCESSES_ADDRESS, .eval = eval_llvm_store},
+    {"llvm.load",      &load_schema,     ACCESSES_ADDRESS, .eval = eval_llvm_load, .emit = emit_load},
+    {"llvm.store",     &store_schema,    ACCESSES_ADDRESS, .eval = eval_llvm_store, .emit = emit_store},
     {"llvm.atomicrmw", &update_schema,   ATOMIC, .eval = eval_update},
     {"llvm.cmpxchg",   &exchange_schema, ATOMIC, .eval = eval_exchange},
     {"llvm.fence",     &fence_schema,    .eval = eval_hint},

@@ -52,6 +52,23 @@ static Fact element_address(const Descriptor *descriptor, const int64_t *positio
     return address_plus(descriptor->aligned, (int64_t)(place * size));
 }
 
+static bool is_same_view(const Descriptor *a, const Descriptor *b)
+{
+    size_t rank = a->sizes.count;
+    return fact_is_same(a->aligned, b->aligned) && a->offset == b->offset &&
+           integers_equal((Integers){a->strides, rank}, (Integers){b->strides, rank});
+}
+
+/* Whether the last axis of both can be copied as one run of bytes. */
+static bool has_rows(const Descriptor *source, const Descriptor *target)
+{
+    size_t rank = source->sizes.count;
+    bool may_overlap = source->aligned.word >> OFFSET_BITS == target->aligned.word >> OFFSET_BITS &&
+                       !is_same_view(source, target);
+    return rank > 0 && source->strides[rank - 1] == 1 && target->strides[rank - 1] == 1 &&
+           source->sizes.items[rank - 1] > 0 && !may_overlap;
+}
+
 static uint64_t run_copy(const LibraryCall *call)
 {
     const Eval *eval = call->eval;
@@ -62,9 +79,14 @@ static uint64_t run_copy(const LibraryCall *call)
            "copies between mismatched extents: %s and %s",
            integers_text(eval->context, source.sizes), integers_text(eval->context, target.sizes));
     eval_spend(eval, extents_product(source.sizes));
+    int64_t length = (int64_t)size;
+    if (has_rows(&source, &target)) {
+        length = size_multiply(length, source.sizes.items[source.sizes.count - 1]);
+        source.sizes.count = --target.sizes.count;
+    }
     EACH_POSITION (cursor, source.sizes)
         copy_memory(eval, element_address(&target, cursor.position, size),
-                    element_address(&source, cursor.position, size), (int64_t)size);
+                    element_address(&source, cursor.position, size), length);
     return 0;
 }
 

@@ -2,6 +2,7 @@
 #include "ops/common/checks.h"
 #include "ops/common/regions.h"
 #include "ops/dialects/memref/memref.h"
+#include "ops/emit/views.h"
 
 /* memref.alloc and memref.alloca */
 
@@ -44,6 +45,16 @@ static void eval_alloc(Eval *eval)
 {
     eval_alloca(eval);
     eval->results[0].array->storage->is_deallocatable = true;
+}
+
+static void emit_allocation(Emitter *emitter)
+{
+    const Type *type = emitter->result_types[0];
+    DECLINE_UNLESS(emitter, form_of(type) == AS_VIEW && !type->layout);
+    emit_rule(emitter);
+    CScalar **extents = c_extents(emitter, emitter->eval.rule->results[0]);
+    bool is_on_heap = !op_has(emitter->eval.op, ON_STACK);
+    give(emitter, 0, c_new_buffer(emitter, type->element, (size_t)type->rank, extents, is_on_heap));
 }
 
 static void verify_alloca(Verify *verify, const Op *op)
@@ -133,9 +144,10 @@ static bool inline_idle_scope(Rewriter *rewriter, Op *op)
 }
 
 const OpDef memref_allocation_rows[] = {
-    {"memref.alloc", &alloc_schema, ALLOCATES | MOVES_ELEMENTS, .eval = eval_alloc, SIZED_HOOKS},
+    {"memref.alloc", &alloc_schema, ALLOCATES | MOVES_ELEMENTS, .eval = eval_alloc,
+     .emit = emit_allocation, SIZED_HOOKS},
     {"memref.alloca", &alloc_schema, ALLOCATES | MOVES_ELEMENTS | ON_STACK, .eval = eval_alloca,
-     SIZED_HOOKS, .verify = verify_alloca},
+     .emit = emit_allocation, SIZED_HOOKS, .verify = verify_alloca},
     {"memref.realloc", &realloc_schema, WRITES | MOVES_ELEMENTS, .eval = eval_realloc, SIZED_HOOKS},
     {"memref.dealloc", &dealloc_schema, WRITES | MOVES_ELEMENTS, .eval = eval_dealloc},
     {"memref.alloca_scope", &scope_schema, PURE, .flow = flow_scope, .fold = fold_common_yield,
