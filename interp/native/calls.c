@@ -108,7 +108,7 @@ void write_return(Translator *translator)
 
 /* The caller's side. */
 
-void write_call(void *data)
+void write_unit_call(void *data)
 {
     Translator *translator = data;
     Emitter *emitter = &translator->emitter;

@@ -146,8 +146,9 @@ static Emission emit_any_step(Translator *translator, const Step *step)
     bool calls_body = step->kind == STEP_CALL && (!step->callee || has_body(step->callee));
     if (!calls_body)
         return emit_step(&translator->emitter);
-    return step->callee && try_emitting(&translator->emitter, write_call, translator) ? EMITTED
-                                                                                      : NOT_EMITTED;
+    return step->callee && try_emitting(&translator->emitter, write_unit_call, translator)
+               ? EMITTED
+               : NOT_EMITTED;
 }
 
 /* Inside the region of an op, nothing has an effect or a reference. */

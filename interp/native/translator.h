@@ -129,7 +129,7 @@ void put_records(Translator *translator, Text *text, const CFunction *callee);
 void write_callee_parameters(Translator *translator);
 void write_return(Translator *translator);
 /* `data` is the translator. */
-void write_call(void *data);
+void write_unit_call(void *data);
 
 /* loops.c */
 

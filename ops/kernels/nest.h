@@ -18,8 +18,8 @@ typedef struct Nest {
     Array **views;
     /* The outputs are consecutive, and there is one for each result of the body. */
     size_t first_output;
-    /* Whether the op leaves the order of a sum of floats open. The sum is then kept in more
-     * precision than its type has, and rounded once. */
+    /* Whether the op leaves the order of a sum of floats open. A long sum is then kept in
+     * more precision than its type has, and rounded once. */
     bool may_reassociate;
 } Nest;
 

@@ -3,6 +3,7 @@
 #include "ops/eval/fusion.h"
 #include "ops/kernels/kernels.h"
 #include "ops/kernels/nest.h"
+#include "ops/kernels/totals.h"
 
 enum {
     TILE = 8192,
@@ -374,6 +375,8 @@ bool run_nest_in_tiles(const Nest *nest, bool is_forced)
 {
     nest_note_order(nest);
     Schedule schedule = make_schedule(nest);
+    if (count_iterations(&schedule, schedule.reduced) <= MOST_TERMS_IN_ORDER)
+        schedule.nest.may_reassociate = false;
     if (is_worth_fusing(&schedule)) {
         run_fused(&schedule);
         return true;

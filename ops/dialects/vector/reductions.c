@@ -4,6 +4,7 @@
 #include "ops/dialects/vector/combining.h"
 #include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
+#include "ops/kernels/totals.h"
 #include "ops/scalar/fast_math.h"
 
 static const Type *source_mask_type(Context *context, const Op *op)
@@ -112,7 +113,10 @@ static void emit_reduction_op(Emitter *emitter)
     CValue terms = emitter->operands[0];
     DECLINE_UNLESS(emitter, terms.element && !emit_outer_mask(emitter));
     Scalar combiner = eval_combiner(eval, terms.element);
-    DECLINE_UNLESS(emitter, combiner.meaning != MEANS_float_add || !has_open_order(eval->op));
+    Integers reduced = extents_along(eval->context, type_extents(emitter->operand_types[0]),
+                                     reduced_axes(eval->op));
+    DECLINE_UNLESS(emitter, combiner.meaning != MEANS_float_add || !has_open_order(eval->op) ||
+                                extents_product(reduced) <= MOST_TERMS_IN_ORDER);
     CValue start =
         eval->op->operand_count > 1
             ? emitter->operands[1]

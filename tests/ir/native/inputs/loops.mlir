@@ -230,3 +230,117 @@ func.func @long(%n: i64) -> i64 {
   }
   return %sum : i64
 }
+
+// A loop that cannot leave marks its stores before it starts, and must mark no others.
+func.func @marks(%first: index, %end: index, %probe: index) -> i32 {
+  %c1 = arith.constant 1 : index
+  %seven = arith.constant 7 : i32
+  %buffer = memref.alloc() : memref<64xi32>
+  scf.for %i = %first to %end step %c1 {
+    memref.store %seven, %buffer[%i] : memref<64xi32>
+  }
+  %read = memref.load %buffer[%probe] : memref<64xi32>
+  return %read : i32
+}
+
+// Each trip reads the element that the next one writes.
+func.func @marks_in_turn(%end: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %buffer = memref.alloc() : memref<64xi32>
+  scf.for %i = %c0 to %end step %c1 {
+    %next = arith.addi %i, %c1 : index
+    %read = memref.load %buffer[%next] : memref<64xi32>
+    memref.store %read, %buffer[%i] : memref<64xi32>
+  }
+  %first = memref.load %buffer[%c0] : memref<64xi32>
+  return %first : i32
+}
+
+// The counter's range holds in the body, but not after the loop.
+func.func @after_the_loop() -> i1 {
+  %c0 = arith.constant 0 : i8
+  %c3 = arith.constant 3 : i8
+  %c100 = arith.constant 100 : i8
+  cf.br ^head(%c0 : i8)
+^head(%i: i8):
+  %goes_on = arith.cmpi slt, %i, %c100 : i8
+  cf.cond_br %goes_on, ^body, ^done
+^body:
+  %next = arith.addi %i, %c3 overflow<nsw> : i8
+  cf.br ^head(%next : i8)
+^done:
+  %is_past = arith.cmpi sgt, %i, %c100 : i8
+  return %is_past : i1
+}
+
+// Only the last trip of the nest is out of bounds, and the index falls with the inner counter.
+func.func @falling(%shift: index) {
+  %one = arith.constant 1 : i32
+  %buffer = memref.alloc() : memref<20xi32>
+  affine.for %i = 0 to 10 {
+    affine.for %j = 0 to 10 {
+      affine.store %one, %buffer[symbol(%shift) - %i - %j] : memref<20xi32>
+    }
+  }
+  return
+}
+
+func.func @scratch(%size: index, %probe: index) -> i32 {
+  %zero = arith.constant 0 : i32
+  %c0 = arith.constant 0 : index
+  %sum = affine.for %i = 0 to 5 iter_args(%so_far = %zero) -> i32 {
+    %buffer = memref.alloc(%size) : memref<?xi32>
+    %term = arith.index_cast %i : index to i32
+    memref.store %term, %buffer[%c0] : memref<?xi32>
+    %read = memref.load %buffer[%probe] : memref<?xi32>
+    memref.dealloc %buffer : memref<?xi32>
+    %next = arith.addi %so_far, %read : i32
+    affine.yield %next : i32
+  }
+  return %sum : i32
+}
+
+llvm.func @records(%count: i64) -> i64 {
+  %c0 = llvm.mlir.constant(0 : i64) : i64
+  %c1 = llvm.mlir.constant(1 : i64) : i64
+  %c4 = llvm.mlir.constant(4 : i64) : i64
+  %tag = llvm.mlir.constant(9 : i8) : i8
+  %blank = llvm.mlir.poison : !llvm.struct<(i8, i64)>
+  %tagged = llvm.insertvalue %tag, %blank[0] : !llvm.struct<(i8, i64)>
+  %records = llvm.alloca %c4 x !llvm.struct<(i8, i64)> : (i64) -> !llvm.ptr
+  llvm.br ^head(%c0, %c0 : i64, i64)
+^head(%i: i64, %sum: i64):
+  %goes_on = llvm.icmp "slt" %i, %count : i64
+  llvm.cond_br %goes_on, ^body, ^done
+^body:
+  %place = llvm.getelementptr %records[%i] : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.struct<(i8, i64)>
+  %record = llvm.insertvalue %i, %tagged[1] : !llvm.struct<(i8, i64)>
+  llvm.store %record, %place : !llvm.struct<(i8, i64)>, !llvm.ptr
+  %read = llvm.load %place : !llvm.ptr -> !llvm.struct<(i8, i64)>
+  %term = llvm.extractvalue %read[1] : !llvm.struct<(i8, i64)>
+  %more = llvm.add %sum, %term : i64
+  %next = llvm.add %i, %c1 : i64
+  llvm.br ^head(%next, %more : i64, i64)
+^done:
+  llvm.return %sum : i64
+}
+
+// The second loop is long enough to be written before the run has made its buffer.
+func.func @ahead(%written: index) -> i32 {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %buffer = memref.alloc() : memref<1000xi32>
+  affine.for %i = 0 to %written {
+    affine.store %one, %buffer[%i] : memref<1000xi32>
+  }
+  %sum = affine.for %round = 0 to 20000 iter_args(%outer = %zero) -> i32 {
+    %row = affine.for %i = 0 to 999 iter_args(%inner = %outer) -> i32 {
+      %term = affine.load %buffer[%i] : memref<1000xi32>
+      %next = arith.addi %inner, %term : i32
+      affine.yield %next : i32
+    }
+    affine.yield %row : i32
+  }
+  return %sum : i32
+}
