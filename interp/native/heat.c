@@ -9,17 +9,17 @@ enum { MOST_HEAT = INT32_MAX };
 /* Deeper loops are not looked into. */
 enum { DEEPEST = 16 };
 
-typedef struct Estimate {
+typedef struct Estimator {
     const Code *code;
     /* NULL, or a frame that has done the steps before `reached`. */
     const Frame *frame;
     const Machine *machine;
     uint32_t reached;
-} Estimate;
+} Estimator;
 
-static bool find_number(const Estimate *estimate, Slot slot, int64_t *number)
+static bool find_number(const Estimator *estimator, Slot slot, int64_t *number)
 {
-    const Code *code = estimate->code;
+    const Code *code = estimator->code;
     const Type *type = code->types[slot];
     if (!slot || !type->is_word || type->width == 0)
         return false;
@@ -27,29 +27,29 @@ static bool find_number(const Estimate *estimate, Slot slot, int64_t *number)
     const Step *least = scalar_writer(code, slot);
     for (size_t i = 0; least && least->meaning == MEANS_min_signed && i < 2; i++)
         if (constant_writer(code, step_operands(code, least).items[i]))
-            return find_number(estimate, step_operands(code, least).items[i], number);
+            return find_number(estimator, step_operands(code, least).items[i], number);
     uint32_t writer = code->writers[slot];
-    bool is_past = writer ? writer <= estimate->reached : slot <= code->nodes[0].parameter_count;
+    bool is_past = writer ? writer <= estimator->reached : slot <= code->nodes[0].parameter_count;
     Fact fact = UNKNOWN;
     if (constant_writer(code, slot))
         fact = step_constant(code, constant_writer(code, slot));
-    else if (estimate->frame && is_past)
-        fact = machine_read(estimate->machine, estimate->frame,
-                            estimate->frame->routine->locations[slot]);
+    else if (estimator->frame && is_past)
+        fact = machine_read(estimator->machine, estimator->frame,
+                            estimator->frame->routine->locations[slot]);
     *number = word_signed(fact.word, type->width);
     return fact.kind == FACT_WORD;
 }
 
 /* 0 if it is not known. */
-static uint64_t trips_of(const Estimate *estimate, uint32_t head)
+static uint64_t trips_of(const Estimator *estimator, uint32_t head)
 {
-    Induction induction = find_induction(estimate->code, head);
+    Induction induction = find_induction(estimator->code, head);
     int64_t first;
     int64_t bound;
     int64_t step;
-    if (!find_number(estimate, induction.first, &first) ||
-        !find_number(estimate, induction.bound, &bound) ||
-        !find_number(estimate, induction.step, &step) || step <= 0 || bound <= first)
+    if (!find_number(estimator, induction.first, &first) ||
+        !find_number(estimator, induction.bound, &bound) ||
+        !find_number(estimator, induction.step, &step) || step <= 0 || bound <= first)
         return 0;
     uint64_t trips = ((uint64_t)bound - (uint64_t)first - 1) / (uint64_t)step + 1;
     return trips < MOST_HEAT ? trips : MOST_HEAT;
@@ -78,9 +78,9 @@ static uint32_t skips_to(const Code *code, uint32_t n, uint32_t end)
     return furthest;
 }
 
-static Heat heat_of_loop(const Estimate *estimate, uint32_t head, int depth)
+static Heat heat_of_loop(const Estimator *estimator, uint32_t head, int depth)
 {
-    const Code *code = estimate->code;
+    const Code *code = estimator->code;
     uint32_t end = hot_spot_end(code, head);
     uint64_t pass = 1;
     uint32_t skipped_to = 0;
@@ -91,11 +91,11 @@ static Heat heat_of_loop(const Estimate *estimate, uint32_t head, int depth)
             continue;
         }
         bool is_counted = skipped_to <= n && depth < DEEPEST;
-        pass += INNER_LOOP_HEAT + (is_counted ? heat_of_loop(estimate, n, depth + 1).whole : 0);
+        pass += INNER_LOOP_HEAT + (is_counted ? heat_of_loop(estimator, n, depth + 1).whole : 0);
         n = code->nodes[n].loop_end - 1;
     }
     pass = (uint64_t)smaller((int64_t)pass, MOST_HEAT);
-    uint64_t trips = code->nodes[head].loop_end ? trips_of(estimate, head) : 1;
+    uint64_t trips = code->nodes[head].loop_end ? trips_of(estimator, head) : 1;
     return (Heat){pass, (uint64_t)smaller((int64_t)(pass * (trips ?: 1)), MOST_HEAT)};
 }
 
@@ -119,8 +119,8 @@ Heat heat_of_spot(const Machine *machine, const Frame *frame, const Code *code, 
 {
     if (frame && code->nodes[node].is_slow_nest)
         return heat_of_nest(machine, frame, &code->nodes[node]);
-    Estimate estimate = {code, frame, machine, code->nodes[node].first_step};
-    return heat_of_loop(&estimate, node, code->nodes[node].loop_end ? 0 : DEEPEST);
+    Estimator estimator = {code, frame, machine, code->nodes[node].first_step};
+    return heat_of_loop(&estimator, node, code->nodes[node].loop_end ? 0 : DEEPEST);
 }
 
 uint32_t next_loop_with(const Code *code, uint32_t first, uint64_t heat)
@@ -129,7 +129,7 @@ uint32_t next_loop_with(const Code *code, uint32_t first, uint64_t heat)
     for (uint32_t n = first; n < code->node_count; n++) {
         if (!code->nodes[n].loop_end)
             skipped_to = (uint32_t)larger(skipped_to, skips_to(code, n, code->node_count));
-        else if (skipped_to <= n && heat_of_loop(&(Estimate){code}, n, 0).whole >= heat)
+        else if (skipped_to <= n && heat_of_loop(&(Estimator){code}, n, 0).whole >= heat)
             return n;
         else
             n = code->nodes[n].loop_end - 1;

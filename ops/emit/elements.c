@@ -345,18 +345,35 @@ void copy_between_buffers(Emitter *emitter, CValue target, CValue source)
     copy_elements(emitter, target, source);
 }
 
+/* Marks the lanes of the target that are poison in the source. The C computes them all the same. */
+static CValue pass_poison_on(Emitter *emitter, const CValue *target, CValue source)
+{
+    CArray *array = target->array;
+    array->poison = array->poison ?: EMITTER_ARRAY(emitter, uint8_t, array->size);
+    EACH_POSITION (cursor, constant_extents(emitter, target))
+        if (is_poison_at(&source, cursor.position))
+            memset(poison_at(target, cursor.position), true, target->element->size);
+    source.array = COPY_ARRAY(emitter->arena, source.array, 1);
+    source.array->poison = NULL;
+    return source;
+}
+
 void map_elements(Emitter *emitter, CValue target, Scalar scalar, const CValue *operands)
 {
-    size_t arity = meaning_laws[scalar.meaning].arity;
+    const Laws *laws = &meaning_laws[scalar.meaning];
+    bool passes_poison_on =
+        target.is_new && target.array && laws->failure == NEVER && scalar.meaning != MEANS_select;
     CValue views[3];
     CScalar *elements[3];
-    for (size_t i = 0; i < arity; i++) {
-        views[i] = operands[i];
+    for (size_t i = 0; i < laws->arity; i++) {
+        views[i] = passes_poison_on && has_marks(&operands[i])
+                       ? pass_poison_on(emitter, &target, operands[i])
+                       : operands[i];
         ready_to_read(emitter, &views[i]);
     }
     ready_to_write(emitter, &target);
     CScalar **position = open_loops(emitter, target.rank, target.extents);
-    for (size_t i = 0; i < arity; i++)
+    for (size_t i = 0; i < laws->arity; i++)
         elements[i] = c_read(emitter, &views[i], position);
     c_write(emitter, &target, position, emit_scalar(emitter, scalar, elements));
     close_loops(emitter, target.rank, target.extents);

@@ -344,3 +344,10 @@ func.func @ahead(%written: index) -> i32 {
   }
   return %sum : i32
 }
+
+// Clang sums two lanes like this.
+llvm.func @spare_lane(%pair: vector<2xf64>) -> vector<2xf64> {
+  %high = llvm.shufflevector %pair, %pair [1, -1] : vector<2xf64>
+  %sum = llvm.fadd %pair, %high : vector<2xf64>
+  llvm.return %sum : vector<2xf64>
+}
