@@ -3,8 +3,10 @@
 
 #include "interp/executor/machine.h"
 
-/* About two milliseconds, and about the time that the C compiler takes. */
-enum { HOT = 1 << 20, BUILD_HEAT = 20 * HOT };
+/* About two milliseconds. */
+enum { HOT = 1 << 20 };
+/* What the C compiler takes over a small unit, and over each byte of a large one. */
+enum { BUILD_HEAT = 20 * HOT, BYTE_HEAT = 1000 };
 
 typedef struct Heat {
     /* Of one pass through a hot spot, and of all that are sure to follow its first. */

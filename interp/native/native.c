@@ -155,20 +155,23 @@ static void await_build(Native *native, Context *context, const Build *build)
     }
 }
 
-/* The least heat that is worth waiting for the compiler. A run on fuel may stop before that. */
-static uint64_t least_heat_to_wait(const Native *native, const Host *host)
+/* The least heat that is worth waiting for the compiler, which takes longer over a longer source.
+ * A run on fuel may stop before it has spent so much. */
+static uint64_t least_heat_to_wait(const Native *native, const Host *host, size_t source_length)
 {
-    enum { WAITING_HEAT = 2 * BUILD_HEAT, WAITING_FUEL = WAITING_HEAT / SLOW_PATH_HEAT };
+    uint64_t heat = (uint64_t)larger(2 * (int64_t)BUILD_HEAT, (int64_t)source_length * BYTE_HEAT);
     if (!native->is_metered)
-        return WAITING_HEAT;
-    return host->fuel < WAITING_FUEL ? UINT64_MAX : WAITING_FUEL;
+        return heat;
+    return (uint64_t)host->fuel < heat / SLOW_PATH_HEAT ? UINT64_MAX : heat / SLOW_PATH_HEAT;
 }
 
 /* A pass that the interpreter has begun cannot be broken off, and may take longer than the compiler
  * does. */
 static bool is_worth_waiting_for(const Native *native, const Host *host, const HotSpot *spot)
 {
-    return native->is_forced || spot->estimate.whole >= least_heat_to_wait(native, host);
+    size_t source_length = spot->next.unit ? spot->next.unit->source.length : 0;
+    return native->is_forced ||
+           spot->estimate.whole >= least_heat_to_wait(native, host, source_length);
 }
 
 static void write_unit_at(Native *native, Machine *machine, HotSpot *spot)
@@ -189,7 +192,7 @@ static void look_ahead(Native *native, Machine *machine, uint32_t first)
     if (native->toolchain->present || native->is_forced)
         return;
     uint32_t head =
-        next_loop_with(routine->code, first, least_heat_to_wait(native, &machine->host));
+        next_loop_with(routine->code, first, least_heat_to_wait(native, &machine->host, 0));
     if (!head && first > 0)
         head = next_loop_with(routine->code, first, HOT);
     HotSpot *spot = head ? spot_at(native, routine, head) : NULL;
