@@ -29,7 +29,8 @@ const char *c_from_bits(Emitter *emitter, const Type *type, const char *bits)
 {
     if (is_native_float(type))
         return c_text(emitter, "PUN(%s, %s, %s)", bits_type(type), c_type(type), bits);
-    if (type->width == 8 * type->size)
+    /* A word without a width, such as a complex number, may use all of its bytes. */
+    if (type->width == 8 * type->size || type->width == 0)
         return c_text(emitter, "(%s)(%s)", c_type(type), bits);
     return c_text(emitter, "(%s)(%s) & %#llx", c_type(type), bits,
                   (unsigned long long)word_mask(type->width));

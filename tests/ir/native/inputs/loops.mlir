@@ -351,3 +351,16 @@ llvm.func @spare_lane(%pair: vector<2xf64>) -> vector<2xf64> {
   %sum = llvm.fadd %pair, %high : vector<2xf64>
   llvm.return %sum : vector<2xf64>
 }
+
+// A small complex number is a word, though it has no width.
+func.func @powers(%z: complex<f32>, %keeps: i1) -> complex<f32> {
+  %buffer = memref.alloca() : memref<complex<f32>>
+  %cube = affine.for %i = 0 to 2 iter_args(%power = %z) -> complex<f32> {
+    %next = complex.mul %power, %z : complex<f32>
+    memref.store %next, %buffer[] : memref<complex<f32>>
+    %read = memref.load %buffer[] : memref<complex<f32>>
+    %chosen = arith.select %keeps, %read, %z : complex<f32>
+    affine.yield %chosen : complex<f32>
+  }
+  return %cube : complex<f32>
+}
