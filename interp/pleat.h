@@ -249,6 +249,8 @@ void pleat_free_elements(void *elements);
 
 /* Runs each public function that takes no arguments, in order, until one fails. */
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink);
+/* The same, with the `stop_on` of a pleat_call. */
+pleat_status pleat_run_all_until(pleat_module *module, unsigned stop_on, pleat_sink sink);
 
 /* Walking a module.
  *
@@ -684,6 +686,8 @@ typedef struct pleat_bisection {
     const char *wrong_pass, *uncompared_pass;
     /* The versions on either side of the wrong pass. The caller may free them. */
     pleat_module *before, *after;
+    /* NULL unless the first version is a dump from after this pass, whose input is thus unseen. */
+    const char *first_pass;
 } pleat_bisection;
 
 /* Reads modules and logs of dumps in order, and checks each version against the one before, up to

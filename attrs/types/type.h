@@ -73,6 +73,8 @@ struct Type {
 
     /* Of a type that the user has defined: the type that it is in all but its text. */
     const Type *representation;
+    /* NULL, or in decimal the number that all the values of such a type are below, as unsigned. */
+    const char *bound;
 
     /* Ends in a NUL. */
     String text;

@@ -19,7 +19,7 @@ static pleat_status run(const Request *request, pleat_module *module, pleat_sink
         return pleat_trace(module, &request->call, output);
     if (request->npy_prefix)
         return run_into_files(request, module, output);
-    return request->runs_all ? pleat_run_all(module, output)
+    return request->runs_all ? pleat_run_all_until(module, request->call.stop_on, output)
                              : pleat_run(module, &request->call, output);
 }
 

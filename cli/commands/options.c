@@ -353,8 +353,6 @@ static void check_combination(void)
     if (request.runs_all &&
         (request.call.entry || request.call.argument_count > 0 || request.npy_prefix))
         wrong_usage("--all goes with none of --entry, --arg and --npy");
-    if (request.runs_all && request.call.stop_on)
-        wrong_usage("--all does not go with --stop-on: choose a function with --entry");
     if (request.prints_json + request.prints_html + (request.why != NULL) > 1)
         wrong_usage("choose one of --json, --html and --why");
     if (request.traces && (request.runs_all || request.npy_prefix))

@@ -109,14 +109,14 @@ static PyObject *bisect_sources(Checking *checking, const pleat_source *sources,
     PyObject *error = has_verdict(engine, status) ? error_for(engine, status) : NULL;
     PyObject *versions = error ? versions_of(engine, &found) : NULL;
     if (versions)
-        return Py_BuildValue("NNNNN", error, LIST_OF(found.steps, found.step_count, step_tuple),
+        return Py_BuildValue("NNNNNN", error, LIST_OF(found.steps, found.step_count, step_tuple),
                              string_of(found.wrong_pass), string_of(found.uncompared_pass),
-                             versions);
+                             string_of(found.first_pass), versions);
     Py_XDECREF(error);
     return NULL;
 }
 
-/* `(error, steps, wrong_pass, uncompared_pass, versions)` */
+/* `(error, steps, wrong_pass, uncompared_pass, first_pass, versions)` */
 static PyObject *bisect_all(Checking *checking, PyObject *source_tuples)
 {
     Py_ssize_t count = PyTuple_Size(source_tuples);

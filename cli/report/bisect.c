@@ -99,7 +99,12 @@ static void write_pass_line(Writer *writer, const char *label, const char *pass)
 
 static void write_verdict(Writer *writer, const pleat_bisection *bisection, pleat_status status)
 {
-    write_text(writer, status == PLEAT_OK ? "no pass is wrong\n" : "");
+    if (!bisection->wrong_pass)
+        write_pass_line(writer, "give the pipeline's input first to check its first pass: ",
+                        bisection->first_pass);
+    if (status == PLEAT_OK)
+        write_text(writer,
+                   bisection->first_pass ? "no later pass is wrong\n" : "no pass is wrong\n");
     write_pass_line(writer, "first pass that was not compared: ", bisection->uncompared_pass);
     write_pass_line(writer, "first wrong pass: ", bisection->wrong_pass);
 }

@@ -174,7 +174,35 @@ typedef struct DefinedAccess {
     const Op *op;
     bool has_access;
     pleat_verdict verdict;
+    /* What would be enough for the accesses so far, unless one of them has no condition. */
+    const char *condition;
+    bool lacks_condition;
 } DefinedAccess;
+
+static void put_conjunct(Text *text, const char *condition)
+{
+    put_format(text, strstr(condition, " or ") ? "(%s)" : "%s", condition);
+}
+
+static void conjoin(DefinedAccess *defined, const char *condition)
+{
+    Text both = text_in(&defined->analysis->arena);
+    put_conjunct(&both, defined->condition);
+    put(&both, " and ");
+    put_conjunct(&both, condition);
+    defined->condition = text_string(&both).bytes;
+}
+DEFINE_JOB_2(conjoin, DefinedAccess *, const char *)
+
+static void add_condition(DefinedAccess *defined, const char *condition)
+{
+    if (!condition || !defined->condition)
+        defined->condition = condition;
+    else if (strcmp(condition, defined->condition) != 0 &&
+             api_attempt(defined->analysis->owner, JOB(conjoin, defined, condition)) != PLEAT_OK)
+        defined->condition = NULL;
+    defined->lacks_condition |= !defined->condition;
+}
 
 static void add_defining_op(Op *inner, void *data)
 {
@@ -183,6 +211,8 @@ static void add_defining_op(Op *inner, void *data)
     if (visible_op(inner) != defined->op || !verdict_of(defined->analysis, inner, &access))
         return;
     defined->has_access = true;
+    if (access.verdict != PLEAT_PROVED)
+        add_condition(defined, access.condition);
     bool always_runs = inner->block == defined->op->extras->expansion->first;
     if (access.verdict == PLEAT_VIOLATED && always_runs)
         defined->verdict = PLEAT_VIOLATED;
@@ -197,6 +227,6 @@ bool pleat_op_access(pleat_analysis *analysis, const pleat_op *handle, pleat_acc
         return verdict_of(analysis, op, access);
     DefinedAccess defined = {analysis, op, .verdict = PLEAT_PROVED};
     op_walk_expanded((Op *)op, add_defining_op, &defined);
-    *access = (pleat_access){defined.verdict};
+    *access = (pleat_access){defined.verdict, defined.lacks_condition ? NULL : defined.condition};
     return defined.has_access;
 }

@@ -67,9 +67,6 @@ struct pleat_module {
 /* A new owner under the root of `any`. Release it even if this fails. */
 pleat_status owner_start(pleat_context *any, pleat_context **started);
 void owner_release(pleat_context *owner);
-/* A copy of a copy points only into the modules that were read. This releases the copy in between,
- * and keeps those modules for as long as the root. */
-void owner_skip_copies(pleat_context *owner);
 /* Makes an owner's diagnostics, or with NULL none, the ones that the user sees. */
 void owner_hold_diagnostics(pleat_context *root, pleat_context *owner);
 /* Replaces each module that is not NULL with a copy. The copies have one new owner, so they share

@@ -116,20 +116,6 @@ void owner_release(pleat_context *owner)
     destroy_owner(owner);
 }
 
-void owner_skip_copies(pleat_context *owner)
-{
-    for (size_t i = 0; i < owner->lender_count; i++) {
-        pleat_context *lender = owner->lenders[i];
-        if (!lender || lender->lender_count == 0)
-            continue;
-        for (size_t k = 0; k < lender->lender_count; k++)
-            if (lender->lenders[k])
-                lender->lenders[k]->references++;
-        owner->lenders[i] = NULL;
-        owner_release(lender);
-    }
-}
-
 void owner_hold_diagnostics(pleat_context *root, pleat_context *owner)
 {
     pleat_context *previous = root->last_failed;

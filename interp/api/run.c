@@ -228,5 +228,11 @@ pleat_status pleat_run_for_data(pleat_module *module, const pleat_call *call, pl
 
 pleat_status pleat_run_all(pleat_module *module, pleat_sink sink)
 {
-    return run_with((Execution){module}, sink, run_every_function);
+    return pleat_run_all_until(module, 0, sink);
+}
+
+pleat_status pleat_run_all_until(pleat_module *module, unsigned stop_on, pleat_sink sink)
+{
+    return run_with((Execution){module, &(pleat_call){.stop_on = stop_on}}, sink,
+                    run_every_function);
 }

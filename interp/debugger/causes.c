@@ -129,6 +129,8 @@ void put_op(Debugger *debugger, Provenance *finding, const char *verb, const Op 
     finding->op = op;
     put_format(&finding->line, "%s %s at line %u", verb, op_name(op),
                line_of(debugger->context, op->position));
+    if (expanded_op(op))
+        put_format(&finding->line, " of %s", source_place(debugger->context, op->position).file);
 }
 
 void add_to_set(Debugger *debugger, ElementSet *set, Integers position, Fact element)

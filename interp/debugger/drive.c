@@ -171,11 +171,12 @@ static void hurry(Debugger *debugger, RunOptions *options, uint64_t limit)
 {
     Machine *machine = &debugger->machine;
     uint64_t room = limit - machine->op_count;
-    if (debugger->now.has_unknowns || debugger->now.is_finished || options->stop_on ||
+    if (debugger->now.has_unknowns || debugger->now.is_finished ||
         top_frame(machine)->marked_count > 0 || room <= 3 * LONGEST_COUNT)
         return;
     room -= 2 * LONGEST_COUNT;
     machine->pause_at = machine->op_count + (room < SLICE ? room : SLICE);
+    machine->host.stop_on = options->stop_on;
     run_fast(machine);
     read_step(debugger);
     if (!is_between_ops(debugger))

@@ -100,7 +100,7 @@ static const Op *owner_of(const Value *value)
 static bool is_handed(const Value *value)
 {
     const Op *op = value_definition(value);
-    return !op || (op->info->def.flow && (op_region_count(op) > 0 || op_has(op, CALLS)));
+    return !op || (op->info->def.flow && (expanded_region_count(op) > 0 || op_has(op, CALLS)));
 }
 
 static void explain_handing(Inquiry *inquiry, Provenance *finding, PastValue origin)

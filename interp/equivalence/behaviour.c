@@ -1,7 +1,13 @@
 /* Runs a function once, and keeps all that its caller could see. */
 #include "interp/equivalence/check.h"
 #include "ops/ir/symbol_table.h"
-#include "ops/syntax/raw_elements.h"
+
+enum { DRAWS_PER_STEP = 64 };
+
+typedef struct DrawnGlobal {
+    const Op *symbol;
+    const Type *type;
+} DrawnGlobal;
 
 typedef struct Observation {
     Machine machine;
@@ -12,27 +18,57 @@ typedef struct Observation {
     Arena arena;
     Text output;
     OpList reordering_ops;
+    LIST(DrawnGlobal) drawn;
+    uint64_t event_count;
 } Observation;
 STARTS_WITH(Observation, machine);
 
-bool is_public_global(const Module *module, const Op *op)
+static Global *global_record(Behaviour *behaviour, const Op *symbol)
 {
-    return op && op_parent(op) == module->top && !op_has(op, FUNCTION) && is_exported(op);
+    Arena *scratch = &behaviour->subject->module->context->scratch;
+    TableEntry *entry = table_insert(scratch, &behaviour->globals, symbol_name(symbol));
+    if (!entry->value)
+        entry->value = COPY_ARRAY(scratch, &((Global){symbol, UNKNOWN, UNKNOWN}), 1);
+    return entry->value;
+}
+
+static Fact outside_contents(const Eval *eval, const Op *global, bool is_external)
+{
+    Observation *observation = (Observation *)eval->host;
+    const Type *type = type_from_outside(observation->behaviour->subject, global, is_external);
+    observation->behaviour->dependences |= type ? ON_OTHER_MODULES : 0;
+    if (!type || !(is_external || observation->input->changes_globals))
+        return UNKNOWN;
+    eval_spend(eval, type_is_static(type) ? type_element_count(type) / DRAWS_PER_STEP : 0);
+    LIST_PUSH(&observation->arena, &observation->drawn, (DrawnGlobal){global, type});
+    return contents_from_outside(eval->context, global, type, observation->input);
+}
+
+/* What was drawn is drawn again, since the run may have overwritten it. */
+static void note_drawn_globals(const Observation *observation)
+{
+    Context *context = observation->machine.host.context;
+    for (uint32_t i = 0; i < observation->drawn.count; i++) {
+        DrawnGlobal drawn = observation->drawn.items[i];
+        Global *global = global_record(observation->behaviour, drawn.symbol);
+        global->type = drawn.type;
+        global->input = global->contents =
+            contents_from_outside(context, drawn.symbol, drawn.type, observation->input);
+    }
 }
 
 static void collect_globals(Host *host, Behaviour *behaviour)
 {
-    Context *context = host->context;
     for (uint32_t i = 0; i < host->state.count; i++) {
         const Op *op = host_global_at(host, i);
         Fact contents = *host_state_at(host, i);
-        if (op && (contents.kind != FACT_ARRAY || !contents.array->storage->is_read_only))
-            behaviour->dependences |= ON_STATE;
-        if (!is_public_global(host->module, op))
+        if (!op || op_has(op, FUNCTION) ||
+            (is_buffer(contents) && contents.array->storage->is_read_only))
             continue;
-        Global *global = SCRATCH(context, Global, 1);
-        *global = (Global){op, fact_temporary(context, fact_retain(contents))};
-        table_insert(&context->scratch, &behaviour->globals, symbol_name(op))->value = global;
+        behaviour->dependences |= ON_STATE;
+        if (is_public_global(host->module, op) || table_find(&behaviour->globals, symbol_name(op)))
+            global_record(behaviour, op)->contents =
+                fact_temporary(host->context, fact_retain(contents));
     }
 }
 
@@ -44,15 +80,16 @@ static void call_function(Machine *machine, Function *function, const Fact *argu
         fact_temporary(machine->host.context, results[i]);
 }
 
-static void call_lowered(Machine *machine, Function *function, Behaviour *behaviour)
+static void call_lowered(Machine *machine, Function *function, const Type *signature,
+                         Fact *arguments, Fact *results)
 {
     Context *context = machine->host.context;
     const Convention *convention = convention_of(function->op);
     LoweredCall call = {&(Eval){context, &machine->host, function->op},
-                        behaviour->subject->signature,
+                        signature,
                         function->op,
-                        behaviour->arguments,
-                        behaviour->results,
+                        arguments,
+                        results,
                         SCRATCH(context, Fact, function->argument_count),
                         SCRATCH(context, Fact, function->result_count)};
     convention->lower_arguments(&call);
@@ -60,35 +97,53 @@ static void call_lowered(Machine *machine, Function *function, Behaviour *behavi
     convention->raise_results(&call);
 }
 
-static void call_subject(void *data)
+/* Gives the arguments, as the call has left them. */
+static Fact *call_subject(Machine *machine, const Subject *subject, const TrialInput *input,
+                          Fact *results)
 {
-    Observation *observation = data;
-    Behaviour *behaviour = observation->behaviour;
-    Context *context = observation->machine.host.context;
-    Function *function = function_of(context, behaviour->subject->function);
-    Types parameters = subject_type(behaviour->subject)->inputs;
+    Context *context = machine->host.context;
+    Function *function = function_of(context, subject->function);
     if (function_type_of(function->op)->inputs.count != function->argument_count)
         fail(context, STATUS_LIMIT, function->op->position,
              "'%s' op takes buffers that only a launch can give it", op_name(function->op));
-    machine_initialize(&observation->machine);
-    for (int call = 0; call <= observation->input->earlier_calls; call++) {
-        behaviour->arguments = lay_out_arguments(context, parameters, observation->input);
-        if (behaviour->subject->signature)
-            call_lowered(&observation->machine, function, behaviour);
-        else
-            call_function(&observation->machine, function, behaviour->arguments,
-                          behaviour->results);
-    }
-    collect_globals(&observation->machine.host, behaviour);
+    Fact *arguments = lay_out_arguments(context, subject_type(subject)->inputs, input);
+    if (subject->signature)
+        call_lowered(machine, function, subject->signature, arguments, results);
+    else
+        call_function(machine, function, arguments, results);
+    return arguments;
+}
+
+static void call_prelude(Machine *machine, const Prelude *prelude)
+{
+    bool is_second = machine->host.module != prelude->pair.before.module;
+    const Subject *subject = is_second ? &prelude->pair.after : &prelude->pair.before;
+    call_subject(machine, subject, &prelude->inputs[is_second],
+                 SCRATCH(machine->host.context, Fact, subject_type(subject)->results.count));
+}
+
+static void make_calls(void *data)
+{
+    Observation *observation = data;
+    Machine *machine = &observation->machine;
+    Behaviour *behaviour = observation->behaviour;
+    const TrialInput *input = observation->input;
+    machine_initialize(machine);
+    if (input->prelude)
+        call_prelude(machine, input->prelude);
+    for (int call = 0; call <= input->earlier_calls; call++)
+        behaviour->arguments = call_subject(machine, behaviour->subject, input, behaviour->results);
+    note_drawn_globals(observation);
+    collect_globals(&machine->host, behaviour);
 }
 
 static void call_declared(Eval *eval, const Op *declaration)
 {
-    const Observation *observation = (Observation *)eval->host;
+    Observation *observation = (Observation *)eval->host;
     const Module *declarations = observation->behaviour->subject->declarations;
-    observation->behaviour->dependences |= ON_DECLARED_FUNCTION;
+    observation->behaviour->dependences |= ON_OTHER_MODULES;
     call_as_event(eval, declaration, declarations ? declarations : eval->host->module,
-                  observation->input->seed);
+                  observation->input, observation->event_count++);
 }
 
 static void note_reordering(const Eval *eval)
@@ -125,6 +180,7 @@ static void start_machine(Observation *observation, const Subject *subject)
     machine->watcher = subject->watcher;
     machine->call_declared = call_declared;
     machine->host.note_reordering = note_reordering;
+    machine->host.outside_contents = outside_contents;
     machine->host.vscale = observation->input->vscale;
     machine->host.runs_backwards = observation->input->runs_backwards;
     machine->host.is_metered = subject->step_limit > 0;
@@ -162,7 +218,7 @@ const Behaviour *observe(const Subject *subject, const TrialInput *input)
     size_t largest_array = context->heap.largest_array;
     if (subject->byte_limit > 0)
         context->heap.largest_array = (size_t)subject->byte_limit;
-    Status status = attempt(context, call_subject, &observation);
+    Status status = attempt(context, make_calls, &observation);
     context->heap.largest_array = largest_array;
 
     behaviour->ending = ending_of(&observation.machine, status);
@@ -174,40 +230,4 @@ const Behaviour *observe(const Subject *subject, const TrialInput *input)
     arena_free(&observation.arena);
     stop_if_cancelled(context);
     return behaviour;
-}
-
-static void find_initial_bytes(Host *host, const Op *global, Fact *bytes)
-{
-    Eval eval = {host->context, host, global};
-    Array *array = convention_of(global)->global_bytes(&eval, global);
-    *bytes = fact_temporary(host->context, fact_retain(fact_array(array)));
-}
-DEFINE_JOB_3(find_initial_bytes, Host *, const Op *, Fact *)
-
-static Fact initial_contents(Module *module, const Op *global)
-{
-    Fact contents = UNKNOWN;
-    if (convention_of(global)) {
-        Arena arena = {module->context};
-        Host host = {module->context, module, .vscale = 1, .state_arena = &arena};
-        attempt(module->context, JOB(find_initial_bytes, &host, global, &contents));
-        host_release_state(&host);
-        arena_free(&arena);
-    }
-    const Attr *initial = op_attr(global, "initial_value");
-    if (initial && initial->kind == ATTR_UNIT)
-        return POISON;
-    return initial && (initial->kind == ATTR_DENSE || initial->kind == ATTR_ELEMENTS)
-               ? elements_value(module->context, initial)
-               : contents;
-}
-
-Fact global_after(const Behaviour *behaviour, String name)
-{
-    Module *module = behaviour->subject->module;
-    const Global *used = table_find(&behaviour->globals, name);
-    if (used)
-        return used->contents;
-    const Op *symbol = symbol_in(module->context, module->top, name);
-    return symbol ? initial_contents(module, symbol) : UNKNOWN;
 }

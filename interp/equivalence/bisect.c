@@ -1,10 +1,9 @@
 /* Compares each version of a module with the one before, up to the first that differs. A pipeline
  * may mend what it broke, so every step is taken in order. */
 #include "interp/equivalence/check.h"
+#include "interp/equivalence/digest.h"
+#include "interp/equivalence/splice.h"
 #include "ops/ir/symbol_table.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 typedef struct Bisector {
     pleat_context *owner;
@@ -15,51 +14,48 @@ typedef struct Bisector {
     /* Of the last step. */
     LIST(pleat_comparison) comparisons;
     pleat_status keeping_status;
-    /* The first version, and the latest with its digest. */
+    /* The first version, and the latest. */
     pleat_module *origin, *latest;
-    XXH128_hash_t digest;
+    /* Of the latest, unless that is spliced. */
+    Digest digest;
     /* NULL until the functions have been lowered, and then the version before that. */
     pleat_module *unlowered;
-    /* The pass that the last dump has announced, if that was printed before a pass. */
+    /* The latest is a copy that takes the dumps of single functions in place. */
+    bool is_spliced, can_excerpt;
+    References references;
+    /* The pass that the last dump has announced, if that was printed before a pass. The same by
+     * function, since threads interleave their dumps. */
     const char *announced_pass;
+    Table announced_passes;
 } Bisector;
 
-static void add_to_digest(void *state, const char *bytes, size_t length)
+static void take_digest(const pleat_module *module, Digest *digest)
 {
-    XXH3_128bits_update(state, bytes, length);
+    *digest = module_digest(module->module);
 }
+DEFINE_JOB_2(take_digest, const pleat_module *, Digest *)
 
-/* Of its printed form, which may be too long to keep. */
-static pleat_status take_digest(pleat_module *module, XXH128_hash_t *digest)
-{
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_128bits_reset(&state);
-    pleat_status status = pleat_print(module, 0, (pleat_sink){add_to_digest, &state});
-    *digest = XXH3_128bits_digest(&state);
-    return status;
-}
-
-static void write_heading(const Bisector *bisector, const pleat_step *step, bool is_changed)
+static void write_heading(const Bisector *bisector, const pleat_step *step, const char *remark)
 {
     Text heading = text_in(&bisector->owner->context->scratch);
     put_format(&heading, "after %s", step->pass);
     if (step->symbol)
         put_format(&heading, " on @%s", step->symbol);
-    put(&heading, is_changed ? ":\n" : ": unchanged\n");
+    put_format(&heading, ":%s%s\n", remark ? " " : "", remark ?: "");
     if (bisector->sink.write)
         bisector->sink.write(bisector->sink.target, heading.bytes, heading.length);
 }
 
-static void start_step(Bisector *bisector, pleat_step step, bool is_changed)
+/* The remark is NULL if comparisons will follow. */
+static void start_step(Bisector *bisector, pleat_step step, const char *remark)
 {
     Arena *arena = &bisector->owner->context->arena;
     step.pass = arena_string(arena, string_of(step.pass)).bytes;
-    write_heading(bisector, &step, is_changed);
+    write_heading(bisector, &step, remark);
     LIST_PUSH(arena, &bisector->steps, step);
     memset(&bisector->comparisons, 0, sizeof bisector->comparisons);
 }
-DEFINE_JOB_3(start_step, Bisector *, pleat_step, bool)
+DEFINE_JOB_3(start_step, Bisector *, pleat_step, const char *)
 
 static void keep_comparison(Bisector *bisector, const pleat_comparison *comparison)
 {
@@ -95,35 +91,28 @@ static const char *relay_harness(pleat_module *harness, void *target)
     return bisector->options.save_harness(harness, bisector->options.report_target);
 }
 
-/* A public function at the top of the module can be checked alone. */
-static bool is_entry(const pleat_module *module, const char *symbol)
-{
-    EACH_OP (op, op_body(module->module->top, 0))
-        if (string_is(symbol_name(op), symbol))
-            return is_public_function(op) && is_exported(op);
-    return false;
-}
+/* What one step compares: whole modules, or excerpts of them. */
+typedef struct Versions {
+    pleat_module *before, *after, *origin, *unlowered;
+    /* NULL, or the only function that has changed. */
+    const char *entry;
+} Versions;
 
-static pleat_status check_step(Bisector *bisector, pleat_module *after)
+static pleat_status check_step(Bisector *bisector, Versions versions)
 {
     pleat_step *step = &LIST_LAST(bisector->steps);
     pleat_bisection *bisection = bisector->bisection;
     pleat_check_options options = bisector->options;
-    options.origin = bisector->origin;
-    options.unlowered = bisector->unlowered;
+    options.origin = versions.origin;
+    options.unlowered = versions.unlowered;
     options.report = relay_comparison;
     options.progress = relay_progress;
     options.save_harness = options.save_harness ? relay_harness : NULL;
     options.report_target = bisector;
-    if (step->symbol && !options.entry && options.argument_count == 0 &&
-        is_entry(bisector->latest, step->symbol))
-        options.entry = step->symbol;
-    step->status = pleat_check(bisector->latest, after, &options, bisector->sink);
-    if (step->status == PLEAT_FAILED) {
+    options.entry = options.entry ?: versions.entry;
+    step->status = pleat_check(versions.before, versions.after, &options, bisector->sink);
+    if (step->status == PLEAT_FAILED)
         bisection->wrong_pass = step->pass;
-        bisection->before = bisector->latest;
-        bisection->after = after;
-    }
     if (step->status == PLEAT_LIMIT && !bisection->uncompared_pass)
         bisection->uncompared_pass = step->pass;
     if (bisector->keeping_status != PLEAT_OK)
@@ -156,46 +145,206 @@ static void set_latest(Bisector *bisector, pleat_module *module)
     bisector->latest = module;
 }
 
-/* `symbol` is NULL unless the pass ran on that one alone. */
-static pleat_status take_version(Bisector *bisector, pleat_module *module, const char *pass,
-                                 const char *symbol)
+static pleat_status take_version(Bisector *bisector, pleat_module *module, const char *pass)
 {
-    XXH128_hash_t previous = bisector->digest;
-    pleat_status status = take_digest(module, &bisector->digest);
+    pleat_status status = PLEAT_OK;
+    if (bisector->is_spliced)
+        status = api_attempt(bisector->latest->owner,
+                             JOB(take_digest, bisector->latest, &bisector->digest));
+    Digest previous = bisector->digest;
+    status = status ?: api_attempt(module->owner, JOB(take_digest, module, &bisector->digest));
     if (!bisector->origin) {
         bisector->origin = bisector->latest = module;
         return status;
     }
-    bool is_changed = !XXH128_isEqual(previous, bisector->digest);
-    if (status == PLEAT_OK)
-        status =
-            api_attempt(bisector->owner, JOB(start_step, bisector, {pass, symbol}, is_changed));
+    bool is_changed = !digests_equal(previous, bisector->digest);
+    const char *remark = is_changed ? NULL : "unchanged";
+    status = status ?: api_attempt(bisector->owner, JOB(start_step, bisector, {pass}, remark));
     if (status != PLEAT_OK || !is_changed) {
         drop_version(bisector, module);
         return status;
     }
-    status = check_step(bisector, module);
+    status = check_step(
+        bisector, (Versions){bisector->latest, module, bisector->origin, bisector->unlowered});
+    if (bisector->bisection->wrong_pass) {
+        bisector->bisection->before = bisector->latest;
+        bisector->bisection->after = module;
+    }
     set_latest(bisector, module);
+    bisector->is_spliced = false;
     return status;
 }
 
-static pleat_status take_dump(Bisector *bisector, pleat_module *module, const pleat_dump *dump)
+/* Dumps of single functions. */
+
+/* A step of a pass on one function. All but the two functions is in its arena. */
+typedef struct Patch {
+    Bisector *bisector;
+    const char *symbol;
+    Arena arena;
+    Op *old, *new;
+    bool is_changed, is_used;
+    Versions versions;
+} Patch;
+
+static void index_latest(void *data)
 {
-    const char *own = *dump->argument ? dump->argument : dump->pass;
-    const char *pass = own;
-    if (dump->time == PLEAT_DUMP_BEFORE)
-        pass = bisector->announced_pass ? bisector->announced_pass : "no pass";
-    bisector->announced_pass = dump->time == PLEAT_DUMP_BEFORE ? own : NULL;
-    bool is_whole = strcmp(dump->op, "module") == 0 || strcmp(dump->op, "builtin.module") == 0;
-    if (is_whole || !bisector->latest)
-        return take_version(bisector, module, pass, NULL);
-    pleat_module *whole;
-    pleat_status status = pleat_with_symbol(bisector->latest, module, dump->symbol, &whole);
-    drop_version(bisector, module);
+    Bisector *bisector = data;
+    Module *module = bisector->latest->module;
+    bisector->references = references_in(module->context, &module->context->arena, module->top);
+    bisector->can_excerpt =
+        can_excerpt(module) && !bisector->options.entry && bisector->options.argument_count == 0;
+}
+
+static pleat_status start_splicing(Bisector *bisector)
+{
+    pleat_module *copy = bisector->latest;
+    pleat_status status = gather_modules(&copy, 1);
     if (status != PLEAT_OK)
         return status;
-    owner_skip_copies(whole->owner);
-    return take_version(bisector, whole, pass, dump->symbol);
+    set_latest(bisector, copy);
+    bisector->is_spliced = true;
+    return api_attempt(copy->owner, index_latest, bisector);
+}
+
+static bool is_entry(const Op *op)
+{
+    return is_public_function(op) && is_exported(op);
+}
+
+static void apply_patch(Patch *patch, pleat_module *part)
+{
+    Bisector *bisector = patch->bisector;
+    Module *module = bisector->latest->module;
+    patch->old = splice_symbol(module, part->module, string_of(patch->symbol));
+    patch->new = find_symbol(module, string_of(patch->symbol));
+    patch->is_changed = !digests_equal(op_digest(module->context, patch->old),
+                                       op_digest(module->context, patch->new));
+    if (op_parent(patch->new) == module->top)
+        add_references(&bisector->references, patch->new);
+}
+DEFINE_JOB_2(apply_patch, Patch *, pleat_module *)
+
+/* The module must be without the patch, so that `before` can be copied from it. */
+static void choose_excerpts(Patch *patch, MemberSet *names)
+{
+    const Bisector *bisector = patch->bisector;
+    References references = bisector->references;
+    references.arena = &patch->arena;
+    *names = members_concerned(&references, patch->old);
+    patch->is_used = false;
+    for (uint32_t i = 0; i < names->count; i++)
+        patch->is_used |= is_entry(names->entries[i].value);
+    patch->versions.before = excerpt_of(&patch->arena, bisector->latest, names);
+    patch->versions.origin = excerpt_of(&patch->arena, bisector->origin, names);
+    patch->versions.unlowered = excerpt_of(&patch->arena, bisector->unlowered, names);
+}
+
+static void excerpt_versions(void *data)
+{
+    Patch *patch = data;
+    Context *context = patch->arena.context;
+    MemberSet names;
+    replace_symbol(context, patch->new, patch->old);
+    choose_excerpts(patch, &names);
+    replace_symbol(context, patch->old, patch->new);
+    patch->versions.after = excerpt_of(&patch->arena, patch->bisector->latest, &names);
+}
+
+DEFINE_JOB_3(replace_symbol, Context *, Op *, Op *)
+
+/* A copy of the whole module as it was before the patch. */
+static pleat_status copy_unpatched(const Patch *patch, pleat_module **copy)
+{
+    pleat_context *owner = patch->bisector->latest->owner;
+    pleat_module *module = patch->bisector->latest;
+    pleat_status status =
+        api_attempt(owner, JOB(replace_symbol, owner->context, patch->new, patch->old));
+    status = status ?: gather_modules(&module, 1);
+    *copy = status == PLEAT_OK ? module : NULL;
+    return status
+               ?: api_attempt(owner, JOB(replace_symbol, owner->context, patch->old, patch->new));
+}
+
+static pleat_status check_patch(Patch *patch, const char *pass)
+{
+    Bisector *bisector = patch->bisector;
+    pleat_module *latest = bisector->latest;
+    pleat_module *whole = NULL;
+    bool is_at_top = op_parent(patch->new) == latest->module->top;
+    patch->versions = (Versions){NULL, latest, bisector->origin, bisector->unlowered};
+    if (is_at_top && is_entry(patch->old) && bisector->options.argument_count == 0)
+        patch->versions.entry = patch->symbol;
+    pleat_status status = is_at_top && bisector->can_excerpt
+                              ? api_attempt(latest->owner, excerpt_versions, patch)
+                              : copy_unpatched(patch, &whole);
+    patch->versions.before = whole ?: patch->versions.before;
+    const char *remark = patch->is_used ? NULL : "no public function uses it";
+    status = status
+                 ?: api_attempt(bisector->owner,
+                                JOB(start_step, bisector, {pass, patch->symbol}, remark));
+    if (status == PLEAT_OK && patch->is_used)
+        status = check_step(bisector, patch->versions);
+    if (bisector->bisection->wrong_pass && (whole || copy_unpatched(patch, &whole) == PLEAT_OK)) {
+        bisector->bisection->before = whole;
+        bisector->bisection->after = latest;
+    }
+    drop_version(bisector, whole);
+    return status;
+}
+
+static pleat_status take_function(Bisector *bisector, const pleat_source *source, const char *pass,
+                                  const char *symbol)
+{
+    pleat_module *part;
+    pleat_status status = bisector->is_spliced ? PLEAT_OK : start_splicing(bisector);
+    pleat_context *owner = bisector->latest->owner;
+    Patch patch = {bisector, symbol, .arena.context = owner->context, .is_used = true};
+    status = status ?: read_into(owner, source, &part);
+    status = status ?: api_attempt(owner, JOB(apply_patch, &patch, part));
+    if (status == PLEAT_OK && patch.is_changed)
+        status = check_patch(&patch, pass);
+    else if (status == PLEAT_OK)
+        status =
+            api_attempt(bisector->owner, JOB(start_step, bisector, {pass, symbol}, "unchanged"));
+    arena_free(&patch.arena);
+    return status;
+}
+
+/* Logs. */
+
+static bool is_whole(const pleat_dump *dump)
+{
+    return strcmp(dump->op, "module") == 0 || strcmp(dump->op, "builtin.module") == 0;
+}
+
+/* The pass that has made what the dump shows. One that is printed before a pass shows the work of
+ * the pass before. */
+static void find_maker(Bisector *bisector, const pleat_dump *dump, const char **maker)
+{
+    const char *own = *dump->argument ? dump->argument : dump->pass;
+    if (is_whole(dump))
+        bisector->announced_passes = (Table){0};
+    TableEntry *on_symbol = table_insert(&bisector->owner->context->arena,
+                                         &bisector->announced_passes, string_of(dump->symbol));
+    bool is_before = dump->time == PLEAT_DUMP_BEFORE;
+    *maker = is_before ? on_symbol->value ?: bisector->announced_pass ?: "no pass" : own;
+    bisector->announced_pass = on_symbol->value = is_before ? (char *)own : NULL;
+}
+DEFINE_JOB_3(find_maker, Bisector *, const pleat_dump *, const char **)
+
+static pleat_status take_dump(Bisector *bisector, const pleat_source *source,
+                              const pleat_dump *dump)
+{
+    const char *pass = NULL;
+    pleat_status status = api_attempt(bisector->owner, JOB(find_maker, bisector, dump, &pass));
+    if (status == PLEAT_OK && !is_whole(dump) && bisector->latest)
+        return take_function(bisector, source, pass, dump->symbol);
+    if (!bisector->latest && dump->time != PLEAT_DUMP_BEFORE)
+        bisector->bisection->first_pass = pass;
+    pleat_module *module;
+    status = status ?: pleat_read(bisector->owner, source, &module);
+    return status ?: take_version(bisector, module, pass);
 }
 
 static pleat_status take_source(Bisector *bisector, pleat_source source)
@@ -206,12 +355,10 @@ static pleat_status take_source(Bisector *bisector, pleat_source source)
     pleat_status status = pleat_list_dumps(bisector->owner, &source, &dumps, &count);
     if (status == PLEAT_OK && count == 0) {
         status = pleat_read(bisector->owner, &source, &module);
-        return status ? status : take_version(bisector, module, module->source->name, NULL);
+        return status ? status : take_version(bisector, module, module->source->name);
     }
-    for (source.dump = 1; status == PLEAT_OK && source.dump <= count; source.dump++) {
-        status = pleat_read(bisector->owner, &source, &module);
-        status = status ? status : take_dump(bisector, module, &dumps[source.dump - 1]);
-    }
+    for (source.dump = 1; status == PLEAT_OK && source.dump <= count; source.dump++)
+        status = take_dump(bisector, &source, &dumps[source.dump - 1]);
     return status;
 }
 

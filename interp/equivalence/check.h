@@ -27,8 +27,13 @@ typedef struct TrialInput {
     int earlier_calls;
     /* The parallel loops of the second version run from their last iteration to their first. */
     bool runs_backwards;
-    /* Varies the results of functions that are only declared. */
+    /* Varies the results of functions that are only declared, and the contents of external globals.
+     * An odd one gives them extreme numbers too. */
     uint64_t seed;
+    /* Other modules have written to the public globals that can change. */
+    bool changes_globals;
+    /* NULL, or a call of another function that comes first. */
+    const struct Prelude *prelude;
 } TrialInput;
 
 /* inputs.c */
@@ -73,12 +78,15 @@ typedef struct Sampler {
 } Sampler;
 
 void survey_module(Sampler *sampler, Module *module);
-bool can_draw(const Type *type);
+/* NULL unless the type has fewer values than its width allows. Else how many, as a temporary. */
+mpz_ptr value_bound(Context *context, const Type *type);
+bool can_draw(const Context *context, const Type *type);
 /* How many lists of values there are, saturating at INT64_MAX. */
 int64_t count_inputs(const Sampler *sampler, Types parameters);
 TrialInput draw_input(Sampler *sampler, Types parameters, int64_t n);
-/* A tame value that depends on the seed alone. */
-Fact value_from_seed(Context *context, const Type *type, int64_t vscale, uint64_t seed);
+/* A value that depends on the input's seed and scale, and on the salt, alone. */
+Fact value_from_seed(Context *context, const Type *type, const TrialInput *input, uint64_t salt);
+uint64_t mix_text(uint64_t salt, String text);
 int64_t count_elements(const Fact *values, size_t count);
 
 INLINE Fact given_value(const Sampler *sampler, size_t parameter)
@@ -135,13 +143,17 @@ typedef struct Subject {
 typedef struct Global {
     const Op *symbol;
     Fact contents;
+    /* Unknown, and NULL, unless the input has given it its first contents. */
+    Fact input;
+    const Type *type;
 } Global;
 
 /* What a run has met that its arguments do not decide. */
 typedef enum Dependence {
     ON_STATE = 1 << 0,
     ON_LOOP_ORDER = 1 << 1,
-    ON_DECLARED_FUNCTION = 1 << 2,
+    /* On a function that is only declared, or a global that other modules set. */
+    ON_OTHER_MODULES = 1 << 2,
 } Dependence;
 
 typedef struct Behaviour {
@@ -161,7 +173,7 @@ typedef struct Behaviour {
     String output;
     /* The arguments are as the run left them. */
     Fact *arguments, *results;
-    /* By name, a Global for each public one that the run has used. */
+    /* By name, a Global for each that the run has used and that other modules can see. */
     Table globals;
 } Behaviour;
 
@@ -170,16 +182,28 @@ INLINE const Type *subject_type(const Subject *subject)
     return subject->signature ? subject->signature : function_type_of(subject->function);
 }
 
-bool is_public_global(const Module *module, const Op *op);
 const Behaviour *observe(const Subject *subject, const TrialInput *input);
-/* What a public global holds after the run. Unknown if the module lacks it, or does not say. */
-Fact global_after(const Behaviour *behaviour, String name);
+
+/* globals.c */
+
+/* Of a global. NULL for most other ops. */
+const Type *declared_type(const Op *global);
+bool is_global(const Op *op);
+bool can_change(const Op *global);
+bool is_public_global(const Module *module, const Op *op);
+/* NULL unless a value of this type can stand for what other modules leave in the global. */
+const Type *type_from_outside(const Subject *subject, const Op *global, bool is_external);
+Fact contents_from_outside(Context *context, const Op *global, const Type *type,
+                           const TrialInput *input);
+/* Unknown if the module does not say. */
+Fact initial_contents(Module *module, const Op *global);
 
 /* events.c */
 
 /* Stands in for a function that has no body: notes the call in the output, and gives results that
- * depend on the arguments. */
-void call_as_event(Eval *eval, const Op *declaration, const Module *declarations, uint64_t seed);
+ * depend on the arguments, and on how many such calls came before. */
+void call_as_event(Eval *eval, const Op *declaration, const Module *declarations,
+                   const TrialInput *input, uint64_t earlier_events);
 
 /* signatures.c */
 
@@ -201,7 +225,14 @@ typedef struct Pair {
     bool scales_limits;
 } Pair;
 
-/* Whether the two hold the same elements, as a tensor and its buffer do. */
+typedef struct Prelude {
+    Pair pair;
+    /* For each of its versions. */
+    TrialInput inputs[2];
+} Prelude;
+
+/* Whether the two hold the same elements, as a tensor and its buffer do, or a defined type and its
+ * representation. */
 bool types_correspond(const Type *before, const Type *after);
 /* Whether the types are the same, but for integers in place of indices. */
 bool takes_same_values(Types given, Types taken);
@@ -214,22 +245,31 @@ const Type *lowered_signature(Context *context, const Type *type, const Op *func
 /* Sets the signatures and the outlets. False if the second signature is no lowering of the first.
  */
 bool match_signatures(Pair *pair);
+/* NULL unless the second version takes fewer shapes for that parameter. Else those that both take.
+ */
+const Type *narrowed_parameter(const Pair *pair, size_t i);
+/* Whether the arguments have shapes that the second version takes. */
+bool second_accepts(const Pair *pair, const TrialInput *input);
 /* The input, with room for each result that the second version writes to a parameter. */
 TrialInput with_out_parameters(const Pair *pair, const TrialInput *input, const Behaviour *before);
 
-/* rounding.c */
+/* taint.c */
 
-/* The parts of a behaviour that may depend on how some floats were rounded. */
-typedef struct RoundingReach {
+/* The parts of a behaviour that may depend on the results of some ops. */
+typedef struct TaintReach {
     bool *results, *arguments;
     bool output, globals;
+    /* Those results may decide which ops run. */
+    bool control;
     /* The gap above 1 in the coarsest format that a loose op rounds to. */
     double epsilon;
     int64_t steps;
-} RoundingReach;
+} TaintReach;
 
 /* From the run's reordering ops and, with `counts_flags`, from ops with `fastmath` flags. */
-RoundingReach rounding_reach(const Behaviour *behaviour, bool counts_flags);
+TaintReach rounding_reach(const Behaviour *behaviour, bool counts_flags);
+/* From ops that may give any result. */
+TaintReach choice_reach(const Subject *subject, OpList choosers);
 
 /* refinement.c */
 
@@ -251,6 +291,8 @@ typedef struct Finding {
     const char *what, *before, *after;
     /* They differ by more than rounding, which only a tame input can show. */
     bool exceeds_rounding;
+    /* They differ in a value that no free choice of the first version reaches. */
+    bool exceeds_choices;
     /* How the first version ended, and what either depends on. */
     Ending ending;
     Dependence dependences;
@@ -262,9 +304,19 @@ typedef struct Finding {
 
 bool is_nan_of(const Type *type, Fact fact);
 bool scalar_refines(Context *context, const Type *type, Fact before, Fact after);
-/* Compares what two runs that ended alike have left. The reaches are NULL to excuse no rounding. */
+/* What may differ between two runs. Either may be NULL. */
+typedef struct Excuses {
+    /* For each version, what may be rounded otherwise. */
+    const TaintReach *rounding;
+    /* What the first version was free to choose, which is not compared. */
+    const TaintReach *choices;
+} Excuses;
+
+/* Compares what two runs that ended alike have left. */
 Finding compare_behaviours(const Pair *pair, const TrialInput *input, const Behaviour *before,
-                           const Behaviour *after, const RoundingReach *reaches);
+                           const Behaviour *after, Excuses excuses);
+/* Compares what a public global holds at first. */
+Finding compare_initial_contents(Module *first, Module *second, const Op *global);
 
 /* output.c */
 
@@ -279,10 +331,12 @@ typedef enum GrayAreas {
     MAP_DIVIDES_BY_NEGATIVE = 1 << 1,
     MAP_OVERFLOWS = 1 << 2,
     HAS_VIRTUAL_TENSOR = 1 << 3,
+    SKIPS_LONG_NEST = 1 << 4,
 } GrayAreas;
 
-/* Runs the function again to find them. */
+/* These run the function again to find them, or the ops that choose freely. */
 GrayAreas gray_areas_of_run(const Subject *subject, const TrialInput *input);
+OpList choosers_of_run(const Subject *subject, const TrialInput *input);
 
 /* trial.c */
 
@@ -296,6 +350,8 @@ void shrink_input(const Pair *pair, const Sampler *sampler, TrialInput *input);
 
 /* search.c */
 
+typedef LIST(Pair) PairList;
+
 /* What has been found out about one function. */
 typedef struct Search {
     Pair pair;
@@ -304,6 +360,8 @@ typedef struct Search {
     pleat_check_progress progress;
     pleat_module *second_module;
     uint64_t overlappable;
+    /* Other functions that use some of the same globals. */
+    PairList partners;
 
     int64_t tried, counts[VERDICT_COUNT];
     /* Why the first input of each kind came out so. */

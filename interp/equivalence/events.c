@@ -58,45 +58,46 @@ static String describe_call(Eval *eval, String name, Types parameters, const Fac
 
 /* A buffer that stands for a tensor of the first version is left as it is. */
 static void overwrite_buffers(const Eval *eval, Types parameters, const Fact *arguments,
-                              uint64_t *random)
+                              const TrialInput *input, uint64_t *random)
 {
     Context *context = eval->context;
     for (size_t i = 0; i < parameters.count; i++) {
         if (parameters.items[i]->kind != TYPE_MEMREF || !is_buffer(arguments[i]))
             continue;
         const Array *buffer = arguments[i].array;
-        if (buffer->storage->is_read_only || !can_draw(buffer->element))
+        if (buffer->storage->is_read_only || !can_draw(context, buffer->element))
             continue;
         for (int64_t n = 0; n < array_count(buffer); n++)
             array_set(context, buffer, array_nth_place(buffer, n),
-                      value_from_seed(context, buffer->element, 1, next_random(random)));
+                      value_from_seed(context, buffer->element, input, next_random(random)));
     }
 }
 
 /* `first` is the function's earliest declaration, or NULL. */
-static void answer_call(Eval *eval, const LoweredCall *call, const Op *first, uint64_t seed)
+static void answer_call(Eval *eval, const LoweredCall *call, const Op *first,
+                        const TrialInput *input, uint64_t earlier_events)
 {
     Context *context = eval->context;
     const Type *type = call->signature;
     String line =
         describe_call(eval, unlowered_name(call->function), type->inputs, call->arguments);
     put_string(eval->host->output, line);
-    for (size_t i = 0; i < line.length; i++)
-        seed = mix_word(seed, (uint8_t)line.bytes[i]);
+    uint64_t random = mix_text(earlier_events, line);
     for (size_t i = 0; i < type->results.count; i++) {
         const Type *result = type->results.items[i];
-        if (!can_draw(result))
+        if (!can_draw(context, result))
             unsupported(eval, "calls a function that has no body, for a '%s'", type_text(result));
-        call->results[i] = value_from_seed(context, result, eval->host->vscale, next_random(&seed));
+        call->results[i] = value_from_seed(context, result, input, next_random(&random));
         if (result->kind == TYPE_MEMREF)
             call->results[i].array = as_buffer(context, result, call->results[i].array);
     }
     bool is_alike = first && function_type_of(first)->inputs.count == type->inputs.count;
     overwrite_buffers(eval, (is_alike ? function_type_of(first) : type)->inputs, call->arguments,
-                      &seed);
+                      input, &random);
 }
 
-void call_as_event(Eval *eval, const Op *declaration, const Module *declarations, uint64_t seed)
+void call_as_event(Eval *eval, const Op *declaration, const Module *declarations,
+                   const TrialInput *input, uint64_t earlier_events)
 {
     Context *context = eval->context;
     const Type *type = function_type_of(declaration);
@@ -114,7 +115,7 @@ void call_as_event(Eval *eval, const Op *declaration, const Module *declarations
                                 : NULL;
     if (!signature) {
         answer_call(eval, &(LoweredCall){eval, type, declaration, arguments, eval->results}, first,
-                    seed);
+                    input, earlier_events);
         return;
     }
     LoweredCall call = {eval,
@@ -125,6 +126,6 @@ void call_as_event(Eval *eval, const Op *declaration, const Module *declarations
                         arguments,
                         eval->results};
     convention->raise_arguments(&call);
-    answer_call(eval, &call, first, seed);
+    answer_call(eval, &call, first, input, earlier_events);
     convention->lower_results(&call);
 }

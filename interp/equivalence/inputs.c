@@ -82,13 +82,24 @@ void survey_module(Sampler *sampler, Module *module)
     op_walk_expanded(module->top, survey_op, sampler);
 }
 
-bool can_draw(const Type *type)
+bool can_draw(const Context *context, const Type *type)
 {
+    if (type_is_token(context, type))
+        return true;
     if (type_is_shaped(type))
-        return type->element->kind != TYPE_MEMREF && can_draw(type->element) &&
+        return type->element->kind != TYPE_MEMREF && can_draw(context, type->element) &&
                !(type_is_static(type) && type_element_count(type) > MOST_DRAWN);
     return type_is_integer_or_index(type) || type->kind == TYPE_FLOAT ||
            type->kind == TYPE_COMPLEX || type->kind == TYPE_SHAPE || type->kind == TYPE_SIZE;
+}
+
+mpz_ptr value_bound(Context *context, const Type *type)
+{
+    if (!type->representation || !type->bound)
+        return NULL;
+    mpz_ptr bound = big_new(context);
+    mpz_set_str(bound, type->bound, 10);
+    return mpz_sizeinbase(bound, 2) <= type->width ? bound : NULL;
 }
 
 static int64_t saturating_power(int64_t base, int64_t exponent)
@@ -101,10 +112,15 @@ static int64_t saturating_power(int64_t base, int64_t exponent)
 
 static int64_t count_values(const Sampler *sampler, const Type *type)
 {
+    if (type_is_token(sampler->context, type))
+        return 1;
     if (type->kind == TYPE_COMPLEX)
         return saturating_power(count_values(sampler, type->element), 2);
     if (type_is_shaped(type) && type_is_static(type) && !type->scalable && !type->layout)
         return saturating_power(count_values(sampler, type->element), type_element_count(type));
+    mpz_ptr bound = value_bound(sampler->context, type);
+    if (bound && type->is_word && mpz_sizeinbase(bound, 2) < 63)
+        return mpz_get_si(bound) + sampler->draws_poison;
     bool is_number = type_is_integer_or_index(type) || type->kind == TYPE_FLOAT;
     return is_number && type->width < 63 ? (1LL << type->width) + sampler->draws_poison : INT64_MAX;
 }
@@ -124,7 +140,7 @@ static Fact next_digit(Sampler *sampler, const Type *type)
     uint64_t radix = (uint64_t)count_values(sampler, type);
     uint64_t digit = sampler->digits % radix;
     sampler->digits /= radix;
-    return digit > word_mask(type->width) ? POISON : fact_word(digit);
+    return sampler->draws_poison && digit == radix - 1 ? POISON : fact_word(digit);
 }
 
 static int64_t between(Sampler *sampler, int64_t least, int64_t most)
@@ -163,7 +179,7 @@ static Fact edge_bits(Sampler *sampler, const Type *type)
     return near(sampler, type, bits);
 }
 
-static Fact draw_integer(Sampler *sampler, const Type *type)
+static Fact draw_any_integer(Sampler *sampler, const Type *type)
 {
     Context *context = sampler->context;
     size_t choice = random_below(&sampler->random, 4);
@@ -177,6 +193,18 @@ static Fact draw_integer(Sampler *sampler, const Type *type)
     if (choice == 1)
         return number_from_integer(context, type, between(sampler, -2, 2));
     return choice == 2 ? random_bits(sampler, type) : edge_bits(sampler, type);
+}
+
+/* Small negative numbers come out just below the bound. */
+static Fact draw_integer(Sampler *sampler, const Type *type)
+{
+    Context *context = sampler->context;
+    Fact number = draw_any_integer(sampler, type);
+    mpz_ptr bound = value_bound(context, type);
+    if (!bound)
+        return number;
+    mpz_fdiv_r(bound, number_to_big(context, type, number, true), bound);
+    return number_from_big(context, type, bound);
 }
 
 /* Quarters add and multiply exactly. The others use every bit of the precision. */
@@ -273,6 +301,8 @@ static Fact draw_value(Sampler *sampler, const Type *type)
     Context *context = sampler->context;
     if (type_is_shaped(type))
         return draw_array(sampler, type->element, draw_extents(sampler, type, UNKNOWN));
+    if (type_is_token(context, type))
+        return fact_tuple(context, 0, NULL);
     if (type->kind == TYPE_SHAPE)
         return fact_array(array_of_indices(context, draw_extents(sampler, type, UNKNOWN)));
     if (type->kind == TYPE_SIZE)
@@ -318,19 +348,31 @@ TrialInput draw_input(Sampler *sampler, Types parameters, int64_t n)
     const SolvedSizes *sizes = NULL;
     if (sampler->sizes.count > 0 && round % 3 != 1)
         sizes = &sampler->sizes.items[(round - (round + 1) / 3) % sampler->sizes.count];
-    TrialInput input = {SCRATCH(sampler->context, Fact, parameters.count), sampler->drawn_vscale,
-                        sampler->is_tame, .gap = (int64_t)(round % 5 % 3), .seed = (uint64_t)n};
+    TrialInput input = {SCRATCH(sampler->context, Fact, parameters.count),
+                        sampler->drawn_vscale,
+                        sampler->is_tame,
+                        .gap = (int64_t)(round % 5 % 3),
+                        .seed = 2 * sampler->random + (uint64_t)n,
+                        .changes_globals = round % 2 == 1};
     for (size_t i = 0; i < parameters.count; i++)
         input.values[i] = draw_parameter(sampler, parameters.items[i], given_value(sampler, i),
                                          sizes ? sizes->of[i] : (Integers){0});
     return input;
 }
 
-Fact value_from_seed(Context *context, const Type *type, int64_t vscale, uint64_t seed)
+Fact value_from_seed(Context *context, const Type *type, const TrialInput *input, uint64_t salt)
 {
-    Sampler sampler = {context,        .random = seed,         .is_tame = true,
-                       .spread = WIDE, .drawn_vscale = vscale, .usual_extent = 3};
+    Sampler sampler = {
+        context,        .random = mix_word(input->seed, salt), .is_tame = input->seed % 2 == 0,
+        .spread = WIDE, .drawn_vscale = input->vscale,         .usual_extent = 3};
     return draw_value(&sampler, type);
+}
+
+uint64_t mix_text(uint64_t salt, String text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        salt = mix_word(salt, (uint8_t)text.bytes[i]);
+    return salt;
 }
 
 int64_t count_elements(const Fact *values, size_t count)

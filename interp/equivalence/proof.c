@@ -23,6 +23,8 @@ typedef struct Prover {
     /* The elements of each argument. */
     Terms *input;
     EncodedRun before, after;
+    /* When each argument is a value of its type. */
+    Z3_ast is_valid;
     /* When the first version is defined, and when the second then fails to refine it. */
     Z3_ast is_defined, differs;
 } Prover;
@@ -38,6 +40,16 @@ static Integers argument_extents(const Sampler *sampler, Types parameters, size_
     return (Integers){extents, rank};
 }
 
+static void assume_in_type(Prover *prover, const Type *type, Term term)
+{
+    Smt *smt = &prover->smt;
+    mpz_ptr bound = value_bound(smt->context, type);
+    if (!bound)
+        return;
+    Term limit = term_of_fact(smt, type, number_from_big(smt->context, type, bound));
+    prover->is_valid = smt_and(smt, prover->is_valid, Z3(smt, mk_bvult, term.bits, limit.bits));
+}
+
 static Terms unknown_argument(Prover *prover, const Type *element, Integers extents)
 {
     Smt *smt = &prover->smt;
@@ -45,6 +57,7 @@ static Terms unknown_argument(Prover *prover, const Type *element, Integers exte
     for (size_t n = 0; n < terms.count; n++) {
         Z3_sort sort = Z3(smt, mk_bv_sort, element->width);
         terms.items[n] = term_of_bits(smt, element, Z3(smt, mk_fresh_const, "argument", sort));
+        assume_in_type(prover, element, terms.items[n]);
         if (prover->sampler->draws_poison)
             terms.items[n].is_poison = Z3(smt, mk_fresh_const, "poison", Z3(smt, mk_bool_sort));
     }
@@ -54,6 +67,7 @@ static Terms unknown_argument(Prover *prover, const Type *element, Integers exte
 static void state_input(Prover *prover)
 {
     Types types = subject_type(&prover->pair->before)->inputs;
+    prover->is_valid = prover->smt.yes;
     prover->input =
         SCRATCH(prover->smt.context, Terms, subject_type(&prover->pair->after)->inputs.count);
     for (size_t i = 0; i < types.count; i++) {
@@ -203,7 +217,7 @@ static void state_refinement(Prover *prover)
         wrong = smt_or(smt, wrong, smt_not(smt, Z3(smt, mk_eq, first->asserted, second->asserted)));
     if (first->undefined != second->undefined)
         wrong = smt_or(smt, wrong, second->undefined);
-    prover->is_defined = smt_not(smt, first->undefined);
+    prover->is_defined = smt_and(smt, prover->is_valid, smt_not(smt, first->undefined));
     prover->differs = smt_and(smt, prover->is_defined, wrong);
 }
 

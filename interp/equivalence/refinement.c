@@ -18,7 +18,7 @@ typedef struct BehaviourDiff {
     const Pair *pair;
     const TrialInput *input;
     const Behaviour *before, *after;
-    const RoundingReach *reaches;
+    const TaintReach *reaches, *choices;
     Finding finding;
     int64_t element_count;
 
@@ -96,7 +96,8 @@ static int64_t distinct_count(const Array *array)
 
 static bool is_too_large(const BehaviourDiff *diff, int64_t count)
 {
-    return count > diff->pair->before.step_limit * ELEMENTS_PER_STEP;
+    int64_t steps = diff->pair->before.step_limit;
+    return steps > 0 && count > steps * ELEMENTS_PER_STEP;
 }
 
 static bool have_same_bytes(const Array *a, const Array *b)
@@ -246,7 +247,7 @@ static bool name_difference(BehaviourDiff *diff, const char *kind, size_t number
 /* Whether the second version left result `i` in that argument. */
 static bool argument_holds_result(BehaviourDiff *diff, size_t argument, size_t i)
 {
-    const RoundingReach *reaches = diff->reaches;
+    const TaintReach *reaches = diff->reaches;
     return place_refines(diff, subject_type(&diff->pair->before)->results.items[i],
                          diff->before->results[i], diff->after->arguments[argument],
                          reaches && (reaches[0].results[i] || reaches[1].arguments[argument]));
@@ -254,7 +255,7 @@ static bool argument_holds_result(BehaviourDiff *diff, size_t argument, size_t i
 
 static bool result_refines(BehaviourDiff *diff, const Type *type, size_t i)
 {
-    const RoundingReach *reaches = diff->reaches;
+    const TaintReach *reaches = diff->reaches;
     Outlet outlet = diff->pair->outlets[i];
     if (outlet.kind == AS_RESULT)
         return place_refines(
@@ -273,18 +274,20 @@ static bool results_refine(BehaviourDiff *diff)
 {
     Types types = subject_type(&diff->pair->before)->results;
     for (size_t i = 0; i < types.count; i++)
-        if (!result_refines(diff, types.items[i], i))
+        if (!(diff->choices && diff->choices->results[i]) &&
+            !result_refines(diff, types.items[i], i))
             return name_difference(diff, "result ", i, (String){0});
     return true;
 }
 
 static bool buffers_refine(BehaviourDiff *diff)
 {
-    const RoundingReach *reaches = diff->reaches;
+    const TaintReach *reaches = diff->reaches;
     Values parameters = block_arguments(op_body(diff->pair->prototype, 0));
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *parameter = parameters.items[i];
         if (parameter->type->kind == TYPE_MEMREF &&
+            !(diff->choices && diff->choices->arguments[i]) &&
             !place_refines(diff, parameter->type, diff->before->arguments[i],
                            diff->after->arguments[i],
                            reaches && (reaches[0].arguments[i] || reaches[1].arguments[i])))
@@ -304,36 +307,57 @@ static Array *read_like(Context *context, Array *bytes, const Array *model)
     return view;
 }
 
-static bool global_refines(BehaviourDiff *diff, const Global *global)
+static bool contents_refine(BehaviourDiff *diff, const Op *global, Fact before, Fact after)
 {
     Context *context = diff->context;
-    const Module *first = diff->pair->before.module;
-    String symbol = symbol_name(global->symbol);
-    if (!is_public_global(first, symbol_in(context, first->top, symbol)) ||
-        global->contents.kind != FACT_ARRAY || global->contents.array->storage->is_read_only)
-        return true;
-    Fact before = global_after(diff->before, symbol);
-    Fact after = global_after(diff->after, symbol);
+    bool are_arrays = before.kind == FACT_ARRAY && after.kind == FACT_ARRAY;
     if (before.kind == FACT_POISON)
         return true;
-    if (before.kind == FACT_ARRAY && after.kind == FACT_ARRAY)
+    if (are_arrays)
         after.array = read_like(context, after.array, before.array);
-    if (before.kind != FACT_ARRAY || after.kind != FACT_ARRAY ||
-        before.array->element != after.array->element)
+    if (are_arrays
+            ? before.array->element != after.array->element
+            : !fact_is_number(before) || !(fact_is_number(after) || after.kind == FACT_POISON))
         return cannot_tell(diff, IS_UNDECIDED, "a public global is not alike in the two");
-    const Type *type =
-        type_shaped(context, TYPE_MEMREF, array_extents(before.array), before.array->element);
+    const Type *type = are_arrays ? type_shaped(context, TYPE_MEMREF, array_extents(before.array),
+                                                before.array->element)
+                                  : declared_type(global);
     if (place_refines(diff, type, before, after,
                       diff->reaches && (diff->reaches[0].globals || diff->reaches[1].globals)))
         return true;
     Text name = text_in(&context->scratch);
-    put_symbol(&name, symbol);
+    put_symbol(&name, symbol_name(global));
     return name_difference(diff, "global ", 0, text_string(&name));
+}
+
+/* What a run has left in a global, which this or the other has used. */
+static Fact left_in(const Behaviour *behaviour, const Global *used)
+{
+    Module *module = behaviour->subject->module;
+    const Global *own = table_find(&behaviour->globals, symbol_name(used->symbol));
+    if (own)
+        return own->contents;
+    if (used->type)
+        return used->input;
+    const Op *symbol = symbol_in(module->context, module->top, symbol_name(used->symbol));
+    return symbol ? initial_contents(module, symbol) : UNKNOWN;
+}
+
+static bool global_refines(BehaviourDiff *diff, const Global *global)
+{
+    const Module *first = diff->pair->before.module;
+    const Op *symbol = symbol_in(diff->context, first->top, symbol_name(global->symbol));
+    if (!is_global(symbol) || !can_change(symbol) || !(global->type || is_exported(symbol)))
+        return true;
+    return contents_refine(diff, symbol, left_in(diff->before, global),
+                           left_in(diff->after, global));
 }
 
 /* Compares the globals that one run has used. Call it for the first run first. */
 static bool globals_refine(BehaviourDiff *diff, const Behaviour *user)
 {
+    if (diff->choices && diff->choices->globals)
+        return true;
     for (uint32_t i = 0; i < user->globals.count; i++) {
         const Global *global = user->globals.entries[i].value;
         bool is_compared =
@@ -346,6 +370,8 @@ static bool globals_refine(BehaviourDiff *diff, const Behaviour *user)
 
 static bool output_refines(BehaviourDiff *diff)
 {
+    if (diff->choices && diff->choices->output)
+        return true;
     bool is_reached = diff->reaches && (diff->reaches[0].output || diff->reaches[1].output);
     double tolerance = fmax(diff->pair->tolerance, is_reached ? printed_rounding : 0);
     String output = diff->after->output;
@@ -365,12 +391,28 @@ static bool output_refines(BehaviourDiff *diff)
 }
 
 Finding compare_behaviours(const Pair *pair, const TrialInput *input, const Behaviour *before,
-                           const Behaviour *after, const RoundingReach *reaches)
+                           const Behaviour *after, Excuses excuses)
 {
-    BehaviourDiff diff = {pair->before.module->context, pair, input, before, after, reaches};
+    BehaviourDiff diff = {pair->before.module->context,
+                          pair,
+                          input,
+                          before,
+                          after,
+                          excuses.rounding,
+                          excuses.choices};
     if (output_refines(&diff) && before->ending == RETURNED && results_refine(&diff) &&
         buffers_refine(&diff) && globals_refine(&diff, before))
         globals_refine(&diff, after);
     diff.finding.steps = diff.element_count;
+    return diff.finding;
+}
+
+Finding compare_initial_contents(Module *first, Module *second, const Op *global)
+{
+    BehaviourDiff diff = {first->context, &(Pair){0}, &(TrialInput){0}};
+    const Op *counterpart = symbol_in(diff.context, second->top, symbol_name(global));
+    Fact before = is_global(counterpart) ? initial_contents(first, global) : UNKNOWN;
+    if (fact_is_constant(before))
+        contents_refine(&diff, global, before, initial_contents(second, counterpart));
     return diff.finding;
 }

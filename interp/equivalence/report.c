@@ -97,6 +97,8 @@ static const char *replay_command(const Search *search, const Behaviour *before,
     put(&text, " --entry ");
     put_shell_word(&text, text_string(&entry));
     for (size_t i = 0; i < types.count; i++) {
+        if (type_is_token(context, types.items[i]))
+            continue;
         String argument = argument_text(search, i, types.items[i], input.values[i]);
         if (argument.length == 0)
             return NULL;
@@ -120,10 +122,48 @@ static void start_clause(Text *text, const char *words)
     put(text, words);
 }
 
+static void put_input(Context *context, Text *text, const Type *type, Fact value)
+{
+    if (type_is_shaped(type) && array_count(value.array) <= MOST_INLINE)
+        put_typed_fact(text, type, value);
+    else
+        put(text, fact_text(context, type, value));
+}
+
+static void put_prelude(Context *context, Text *text, const Prelude *prelude)
+{
+    Types types = subject_type(&prelude->pair.before)->inputs;
+    start_clause(text, "an earlier call of ");
+    put_symbol(text, symbol_name(prelude->pair.before.function));
+    put_char(text, '(');
+    for (size_t i = 0; i < types.count; i++) {
+        put_separator(text, i);
+        put_input(context, text, types.items[i], prelude->inputs[0].values[i]);
+    }
+    put_char(text, ')');
+}
+
+static void put_drawn_globals(Context *context, Text *text, const Behaviour *behaviour)
+{
+    for (uint32_t i = 0; i < behaviour->globals.count; i++) {
+        const Global *global = behaviour->globals.entries[i].value;
+        if (!global->type)
+            continue;
+        start_clause(text, "");
+        put_symbol(text, symbol_name(global->symbol));
+        put(text, " = ");
+        put_input(context, text, global->type, global->input);
+    }
+}
+
 /* What the difference takes beyond its arguments, none of which the debugger can set up. */
-static const char *circumstances_of(Context *context, const TrialInput *input)
+static const char *circumstances_of(Context *context, const TrialInput *input,
+                                    const Behaviour *before)
 {
     Text text = text_in(&context->scratch);
+    put_drawn_globals(context, &text, before);
+    if (input->prelude)
+        put_prelude(context, &text, input->prelude);
     if (input->overlapping) {
         start_clause(&text, "buffer arguments that overlap, ");
         if (input->shift == 0)
@@ -174,10 +214,7 @@ static void describe_input(const Search *search, pleat_comparison *comparison)
             value_as_data(context, value_name(context, parameter), parameter->type, value);
         Text line = text_in(&context->scratch);
         put_format(&line, "%s = ", arguments[i].name);
-        if (type_is_shaped(parameter->type) && array_count(value.array) <= MOST_INLINE)
-            put_typed_fact(&line, parameter->type, value);
-        else
-            put(&line, fact_text(context, parameter->type, value));
+        put_input(context, &line, parameter->type, value);
         lines[i] = text_string(&line).bytes;
     }
     comparison->input = lines;
@@ -200,7 +237,7 @@ static void describe_difference(Search *search, const pleat_options *options,
     describe_input(search, comparison);
     comparison->before_results = results_as_data(context, finding.runs[0]);
     comparison->after_results = results_as_data(context, finding.runs[1]);
-    comparison->circumstances = circumstances_of(context, input);
+    comparison->circumstances = circumstances_of(context, input, finding.runs[0]);
     comparison->before = finding.before;
     comparison->after = finding.after;
     comparison->replay = replay_command(search, finding.runs[0], options);
@@ -266,6 +303,22 @@ static void summarise(const Search *search, pleat_check_verdict verdict, Text *t
         put(text, "; the solver rules one out only for buffers that do not overlap");
 }
 
+static void put_narrowing(const Pair *pair, Text *text)
+{
+    Context *context = pair->before.module->context;
+    Values parameters = block_arguments(op_body(pair->prototype, 0));
+    const char *opening = "; only where ";
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Type *type = narrowed_parameter(pair, i);
+        if (!type)
+            continue;
+        put_format(text, "%s%.*s is a %s", opening,
+                   SPREAD(value_name(context, parameters.items[i])), type_text(type));
+        opening = " and ";
+    }
+    put(text, *opening == ';' ? "" : ", as the second version requires");
+}
+
 pleat_comparison comparison_of(Search *search, const pleat_options *options)
 {
     Text summary = text_in(&search->sampler.context->scratch);
@@ -278,6 +331,8 @@ pleat_comparison comparison_of(Search *search, const pleat_options *options)
         describe_difference(search, options, &comparison, &summary);
     else
         summarise(search, comparison.verdict, &summary);
+    if (comparison.verdict != PLEAT_CHECK_DIFFERS)
+        put_narrowing(&search->pair, &summary);
     comparison.summary = text_string(&summary).bytes;
     return comparison;
 }

@@ -1,5 +1,6 @@
 /* Looks for an input on which two versions of a function differ: by trying them all, by asking the
  * solver, or by sampling until the work is spent. */
+#include "attrs/support/random.h"
 #include "interp/equivalence/check.h"
 #include "interp/equivalence/proof.h"
 
@@ -81,6 +82,32 @@ static void try_variant(const Search *search, TrialInput *input, TrialInput vari
     }
 }
 
+/* A call of one of the partners, on arguments of its own. NULL if its first version fails on them.
+ */
+static const Prelude *draw_prelude(Search *search, const TrialInput *input, int64_t *steps)
+{
+    Context *context = search->sampler.context;
+    Prelude *prelude = SCRATCH(context, Prelude, 1);
+    /* Each partner gets a tame and a wild input in turn. */
+    prelude->pair = search->partners.items[search->tried / 2 % search->partners.count];
+    raise_limits(&prelude->pair, search->pair.before.step_limit, search->pair.before.byte_limit);
+    Sampler sampler = search->sampler;
+    sampler.given = NULL;
+    sampler.sizes.count = 0;
+    sampler.is_exhaustive = false;
+    sampler.vscale = input->vscale;
+    sampler.random = mix_word(sampler.random, (uint64_t)search->tried);
+    TrialInput *first = &prelude->inputs[0];
+    *first = draw_input(&sampler, subject_type(&prelude->pair.before)->inputs,
+                        search->tried / 2 * 2 + !input->is_tame);
+    const Behaviour *behaviour = observe(&prelude->pair.before, first);
+    *steps += behaviour->steps;
+    if (behaviour->ending != RETURNED || !second_accepts(&prelude->pair, first))
+        return NULL;
+    prelude->inputs[1] = with_out_parameters(&prelude->pair, first, behaviour);
+    return prelude;
+}
+
 /* Varies whatever else the runs have turned out to depend on. */
 static Finding try_thoroughly(Search *search, TrialInput *input)
 {
@@ -91,6 +118,11 @@ static Finding try_thoroughly(Search *search, TrialInput *input)
         try_variant(search, input, variant, &finding);
     variant.runs_backwards = false;
     while (finding.dependences & ON_STATE && variant.earlier_calls++ < MOST_EARLIER_CALLS)
+        try_variant(search, input, variant, &finding);
+    variant.earlier_calls = 0;
+    if (finding.dependences & ON_STATE && search->partners.count > 0 && finding.verdict == AGREES)
+        variant.prelude = draw_prelude(search, input, &finding.steps);
+    if (variant.prelude)
         try_variant(search, input, variant, &finding);
     return finding;
 }
@@ -161,6 +193,21 @@ static bool is_open(const Search *search)
     return search->counts[DIFFERS] == 0 && search->counts[IS_UNDECIDED] == 0;
 }
 
+/* Enumerated inputs are not tame, so loose floats leave them undecided. Nor do they exhaust what
+ * else a run depends on. */
+static bool needs_samples_too(const Search *search, int64_t possible)
+{
+    return (search->counts[IS_INCONCLUSIVE] > 0 && possible > 1) ||
+           search->dependences & ON_OTHER_MODULES ||
+           (search->dependences & ON_STATE && search->partners.count > 0);
+}
+
+static void sample_after_enumerating(Search *search, Budget budget)
+{
+    search->sampler.is_exhaustive = search->was_exhaustive = false;
+    sample(search, 0, &budget, 0);
+}
+
 void search_for_difference(Search *search)
 {
     Sampler *sampler = &search->sampler;
@@ -172,7 +219,8 @@ void search_for_difference(Search *search)
     int64_t possible = count_inputs(sampler, parameters_of(search));
     bool has_few = possible <= (options->inputs ? options->inputs : USUAL_EXHAUSTIVE);
     bool varies_vscale = sampler->has_vscale && !sampler->vscale;
-    Budget whole = {options->inputs ? options->inputs : USUAL_INPUTS, STEP_LIMITS * steps};
+    Budget usual = {options->inputs ? options->inputs : USUAL_INPUTS, STEP_LIMITS * steps};
+    Budget whole = usual;
     sampler->is_exhaustive = has_few && !varies_vscale;
     if (has_few)
         whole.inputs = varies_vscale ? smaller(whole.inputs, VSCALES * possible) : possible;
@@ -187,6 +235,9 @@ void search_for_difference(Search *search)
     whole.steps = quick.steps;
     if (!search->is_proved_apart)
         sample(search, next, &whole, 0);
+    if (has_few && is_open(search) && !search->is_proved_apart &&
+        needs_samples_too(search, possible))
+        sample_after_enumerating(search, usual);
     if (search->overlappable)
         sample(search, 0, &shared, search->overlappable);
 }

@@ -51,6 +51,10 @@ static void shrink_circumstances(Shrinker *shrinker)
     if (shrinker->input->gap)
         try_instead(shrinker, &plainer);
     plainer = *shrinker->input;
+    plainer.changes_globals = false;
+    if (shrinker->input->changes_globals)
+        try_instead(shrinker, &plainer);
+    plainer = *shrinker->input;
     plainer.shift = 0;
     if (shrinker->input->shift)
         try_instead(shrinker, &plainer);
@@ -115,6 +119,9 @@ static void write_cell(Context *context, InputNumber cell, Fact number)
 /* True if the cell now holds that number. */
 static bool try_number(Shrinker *shrinker, InputNumber cell, Fact number)
 {
+    mpz_ptr bound = value_bound(shrinker->context, cell.type);
+    if (bound && mpz_cmp(number_to_big(shrinker->context, cell.type, number, false), bound) >= 0)
+        return false;
     Fact old = read_cell(shrinker->context, cell);
     write_cell(shrinker->context, cell, number);
     if (fact_equal(old, number) || still_differs(shrinker, shrinker->input))

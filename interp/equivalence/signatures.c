@@ -25,11 +25,34 @@ static bool is_tensor_or_buffer(const Type *type)
     return type->kind == TYPE_TENSOR || type->kind == TYPE_MEMREF;
 }
 
+static bool is_represented_by(const Type *before, const Type *after)
+{
+    if (before == after || before->representation == after)
+        return true;
+    return before->kind == TYPE_VECTOR && after->kind == TYPE_VECTOR &&
+           before->element->representation == after->element &&
+           before->scalable == after->scalable &&
+           integers_equal(type_extents(before), type_extents(after));
+}
+
+static bool hold_like_elements(const Type *before, const Type *after)
+{
+    return is_tensor_or_buffer(before) && is_tensor_or_buffer(after) &&
+           is_represented_by(before->element, after->element);
+}
+
 bool types_correspond(const Type *before, const Type *after)
 {
-    return before == after || (is_tensor_or_buffer(before) && is_tensor_or_buffer(after) &&
-                               before->element == after->element && before->rank == after->rank &&
-                               integers_equal(type_extents(before), type_extents(after)));
+    return is_represented_by(before, after) ||
+           (hold_like_elements(before, after) && before->rank == after->rank &&
+            integers_equal(type_extents(before), type_extents(after)));
+}
+
+/* One may say more of the shape than the other does. */
+static bool types_overlap(const Type *before, const Type *after)
+{
+    return is_represented_by(before, after) ||
+           (hold_like_elements(before, after) && type_shapes_compatible(before, after));
 }
 
 bool takes_same_values(Types given, Types taken)
@@ -113,7 +136,7 @@ bool match_signatures(Pair *pair)
         before->inputs.count != function_type_of(pair->prototype)->inputs.count)
         return false;
     for (size_t i = 0; i < before->inputs.count; i++)
-        if (!types_correspond(before->inputs.items[i], after->inputs.items[i]))
+        if (!types_overlap(before->inputs.items[i], after->inputs.items[i]))
             return false;
     Outlet *outlets = SCRATCH(pair->before.module->context, Outlet, before->results.count);
     size_t result = 0;
@@ -122,8 +145,7 @@ bool match_signatures(Pair *pair)
         const Type *type = before->results.items[i];
         if (parameter < after->inputs.count && is_buffer_for(type, after->inputs.items[parameter]))
             outlets[i] = (Outlet){IN_NEW_PARAMETER, parameter++};
-        else if (result < after->results.count &&
-                 types_correspond(type, after->results.items[result]))
+        else if (result < after->results.count && types_overlap(type, after->results.items[result]))
             outlets[i] = (Outlet){AS_RESULT, result++};
         else if (has_buffer_for(type, after->inputs))
             outlets[i] = (Outlet){IN_SOME_ARGUMENT};
@@ -132,6 +154,38 @@ bool match_signatures(Pair *pair)
     }
     pair->outlets = outlets;
     return result == after->results.count && parameter == after->inputs.count;
+}
+
+const Type *narrowed_parameter(const Pair *pair, size_t i)
+{
+    Context *context = pair->before.module->context;
+    const Type *before = subject_type(&pair->before)->inputs.items[i];
+    const Type *after = subject_type(&pair->after)->inputs.items[i];
+    if (!is_tensor_or_buffer(after) || after->rank == UNRANKED)
+        return NULL;
+    int64_t *extents = COPY_ARRAY(&context->scratch, after->extents, (size_t)after->rank);
+    for (int axis = 0; axis < before->rank; axis++)
+        extents[axis] = larger(extents[axis], before->extents[axis]);
+    const Type *common = type_shaped(context, before->kind,
+                                     (Integers){extents, (size_t)after->rank}, before->element);
+    return types_correspond(before, common) ? NULL : common;
+}
+
+bool second_accepts(const Pair *pair, const TrialInput *input)
+{
+    for (size_t i = 0; i < subject_type(&pair->before)->inputs.count; i++) {
+        const Type *type = subject_type(&pair->after)->inputs.items[i];
+        if (!is_tensor_or_buffer(type) || type->rank == UNRANKED ||
+            input->values[i].kind != FACT_ARRAY)
+            continue;
+        Integers extents = array_extents(input->values[i].array);
+        if (extents.count != (size_t)type->rank)
+            return false;
+        for (size_t axis = 0; axis < extents.count; axis++)
+            if (type->extents[axis] != DYNAMIC && type->extents[axis] != extents.items[axis])
+                return false;
+    }
+    return true;
 }
 
 /* If the first version gave no array, any that the type allows will do. */
@@ -146,19 +200,32 @@ static Integers extents_for(Context *context, const Type *type, Fact result)
     return (Integers){extents, declared.count};
 }
 
+/* An array knows the type of its elements, which may have been lowered. */
+static Fact as_value_of(Context *context, const Type *type, Fact value)
+{
+    if (value.kind != FACT_ARRAY || !type_is_shaped(type) || value.array->element == type->element)
+        return value;
+    Array *view =
+        array_view(context, value.array, array_extents(value.array), value.array->strides);
+    view->element = type->element;
+    return fact_array(view);
+}
+
 TrialInput with_out_parameters(const Pair *pair, const TrialInput *input, const Behaviour *before)
 {
     Context *context = pair->before.module->context;
     const Type *type = subject_type(&pair->before);
     TrialInput extended = *input;
     extended.values = SCRATCH(context, Fact, subject_type(&pair->after)->inputs.count);
+    Types parameters = subject_type(&pair->after)->inputs;
     for (size_t i = 0; i < type->inputs.count; i++)
-        extended.values[i] = input->values[i];
+        extended.values[i] = as_value_of(context, parameters.items[i], input->values[i]);
     for (size_t i = 0; i < type->results.count; i++) {
         const Type *result = type->results.items[i];
         if (pair->outlets[i].kind == IN_NEW_PARAMETER)
-            extended.values[pair->outlets[i].number] = fact_array(array_new_poison(
-                context, result->element, extents_for(context, result, before->results[i])));
+            extended.values[pair->outlets[i].number] = fact_array(
+                array_new_poison(context, parameters.items[pair->outlets[i].number]->element,
+                                 extents_for(context, result, before->results[i])));
     }
     return extended;
 }

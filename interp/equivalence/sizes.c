@@ -4,7 +4,8 @@
 #include "interp/equivalence/check.h"
 #include "interp/shapes/shapes.h"
 
-enum { SOLUTIONS = 23, LARGEST_SHORT = 7, LEAST_TILE = 16, LARGEST_REPAIR = 4096 };
+enum { PLAIN_SOLUTIONS = 23, SOLUTIONS = 47, BOUNDARY_TRIES = 8 };
+enum { LARGEST_SHORT = 7, LEAST_TILE = 16, LARGEST_REPAIR = 4096 };
 enum { REPAIRS_PER_UNKNOWN = 8, MOST_ELEMENTS = 1 << 18, MOST_WORK = 20000000 };
 
 /* A dynamic extent, or an index. */
@@ -178,6 +179,31 @@ static bool solve(SizeProblem *problem)
     return true;
 }
 
+/* One of the modules' own sizes or a neighbour of it, at which a test may tip. 0 if this finds
+ * none.
+ */
+static int64_t boundary_size(Sampler *sampler)
+{
+    if (sampler->integers.count == 0)
+        return 0;
+    Constant known =
+        sampler->integers.items[random_below(&sampler->random, sampler->integers.count)];
+    if (known.type->kind != TYPE_INDEX || known.number.word > LARGEST_REPAIR)
+        return 0;
+    return (int64_t)(known.number.word + random_below(&sampler->random, 3)) - 1;
+}
+
+static void start_at_boundaries(SizeProblem *problem)
+{
+    for (uint32_t i = 0; i < problem->unknowns.count; i++) {
+        int64_t size = 0;
+        for (int tries = 0; tries < BOUNDARY_TRIES && size < 2; tries++)
+            size = boundary_size(problem->sampler);
+        if (size >= 2)
+            problem->unknowns.items[i].value = size;
+    }
+}
+
 /* With a `rarity` of n, one size in n is more than two tiles long. */
 static void start_anywhere(SizeProblem *problem, size_t rarity)
 {
@@ -237,6 +263,8 @@ void choose_sizes(Sampler *sampler, pleat_module *module, const Op *function,
     forget_functions(sampler->context, module->module->top);
     for (size_t n = 0; is_analysed && n < SOLUTIONS && problem.work_left > 0; n++) {
         start_anywhere(&problem, rarities[n % COUNT_OF(rarities)]);
+        if (n >= PLAIN_SOLUTIONS)
+            start_at_boundaries(&problem);
         if (solve(&problem))
             keep_solution(&problem, parameters);
     }

@@ -1,44 +1,122 @@
-/* Puts the dump of one function back in its module. */
-#include "interp/api/api.h"
+#include "interp/equivalence/splice.h"
+
+#include "interp/equivalence/check.h"
 #include "ops/eval/verifier.h"
 #include "ops/ir/symbol_table.h"
 
-/* In the table, or else in a table inside it. It does not index them, so they may still change. */
-static Op *find_symbol(const Op *table, String name)
+static Op *find_within(Context *context, const Op *table, String name)
 {
-    EACH_OP (op, op_body(table, 0))
-        if (string_equal(symbol_name(op), name))
-            return op;
-    EACH_OP (op, op_body(table, 0)) {
-        Op *inner = op_has(op, SYMBOL_TABLE) && op_body(op, 0) ? find_symbol(op, name) : NULL;
-        if (inner)
-            return inner;
-    }
-    return NULL;
+    Op *symbol = symbol_in(context, table, name);
+    for (const Op *op = op_body(table, 0)->first; op && !symbol; op = op->next)
+        if (op_has(op, SYMBOL_TABLE) && op_body(op, 0))
+            symbol = find_within(context, op, name);
+    return symbol;
+}
+
+Op *find_symbol(const Module *module, String name)
+{
+    return find_within(module->context, module->top, name);
+}
+
+/* Renaming it enters it in the table's index. */
+static void add_symbol(Context *context, Block *block, Op *before, Op *symbol)
+{
+    op_insert(block, before, symbol);
+    symbol_rename(context, symbol, symbol_name(symbol));
+}
+
+void replace_symbol(Context *context, Op *old, Op *new)
+{
+    add_symbol(context, old->block, old, new);
+    op_remove(old);
 }
 
 /* A pass on a function may add a global or a declaration that only its dump has. */
 static void add_missing_symbols(Context *context, const Op *table, const Op *part)
 {
     EACH_OP (op, op_body(part, 0))
-        if (symbol_name(op).length > 0 && !find_symbol(table, symbol_name(op)))
-            op_insert(op_body(table, 0), NULL, op_clone(context, op));
+        if (symbol_name(op).length > 0 && !find_within(context, table, symbol_name(op)))
+            add_symbol(context, op_body(table, 0), NULL, op_clone(context, op));
+}
+
+Op *splice_symbol(Module *whole, Module *part, String name)
+{
+    Context *context = whole->context;
+    Op *old = find_symbol(whole, name);
+    const Op *new = find_symbol(part, name);
+    if (!old || !new)
+        fail(context, STATUS_USAGE, new ? new->position : NOWHERE,
+             "there is no @%.*s to replace; give the whole module first", SPREAD(name));
+    Op *copy = op_clone(context, new);
+    replace_symbol(context, old, copy);
+    add_missing_symbols(context, op_parent(copy), op_parent(new));
+    if (op_has(old, FUNCTION) && op_has(copy, FUNCTION) &&
+        function_type_of(old) == function_type_of(copy))
+        verify_op(whole, copy);
+    else
+        verify_module(whole);
+    return old;
+}
+
+bool can_excerpt(const Module *module)
+{
+    EACH_OP (op, op_body(module->top, 0))
+        if (symbol_name(op).length == 0 || op_has(op, FOREIGN))
+            return false;
+    return true;
+}
+
+MemberSet members_concerned(const References *references, const Op *member)
+{
+    MemberSet users = {0};
+    add_all_users(references, member, &users, is_exported(member) ? 1 : UINT32_MAX);
+    MemberSet concerned = {0};
+    for (uint32_t i = 0; i < users.count; i++) {
+        MemberSet sharers = sharers_of_state(references, users.entries[i].value);
+        add_all_named(references, users.entries[i].value, &concerned);
+        for (uint32_t k = 0; k < sharers.count; k++)
+            add_all_named(references, sharers.entries[k].value, &concerned);
+    }
+    return concerned;
+}
+
+static Op *empty_copy(Arena *arena, const Op *top)
+{
+    Op *copy = op_copy_head(arena, top);
+    Region *region = NEW(arena, Region);
+    OpExtras *extras = COPY_ARRAY(arena, top->extras, 1);
+    extras->regions = COPY_ARRAY(arena, &region, 1);
+    copy->extras = extras;
+    region->op = copy;
+    region_append(region, NEW(arena, Block));
+    return copy;
+}
+
+pleat_module *excerpt_of(Arena *arena, const pleat_module *module, const MemberSet *names)
+{
+    if (!module)
+        return NULL;
+    Module *whole = module->module;
+    References references = {whole->context, arena, whole->top};
+    MemberSet members = {0};
+    for (uint32_t i = 0; i < names->count; i++) {
+        const Op *member =
+            symbol_in(whole->context, whole->top, symbol_name(names->entries[i].value));
+        if (member)
+            add_all_named(&references, member, &members);
+    }
+    pleat_module *excerpt = COPY_ARRAY(arena, module, 1);
+    excerpt->module = COPY_ARRAY(arena, whole, 1);
+    excerpt->module->top = empty_copy(arena, whole->top);
+    for (uint32_t i = 0; i < members.count; i++)
+        op_insert(op_body(excerpt->module->top, 0), NULL,
+                  op_copy_head(arena, members.entries[i].value));
+    return excerpt;
 }
 
 static void splice(pleat_module *whole, pleat_module *part, const char *name)
 {
-    Context *context = whole->owner->context;
-    Module *module = whole->module;
-    Op *old = find_symbol(module->top, string_of(name));
-    const Op *new = find_symbol(part->module->top, string_of(name));
-    if (!old || !new)
-        fail(context, STATUS_USAGE, new ? new->position : NOWHERE,
-             "there is no @%s to replace; give the whole module first", name);
-    const Op *table = op_parent(old);
-    op_insert(old->block, old, op_clone(context, new));
-    op_remove(old);
-    add_missing_symbols(context, table, op_parent(new));
-    verify_module(module);
+    splice_symbol(whole->module, part->module, string_of(name));
 }
 DEFINE_JOB_3(splice, pleat_module *, pleat_module *, const char *)
 

@@ -24,6 +24,24 @@ static const char *ending_text(Context *context, const char *prefix, const Behav
     return text_string(&text).bytes;
 }
 
+/* A result that is left open excuses only what it reaches. */
+static void look_beyond_choices(const Pair *pair, const TrialInput *input,
+                                const Behaviour *const *runs, const TaintReach *rounding,
+                                Finding *finding)
+{
+    TrialInput forwards = *input;
+    forwards.runs_backwards = false;
+    TaintReach choices = choice_reach(&pair->before, choosers_of_run(&pair->before, &forwards));
+    finding->steps += runs[0]->steps + choices.steps;
+    if (choices.control || input->overlapping)
+        return;
+    Finding rest = compare_behaviours(pair, input, runs[0], runs[1], (Excuses){rounding, &choices});
+    if (rest.verdict != DIFFERS)
+        return;
+    *finding = rest;
+    finding->exceeds_choices = true;
+}
+
 static Finding compare(const Pair *pair, const TrialInput *input, const Behaviour *before,
                        const Behaviour *after)
 {
@@ -35,12 +53,14 @@ static Finding compare(const Pair *pair, const TrialInput *input, const Behaviou
     if (before->ending != after->ending)
         return (Finding){DIFFERS, "how it ends", ending_text(context, "", before),
                          ending_text(context, "", after)};
-    Finding finding = compare_behaviours(pair, input, before, after, NULL);
+    Finding finding = compare_behaviours(pair, input, before, after, (Excuses){0});
     if (finding.verdict != DIFFERS)
         return finding;
     /* Flags that only the second version has excuse nothing. */
-    RoundingReach reaches[] = {rounding_reach(before, true), rounding_reach(after, false)};
-    finding = compare_behaviours(pair, input, before, after, reaches);
+    TaintReach reaches[] = {rounding_reach(before, true), rounding_reach(after, false)};
+    finding = compare_behaviours(pair, input, before, after, (Excuses){reaches});
+    if (finding.verdict == DIFFERS && before->has_chosen_freely)
+        look_beyond_choices(pair, input, (const Behaviour *[]){before, after}, reaches, &finding);
     finding.steps += reaches[0].steps + reaches[1].steps;
     return finding;
 }
@@ -59,8 +79,6 @@ static const char *freedom_of_first(const Pair *pair, const TrialInput *input,
 {
     TrialInput other = *input;
     other.runs_backwards = true;
-    if (before->has_chosen_freely)
-        return "they differ, but an op leaves its result open";
     if (before->dependences & ON_LOOP_ORDER && has_race(pair, &other, before))
         return "they differ, but the first version depends on the order of a parallel loop";
     other.runs_backwards = false;
@@ -94,20 +112,24 @@ static bool overflows_on_huge_index(const Subject *second, const TrialInput *inp
 }
 
 /* NULL unless a finding against the second version shows nothing. */
-static const char *excuse_for(const Pair *pair, const TrialInput *input, Verdict verdict,
+static const char *excuse_for(const Pair *pair, const TrialInput *input, Finding finding,
                               const Behaviour *before, const Behaviour *after)
 {
-    if (verdict != DIFFERS && verdict != IS_UNDECIDED)
+    if (finding.verdict != DIFFERS && finding.verdict != IS_UNDECIDED)
         return NULL;
     if (overflows_on_huge_index(after->subject, input))
         return "they differ, but an affine map overflows on a huge index";
-    if (verdict == DIFFERS)
+    if (finding.verdict == DIFFERS && before->has_chosen_freely && !finding.exceeds_choices)
+        return "they differ, but an op leaves its result open";
+    if (finding.verdict == DIFFERS)
         return freedom_of_first(pair, input, before);
     /* On a tame input the size is the program's own, and it must be compared at that size. */
-    if (after->ending == RAN_OUT && !input->is_tame &&
-        gray_areas_of_run(&pair->before, input) & HAS_VIRTUAL_TENSOR)
+    if (after->ending != RAN_OUT || input->is_tame)
+        return NULL;
+    GrayAreas areas = gray_areas_of_run(&pair->before, input);
+    if (areas & HAS_VIRTUAL_TENSOR)
         return "a tensor is too large for a buffer";
-    return NULL;
+    return areas & SKIPS_LONG_NEST ? "an empty nest of loops has a huge bound" : NULL;
 }
 
 static const Subject *second_version(const Pair *pair, const TrialInput *input,
@@ -134,7 +156,7 @@ static Finding try_second(const Pair *pair, const TrialInput *input, const Behav
     TrialInput extended = with_out_parameters(pair, input, before);
     const Behaviour *after = observe(second_version(pair, input, before), &extended);
     Finding finding = compare(pair, input, before, after);
-    const char *excuse = excuse_for(pair, &extended, finding.verdict, before, after);
+    const char *excuse = excuse_for(pair, &extended, finding, before, after);
     if (excuse)
         finding = (Finding){IS_INCONCLUSIVE, excuse};
     finding.steps += after->steps;
@@ -149,6 +171,8 @@ Finding try_input(const Pair *pair, const TrialInput *input)
     static const Verdict unfinished[] = {
         [WENT_UNDEFINED] = IS_VACUOUS, [RAN_OUT] = IS_INCONCLUSIVE, [GOT_STUCK] = IS_UNDECIDED};
     Context *context = pair->before.module->context;
+    if (!second_accepts(pair, input))
+        return (Finding){IS_VACUOUS, "the second version takes other shapes", .steps = 1};
     TrialInput forwards = *input;
     forwards.runs_backwards = false;
     const Behaviour *before = observe(&pair->before, &forwards);

@@ -1,5 +1,7 @@
 /* The fast loop. Each handler does the usual case of an instruction, and gives the next one. If it
  * gives NULL instead, it has changed nothing, and the slow path does that instruction. */
+#include <limits.h>
+
 #include "interp/executor/access.h"
 #include "ops/scalar/words.h"
 
@@ -199,12 +201,50 @@ static void run_frame(Machine *machine, Frame *frame, uint64_t *slots)
     frame->at = at;
 }
 
+/* NULL unless the instruction is a scalar step that gives a float. */
+INLINE const FloatFormat *format_given(const Routine *routine, const Instruction *at)
+{
+    const Code *code = routine->code;
+    bool is_scalar = at->kind == DO_STEP && code->steps[at->origin].kind == STEP_SCALAR;
+    return is_scalar && code->types[at->result]->kind == TYPE_FLOAT
+               ? code->types[at->result]->format
+               : NULL;
+}
+
+/* The formats of a byte or less have NaNs in other places. */
+INLINE bool is_surely_finite(const FloatFormat *format, uint64_t bits)
+{
+    uint64_t ones = word_mask(format->exponent_bits);
+    return format->exponent_bits + format->fraction_bits > CHAR_BIT &&
+           (bits >> format->fraction_bits & ones) != ones;
+}
+
+/* The same for a host with `stop_on`. A step that gives a NaN or an infinity is taken back, so that
+ * the slow path can judge it. */
+static void run_frame_while_finite(Machine *machine, Frame *frame, uint64_t *slots)
+{
+    machine->checked_steps++;
+    for (const Instruction *next = frame->at; next;) {
+        const Instruction *at = frame->at = next;
+        const FloatFormat *format = format_given(frame->routine, at);
+        uint64_t old = format ? slots[at->result] : 0;
+        next = handle(machine, frame, at, slots);
+        if (next && format && !is_surely_finite(format, slots[at->result])) {
+            slots[at->result] = old;
+            return;
+        }
+    }
+}
+
 void run_fast(Machine *machine)
 {
     for (bool goes_on = true; goes_on;) {
         Frame *frame = top_frame(machine);
         uint64_t *slots = machine->stack + frame->base;
-        run_frame(machine, frame, slots);
+        if (UNLIKELY(machine->host.stop_on))
+            run_frame_while_finite(machine, frame, slots);
+        else
+            run_frame(machine, frame, slots);
         if (frame->at->handler == HANDLE_CALL)
             goes_on = do_call(machine, frame, slots);
         else

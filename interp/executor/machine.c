@@ -432,7 +432,7 @@ void machine_run_to_slow_path(Machine *machine)
         eval_spend(&eval, 1);
         if (machine->watcher.watch)
             machine->watcher.watch(machine, machine->watcher.data);
-    } else if (top_frame(machine)->marked_count == 0 && !machine->host.stop_on) {
+    } else if (top_frame(machine)->marked_count == 0) {
         run_fast(machine);
     }
 }

@@ -6,6 +6,7 @@
  * difference, so no op's answer depends on another's. The dialects' rewrites then remove most. */
 #include "interp/rewrite/rewrite.h"
 #include "interp/shapes/shapes.h"
+#include "ops/defined/definitions.h"
 #include "ops/eval/verifier.h"
 
 static const Type *refined(Context *context, const Function *function, Slot slot)
@@ -147,9 +148,24 @@ static bool has_changed(const Refinement *refinement, const Op *op)
     return is_changed;
 }
 
+/* Those of its operands, and then of its results. */
+static Types old_types_of(const Refinement *refinement, const Op *op)
+{
+    const Type **types =
+        SCRATCH(refinement->context, const Type *, op->operand_count + op->result_count);
+    for (size_t i = 0; i < op->operand_count; i++)
+        types[i] = refinement->old_types[op->operands[i]->slot];
+    for (size_t i = 0; i < op->result_count; i++)
+        types[op->operand_count + i] = refinement->old_types[op->results[i].slot];
+    return (Types){types, op->operand_count + op->result_count};
+}
+
 static bool is_valid(const Refinement *refinement, const Op *op)
 {
-    return !op_has(op, FOREIGN) && op_is_valid(refinement->rewrite->host.module, op);
+    Module *module = refinement->rewrite->host.module;
+    if (op->extras->expansion)
+        return can_retype_defined(module, op, old_types_of(refinement, op));
+    return !op_has(op, FOREIGN) && op_is_valid(module, op);
 }
 
 static bool has_decoded_terminator(const Block *block)
@@ -233,12 +249,15 @@ static void cast_operands(Refinement *refinement, Op *op)
     const Type *const *wanted = signature_types(refinement, op);
     const Type *const *types = refinement->needs_old_operands[op->step - 1] ? refinement->old_types
                                                                             : refinement->new_types;
+    Types old = op->extras->expansion ? old_types_of(refinement, op) : (Types){0};
     refinement->rewrite->rewriter.eval = &(Eval){.op = op};
     for (size_t i = 0; i < op->operand_count; i++) {
         Value *value = op->operands[i];
         op->operands[i] = wanted ? cast_before(refinement, op, value, wanted[i])
                                  : shared_cast(refinement, op, value, types[value->slot]);
     }
+    if (op->extras->expansion)
+        retype_kept_text(refinement->context, op, old);
 }
 
 void refine_types(Rewrite *rewrite)

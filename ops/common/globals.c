@@ -66,17 +66,28 @@ static bool may_be_inlined(const Op *global)
 }
 
 /* A number that is given no value starts as zero, if its dialect says so. */
-static Fact current_value_of(const Eval *eval, const Op *global)
+static Fact first_value_of(const Eval *eval, const Op *global)
 {
-    Fact stored = *host_state(eval->host, global);
-    if (stored.kind != FACT_UNREACHED)
-        return stored;
-    if (op_attr(global, "is_mutable") || !op_attributes(global)[0])
+    const Attr *initial = op_attributes(global)[0];
+    if (op_attr(global, "is_mutable") || !initial)
         demand_initializers_started(eval, global);
     const bool *starts_as_zero = global->info->def.data;
     bool is_number = op_type(eval->op)->is_word && op_type(eval->op)->kind != TYPE_FUNCTION;
-    return starts_as_zero && is_number && !op_attributes(global)[0] ? fact_word(0)
-                                                                    : initial_value(eval, global);
+    bool is_zero = starts_as_zero && is_number && !initial;
+    Fact given =
+        eval_outside_contents(eval, global, !is_zero && !(initial && attr_is_typed_value(initial)));
+    if (given.kind != FACT_UNKNOWN)
+        return given;
+    return is_zero ? fact_word(0) : initial_value(eval, global);
+}
+
+static Fact current_value_of(const Eval *eval, const Op *global)
+{
+    Fact *place = op_attr(global, "is_mutable") ? host_global(eval->host, global)
+                                                : host_state(eval->host, global);
+    if (place->kind == FACT_UNREACHED)
+        fact_assign(eval->context, place, first_value_of(eval, global));
+    return *place;
 }
 
 static void demand_declared_type(const Eval *eval, const Op *global, const Type *type)

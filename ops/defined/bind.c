@@ -261,12 +261,6 @@ static void list_constant_ops(Binder *binder)
                                        definition->types.results.items[0]});
 }
 
-typedef struct Session {
-    Binder binder;
-    /* NULL to check the last file instead. */
-    Op *top;
-} Session;
-
 static void check_representation(Binder *binder, const Representation *rule)
 {
     StringList names = {0};
@@ -276,54 +270,82 @@ static void check_representation(Binder *binder, const Representation *rule)
              binder->context->failure.message);
 }
 
-static void check_file(Binder *binder, const DefinitionFile *file)
+static void check_last_file(Binder *binder, UNUSED Op *op)
 {
     Context *context = binder->context;
+    const DefinitionFile *file = LIST_LAST(context->definition_files);
+    binder->is_checking = true;
     for (uint32_t i = file->first_representation; i < context->representations.count; i++)
         check_representation(binder, context->representations.items[i]);
-    EACH_DEFINITION (definition, file)
-        if (definition->variables.count == 0 && !definition->is_terminator &&
-            string_contains(definition->name, '.'))
+    EACH_DEFINITION (definition, file) {
+        if (definition->is_terminator || definition->is_constant)
+            continue;
+        if (definition->variables.count == 0 && string_contains(definition->name, '.'))
             instantiate(binder, definition, &(Variables){0}, 0);
+        else
+            check_names(binder, definition);
+    }
 }
 
-static void run_session(void *data)
+static void bind_module(Binder *binder, Op *top)
 {
-    Session *session = data;
-    Binder *binder = &session->binder;
-    binder->is_checking = !session->top;
-    if (binder->is_checking) {
-        check_file(binder, LIST_LAST(binder->context->definition_files));
-        return;
-    }
     adopt_aliases(binder);
     adopt_spellings(binder);
     if (binder->module->constant_ops.count == 0)
         list_constant_ops(binder);
-    bind_within(binder, session->top, NULL);
+    bind_within(binder, top, NULL);
 }
 
-static void bind_or_check(Module *module, Op *top)
+static void require_fit(Binder *binder, Op *op)
+{
+    adopt_aliases(binder);
+    adopt_spellings(binder);
+    Use use = use_of(binder->context, op, full_name(binder->context, op), NULL);
+    if (!instance_for(binder, &use))
+        fail(binder->context, STATUS_INVALID, op->position, "%s", why_unfit(binder, op));
+}
+
+typedef struct Session {
+    Binder binder;
+    void (*job)(Binder *binder, Op *op);
+    Op *op;
+} Session;
+
+static void run_session(void *data)
+{
+    Session *session = data;
+    session->job(&session->binder, session->op);
+}
+
+static Status with_binder(Module *module, void (*job)(Binder *binder, Op *op), Op *op)
 {
     Context *context = module->context;
     Session session = {
         {context,
          module,
          {.context = context, .module = module_new(context), .arena.context = context}},
-        top};
+        job,
+        op};
     Status status = attempt(context, run_session, &session);
     arena_free(&session.binder.reader.arena);
-    if (status != STATUS_OK)
-        fail_again(context);
+    return status;
 }
 
 void bind_definitions(Module *module, Op *top)
 {
-    if (module->context->definition_files.count > 0)
-        bind_or_check(module, top);
+    if (module->context->definition_files.count > 0 &&
+        with_binder(module, bind_module, top) != STATUS_OK)
+        fail_again(module->context);
 }
 
 void check_last_definitions(Context *context)
 {
-    bind_or_check(module_new(context), NULL);
+    if (with_binder(module_new(context), check_last_file, NULL) != STATUS_OK)
+        fail_again(context);
+}
+
+bool can_retype_defined(Module *module, const Op *op, Types old)
+{
+    return op_region_count(op) == 0 && (!op_is_kept(op) || can_retype_kept_text(op, old)) &&
+           with_binder(module, require_fit, (Op *)op) == STATUS_OK;
 }

@@ -95,6 +95,8 @@ DefinitionList definitions_of(Context *context, String name);
 /* Puts the operands in the order of the text. False if it is not sure what they are. */
 bool order_kept_operands(Context *context, Op *op);
 void put_kept_text(Text *text, const Op *op);
+/* Whether retype_kept_text would leave no old type standing for a new one. */
+bool can_retype_kept_text(const Op *op, Types old);
 /* Fills in what the text of the use's op says. */
 void read_kept_text(Binder *binder, Use *use);
 
@@ -113,6 +115,8 @@ bool leaves_region(const Op *last);
 
 const Instance *instantiate(Binder *binder, const Definition *definition,
                             const Variables *variables, size_t region_count);
+/* Fails if the text misspells the name of a value, a block or an op, whatever its variables are. */
+void check_names(Binder *binder, const Definition *definition);
 /* Reads a function that Pleat has written. Its ops in generic form get the parts, in order. */
 const Instance *read_wrapper(Binder *binder, String text, const Instance *const *parts,
                              const Instance *model);

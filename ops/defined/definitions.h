@@ -15,9 +15,18 @@ void add_definitions(Context *context, const Source *source);
 const char *definition_file_name(const Context *context, size_t number);
 /* Takes back the last file that was added. */
 void drop_last_definitions(Context *context);
-/* Reads those of the last file that have no variables, so that their faults show at once. */
+/* Reads those of the last file as far as that can be done for no op, so that faults show at once.
+ */
 void check_last_definitions(Context *context);
 
 /* Gives each op within `top` the definition that it fits, and any types that it lacks. Call it
  * before verifying. */
 void bind_definitions(Module *module, Op *top);
+
+/* A defined op whose values have been given more exact types. `old` has the types that its operands
+ * and then its results had. */
+
+/* Whether it still fits a definition and, if it is kept as text, that can say the new types. */
+bool can_retype_defined(Module *module, const Op *op, Types old);
+/* Puts the new types in its text, if it has one. */
+void retype_kept_text(Context *context, Op *op, Types old);

@@ -121,3 +121,60 @@ void read_kept_text(Binder *binder, Use *use)
     give_hints(use->operand_hints, use->operands.count, inputs);
     give_hints(use->result_hints, use->results.count, results);
 }
+
+/* Retyping. The text does not say which value a type is for, so all of one type must stay alike. */
+
+static const Type *current_type(const Op *op, size_t i)
+{
+    return i < op->operand_count ? op->operands[i]->type : op->results[i - op->operand_count].type;
+}
+
+static bool is_written(const Op *op, const Type *type)
+{
+    const KeptText *kept = op->extras->kept;
+    for (const KeptPiece *piece = kept->pieces; piece < kept->pieces + kept->piece_count; piece++)
+        if (memmem(piece->text.bytes, piece->text.length, type->text.bytes, type->text.length))
+            return true;
+    return false;
+}
+
+bool can_retype_kept_text(const Op *op, Types old)
+{
+    for (size_t i = 0; i < old.count; i++) {
+        if (current_type(op, i) != old.items[i] && !is_written(op, old.items[i]))
+            return false;
+        for (size_t k = 0; k < i; k++)
+            if (old.items[k] == old.items[i] && current_type(op, k) != current_type(op, i))
+                return false;
+    }
+    return true;
+}
+
+static String with_current_types(Context *context, const Op *op, Types old, String rest)
+{
+    Text text = text_in(&context->arena);
+    while (rest.length > 0) {
+        size_t i = 0;
+        while (i < old.count &&
+               !(type_is_shaped(old.items[i]) && take_prefix(&rest, type_text(old.items[i]))))
+            i++;
+        if (i < old.count) {
+            put_string(&text, current_type(op, i)->text);
+        } else {
+            put_char(&text, *rest.bytes);
+            rest = string_between(rest.bytes + 1, string_end(rest));
+        }
+    }
+    return text_string(&text);
+}
+
+void retype_kept_text(Context *context, Op *op, Types old)
+{
+    if (!op_is_kept(op))
+        return;
+    KeptText *kept = COPY_ARRAY(&context->arena, op->extras->kept, 1);
+    kept->pieces = COPY_ARRAY(&context->arena, kept->pieces, kept->piece_count);
+    for (KeptPiece *piece = kept->pieces; piece < kept->pieces + kept->piece_count; piece++)
+        piece->text = with_current_types(context, op, old, piece->text);
+    op_own_extras(context, op)->kept = kept;
+}

@@ -53,7 +53,7 @@ struct Host {
     /* In a module that `varies_loop_order`: which way parallel loops go, and whether one has. */
     bool runs_backwards, has_run_parallel_loop;
     /* The kinds of number whose making stops the run, and whether one has: see non_finite.h. While
-     * any is set, each op must be run by itself and on the slow path. */
+     * any is set, each op must be run by itself, and not compiled. */
     unsigned stop_on;
     bool has_stopped_on;
     /* 1 while folding, when no kernel sees a scalable vector. */
@@ -100,6 +100,8 @@ struct Host {
     /* NULL unless someone wants to know of each op that combines floats in an order of its choice.
      */
     void (*note_reordering)(const Eval *eval);
+    /* NULL unless globals are inputs: see eval_outside_contents. */
+    Fact (*outside_contents)(const Eval *eval, const Op *global, bool is_external);
     /* NULL unless shapes are being analysed. What the op's one region yields for these arguments.
      */
     Fact (*infer_body)(const Eval *eval, const Fact *arguments);
@@ -160,6 +162,14 @@ INLINE void eval_note_reordering(const Eval *eval)
 {
     if (eval->host->note_reordering)
         eval->host->note_reordering(eval);
+}
+
+/* What other modules have left in a global that the run is about to use for the first time. An
+ * external one has no initial value here. Unknown unless the host says. */
+INLINE Fact eval_outside_contents(const Eval *eval, const Op *global, bool is_external)
+{
+    const Host *host = eval->host;
+    return host->outside_contents ? host->outside_contents(eval, global, is_external) : UNKNOWN;
 }
 
 /* Operands, by their names in the signature. */

@@ -175,6 +175,8 @@ typedef struct Module {
     bool varies_loop_order;
     /* Its affine maps wrap where they would give poison. */
     bool wraps_maps;
+    /* Its ops give poison where their operands break a hint, on which passes may rely. */
+    bool trusts_hints;
     /* The functions that run before any other, in order. They are listed by the first run. */
     LIST(const Op *) initializers;
     bool has_listed_initializers;
@@ -196,7 +198,8 @@ INLINE Module module_for_worker(const Module *module, Context *context)
                     .aliases = module->aliases,
                     .growth = module->growth,
                     .varies_loop_order = module->varies_loop_order,
-                    .wraps_maps = module->wraps_maps};
+                    .wraps_maps = module->wraps_maps,
+                    .trusts_hints = module->trusts_hints};
 }
 
 /* The body may remove the current op. */

@@ -121,6 +121,11 @@ Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b)
     return flow_flagged(flow, meaning, flow->module->wraps_maps ? 0 : NO_SIGNED_WRAP, a, b);
 }
 
+bool flow_trusts_hints(const Flow *flow)
+{
+    return flow->module->trusts_hints && flow->purpose == FOR_RUNNING;
+}
+
 Slot flow_convert(Flow *flow, Meaning meaning, Slot from, const Type *to)
 {
     Step *step = flow_add_step(flow, STEP_SCALAR, (Slots){&from, 1});

@@ -38,6 +38,8 @@ Slot flow_scalar(Flow *flow, Meaning meaning, Slot a, Slot b);
 Slot flow_flagged(Flow *flow, Meaning meaning, uint8_t flags, Slot a, Slot b);
 /* The same, but a signed overflow gives poison, unless the module `wraps_maps`. */
 Slot flow_without_overflow(Flow *flow, Meaning meaning, Slot a, Slot b);
+/* Whether the module `trusts_hints`, and is to be run. */
+bool flow_trusts_hints(const Flow *flow);
 /* A conversion. */
 Slot flow_convert(Flow *flow, Meaning meaning, Slot from, const Type *to);
 void flow_copy(Flow *flow, Slot to, Slot from);

@@ -44,8 +44,26 @@ const Type *parse_type_aside(Parser *outer, String text)
     return parse_aside(outer, &source, read_type, &type) == STATUS_OK ? type : NULL;
 }
 
+/* The number of `i32 below 17`, which it takes off the replacement. NULL if there is none. */
+static const char *take_bound(Parser *parser, const char *start, String *replacement)
+{
+    const char *keyword = find_outside(*replacement, " below ");
+    if (!keyword)
+        return NULL;
+    String written = trimmed(string_between(keyword + strlen(" below "), string_end(*replacement)));
+    String bound = arena_string(&parser->context->arena, written);
+    if (bound.length == 0 || strspn(bound.bytes, "0123456789") < bound.length ||
+        *bound.bytes == '0')
+        parse_fail_at(parser, start,
+                      "the values of this type are below '%s', which is not a positive number",
+                      bound.bytes);
+    *replacement = trimmed(string_between(replacement->bytes, keyword));
+    return bound.bytes;
+}
+
 static const Type *represent(Parser *parser, const char *start, String name, String replacement)
 {
+    const char *bound = take_bound(parser, start, &replacement);
     const Type *plain = parse_type_aside(parser, replacement);
     if (!plain)
         parse_fail_at(parser, start, "this type is defined as '%.*s', which cannot be read: %s",
@@ -53,7 +71,10 @@ static const Type *represent(Parser *parser, const char *start, String name, Str
     if (plain->kind == TYPE_OPAQUE || plain->kind == TYPE_FUNCTION)
         parse_fail_at(parser, start, "this type is defined as '%.*s', which is not a type of data",
                       SPREAD(replacement));
+    if (bound && plain->kind != TYPE_INTEGER)
+        parse_fail_at(parser, start, "this type has a bound, but is not defined as an integer");
     Type description = *plain;
+    description.bound = bound ?: plain->bound;
     description.text = name;
     description.representation = plain->representation ?: plain;
     return type_intern(parser->context, &description);

@@ -1,3 +1,4 @@
+import itertools
 import tempfile
 from pathlib import Path
 
@@ -53,6 +54,28 @@ class Checking(Case):
         self.assertEqual((result.ok, result.functions[0].verdict), (False, "not compared"))
         defined = pleat.read(unknown, ops={"my.op": lambda x: int(x) * 2 % 256})
         self.assertTrue(pleat.check(DOUBLE, defined, inputs=20))
+
+    def test_a_specialisation_is_compared_on_its_own_shapes(self):
+        module = pleat.read("""func.func @main(%x: tensor<?x3xf32>) -> tensor<?x3xf32> {
+            %y = arith.negf %x : tensor<?x3xf32>
+            return %y : tensor<?x3xf32> }""")
+        found = pleat.check(module, module.fold("shape(8, 3)"))
+        self.assertTrue(found.ok)
+        self.assertIn("only where %x is a tensor<8x3xf32>", str(found))
+
+    def test_a_name_cannot_have_two_meanings(self):
+        text = """func.func @f(%a: i1) -> i1 {
+            %r = "my.op"(%a) : (i1) -> i1
+            return %r : i1 }"""
+        same = "func.func @my.op(%a: i1) -> i1 { return %a : i1 }"
+        zero = same.replace("return %a", "%z = arith.constant false return %z")
+        meanings = [{"define": same}, {"define": zero}, {"ops": {"my.op": np.logical_not}}]
+        modules = [pleat.read(text, **meaning) for meaning in meanings]
+        for module, meaning in zip(modules, meanings):
+            self.assertTrue(pleat.check(module, pleat.read(text, **meaning)).ok)
+        for pair in itertools.combinations(modules, 2):
+            with self.assertRaisesRegex(pleat.UsageError, "different definitions of 'my.op'"):
+                pleat.check(*pair)
 
     def test_faults_of_the_caller_are_raised(self):
         self.assertRaises(pleat.InputError, pleat.check, DOUBLE, "func.func {")

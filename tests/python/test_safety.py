@@ -48,6 +48,30 @@ class Interrupts(Case):
     def test_ctrl_c_stops_a_check(self):
         self.assert_interrupted(pleat.check, SUM, SUM, inputs=2**31, steps=2**31, proofs=False)
 
+    def test_signals_are_handled_while_the_solver_works(self):
+        header = "func.func @f(%a: i64, %b: i64) -> i64 {"
+        product = header + "%r = arith.muli %a, %b : i64  return %r : i64 }"
+        by_bits = header + """
+            %or = arith.ori %a, %b : i64
+            %and = arith.andi %a, %b : i64
+            %x = arith.subi %a, %and : i64
+            %y = arith.subi %b, %and : i64
+            %s = arith.muli %or, %and : i64
+            %t = arith.muli %x, %y : i64
+            %r = arith.addi %s, %t : i64
+            return %r : i64 }"""
+        calls = itertools.count()
+
+        def handle(*_):
+            if next(calls) == 8:
+                raise KeyboardInterrupt
+            soon(os.kill, os.getpid(), signal.SIGINT)
+
+        # With one input, only the solver takes long enough for so many signals.
+        signal.signal(signal.SIGINT, handle)
+        self.assert_interrupted(pleat.check, product, by_bits, inputs=1)
+        self.assertEqual(pleat.check(product, product).functions[0].verdict, "proved")
+
     def test_ctrl_c_pauses_a_debugger(self):
         debugger = pleat.read(SUM).debug(FOR_EVER)
         self.assert_interrupted(debugger.resume)

@@ -12,11 +12,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._engine import Engine, Settings, in_range, printable
+from ._engine import Engine, Settings, decoded, in_range, printable
 from ._layout import Data
 from ._sources import Source, source_of
 from .errors import Error, UsageError
 from .module import Call, Module
+
+# That of an op or a type, in a file of definitions. Helpers have no dot.
+DEFINED_NAME = r'(?m)^\s*(?:func\.func\s+(?:\w+\s+)?@"?|(?=!))(!?\w+\.[\w.$]+)'
 
 # These two are in the order of their enums in pleat.h.
 VERDICTS = ["proved", "no difference", "differs", "not compared"]
@@ -139,11 +142,30 @@ def _module(version: Any, settings: Settings) -> Module:
     return Module(source, settings, convention)
 
 
+def _meanings(settings: Settings) -> dict[str, object]:
+    """By the name of each op, type and function that they define, what gives its meaning."""
+    meanings: dict[str, object] = {hook.name: hook.function for hook in settings.hooks}
+    for file in settings.definitions[::-1]:
+        names = re.findall(DEFINED_NAME, decoded(file.text))
+        meanings.update(dict.fromkeys(names, file.text))
+    return meanings
+
+
+def _require_same_meanings(every: Sequence[Settings]) -> None:
+    """The versions are compared in one context, where a name means one thing."""
+    known: dict[str, object] = {}
+    for settings in every:
+        for name, meaning in _meanings(settings).items():
+            if known.setdefault(name, meaning) != meaning:
+                raise UsageError(f"the modules were read with different definitions of '{name}'")
+
+
 def _shared_settings(versions: Sequence[Any]) -> Settings:
     """The first module's, with the definitions of all."""
     every = [version._settings for version in versions if isinstance(version, Module)]
     if len({settings.index_bits for settings in every}) > 1:
         raise UsageError("the modules were read with different index_bits")
+    _require_same_meanings(every)
     hooks = {(hook.name, hook.is_op): hook for settings in every[::-1] for hook in settings.hooks}
     files = {file.text: file for settings in every for file in settings.definitions}
     first = every[0] if every else Settings()
@@ -237,7 +259,7 @@ def bisect(
     engine = _first_engine(sources[0], settings)
     call = _call(_module(listed[0], settings), engine, args, entry)
     report, findings = engine.bisect(sources, call, chosen)
-    error, records, wrong, uncompared, texts = findings
+    error, records, wrong, uncompared, first, texts = findings
     if error and not wrong and not uncompared:
         raise error
     steps = [
@@ -245,9 +267,12 @@ def bisect(
         for name, symbol, comparisons in records
     ]
     before, after = (_module(text, settings) for text in texts) if wrong else (None, None)
+    advice = f"give the pipeline's input first to check its first pass: {first}\n"
+    all_right = "no later pass is wrong" if first else "no pass is wrong"
     verdicts = [
+        advice if first and not wrong else "",
         f"first pass that was not compared: {uncompared}\n" if uncompared else "",
-        f"first wrong pass: {wrong}" if wrong else "" if error else "no pass is wrong",
+        f"first wrong pass: {wrong}" if wrong else "" if error else all_right,
     ]
     text = printable(report + "".join(verdicts).encode())
     return Bisection(error is None, steps, wrong, uncompared, before, after, text)

@@ -50,8 +50,8 @@ class Hook:
         self.name = name if is_op else name.removeprefix("@")
         self.is_op = is_op
         self.is_pure = is_op and isinstance(function, Pure)
-        self._function = function.function if isinstance(function, Pure) else function
-        self._keywords = _keywords_of(self._function) if is_op else set()
+        self.function = function.function if isinstance(function, Pure) else function
+        self._keywords = _keywords_of(self.function) if is_op else set()
 
     def wants(self, attribute: str) -> bool:
         return self._keywords is None or attribute in self._keywords
@@ -68,7 +68,7 @@ class Hook:
             _Operand(layout_of(text), data, f"operand {number} of '{self.name}'")
             for number, (text, data) in enumerate(operands)
         ]
-        answer = self._function(*[operand.value for operand in given], **attributes)
+        answer = self.function(*[operand.value for operand in given], **attributes)
         results = tuple(
             layout_of(text).store(value, f"a result of '{self.name}'", converts=True)
             for text, value in zip(result_types, self._listed(answer, len(result_types)))

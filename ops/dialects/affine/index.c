@@ -102,6 +102,54 @@ static void demand_disjoint(Eval *eval)
            (long long)digit, (long long)radix);
 }
 
+/* The value, or poison if the witness is. */
+static Slot poisoned_by(Flow *flow, Slot value, Slot witness)
+{
+    return flow_scalar(flow, MEANS_add, value, flow_scalar(flow, MEANS_subtract, witness, witness));
+}
+
+/* Passes take the first digit to be below the outer bound, if there is one. */
+static Slot within_outer_bound(Flow *flow, const Op *op, Slot value, Slot first_digit)
+{
+    Context *context = flow_context(flow);
+    MixedList basis = basis_of(context, op);
+    if (basis.count == radices_of(context, op).count)
+        return value;
+    Slot last = flow_scalar(flow, MEANS_subtract, flow_mixed(flow, basis.items[0]),
+                            flow_constant(flow, type_index(context), 1));
+    return poisoned_by(flow, value,
+                       flow_flagged(flow, MEANS_subtract, NO_UNSIGNED_WRAP, last, first_digit));
+}
+
+/* Lowerings multiply each digit by its weight, and assume that nothing overflows. */
+static Slot linearized_as_hinted(Flow *flow, const Op *op, Slots digits, Slot total)
+{
+    MixedList radices = radices_of(flow_context(flow), op);
+    Slot weight = flow_constant(flow, op_type(op), 1);
+    for (size_t i = radices.count; i-- > 0;) {
+        weight =
+            flow_without_overflow(flow, MEANS_multiply, weight, flow_mixed(flow, radices.items[i]));
+        total = poisoned_by(flow, total,
+                            flow_without_overflow(flow, MEANS_multiply, weight, digits.items[i]));
+    }
+    return op_attr(op, "disjoint") ? within_outer_bound(flow, op, total, digits.items[0]) : total;
+}
+
+/* The operand, or poison if it is beyond the outer bound. Lowerings divide by the product of the
+ * radices, so it is undefined for that to overflow. */
+static Slot operand_as_hinted(Flow *flow, const Op *op)
+{
+    Context *context = flow_context(flow);
+    MixedList radices = radices_of(context, op);
+    Slot operand = op->operands[0]->slot;
+    Slot weight = flow_constant(flow, type_index(context), 1);
+    for (size_t i = radices.count; i-- > 0;)
+        weight =
+            flow_without_overflow(flow, MEANS_multiply, weight, flow_mixed(flow, radices.items[i]));
+    return within_outer_bound(flow, op, operand,
+                              flow_scalar(flow, MEANS_floor_divide_signed, operand, weight));
+}
+
 static void flow_linearize(Flow *flow, const Op *op)
 {
     static const OpDef check = {"disjoint", .traits = PURE, .eval = demand_disjoint};
@@ -117,13 +165,15 @@ static void flow_linearize(Flow *flow, const Op *op)
         total = flow_without_overflow(flow, MEANS_multiply, total, radix);
         total = flow_without_overflow(flow, MEANS_add, total, digit);
     }
+    if (flow_trusts_hints(flow) && digits.count > 0)
+        total = linearized_as_hinted(flow, op, digits, total);
     flow_copy(flow, op->results[0].slot, total);
 }
 
 static void flow_delinearize(Flow *flow, const Op *op)
 {
     MixedList radices = radices_of(flow_context(flow), op);
-    Slot rest = op->operands[0]->slot;
+    Slot rest = flow_trusts_hints(flow) ? operand_as_hinted(flow, op) : op->operands[0]->slot;
     for (size_t i = radices.count; i > 0; i--) {
         Slot radix = flow_mixed(flow, radices.items[i - 1]);
         flow_copy(flow, op->results[i].slot, flow_scalar(flow, MEANS_floor_modulo, rest, radix));

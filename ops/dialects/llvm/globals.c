@@ -155,6 +155,23 @@ static void store_initial(Initializer *initializer, const Value *value, Fact add
     nesting_leave(eval->context);
 }
 
+/* False unless the host says what other modules have left there. */
+static bool take_outside_contents(const Eval *eval, const Op *global, const Array *bytes)
+{
+    bool is_declaration =
+        !op_attr(global, "value") && !op_body(global, 0) && op_number(global, "linkage") == 0;
+    Fact contents = eval_outside_contents(
+        eval, global, is_declaration || op_attr(global, "externally_initialized"));
+    if (contents.kind != FACT_ARRAY)
+        return false;
+    int64_t size = array_count(contents.array) * contents.array->element->size;
+    if (size != array_count(bytes))
+        unsupported(eval, "names a global whose layout is not known");
+    if (size > 0)
+        memcpy(array_data(bytes), array_data(contents.array), (size_t)size);
+    return true;
+}
+
 static void initialize(const Eval *eval, const Op *global, const Array *bytes, Fact address)
 {
     const Type *type = op_attr(global, "global_type")->type;
@@ -195,7 +212,7 @@ static uint64_t symbol_address(const Eval *eval, const Op *symbol)
     uint64_t address;
     Array *bytes = allocate_bytes(eval, size, symbol, &address);
     fact_assign(eval->context, place, fact_array(bytes));
-    if (is_global)
+    if (is_global && !take_outside_contents(eval, symbol, bytes))
         initialize(eval, symbol, bytes, fact_word(address));
     bytes->storage->is_read_only = !is_global || op_attr(symbol, "constant");
     return address;

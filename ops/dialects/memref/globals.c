@@ -123,8 +123,10 @@ static Array *create_global(const Eval *eval, const Op *global)
     if (initial && attr_is_deferred(initial) &&
         (size_t)type_element_count(type) * type->element->size > eval->context->heap.largest_array)
         unsupported(eval, "names a global that is too large to copy");
-    Fact elements = initial_elements(eval->context, global);
-    if (!initial || (initial->kind != ATTR_UNIT && elements.kind != FACT_ARRAY))
+    Fact elements = eval_outside_contents(eval, global, !initial);
+    if (elements.kind != FACT_ARRAY)
+        elements = initial_elements(eval->context, global);
+    if (elements.kind != FACT_ARRAY && !(initial && initial->kind == ATTR_UNIT))
         unsupported(eval, "names a global whose contents are not in this module");
     Array *buffer = elements.kind == FACT_ARRAY
                         ? copy_to_buffer(eval, type, elements.array)

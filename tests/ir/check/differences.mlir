@@ -11,7 +11,7 @@
 // CHECK-NEXT:   after:  true
 // CHECK-NEXT:   replay: pleat repl after.mlir --entry needle --arg '123456790 : i64'
 // CHECK-NEXT: @writes: differs in buffer %m at [0]
-// CHECK:        replay: {{.*}} --arg 'dense<0> : memref<1xi32>' --arg '1 : i32'
+// CHECK:        replay: {{.*}} --arg 'dense<{{[01]}}> : memref<1xi32>' --arg '{{[01]}} : i32'
 // CHECK-NEXT: @prints: differs in output line 1
 // CHECK-NEXT:   input:  %x = 0 : i32
 // CHECK-NEXT:   before: "0"

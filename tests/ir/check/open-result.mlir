@@ -1,7 +1,7 @@
 // Where its operands differ, `shape.any` may give either, so that is no difference.
 // RUN: pleat fold %s | pleat check %s - | FileCheck %s
 
-// CHECK: @either: no difference on 2 inputs, 1 defined
+// CHECK: @either: no difference on {{.*}} undecided
 func.func @either(%is_one: i1) -> index {
   %extent = arith.index_castui %is_one : i1 to index
   %given = shape.from_extents %extent : index

@@ -1,20 +1,23 @@
-/* Finds the values that loosely specified arithmetic reaches: ops with `fastmath` flags, and sums
- * whose order is open. It follows uses, regions, branches, calls and buffers to a fixpoint. */
+/* Finds the values that loosely specified ops reach: those with `fastmath` flags and sums whose
+ * order is open, or else those that may give any result. It follows uses, regions, branches, calls,
+ * buffers and globals to a fixpoint. */
 #include <math.h>
 
 #include "interp/equivalence/check.h"
 #include "ops/ir/symbol_table.h"
 
-typedef struct Taint {
-    Context *context;
-    /* By address: the values that are reached, and the ops that reorder. */
-    Table members;
-    bool counts_flags, has_changed;
-    RoundingReach reach;
-} Taint;
-
 /* Which values an op passes it on to. One that only moves floats cannot change an integer. */
 typedef enum Extent { TO_NONE, TO_FLOATS, TO_ALL } Extent;
+
+typedef struct Taint {
+    Context *context;
+    /* By address: the values and globals that are reached, and the loose ops. */
+    Table members;
+    bool counts_flags, has_changed;
+    /* Which results of a loose op are reached. */
+    Extent loose_extent;
+    TaintReach reach;
+} Taint;
 
 static bool is_member(const Taint *taint, const void *item)
 {
@@ -113,23 +116,43 @@ static const Op *called_function(Context *context, const Op *op)
 /* A write through a view is a write to the buffer that it came from. */
 static void spread_to_sources(Taint *taint, const Op *op)
 {
-    for (size_t i = 0; i < op->result_count; i++) {
-        if (!leads_to_memory(op->results[i].type) || !is_member(taint, &op->results[i]))
-            continue;
-        spread(taint, op_operands(op), TO_ALL, true);
-        taint->reach.globals |= op->operand_count == 0 && !op_has(op, ALLOCATES);
-    }
+    for (size_t i = 0; i < op->result_count; i++)
+        if (leads_to_memory(op->results[i].type) && is_member(taint, &op->results[i]))
+            spread(taint, op_operands(op), TO_ALL, true);
+}
+
+/* What one function leaves in a global, another may find there. */
+static Extent exchange_with_global(Taint *taint, const Op *op, Extent extent)
+{
+    const Attr *name = op->info->signature->attributes.count > 0 ? op_attributes(op)[0] : NULL;
+    const Op *global = name && name->kind == ATTR_SYMBOL ? named_symbol(taint->context, op) : NULL;
+    if (!is_global(global))
+        return extent;
+    if (extent != TO_NONE || (op->result_count > 0 && is_member(taint, op->results)))
+        add_member(taint, global);
+    taint->reach.globals |= is_member(taint, global);
+    return is_member(taint, global) ? TO_ALL : extent;
+}
+
+static bool steers(const Op *op)
+{
+    return op_has(op, CHECKS | GIVES_EXTENT) || op->extras->successor_count > 1 ||
+           (op->info->def.flow && expanded_region_count(op) > 0) ||
+           (op_has(op, TERMINATOR) && op_parent(op)->info->def.flow);
 }
 
 static void visit(Op *op, void *data)
 {
     Taint *taint = data;
     taint->reach.steps += 4;
+    taint->reach.control |= steers(op) && extent_from(taint, op_operands(op), TO_NONE) != TO_NONE;
     if (op_has(op, ISOLATED | GIVES_EXTENT))
         return;
     const Op *callee = called_function(taint->context, op);
     const Op *holder = callee && has_body(callee) ? callee : op;
-    Extent extent = extent_from(taint, op_operands(op), is_loose(taint, op) ? TO_FLOATS : TO_NONE);
+    Extent extent =
+        extent_from(taint, op_operands(op), is_loose(taint, op) ? taint->loose_extent : TO_NONE);
+    extent = exchange_with_global(taint, op, extent);
     extent = extent_from_regions(taint, holder, extent);
     spread_to_sources(taint, op);
     note_precision(taint, op);
@@ -156,7 +179,7 @@ static void note_results(Taint *taint, const Op *function, size_t count)
 }
 
 /* A lowered function packs its values, so what reaches one of them is taken to reach all. */
-static RoundingReach unpacked(Context *context, RoundingReach reach, const Subject *subject)
+static TaintReach unpacked(Context *context, TaintReach reach, const Subject *subject)
 {
     const Type *own = function_type_of(subject->function);
     const Type *signature = subject->signature;
@@ -169,17 +192,16 @@ static RoundingReach unpacked(Context *context, RoundingReach reach, const Subje
     return reach;
 }
 
-RoundingReach rounding_reach(const Behaviour *behaviour, bool counts_flags)
+static TaintReach reach_of(const Subject *subject, OpList loose, Extent extent, bool counts_flags)
 {
-    const Subject *subject = behaviour->subject;
     Context *context = subject->module->context;
     Values parameters = block_arguments(op_body(subject->function, 0));
     size_t result_count = function_type_of(subject->function)->results.count;
     Taint taint = {
-        context, .counts_flags = counts_flags, .has_changed = counts_flags,
+        context, .counts_flags = counts_flags, .has_changed = counts_flags, .loose_extent = extent,
         .reach = {SCRATCH(context, bool, result_count), SCRATCH(context, bool, parameters.count)}};
-    for (uint32_t i = 0; i < behaviour->reordering_ops.count; i++)
-        add_member(&taint, behaviour->reordering_ops.items[i]);
+    for (uint32_t i = 0; i < loose.count; i++)
+        add_member(&taint, loose.items[i]);
     while (taint.has_changed) {
         taint.has_changed = false;
         op_walk_expanded(subject->module->top, visit, &taint);
@@ -188,4 +210,14 @@ RoundingReach rounding_reach(const Behaviour *behaviour, bool counts_flags)
     for (size_t i = 0; i < parameters.count; i++)
         taint.reach.arguments[i] = is_member(&taint, parameters.items[i]);
     return subject->signature ? unpacked(context, taint.reach, subject) : taint.reach;
+}
+
+TaintReach rounding_reach(const Behaviour *behaviour, bool counts_flags)
+{
+    return reach_of(behaviour->subject, behaviour->reordering_ops, TO_FLOATS, counts_flags);
+}
+
+TaintReach choice_reach(const Subject *subject, OpList choosers)
+{
+    return reach_of(subject, choosers, TO_ALL, false);
 }

@@ -1,0 +1,21 @@
+/* A log of passes on single functions changes a module one function at a time. Each step is then
+ * checked on an *excerpt*, which has only the members that the function concerns. */
+#pragma once
+
+#include "interp/api/api.h"
+#include "interp/equivalence/references.h"
+
+/* Puts the part's symbol of that name in place of the whole's, and gives the one that was there.
+ * The two modules have one context. It adds any declarations that only the part has. */
+Op *splice_symbol(Module *whole, Module *part, String name);
+/* NULL if there is none, in the module or in one inside it. */
+Op *find_symbol(const Module *module, String name);
+void replace_symbol(Context *context, Op *old, Op *new);
+
+/* Whether the references tell all about who uses the members of a module. */
+bool can_excerpt(const Module *module);
+/* The entries that a change of this member may show in, and all that they name. */
+MemberSet members_concerned(const References *references, const Op *member);
+/* The members of the module that have those names, and all that they name. It shares their regions,
+ * and serves only to be copied by gather_modules. NULL gives NULL. */
+pleat_module *excerpt_of(Arena *arena, const pleat_module *module, const MemberSet *names);
