@@ -14,10 +14,10 @@ from random import Random
 
 import chart
 import modules
+import stages
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 PIPELINES = ["-canonicalize", "-pass-pipeline=builtin.module(any(canonicalize))"]
-LOWERING = "-convert-scf-to-cf -convert-vector-to-llvm -convert-to-llvm -reconcile-unrealized-casts"
 
 
 @dataclass(frozen=True)
@@ -92,19 +92,33 @@ class Bench:
             *(f"{cost.milliseconds:.1f} ms, {peer.milliseconds / cost.milliseconds:.1f}x"
               for cost in costs))
 
-    def run(self, program: Path) -> float:
+    def runner(self, program: Path) -> list[str]:
         utilities = max(self.llvm.glob("lib/libmlir_c_runner_utils.so*"))
-        compiled = (f'"$0/bin/mlir-opt" {LOWERING} "$1" |'
-                    ' "$0/bin/mlir-runner" -O3 --entry-point-result=void --shared-libs="$2"')
-        costs = self.measure([[self.pleat, "run", str(program)],
-                              ["luajit", "-joff", str(program.with_suffix(".lua"))],
-                              ["sh", "-c", compiled, str(self.llvm), str(program), str(utilities)]])
+        script = (f'"$0/bin/mlir-opt" {" ".join(stages.TO_LLVM)} "$1" |'
+                  ' "$0/bin/mlir-runner" -O3 --entry-point-result=void --shared-libs="$2"')
+        return ["sh", "-c", script, str(self.llvm), str(program), str(utilities)]
+
+    def race(self, title: str, program: Path, *others: list[str]) -> float:
+        """Prints Pleat's time and each peer's, and gives the speed-up over mlir-runner."""
+        costs = self.measure([[self.pleat, "run", str(program)], self.runner(program), *others])
         if len({cost.output for cost in costs}) > 1:
             sys.exit(f"{program}: the outputs differ: {[cost.output for cost in costs]}")
-        ratio = costs[1].milliseconds / costs[0].milliseconds
-        times = (f"{cost.milliseconds:.1f} ms" for cost in costs)
-        row(f"`{program.stem}`", *times, f"{ratio:.1f}x")
-        return ratio
+        ours, *peers = (cost.milliseconds for cost in costs)
+        row(title, f"{ours:.0f} ms", *(f"{peer:.0f} ms ({peer / ours:.1f}x)" for peer in peers))
+        return peers[0] / ours
+
+    def run(self, program: Path) -> float:
+        twin = ["luajit", "-joff", str(program.with_suffix(".lua"))]
+        return self.race(f"`{program.stem}`", program, twin)
+
+    def stage(self, name: str, stage: stages.Stage) -> float:
+        script, program = self.scratch / "script.mlir", self.scratch / f"{name}.mlir"
+        script.write_text(stage.transform())
+        tiling = [f"-transform-preload-library=transform-library-paths={script}",
+                  "-transform-interpreter", "-canonicalize"] if stage.tile else []
+        subprocess.run(self.mlir_opt(*tiling, *stage.passes, "-o", str(program)), check=True,
+                       input=stage.kernel.program(), text=True)
+        return self.race(f"`{name}`: {stage.description}", program)
 
 
 def row(*cells: str) -> None:
@@ -147,12 +161,15 @@ def main() -> None:
         for maker in modules.BYTECODE_MAKERS:
             if chosen(maker.__name__):
                 bench.bytecode(maker, options.size, options.seed)
-        heading("Program", "`pleat run`", "`luajit -joff`", "`mlir-runner`", "Over LuaJIT")
+        heading("Program", "`pleat run`", "`mlir-runner`", "`luajit -joff`")
         runs = {program.stem: bench.run(program)
                 for program in sorted(PROGRAMS.glob("*.mlir")) if chosen(program.stem)}
+        heading("Stage of a pipeline", "`pleat run`", "`mlir-runner`")
+        runs |= {name: bench.stage(name, stage)
+                 for name, stage in stages.STAGES.items() if chosen(name)}
     if options.chart:
         options.chart.write_text(chart.draw({"pleat fold, over mlir-opt": folds,
-                                             "pleat run, over luajit -joff": runs}))
+                                             "pleat run, over lowering and mlir-runner -O3": runs}))
 
 
 if __name__ == "__main__":
