@@ -87,7 +87,7 @@ VECTOR_FLAGS ?= -O3
 $(call objects_of,$(VECTOR_SOURCES)): TUNING = $(VECTOR_FLAGS) -fno-trapping-math
 
 # It has these two as text.
-$(BUILD)/objects/ops/emit/source.o: ops/emit/runtime.h ops/emit/preamble.h
+$(BUILD)/objects/ops/emit/source.o: ops/emit/runtime.h ops/emit/preamble.h ops/scalar/half_bits.h
 $(BUILD)/objects/ops/emit/source.o: TUNING =
 
 # Every program links this one object. The sources are named so that a stale name is an error.

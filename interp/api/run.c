@@ -161,7 +161,8 @@ static void explain(pleat_context *owner, Machine *machine)
         owner->failure.location = op_location(op);
         api_locate_failure(owner);
     }
-    note_operands(owner, machine, op);
+    if (frame_has_operands(top_frame(machine)))
+        note_operands(owner, machine, op);
     note_expansions(owner, op);
     note_thread(owner, machine);
     note_call_stack(owner, machine);

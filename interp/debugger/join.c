@@ -20,15 +20,6 @@ typedef struct Joining {
     bool has_effect;
 } Joining;
 
-static uint32_t node_of_step(const Code *code, uint32_t step)
-{
-    uint32_t node = 0;
-    for (uint32_t stride = 1U << 31; stride > 0; stride /= 2)
-        if (node + stride < code->node_count && code->nodes[node + stride - 1].end_step <= step)
-            node += stride;
-    return node;
-}
-
 /* Puts the slots of some values into a list at `place`, which is its start or its end. */
 static const Slot *with_slots(Context *context, const Slot *slots, uint32_t *count, size_t place,
                               Values values)

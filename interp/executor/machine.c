@@ -132,12 +132,30 @@ static const Op *op_of_exit(const Code *code, const Node *node)
     return last && last->is_detached && op_has(last->op, TERMINATOR) ? last->op : node->exit_op;
 }
 
+static bool is_of_step(const Instruction *at)
+{
+    return at->kind == DO_STEP || at->kind == DO_COUNT;
+}
+
 const Op *frame_op(const Frame *frame)
 {
     const Code *code = frame->routine->code;
     const Instruction *at = frame->at;
-    bool is_of_step = at->kind == DO_STEP || at->kind == DO_COUNT;
-    return is_of_step ? code->steps[at->origin].op : op_of_exit(code, &code->nodes[at->origin]);
+    return is_of_step(at) ? code->steps[at->origin].op : op_of_exit(code, &code->nodes[at->origin]);
+}
+
+bool frame_has_operands(const Frame *frame)
+{
+    const Code *code = frame->routine->code;
+    const Instruction *at = frame->at;
+    const Op *op = frame_op(frame);
+    if (op_region_count(op) == 0)
+        return true;
+    uint32_t n = is_of_step(at) ? node_of_step(code, at->origin) : at->origin;
+    for (uint32_t i = 0; i < code->nodes[n].end_step; i++)
+        if (code->steps[i].op != op && op_is_within(code->steps[i].op, op))
+            return false;
+    return true;
 }
 
 static Eval eval_in(Machine *machine, const Frame *frame)

@@ -124,6 +124,9 @@ void list_frame_objects(const Machine *machine, const Frame *frame, ObjectFacts 
 
 /* The op that a frame is executing. */
 const Op *frame_op(const Frame *frame);
+/* False once that op has begun one of its regions, since the slots of its operands are then reused.
+ */
+bool frame_has_operands(const Frame *frame);
 
 INLINE Frame *top_frame(const Machine *machine)
 {

@@ -69,14 +69,6 @@ static uint32_t loop_around(const Code *code, uint32_t node, uint32_t start)
     return start;
 }
 
-static uint32_t node_of_step(const Code *code, uint32_t step)
-{
-    uint32_t node = 0;
-    while (code->nodes[node].end_step <= step)
-        node++;
-    return node;
-}
-
 /* Moves to the loop or the function that a place is in. False if a kernel runs it, or nothing. */
 static bool move_outwards(const Machine *machine, const Frame **frame, uint32_t *node)
 {

@@ -226,7 +226,7 @@ static void put_signature(Text *text, const CFunction *function)
 static String whole_source(Translator *translator)
 {
     Text text = text_in(&translator->unit->arena);
-    put_preamble(&text);
+    put_preamble(&text, translator->emitter.has_halves);
     for (uint32_t i = 1; i < translator->functions.count; i++) {
         put_records(translator, &text, translator->functions.items[i]);
         put_signature(&text, translator->functions.items[i]);

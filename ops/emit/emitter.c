@@ -213,7 +213,8 @@ void hand_over_unless(Emitter *emitter, CScalar *truth)
     CExit *usual = emitter->spot.exit;
     emitter->spot.exit = NULL;
     require_here(emitter, truth);
-    emitter->spot.exit->is_expected = true;
+    if (emitter->spot.exit)
+        emitter->spot.exit->is_expected = true;
     emitter->spot.exit = usual;
 }
 

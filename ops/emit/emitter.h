@@ -140,6 +140,8 @@ struct Emitter {
     /* The counters of the op whose region is being written. */
     CScalar **indices;
 
+    /* Whether the C needs half_bits.h. */
+    bool has_halves;
     /* By their numbers in runtime.h. */
     LIST(Callback *) callbacks;
     LIST(Scalar) scalars;

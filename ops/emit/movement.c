@@ -87,6 +87,16 @@ static CValue background_of(Emitter *emitter, Map *map)
     return c_clone(emitter, &poison);
 }
 
+void emit_pieces_into(Emitter *emitter, const Map *map, CValue whole)
+{
+    for (uint32_t i = 0; i < map->pieces.count; i++) {
+        const Piece *piece = &map->pieces.items[i];
+        copy_elements(emitter, target_of_piece(emitter, map, piece, &whole),
+                      source_of_piece(emitter, map, piece));
+    }
+    give_whole(emitter, map->result, whole);
+}
+
 static void emit_result(Emitter *emitter, size_t result)
 {
     Map map = map_of(&emitter->eval, result);
@@ -99,12 +109,7 @@ static void emit_result(Emitter *emitter, size_t result)
         return;
     }
     CValue whole = background_of(emitter, &map);
-    for (uint32_t i = 0; i < map.pieces.count; i++) {
-        const Piece *piece = &map.pieces.items[i];
-        copy_elements(emitter, target_of_piece(emitter, &map, piece, &whole),
-                      source_of_piece(emitter, &map, piece));
-    }
-    give_whole(emitter, result, whole);
+    emit_pieces_into(emitter, &map, whole);
 }
 
 /* An op with a kernel of its own does more than its map says, unless it is a reshape. */

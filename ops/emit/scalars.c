@@ -3,6 +3,7 @@
 
 #include "ops/emit/emitter.h"
 #include "ops/emit/source.h"
+#include "ops/scalar/loops.h"
 #include "ops/scalar/words.h"
 
 enum { WRAP_FLAGS = NO_SIGNED_WRAP | NO_UNSIGNED_WRAP };
@@ -158,6 +159,52 @@ static const char *scalar_text(Emitter *emitter, const Scalar *scalar, CScalar *
     return plain_text(emitter, scalar, operands);
 }
 
+/* f16 and bf16. */
+
+static CScalar *convert_half(Emitter *emitter, const char *direction, const Type *half,
+                             const Type *to, const CScalar *operand)
+{
+    emitter->has_halves = true;
+    return c_derive(
+        emitter, to, operand, false,
+        c_text(emitter, "%s_%s(%s)", direction, is_bf16(half) ? "bf16" : "f16", operand->text));
+}
+
+/* Whether it gives the same when f32 takes the place of a half. */
+static bool goes_through_singles(Emitter *emitter, const Scalar *scalar, const CScalar *operand)
+{
+    enum { EXACT_IN_SINGLES = 1 << 24 };
+    const Laws *laws = &meaning_laws[scalar->meaning];
+    if ((!is_half(scalar->from) && !is_half(scalar->to)) || scalar->rounding != ROUND_NEAREST_EVEN)
+        return false;
+    if (laws->family != CONVERSION)
+        return may_round_twice(scalar->meaning);
+    if (laws->view == VIEW_bits)
+        return false;
+    if (laws->view == VIEW_float)
+        return is_half(scalar->from) ? is_single(scalar->to) || laws->result_view != VIEW_float
+                                     : is_single(scalar->from);
+    Interval exact_ones = {exact(laws->view == VIEW_signed ? -EXACT_IN_SINGLES : 0),
+                           exact(EXACT_IN_SINGLES)};
+    return interval_within(c_bounds(emitter, operand), exact_ones);
+}
+
+static CScalar *emit_through_singles(Emitter *emitter, Scalar scalar, CScalar *const *operands)
+{
+    const Type *single = type_float(emitter->host.context, "f32");
+    const Type *to = scalar.to;
+    CScalar *wide[3];
+    for (size_t i = 0; i < meaning_laws[scalar.meaning].arity; i++)
+        wide[i] = is_half(scalar.from)
+                      ? convert_half(emitter, "from", scalar.from, single, operands[i])
+                      : operands[i];
+    scalar.from = wide[0]->type;
+    scalar.to = is_half(to) ? single : to;
+    CScalar *result =
+        scalar.meaning == MEANS_resize_float ? wide[0] : emit_scalar(emitter, scalar, wide);
+    return is_half(to) ? convert_half(emitter, "to", to, to, result) : result;
+}
+
 /* Flags. */
 
 static bool is_resize(Meaning meaning)
@@ -285,6 +332,8 @@ CScalar *emit_scalar(Emitter *emitter, Scalar scalar, CScalar *const *operands)
     CScalar *result = simplified(emitter, &scalar, operands);
     if (result)
         return result;
+    if (goes_through_singles(emitter, &scalar, operands[0]))
+        return emit_through_singles(emitter, scalar, operands);
     size_t arity = meaning_laws[scalar.meaning].arity;
     if (scalar.meaning == MEANS_add && type_is_address(operands[0]->type) && operands[1]->range) {
         CScalar *base = c_usual_address(emitter, operands[0]);

@@ -9,9 +9,10 @@
     extern const char name[] // NOLINT(bugprone-macro-parentheses)
 
 EMBED(runtime_text, "ops/emit/runtime.h");
+EMBED(halves_text, "ops/scalar/half_bits.h");
 EMBED(preamble_text, "ops/emit/preamble.h");
 
-void put_preamble(Text *text)
+void put_preamble(Text *text, bool has_halves)
 {
     static const struct {
         const char *name;
@@ -35,6 +36,8 @@ void put_preamble(Text *text)
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         put_format(text, "#define %s %zu\n", constants[i].name, constants[i].number);
     put(text, preamble_text);
+    if (has_halves)
+        put(text, halves_text);
 }
 
 #define PRIMITIVE(name, a) c_##name

@@ -4,7 +4,7 @@
 #include "ops/scalar/meaning.h"
 
 /* What each file opens with. */
-void put_preamble(Text *text);
+void put_preamble(Text *text, bool has_halves);
 
 /* A line of the .def files, as expressions of the carrier in preamble.h. */
 typedef struct MeaningText {

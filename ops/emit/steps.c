@@ -276,6 +276,7 @@ bool try_emitting(Emitter *emitter, void (*job)(void *data), void *data)
     before.frame_size = emitter->frame_size;
     before.callbacks = emitter->callbacks;
     before.scalars = emitter->scalars;
+    before.has_halves = emitter->has_halves;
     *emitter = before;
     return false;
 }

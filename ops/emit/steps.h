@@ -1,6 +1,7 @@
 /* Writes one step as C, in the best way that there is for it. */
 #pragma once
 
+#include "ops/common/movement.h"
 #include "ops/emit/parcels.h"
 
 /* A step that the C has the interpreter do. */
@@ -35,6 +36,9 @@ bool try_emitting(Emitter *emitter, void (*job)(void *data), void *data);
 void emit_movement(Emitter *emitter);
 void emit_element_access(Emitter *emitter);
 void emit_in_bounds(Emitter *emitter);
+
+/* Copies the pieces of a map into a new value, which becomes the result. */
+void emit_pieces_into(Emitter *emitter, const Map *map, CValue whole);
 
 /* An `emit` hook for an op whose operands are the elements of its result. */
 void emit_from_elements(Emitter *emitter);

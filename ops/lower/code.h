@@ -139,6 +139,15 @@ INLINE size_t exit_edge_count(ExitKind exit)
     return exit == EXIT_RETURN || exit == EXIT_YIELD || exit == EXIT_NOWHERE ? 0 : 2;
 }
 
+INLINE uint32_t node_of_step(const Code *code, uint32_t step)
+{
+    uint32_t node = 0;
+    for (uint32_t stride = 1U << 31; stride > 0; stride /= 2)
+        if (node + stride < code->node_count && code->nodes[node + stride - 1].end_step <= step)
+            node += stride;
+    return node;
+}
+
 INLINE Slots step_operands(const Code *code, const Step *step)
 {
     return (Slots){code->operands + step->first_operand, step->operand_count};

@@ -71,3 +71,17 @@ enum { PADDED_BLOCK = LOOP_BLOCK + 8 };
 /* Applies the loop's function of SLEEF's, and overwrites `x`. Each operand is a PADDED_BLOCK that
  * starts at a cache line. */
 void call_on_vectors(const ElementLoop *loop, size_t count, double *x, double *y);
+
+/* f16 or bf16. */
+INLINE bool is_half(const Type *type)
+{
+    return type->kind == TYPE_FLOAT && type->width == 16;
+}
+
+INLINE bool is_bf16(const Type *type)
+{
+    return is_half(type) && type->format->exponent_bits == 8;
+}
+
+/* Whether a meaning of such floats may be worked out in f32, and rounded again. */
+bool may_round_twice(Meaning meaning);

@@ -15,8 +15,7 @@ void verify_element_body(Verify *verify, const Op *op)
     require_type(verify, "the yielded value", yielded_element(op)->type, op_type(op)->element);
 }
 
-/* Whether the body does nothing but yield the same value at every position. */
-static bool has_uniform_body(const Op *op)
+bool has_uniform_body(const Op *op)
 {
     const Block *body = op_body(op, 0);
     EACH_OP (inner, body)

@@ -2,6 +2,7 @@
 #include "ops/common/checks.h"
 #include "ops/common/movement.h"
 #include "ops/dialects/tensor/generate.h"
+#include "ops/emit/steps.h"
 
 enum { LOW, HIGH, SIDES };
 
@@ -70,6 +71,25 @@ static void map_pad(Map *map)
     }
 }
 
+/* Only the padding of small tiles is compiled. */
+static void emit_pad(Emitter *emitter)
+{
+    const Op *op = emitter->eval.op;
+    DECLINE_UNLESS(emitter, form_of(op_type(op)) == AS_LANES && has_uniform_body(op));
+    emit_rule(emitter);
+    Map map = map_of(&emitter->eval, 0);
+    size_t rank = (size_t)map.shape.rank;
+    CScalar **extents = c_numbers(emitter, type_extents(op_type(op)));
+    CScalar *padding = NULL;
+    /* The body does not look at its position. */
+    emitter->indices = extents;
+    emitter->emit_region(emitter, op_region(op, 0), extents, &padding);
+    emitter->indices = NULL;
+    CValue filling = c_word(padding);
+    filling = c_view(emitter, &filling, rank, extents);
+    emit_pieces_into(emitter, &map, c_clone(emitter, &filling));
+}
+
 static void eval_pad(Eval *eval)
 {
     if (eval->host->is_folding && op_attr(eval->op, "nofold"))
@@ -127,8 +147,8 @@ static bool simplify_pad(Rewriter *rewriter, Op *op)
 }
 
 const OpDef tensor_pad_rows[] = {
-    {"tensor.pad", &pad_schema, PURE | MOVES_ELEMENTS, .eval = eval_pad, .shape = pad_rule,
-     .infer = infer_pad, .fold = fold_pad, .trace_element = trace_pad, .rewrite = simplify_pad,
-     .data = &(const Movement){map_pad, 1}},
+    {"tensor.pad", &pad_schema, PURE | MOVES_ELEMENTS, .eval = eval_pad, .emit = emit_pad,
+     .shape = pad_rule, .infer = infer_pad, .fold = fold_pad, .trace_element = trace_pad,
+     .rewrite = simplify_pad, .data = &(const Movement){map_pad, 1}},
     {0},
 };

@@ -251,6 +251,46 @@ void emit_masked_access(Emitter *emitter)
         read_window(emitter, &window, &emitter->operands[last]);
 }
 
+/* Only from a base with one axis, or a packed one, where an index may run on into the next rows. */
+void emit_gather(Emitter *emitter)
+{
+    CValue base = emitter->operands[0];
+    DECLINE_UNLESS(emitter, base.element && base.rank > 0 &&
+                                form_of(emitter->result_types[0]) == AS_LANES &&
+                                !emit_outer_mask(emitter));
+    CScalar **offsets = emit_indices(emitter, 1, base.rank);
+    CScalar *first = offsets[0];
+    for (size_t axis = 1; axis < base.rank; axis++) {
+        require_below(emitter, offsets[axis - 1], base.extents[axis - 1]);
+        first =
+            c_exactly(emitter, MEANS_add,
+                      c_exactly(emitter, MEANS_multiply, first, base.extents[axis]), offsets[axis]);
+    }
+    CScalar *count = c_count(emitter, base.rank, base.extents);
+    if (base.rank > 1) {
+        require(emitter, c_is_packed(emitter, &base));
+        base = c_packed_view(emitter, &base, 1, &count);
+    }
+    CValue indices = *emit_operand(emitter, "indices");
+    DECLINE_UNLESS(emitter, indices.element && indices.element->signedness != UNSIGNED);
+    CValue mask = *emit_operand(emitter, "mask");
+    CValue lanes = c_clone(emitter, emit_operand(emitter, "pass_thru"));
+    ready_to_read(emitter, &indices);
+    ready_to_read(emitter, &mask);
+    ready_to_read(emitter, &lanes);
+    ready_to_read_some(emitter, &base);
+    CScalar **lane = open_loops(emitter, lanes.rank, lanes.extents);
+    emit_line(emitter, "if (%s) {", c_read(emitter, &mask, lane)->text);
+    CScalar *place =
+        c_exactly(emitter, MEANS_add, first, c_widen(emitter, c_read(emitter, &indices, lane)));
+    require_below(emitter, place, count);
+    require_defined(emitter, &base, &place);
+    c_write(emitter, &lanes, lane, c_read(emitter, &base, &place));
+    emit_line(emitter, "}");
+    close_loops(emitter, lanes.rank, lanes.extents);
+    give(emitter, 0, lanes);
+}
+
 /* Reductions. */
 
 void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,

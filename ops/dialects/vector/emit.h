@@ -8,6 +8,7 @@ void emit_transfer(Emitter *emitter);
 void emit_vector_load(Emitter *emitter);
 void emit_vector_store(Emitter *emitter);
 void emit_masked_access(Emitter *emitter);
+void emit_gather(Emitter *emitter);
 
 /* The mask of a `vector.mask` around the op, or NULL. */
 CValue *emit_outer_mask(Emitter *emitter);

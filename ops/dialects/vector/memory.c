@@ -320,7 +320,7 @@ const OpDef vector_memory_rows[] = {
     {"vector.compressstore", &masked_store_schema, WRITES | ACCESSES_LANES, .eval = eval_compressed,
      .rewrite = simplify_masked, .shape = vector_load_rule},
     {"vector.gather", &gather_schema, READS | CHECKS_ITSELF | ACCESSES, .eval = eval_gather,
-     .fold = fold_masked_off, .rewrite = simplify_access,
+     .emit = emit_gather, .fold = fold_masked_off, .rewrite = simplify_access,
      .data = &(const Maskable){result_mask_type, "pass_thru", false}, .shape = gather_rule},
     {"vector.scatter", &scatter_schema, WRITES | CHECKS_ITSELF | ACCESSES, .eval = eval_scatter,
      .fold = fold_masked_off, .rewrite = simplify_access, .shape = scatter_rule,

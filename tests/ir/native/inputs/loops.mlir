@@ -364,3 +364,58 @@ func.func @powers(%z: complex<f32>, %keeps: i1) -> complex<f32> {
   }
   return %cube : complex<f32>
 }
+
+func.func @padded(%size: index, %high: index) -> tensor<4xi32> {
+  %numbers = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
+  %padding = arith.index_cast %high : index to i32
+  %part = tensor.extract_slice %numbers[0] [%size] [1] : tensor<4xi32> to tensor<?xi32>
+  %whole = tensor.pad %part low[1] high[%high] {
+  ^element(%i: index):
+    tensor.yield %padding : i32
+  } : tensor<?xi32> to tensor<4xi32>
+  return %whole : tensor<4xi32>
+}
+
+func.func @gathered(%row: index, %indices: vector<3xi8>, %mask: vector<3xi1>) -> vector<3xi32> {
+  %c1 = arith.constant 1 : index
+  %table = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
+  %others = arith.constant dense<-1> : vector<3xi32>
+  %lanes = vector.gather %table[%row, %c1] [%indices], %mask, %others
+    : tensor<2x3xi32>, vector<3xi8>, vector<3xi1>, vector<3xi32> into vector<3xi32>
+  return %lanes : vector<3xi32>
+}
+
+// The slot of %first holds the counter by the time that the loop fails.
+func.func @stale(%first: i8) -> i8 {
+  %c100 = arith.constant 100 : i8
+  %last = scf.while (%i = %first) : (i8) -> i8 {
+    %goes_on = arith.cmpi ne, %i, %c100 : i8
+    scf.condition(%goes_on) %i : i8
+  } do {
+  ^body(%i: i8):
+    %next = arith.addi %i, %c100 overflow<nsw> : i8
+    scf.yield %next : i8
+  }
+  return %last : i8
+}
+
+// Both outputs need the same test of their extent.
+func.func @two_outputs(%terms: tensor<?xi32>) -> (tensor<?xi32>, tensor<?xi32>) {
+  %sum, %product = linalg.generic {
+    indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+    outs(%terms, %terms : tensor<?xi32>, tensor<?xi32>) {
+  ^element(%a: i32, %b: i32):
+    %s = arith.addi %a, %b : i32
+    %p = arith.muli %a, %b : i32
+    linalg.yield %s, %p : i32, i32
+  } -> (tensor<?xi32>, tensor<?xi32>)
+  return %sum, %product : tensor<?xi32>, tensor<?xi32>
+}
+
+// The op is several steps, and the one that fails reads only the last index.
+func.func @disjoint(%row: index, %column: index, %width: index) -> index {
+  %c1 = arith.constant 1 : index
+  %next = arith.addi %row, %c1 : index
+  %place = affine.linearize_index disjoint [%next, %column] by (%width) : index
+  return %place : index
+}

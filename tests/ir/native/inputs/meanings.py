@@ -38,6 +38,9 @@ def float_bodies(t: str) -> list[str]:
     bodies += [f"%r = math.fma %a, %b, %a : {t}", f"%r = arith.negf %a : {t}"]
     bodies += [f"%c = arith.cmpf {order}, %a, %b : {t}\n%r = arith.select %c, %a, %b : {t}"
                for order in FLOAT_ORDERS]
+    bodies += [f"%x = arith.extf %a : {t} to {wide}\n%y = arith.extf %b : {t} to {wide}\n"
+               f"%q = arith.divf %x, %y : {wide}\n%r = arith.truncf %q : {wide} to {t}"
+               for wide in ("f32", "f64") if t.endswith("16")]
     return bodies + [f"%i = arith.{into} %a : {t} to {i}\n%r = arith.{back} %i : {i} to {t}"
                      for into, back in (("fptosi", "sitofp"), ("fptoui", "uitofp"))
                      for i in ("i8", "i32", "i64")]
@@ -45,7 +48,7 @@ def float_bodies(t: str) -> list[str]:
 
 def operands(t: str) -> list[str]:
     if t[0] != "i":
-        infinity = {"f16": "7C00", "f32": "7F800000", "f64": "7FF0000000000000"}[t]
+        infinity = {"f16": "7C00", "bf16": "7F80", "f32": "7F800000", "f64": "7FF0000000000000"}[t]
         return ["0.0", "-0.0", "1.0", "-0.5", "2.5", "-128.5", "-129.0", "255.9", "1.0e-5",
                 "60000.0", f"0x{infinity}", f"0xF{infinity[1:]}", f"0x{infinity[:-1]}1"]
     width = int(t[1:])
