@@ -4,6 +4,7 @@
 #include "ops/common/checks.h"
 #include "ops/dialects/memref/memref.h"
 #include "ops/dialects/tensor/tensor.h"
+#include "ops/emit/views.h"
 
 /* How far a fold looks along a block. */
 enum { MOST_SKIPPED = 32 };
@@ -266,6 +267,13 @@ static void eval_materialize(Eval *eval)
     eval->results[0] = eval->operands[0];
 }
 
+static void emit_materialize(Emitter *emitter)
+{
+    DECLINE_UNLESS(emitter, emitter->step->result_count == 1);
+    emit_rule(emitter);
+    give_whole(emitter, 0, emitter->operands[0]);
+}
+
 static const OpDef rows[] = {
     /* RUN_ONLY, since it asks for a buffer of its own, which a constant would not have. */
     {"bufferization.alloc_tensor", &alloc_tensor_schema, PURE | MOVES_ELEMENTS | RUN_ONLY,
@@ -278,7 +286,7 @@ static const OpDef rows[] = {
     {"bufferization.clone", &clone_schema, ALLOCATES | MOVES_ELEMENTS, .eval = eval_clone,
      .shape = like_first_operand, .rewrite = drop_clone},
     {"bufferization.materialize_in_destination", &materialize_schema, WRITES | MOVES_ELEMENTS,
-     .eval = eval_materialize, .shape = materialize_rule},
+     .eval = eval_materialize, .emit = emit_materialize, .shape = materialize_rule},
     {0},
 };
 
