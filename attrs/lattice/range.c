@@ -91,6 +91,13 @@ Fact range_fact(Context *context, Range range)
     return reduced_range_fact(context, &range);
 }
 
+Fact range_fact_labelled(Context *context, const Range *range, const struct Symbolic *symbolic)
+{
+    Fact fact = keep_range(context, range);
+    fact.range->symbolic = symbolic;
+    return fact;
+}
+
 Fact range_fact_with(Context *context, Range range, const struct Symbolic *symbolic)
 {
     Fact fact = range_fact(context, range);
@@ -266,11 +273,19 @@ bool range_within(Context *context, const Range *inner, const Range *outer)
     return inner->is_empty || (!outer->is_empty && ranges_equal(&joined, outer));
 }
 
+/* It is one object, so that the memo knows all that follows from it. */
 Fact any_extent(Context *context)
 {
-    Range range = range_full(context, type_index(context)->width);
-    range.as_signed.min = exact(0);
-    return range_fact(context, range);
+    if (!context->any_extent) {
+        Range range = range_full(context, type_index(context)->width);
+        range.as_signed.min = exact(0);
+        Fact fact = range_fact(context, range);
+        if (fact.kind != FACT_RANGE)
+            return fact;
+        context->any_extent = COPY_ARRAY(&context->arena, fact.range, 1);
+        object_make_permanent(&context->any_extent->object);
+    }
+    return (Fact){.kind = FACT_RANGE, .range = context->any_extent};
 }
 
 static void put_interval(Text *text, const char *opening, Interval interval)

@@ -51,6 +51,8 @@ Fact range_fact(Context *context, Range range);
 Fact range_fact_with(Context *context, Range range, const struct Symbolic *symbolic);
 /* The same for one that is reduced already, as a join of reduced ranges is. */
 Fact reduced_range_fact(Context *context, const Range *range);
+/* A reduced range that is no constant, with an expression that is not NULL. */
+Fact range_fact_labelled(Context *context, const Range *range, const struct Symbolic *symbolic);
 
 INLINE Interval *range_view(Range *range, bool is_signed)
 {

@@ -15,10 +15,13 @@ Fact fact_equal_to(Context *context, unsigned width, Fact fact, const Symbolic *
     Range range = range_of(context, width, fact);
     Bounds bounds = symbolic_bounds(symbolic);
     Interval *view = range_view(&range, width > 1);
+    Interval before = *view;
     if (bounds.min != -UNBOUNDED)
         view->min = exact_max(view->min, exact(bounds.min));
     if (bounds.max != UNBOUNDED)
         view->max = exact_min(view->max, exact(bounds.max));
+    if (interval_within(before, *view))
+        return range_fact_labelled(context, &range, symbolic);
     Fact sharper = range_fact_with(context, range, symbolic);
     return sharper.kind == FACT_POISON ? fact : sharper;
 }

@@ -133,6 +133,8 @@ struct Context {
     Table types;
     const Type *word_types[65];
     const Type *index_type;
+    /* See any_extent. Made on first use. */
+    struct RangeObject *any_extent;
     /* Whether an address, or a memref of memrefs, is among the types. Only a parent has it. */
     _Atomic bool may_store_buffers;
 

@@ -231,8 +231,12 @@ static Bounds apply_premise(Bounds bounds, const Symbolic *term, const Symbolic 
 static bool may_move_together(const Symbolic *sum)
 {
     bool are_related = sum->algebra->premises.count > 0;
-    for (uint32_t i = 0; i < sum->count; i++)
-        are_related |= sum->parts[i].of->kind != SYMBOLIC_NAME;
+    uint64_t names = 0;
+    for (uint32_t i = 0; i < sum->count; i++) {
+        const Symbolic *term = sum->parts[i].of;
+        are_related |= term->kind == SYMBOLIC_PRODUCT || (names & term->names);
+        names |= term->names;
+    }
     return are_related && sum->count > 1;
 }
 

@@ -15,32 +15,50 @@ static String form_key(const Symbolic *a)
     return string_between((const char *)&a->kind, (const char *)(a->parts + a->count));
 }
 
+static Symbolic *new_form(Algebra *algebra, const Symbolic *key, uint32_t size)
+{
+    Symbolic *form =
+        arena_allocate(algebra->arena, sizeof(Symbolic) + key->count * sizeof(SymbolicPart));
+    *form = (Symbolic){algebra,
+                       algebra->forms.count + algebra->names.count - 1,
+                       .size = size,
+                       .kind = key->kind,
+                       .count = key->count,
+                       .constant = key->constant};
+    for (uint32_t i = 0; i < key->count; i++) {
+        form->parts[i] = key->parts[i];
+        form->names |= key->parts[i].of->names;
+    }
+    return form;
+}
+
 static const Symbolic *intern(Algebra *algebra, SymbolicKind kind, int64_t constant,
                               const SymbolicPart *parts, uint32_t count)
 {
+    /* Only its key is set. */
     union {
         Symbolic form;
         char room[sizeof(Symbolic) + MOST_TERMS * sizeof(SymbolicPart)];
     } candidate;
-    candidate.form = (Symbolic){algebra,        algebra->forms.count + algebra->names.count,
-                                .size = 1,      .kind = kind,
-                                .count = count, .constant = constant};
+    candidate.form.kind = kind;
+    candidate.form.count = count;
+    candidate.form.constant = constant;
+    uint32_t size = 1;
     for (uint32_t i = 0; i < count; i++) {
         candidate.form.parts[i] = parts[i];
-        candidate.form.size += parts[i].of->size;
+        size += parts[i].of->size;
     }
-    if (candidate.form.size > LARGEST_SYMBOLIC || (count > 0 && algebra->forms.count > MOST_FORMS))
+    if (size > LARGEST_SYMBOLIC || (count > 0 && algebra->forms.count > MOST_FORMS))
         return table_find(&algebra->forms, form_key(&candidate.form));
     TableEntry *entry = table_insert(algebra->arena, &algebra->forms, form_key(&candidate.form));
     if (!entry->value) {
-        entry->value =
-            arena_copy(algebra->arena, &candidate, sizeof(Symbolic) + count * sizeof(SymbolicPart));
+        entry->value = new_form(algebra, &candidate.form, size);
         entry->key = form_key(entry->value).bytes;
     }
     return entry->value;
 }
 
-static bool is_small(__int128 number)
+static bool is_small(int64_t number)
 {
     return number >= -LARGEST_NUMBER && number <= LARGEST_NUMBER;
 }
@@ -56,6 +74,7 @@ static Symbolic *new_name(Algebra *algebra, Bounds limits, int64_t divisor)
     *form = (Symbolic){algebra,
                        algebra->forms.count + algebra->names.count,
                        .size = 1,
+                       .names = 1ULL << algebra->name_count++ % 64,
                        .limits = limits,
                        .divisor = divisor,
                        .kind = SYMBOLIC_NAME};
@@ -93,6 +112,8 @@ const Symbolic *symbolic_node(SymbolicKind kind, const Symbolic *a, const Symbol
 
 bool symbolic_mentions(const Symbolic *a, const Symbolic *part)
 {
+    if (a && part && part->names & ~a->names)
+        return false;
     for (uint32_t i = 0; a && i < a->count; i++)
         if (symbolic_mentions(a->parts[i].of, part))
             return true;
@@ -101,29 +122,33 @@ bool symbolic_mentions(const Symbolic *a, const Symbolic *part)
 
 /* Sums. */
 
-static void add_product(Sum *sum, int64_t *place, int64_t a, int64_t b)
+INLINE void add_product(Sum *sum, int64_t *place, int64_t a, int64_t b)
 {
-    __int128 total = *place + (__int128)a * b;
-    sum->has_failed |= !is_small(total);
-    *place = sum->has_failed ? 0 : (int64_t)total;
+    int64_t total;
+    if (UNLIKELY(__builtin_mul_overflow(a, b, &total) ||
+                 __builtin_add_overflow(total, *place, &total) || !is_small(total)))
+        sum->has_failed = true;
+    *place = sum->has_failed ? 0 : total;
 }
 
-static void add_term(Sum *sum, SymbolicPart term, int64_t factor)
+/* Most terms are added at the end, or cancel the last one, so the search starts there. */
+INLINE void add_term(Sum *sum, SymbolicPart term, int64_t factor)
 {
-    uint32_t at = 0;
-    while (at < sum->count && sum->terms[at].of->number < term.of->number)
-        at++;
+    uint32_t at = sum->count;
+    while (at > 0 && sum->terms[at - 1].of->number >= term.of->number)
+        at--;
     SymbolicPart *place = &sum->terms[at];
     if (at == sum->count || place->of != term.of) {
         sum->has_failed |= sum->count == MOST_TERMS;
         if (sum->has_failed)
             return;
-        memmove(place + 1, place, (sum->count++ - at) * sizeof *place);
+        if (at < sum->count++)
+            memmove(place + 1, place, (sum->count - 1 - at) * sizeof *place);
         *place = (SymbolicPart){0, term.of};
     }
     add_product(sum, &place->factor, term.factor, factor);
-    if (place->factor == 0)
-        memmove(place, place + 1, (--sum->count - at) * sizeof *place);
+    if (place->factor == 0 && at < --sum->count)
+        memmove(place, place + 1, (sum->count - at) * sizeof *place);
 }
 
 void sum_add(Sum *sum, const Symbolic *a, int64_t factor)
@@ -151,8 +176,11 @@ static void sum_start(Sum *sum, Algebra *algebra, int64_t constant)
 Sum sum_of(const Symbolic *a)
 {
     Sum sum;
-    sum_start(&sum, a->algebra, 0);
-    sum_add(&sum, a, 1);
+    sum_start(&sum, a->algebra, a->constant);
+    if (a->kind != SYMBOLIC_SUM)
+        sum.terms[sum.count++] = (SymbolicPart){1, a};
+    for (; a->kind == SYMBOLIC_SUM && sum.count < a->count; sum.count++)
+        sum.terms[sum.count] = a->parts[sum.count];
     return sum;
 }
 
@@ -208,9 +236,7 @@ const Symbolic *symbolic_add_multiple(const Symbolic *a, const Symbolic *b, int6
         return a;
     if (symbolic_is(a, 0) && factor == 1)
         return b;
-    Sum sum;
-    sum_start(&sum, a->algebra, 0);
-    sum_add(&sum, a, 1);
+    Sum sum = sum_of(a);
     sum_add(&sum, b, factor);
     cancel_remainders(&sum);
     return sum_finish(&sum);
@@ -228,8 +254,8 @@ const Symbolic *symbolic_subtract(const Symbolic *a, const Symbolic *b)
 
 const Symbolic *symbolic_linear(const Symbolic *a, int64_t factor, int64_t constant)
 {
-    if (!a)
-        return NULL;
+    if (!a || (factor == 1 && constant == 0))
+        return a;
     Sum sum;
     sum_start(&sum, a->algebra, constant);
     sum_add(&sum, a, factor);

@@ -57,6 +57,8 @@ typedef struct Algebra {
     Context *context;
     Arena *arena;
     Table names, forms;
+    /* Those with subjects count too. */
+    uint32_t name_count;
     LIST(Premise) premises;
     /* Changes with the premises, which invalidates the cached bounds and simplifications. */
     uint64_t epoch;
@@ -74,6 +76,8 @@ struct Symbolic {
     uint32_t number;
     /* How many nodes it has when it is written out. */
     uint32_t size;
+    /* A bit for each name in it. Names may share a bit. */
+    uint64_t names;
 
     /* For a name: its text, or else the caller's object that it stands for. */
     String name;
@@ -88,6 +92,8 @@ struct Symbolic {
     uint64_t bounds_epoch, simplified_epoch;
     Bounds bounds;
     const Symbolic *simplified;
+    /* For a client's own use. */
+    void *note;
 
     /* The key that it is interned by. */
     SymbolicKind kind;

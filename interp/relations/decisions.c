@@ -42,14 +42,42 @@ static void decide(Decider *decider, const Step *step, StepDecision decision)
         fact_is_constant(solved_operand(function, step, decision == ALWAYS_SECOND));
 }
 
+/* Whether a sample shows that the slot may be outside these bounds at the step. */
+static bool is_seen_outside(Relations *relations, const Step *step, Slot slot, Bounds bounds)
+{
+    int64_t number;
+    for (unsigned sample = 0; sample < SAMPLE_COUNT; sample++)
+        if (sample_at(relations, sample, step, slot, &number) &&
+            (number < bounds.min || number > bounds.max))
+            return true;
+    return false;
+}
+
+/* Whether a sample shows that the step's result may differ from that operand. */
+static bool is_seen_to_differ(Relations *relations, const Step *step, size_t operand)
+{
+    Slot slot = step_operands(relations->code, step).items[operand];
+    int64_t numbers[2];
+    for (unsigned sample = 0; sample < SAMPLE_COUNT; sample++)
+        if (sample_at(relations, sample, step, step->first_result, &numbers[0]) &&
+            sample_at(relations, sample, step, slot, &numbers[1]) && numbers[0] != numbers[1])
+            return true;
+    return false;
+}
+
 static void decide_comparison(Decider *decider, const Step *step)
 {
     Relations *relations = relations_of(decider);
-    const Symbolic *condition = condition_of(relations, step->first_result);
-    if (proves(relations, point_of_step(relations, step), condition))
-        decide(decider, step, ALWAYS_TRUE);
-    else if (proves(relations, point_of_step(relations, step), symbolic_not(condition)))
-        decide(decider, step, ALWAYS_FALSE);
+    for (int outcome = true; outcome >= false; outcome--) {
+        if (is_seen_outside(relations, step, step->first_result, (Bounds){outcome, outcome}))
+            continue;
+        const Symbolic *condition = condition_of(relations, step->first_result);
+        if (proves(relations, point_of_step(relations, step),
+                   outcome ? condition : symbolic_not(condition))) {
+            decide(decider, step, outcome ? ALWAYS_TRUE : ALWAYS_FALSE);
+            return;
+        }
+    }
 }
 
 static void decide_extremum(Decider *decider, const Step *step)
@@ -63,7 +91,8 @@ static void decide_extremum(Decider *decider, const Step *step)
     /* A constant is the better choice, and as a rule comes second. */
     for (int operand = 1; operand >= 0; operand--) {
         Meaning comparison = comparisons[is_signed][is_max != operand];
-        if (proves(relations, point_of_step(relations, step),
+        if (!is_seen_to_differ(relations, step, (size_t)operand) &&
+            proves(relations, point_of_step(relations, step),
                    operands_compare(relations, step, comparison))) {
             decide(decider, step, operand ? ALWAYS_SECOND : ALWAYS_FIRST);
             return;
@@ -71,20 +100,28 @@ static void decide_extremum(Decider *decider, const Step *step)
     }
 }
 
+/* Whether `sign` times an operand is at least so much. */
+static bool proves_of_operand(Relations *relations, const Step *step, size_t operand, int sign,
+                              int64_t least)
+{
+    Slot slot = step_operands(relations->code, step).items[operand];
+    Bounds bounds = sign > 0 ? (Bounds){least, INT64_MAX} : (Bounds){INT64_MIN, -least};
+    return !is_seen_outside(relations, step, slot, bounds) &&
+           proves_at_least(relations, point_of_step(relations, step), sign,
+                           expression_of(relations, slot), least);
+}
+
 /* An operand that counts the lanes of a mask may as well be all of them, or none. */
 static void decide_lanes(Decider *decider, const Step *step, uint32_t axis)
 {
     const Type *mask = op_type(step->op);
     Relations *relations = relations_of(decider);
-    Point point = point_of_step(relations, step);
-    const Symbolic *count =
-        expression_of(relations, relations->code->operands[step->first_operand + axis]);
     int64_t lanes = mask->rank > 0 ? mask->extents[axis] : 1;
     Context *context = decider->host->context;
     Range range = range_full(context, type_index(context)->width);
-    if (!type_is_scalable_at(mask, axis) && proves_at_least(relations, point, 1, count, lanes))
+    if (!type_is_scalable_at(mask, axis) && proves_of_operand(relations, step, axis, 1, lanes))
         range.as_signed.min = exact(lanes);
-    else if (proves_at_least(relations, point, -1, count, 0))
+    else if (proves_of_operand(relations, step, axis, -1, 0))
         range.as_signed.max = exact(0);
     else
         return;

@@ -91,15 +91,14 @@ static void add_outcome(Relations *relations, Lemmas *lemmas, Slot slot, bool ho
     add_lemmas(relations, lemmas, holds ? condition : symbolic_not(condition));
 }
 
-const Lemmas *guard_lemmas(Relations *relations, PathGuard *guard)
+void update_guard(Relations *relations, PathGuard *guard)
 {
-    const Symbolic *source = guard->condition ? condition_of(relations, guard->condition) : NULL;
+    const Symbolic *source = condition_of(relations, guard->condition);
     if (guard->source != source) {
         guard->source = source;
         guard->lemmas = (Lemmas){0};
         add_outcome(relations, &guard->lemmas, guard->condition, guard->holds);
     }
-    return &guard->lemmas;
 }
 
 Lemmas entrance_lemmas(Relations *relations, const Entrance *entrance)

@@ -85,12 +85,8 @@ static WideBounds parts_limits(const Relations *relations, const SymbolicPart *p
     return weakened(total);
 }
 
-WideBounds term_limits(const Relations *relations, const Symbolic *term)
+static WideBounds compound_limits(const Relations *relations, const Symbolic *term)
 {
-    if (term->kind == SYMBOLIC_NAME)
-        return name_limits(relations, term);
-    if (term->kind == SYMBOLIC_SUM)
-        return parts_limits(relations, term->parts, term->count, term->constant);
     if (term->kind != SYMBOLIC_PRODUCT)
         return pair_limits(term->kind, term_limits(relations, left_of(term)),
                            term_limits(relations, right_of(term)));
@@ -100,9 +96,25 @@ WideBounds term_limits(const Relations *relations, const Symbolic *term)
     return limits;
 }
 
+WideBounds term_limits(const Relations *relations, const Symbolic *term)
+{
+    if (term->kind == SYMBOLIC_NAME)
+        return name_limits(relations, term);
+    if (term->kind == SYMBOLIC_SUM)
+        return parts_limits(relations, term->parts, term->count, term->constant);
+    TermNote *note = note_of_term(term);
+    if (note->largest_extent != relations->largest_extent) {
+        note->limits = compound_limits(relations, term);
+        note->largest_extent = relations->largest_extent;
+    }
+    return note->limits;
+}
+
 WideBounds multiple_limits(const Relations *relations, SymbolicPart term)
 {
     WideBounds limits = term_limits(relations, term.of);
+    if (term.factor == 1 || term.factor == -1)
+        return term.factor > 0 ? limits : (WideBounds){-limits.max, -limits.min};
     __int128 low = product(limits.min, term.factor);
     __int128 high = product(limits.max, term.factor);
     return weakened(term.factor > 0 ? (WideBounds){low, high} : (WideBounds){high, low});
@@ -135,7 +147,7 @@ static size_t division_lemmas(const Symbolic *atom, Lemma *lemmas)
     return 4;
 }
 
-size_t defining_lemmas(const Symbolic *atom, Lemma *lemmas)
+static size_t find_defining_lemmas(const Symbolic *atom, Lemma *lemmas)
 {
     if (atom->kind == SYMBOLIC_QUOTIENT || atom->kind == SYMBOLIC_REMAINDER)
         return division_lemmas(atom, lemmas);
@@ -145,6 +157,18 @@ size_t defining_lemmas(const Symbolic *atom, Lemma *lemmas)
         lemmas[i] = (Lemma){symbolic_linear(symbolic_subtract(atom->parts[i].of, atom),
                                             atom->kind == SYMBOLIC_MIN ? 1 : -1, 0)};
     return 2;
+}
+
+const Lemmas *defining_lemmas(const Symbolic *atom)
+{
+    enum { MOST_DEFINING_LEMMAS = 4 };
+    TermNote *note = note_of_term(atom);
+    if (!note->lemmas.items) {
+        Lemma lemmas[MOST_DEFINING_LEMMAS];
+        uint32_t count = (uint32_t)find_defining_lemmas(atom, lemmas);
+        note->lemmas = (Lemmas){COPY_ARRAY(atom->algebra->arena, lemmas, count), count};
+    }
+    return &note->lemmas;
 }
 
 static void visit_guards(Relations *relations, PathGuard *guard, LemmaVisitor *visit, void *data)

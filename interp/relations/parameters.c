@@ -14,8 +14,7 @@ static bool is_counter(const Relations *relations, Slot parameter)
     return relations->code->nodes[node_of(relations, parameter)].counter.index == parameter;
 }
 
-/* Whether its edges say all that a parameter can be. */
-static bool follows_edges(const Relations *relations, Slot parameter)
+bool follows_edges(const Relations *relations, Slot parameter)
 {
     uint32_t node = node_of(relations, parameter);
     const Entrance *entrance = relations->nodes[node].entrances;

@@ -2,13 +2,14 @@
  * guards dominate each step. */
 #include "interp/relations/relations.h"
 
-static PathGuard *new_guard(Relations *relations, PathGuard *outer, Slot condition, bool holds)
+static PathGuard *new_guard(Relations *relations, PathGuard *outer, uint32_t node, Slot condition,
+                            bool holds)
 {
     if (!condition || fact_is_constant(solved_fact(relations, condition)) ||
         !type_is_signless(relations->code->types[condition], 1))
         return outer;
     PathGuard *guard = NEW(&relations->arena, PathGuard);
-    *guard = (PathGuard){outer, condition, holds};
+    *guard = (PathGuard){outer, condition, holds, .node = node};
     return guard;
 }
 
@@ -44,8 +45,8 @@ static Point place_steps(Relations *relations, uint32_t index, Point point)
         for (uint32_t k = 0; k < step->result_count; k++)
             relations->slots[step->first_result + k].step = i + 1;
         if (is_assertion(step))
-            point.assertions =
-                new_guard(relations, point.assertions, code->operands[step->first_operand], true);
+            point.assertions = new_guard(relations, point.assertions, index,
+                                         code->operands[step->first_operand], true);
     }
     return point;
 }
@@ -61,8 +62,8 @@ static Point point_at_start(Relations *relations, uint32_t index, const NodeFact
     const Node *source = &relations->code->nodes[only->source];
     Point point = relations->nodes[only->source].end;
     if (source->exit == EXIT_BRANCH)
-        point.branches =
-            new_guard(relations, point.branches, source->condition, only->edge == source->edges);
+        point.branches = new_guard(relations, point.branches, index, source->condition,
+                                   only->edge == source->edges);
     return point;
 }
 
@@ -87,7 +88,7 @@ static void place_nodes(Relations *relations)
 void relations_start(Relations *relations, const Host *host, const Function *function,
                      Algebra *algebra)
 {
-    enum { USUAL_FORMS = 48 };
+    enum { USUAL_FORMS = 96 };
     const Code *code = function->code;
     *relations = (Relations){.host = *host,
                              .arena.context = host->context,
@@ -115,6 +116,8 @@ void relations_start(Relations *relations, const Host *host, const Function *fun
 void relations_refuel(Relations *relations)
 {
     enum { SPARE_FUEL = 20000, FUEL_PER_STEP = 200 };
+    if (relations->fuel < 0)
+        memset(relations->questions, 0, sizeof relations->questions);
     relations->fuel = SPARE_FUEL + (int64_t)relations->code->step_count * FUEL_PER_STEP;
     relations->algebra->fuel = larger(relations->algebra->fuel, relations->fuel);
 }

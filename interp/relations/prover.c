@@ -257,11 +257,9 @@ static void find_matches(ProofSearch search, Pivot pivot, Matches *matches)
     visit_known(search.relations, search.known, add_matches, matches);
     if (variable_of(pivot.of))
         add_matches(matches, variable_lemmas(search.relations, variable_of(pivot.of)));
-    for (uint32_t i = 0; i < atom_count(pivot.of); i++) {
-        Lemma lemmas[MOST_DEFINING_LEMMAS];
-        uint32_t count = (uint32_t)defining_lemmas(atom_of(pivot.of, i), lemmas);
-        add_matches(matches, &(Lemmas){lemmas, count});
-    }
+    for (uint32_t i = 0; i < atom_count(pivot.of); i++)
+        if (atom_of(pivot.of, i)->kind != SYMBOLIC_NAME)
+            add_matches(matches, defining_lemmas(atom_of(pivot.of, i)));
 }
 
 /* A counter that is below its bound is a whole stride below it, if they have one residue. */
@@ -559,12 +557,38 @@ static const SymbolicPart *last_term(ProofSearch search, const Sum *sum)
     return last;
 }
 
-static LowerBound bound_by_elimination(ProofSearch search, SumGoal goal, SymbolicPart term)
+static bool has_terms_of(const Sum *sum, const Symbolic *a)
 {
+    bool has_all = sum->count == (a->kind == SYMBOLIC_SUM ? a->count : 1);
+    for (uint32_t i = 0; has_all && i < sum->count; i++)
+        has_all = factor_in(a, sum->terms[i].of) == sum->terms[i].factor;
+    return has_all;
+}
+
+/* Most goals only restate what defines their last term, as `i < n` does for a counter. */
+static bool restates_definition(ProofSearch search, SumGoal goal, const Symbolic *term)
+{
+    SlotVariable *variable = variable_of(term);
+    if (!variable && (term->kind == SYMBOLIC_NAME || term->kind == SYMBOLIC_PRODUCT))
+        return false;
+    const Lemmas *lemmas =
+        variable ? variable_lemmas(search.relations, variable) : defining_lemmas(term);
+    for (const Lemma *lemma = lemmas->items; lemma < lemmas->items + lemmas->count; lemma++)
+        if (lemma->slack && !lemma->proviso && has_terms_of(goal.sum, lemma->slack) &&
+            (__int128)lemma->least - lemma->slack->constant + goal.sum->constant >= goal.enough)
+            return true;
+    return false;
+}
+
+/* `best` is the bound by limits. */
+static LowerBound bound_by_elimination(ProofSearch search, SumGoal goal, SymbolicPart term,
+                                       LowerBound best)
+{
+    if (!search.keeps && restates_definition(search, goal, term.of))
+        return (LowerBound){NULL, goal.enough};
     Congruence congruence = congruence_of(search.relations, search.known, goal.sum);
     if (congruence.modulus > 1 && !search.keeps)
         goal.enough = rounded_up(goal.enough, congruence) - congruence.modulus + 1;
-    LowerBound best = bound_by_limits(search, goal.sum);
     if (!reaches(best, goal))
         best = better(search, best, bound_by_pivot(search, goal, pivot_of(term)));
     if (congruence.modulus > 1 && !best.terms && !is_none(best))
@@ -581,11 +605,13 @@ static LowerBound bound_of(ProofSearch search, SumGoal goal)
     /* No lemma can help one whose greatest value falls short, unless the place is never reached. */
     if (!search.keeps && (limits.min >= goal.enough || limits.max < goal.enough))
         return (LowerBound){NULL, limits.min};
+    LowerBound best =
+        search.keeps ? bound_by_limits(search, goal.sum) : (LowerBound){NULL, limits.min};
     const SymbolicPart *term = last_term(search, goal.sum);
     if (!term || ++search.depth > DEEPEST_SEARCH || --*search.steps_left < 0 ||
         --relations->fuel < 0 || goal.enough <= -ENDLESS / 2 || !relations_descend(relations))
-        return bound_by_limits(search, goal.sum);
-    LowerBound best = bound_by_elimination(search, goal, *term);
+        return best;
+    best = bound_by_elimination(search, goal, *term, best);
     relations->depth--;
     return best;
 }
@@ -657,12 +683,30 @@ bool proves(Relations *relations, Point point, const Symbolic *condition)
     if (condition && condition->kind == SYMBOLIC_BOTH)
         return proves(relations, point, left_of(condition)) &&
                proves(relations, point, right_of(condition));
+    if (condition && condition->kind == SYMBOLIC_NOT_NEGATIVE)
+        return proves_at_least(relations, point, 1, left_of(condition), 0);
     return holds(NEW_SEARCH(relations, point), condition);
+}
+
+static bool is_same_question(const Question *a, const Question *b)
+{
+    return a->subject == b->subject && a->sign == b->sign && a->least == b->least &&
+           a->point.branches == b->point.branches && a->point.assertions == b->point.assertions;
 }
 
 bool proves_at_least(Relations *relations, Point point, int sign, const Symbolic *a, int64_t least)
 {
-    return is_at_least(NEW_SEARCH(relations, point), sign, a, least);
+    if (!a)
+        return false;
+    Question question = {a, point, least, sign};
+    Question *recent = &relations->questions[(2 * a->number + (sign > 0)) % RECENT_QUESTIONS];
+    if (is_same_question(recent, &question))
+        return recent->is_proved;
+    question.is_proved = is_at_least(NEW_SEARCH(relations, point), sign, a, least);
+    /* Inside another search, the lemmas that it needs may still be in the making. */
+    if (question.is_proved || relations->depth == 0)
+        *recent = question;
+    return question.is_proved;
 }
 
 bool proves_fit(Relations *relations, Point point, const Symbolic *a, unsigned width)

@@ -31,6 +31,10 @@ typedef struct PathGuard {
     struct PathGuard *outer;
     Slot condition;
     bool holds;
+    /* A bit for each sample. One that has passed has also passed the outer guards. */
+    uint8_t tried_samples, passed_samples;
+    /* The first block in which it holds. */
+    uint32_t node;
     /* What the lemmas were made from. The expression of the slot may be worked out again. */
     const Symbolic *source;
     Lemmas lemmas;
@@ -117,6 +121,19 @@ typedef struct Judgement {
     const Symbolic *condition;
 } Judgement;
 
+/* Whether `sign * subject >= least` at a point. */
+typedef struct Question {
+    const Symbolic *subject;
+    Point point;
+    int64_t least;
+    int sign;
+    bool is_proved;
+} Question;
+
+enum { RECENT_QUESTIONS = 31, SAMPLE_COUNT = 3 };
+
+typedef struct SampledValue SampledValue;
+
 typedef struct Relations {
     /* The hooks and rules that are run here see this as their host. */
     Host host;
@@ -138,6 +155,10 @@ typedef struct Relations {
     Table wrapped;
     /* The slots that have been given expressions, in that order. */
     LIST(Slot) expressed;
+    /* A cache, since the slices, masks and accesses of one tile all ask the same. */
+    Question questions[RECENT_QUESTIONS];
+    /* By slot, once they have been wanted: see samples.c. */
+    SampledValue *samples[SAMPLE_COUNT];
 
     /* The steps of search that are left, and how deep the recursion is. */
     int64_t fuel;
@@ -232,6 +253,8 @@ const Symbolic *operands_compare(Relations *relations, const Step *step, Meaning
 
 /* parameters.c */
 
+/* Whether its edges say all that a parameter can be. */
+bool follows_edges(const Relations *relations, Slot parameter);
 /* The expression of a block's parameter, or of its extent. */
 const Symbolic *parameter_expression(Relations *relations, SlotQuantity quantity);
 /* What a joined or carried variable becomes along an edge. May be NULL. */
@@ -270,7 +293,16 @@ INLINE const Symbolic *slack_condition(const Symbolic *slack)
 void add_lemmas(Relations *relations, Lemmas *lemmas, const Symbolic *condition);
 /* Adds that an expression, which may be NULL, is not negative. */
 void add_slack(Relations *relations, Lemmas *lemmas, const Symbolic *slack);
-const Lemmas *guard_lemmas(Relations *relations, PathGuard *guard);
+void update_guard(Relations *relations, PathGuard *guard);
+
+INLINE const Lemmas *guard_lemmas(Relations *relations, PathGuard *guard)
+{
+    if (guard->condition &&
+        (!guard->source || guard->source != relations->slots[guard->condition].expression))
+        update_guard(relations, guard);
+    return &guard->lemmas;
+}
+
 /* What holds because the edge is taken, beyond what holds at the end of its source. */
 Lemmas entrance_lemmas(Relations *relations, const Entrance *entrance);
 
@@ -289,6 +321,12 @@ typedef bool NameFilter(const Symbolic *name, const void *data);
 /* An expression over the names that are kept, which is at most `a`. NULL if none is found. */
 const Symbolic *lower_bound(Relations *relations, Point point, const Symbolic *a, NameFilter *keeps,
                             const void *data);
+
+/* samples.c */
+
+/* A signed value, or a truth, that the slot may well have at the step. False if the sample does not
+ * get there, or does not tell. */
+bool sample_at(Relations *relations, unsigned sample, const Step *step, Slot slot, int64_t *number);
 
 /* decisions.c */
 

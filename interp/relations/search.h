@@ -7,7 +7,8 @@
  * stand for no bound. */
 #define ENDLESS ((__int128)1 << 100)
 
-typedef struct WideBounds {
+/* Aligned as an arena's items are. */
+typedef struct __attribute__((packed, aligned(8))) WideBounds {
     __int128 min, max;
 } WideBounds;
 
@@ -25,14 +26,29 @@ typedef struct Congruence {
     int64_t modulus, residue;
 } Congruence;
 
+/* What searches have worked out about a term that is not a name. Each part is set on demand. */
+typedef struct TermNote {
+    uint64_t rank;
+    /* The limits hold if this is the `largest_extent` of the relations that ask. */
+    int64_t largest_extent;
+    WideBounds limits;
+    Lemmas lemmas;
+} TermNote;
+
+INLINE TermNote *note_of_term(const Symbolic *term)
+{
+    if (!term->note)
+        ((Symbolic *)term)->note = NEW(term->algebra->arena, TermNote);
+    return term->note;
+}
+
 /* From the limits of its variables alone. */
 WideBounds term_limits(const Relations *relations, const Symbolic *term);
 WideBounds multiple_limits(const Relations *relations, SymbolicPart term);
 WideBounds sum_limits(const Relations *relations, const Sum *sum);
 
-/* The lemmas that define a quotient, remainder, minimum or maximum. Returns how many. */
-enum { MOST_DEFINING_LEMMAS = 4 };
-size_t defining_lemmas(const Symbolic *atom, Lemma *lemmas);
+/* The lemmas that define a quotient, remainder, minimum or maximum. */
+const Lemmas *defining_lemmas(const Symbolic *atom);
 
 typedef void LemmaVisitor(void *data, const Lemmas *lemmas);
 /* The nearest come first, and those that are too far out are left out. */

@@ -1,5 +1,5 @@
 /* Makes variables, with the limits that the solver has found, and orders them. */
-#include "interp/relations/relations.h"
+#include "interp/relations/search.h"
 
 /* A rank is a position in the code, above a count of the expressions that are stacked on it. */
 enum { POSITION_SHIFT = 32 };
@@ -77,16 +77,24 @@ const Symbolic *wrapped_variable(Relations *relations, Slot slot, const Symbolic
     return variable->name;
 }
 
-uint64_t rank_of(const Symbolic *a)
+static uint64_t highest_rank(const Symbolic *a)
 {
-    if (a->kind == SYMBOLIC_NAME)
-        return variable_of(a) ? variable_of(a)->rank : 0;
     uint64_t highest = 0;
     for (uint32_t i = 0; i < a->count; i++) {
         uint64_t rank = rank_of(a->parts[i].of);
         highest = rank > highest ? rank : highest;
     }
-    return highest + (a->kind != SYMBOLIC_SUM);
+    return highest;
+}
+
+uint64_t rank_of(const Symbolic *a)
+{
+    if (a->kind == SYMBOLIC_NAME)
+        return variable_of(a) ? variable_of(a)->rank : 0;
+    if (a->kind == SYMBOLIC_SUM)
+        return highest_rank(a);
+    TermNote *note = note_of_term(a);
+    return note->rank = note->rank ?: highest_rank(a) + 1;
 }
 
 bool precedes_node(const Relations *relations, const Symbolic *a, uint32_t node)

@@ -13,6 +13,9 @@ typedef enum Recording {
 
 typedef enum LoopPhase {
     FOLLOWING,
+    /* The head's facts are joins of what has reached it, so the fixpoint includes them. Edges leave
+     * the loop and all is recorded. If the facts hold, this pass is the last. */
+    JOINING,
     /* Iterating to a fixpoint. Nothing is recorded, and no edge leaves the loop. */
     WIDENING,
     /* One last pass, which covers every iteration that is left. */
@@ -46,6 +49,8 @@ typedef struct OpenLoop {
     /* The cost in steps of one more pass over it and over each loop around it. */
     int64_t pass_cost;
     unsigned widenings;
+    /* The head's facts may be above the fixpoint, so they must be narrowed in the end. */
+    bool has_overshot;
     unsigned passes;
     /* How many iterations were followed to their end. */
     int64_t followed_count;
@@ -170,8 +175,8 @@ bool is_sure_to_end(const Activation *activation, const OpenLoop *loop);
 /* For a loop of branches whose one exit is its tester's: whether any of its values is used after
  * it. With `must_be_known`, only those count that are known, or have never been computed. */
 bool has_live_out(const Activation *activation, const OpenLoop *loop, bool must_be_known);
-/* After the first pass over a loop. */
-void widen_sums(Activation *activation, const OpenLoop *loop);
+/* After the first pass over a loop. Returns whether it has any. */
+bool widen_sums(Activation *activation, const OpenLoop *loop);
 /* Before the first pass. A loop that counts towards an unknown bound cannot be followed, so its
  * counter is given its whole range. Returns whether the loop is of that kind. */
 bool predict_counter(Activation *activation, OpenLoop *loop);

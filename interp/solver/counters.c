@@ -30,12 +30,13 @@ static const Step *sum_for(const Code *code, const OpenLoop *loop, uint32_t para
 
 /* A sum that changes once almost always goes on changing, so widening it at once saves a pass. A
  * wrong guess costs only precision. */
-void widen_sums(Activation *activation, const OpenLoop *loop)
+bool widen_sums(Activation *activation, const OpenLoop *loop)
 {
     const Node *head = head_of(activation, loop);
     Slots parameters = node_parameters(activation->code, head);
     if (latch_of(activation->code, loop)->exit != EXIT_JUMP)
-        return;
+        return false;
+    bool has_sums = false;
     for (uint32_t i = 0; i < parameters.count; i++) {
         if (i == loop->counter || !sum_for(activation->code, loop, i))
             continue;
@@ -46,7 +47,9 @@ void widen_sums(Activation *activation, const OpenLoop *loop)
         set_incoming(activation, head, i,
                      fact_widen(activation->context, parameter_type(activation->code, head, i),
                                 first, incoming_of(activation, head)[i]));
+        has_sums = true;
     }
+    return has_sums;
 }
 
 /* The comparison of integers on which a block either stays in the loop or leaves it. */
@@ -80,8 +83,8 @@ static Slot slot_in_head(const Code *code, const OpenLoop *loop, Slot slot)
     const Edge *edge = staying_edge(loop, &code->nodes[loop->head]);
     const Node *body = &code->nodes[edge->target];
     uint32_t number = parameter_number(code, body, slot);
-    return body->guard && number < edge->argument_count ? edge_arguments(code, edge).items[number]
-                                                        : slot;
+    bool is_passed = body->guard && !body->loop_end && number < edge->argument_count;
+    return is_passed ? edge_arguments(code, edge).items[number] : slot;
 }
 
 static const LiveRange *live_ranges(const Activation *activation)
@@ -435,6 +438,22 @@ static bool starts_surely_and_usefully(const Activation *activation, const OpenL
            has_live_out(activation, loop, false) || loop_uses_buffers(activation, loop, ANY_USE);
 }
 
+/* What the sum gives back to the head, once the counter is widened from `any` until that holds. A
+ * sum that may wrap takes a few rounds, and each would otherwise be a pass over the whole loop. */
+static Fact later_values(Activation *activation, const OpenLoop *loop, const Step *sum, Fact any)
+{
+    enum { MOST_ROUNDS = 4 };
+    const Code *code = activation->code;
+    Slot counter = step_operands(code, only_test(code, loop)).items[0];
+    for (int round = 1;; round++) {
+        Fact later = result_given(activation, sum, past_test(activation, loop, counter, any));
+        Fact wider = fact_widen(activation->context, code->types[counter], any, later);
+        if (round == MOST_ROUNDS || fact_equal(wider, any))
+            return later;
+        any = wider;
+    }
+}
+
 bool predict_counter(Activation *activation, OpenLoop *loop)
 {
     const Code *code = activation->code;
@@ -457,7 +476,7 @@ bool predict_counter(Activation *activation, OpenLoop *loop)
         return false;
     const Type *type = code->types[sides[0]];
     Fact any = fact_widen(activation->context, type, first, second);
-    Fact later = result_given(activation, sum, past_test(activation, loop, sides[0], any));
+    Fact later = later_values(activation, loop, sum, any);
     set_incoming(activation, head, counter, fact_join_as(activation->context, type, first, later));
     return true;
 }

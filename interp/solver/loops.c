@@ -172,6 +172,36 @@ static void note_if_endless(Activation *activation, const OpenLoop *loop)
         mark_op(activation, head->owner, HAD_EFFECT);
 }
 
+static bool carries_constants(const Activation *activation, const OpenLoop *loop)
+{
+    const Node *head = head_of(activation, loop);
+    for (uint32_t i = 0; i < head->parameter_count; i++)
+        if (i != loop->counter && fact_is_constant(incoming_of(activation, head)[i]))
+            return true;
+    return loop_uses_buffers(activation, loop, ANY_USE);
+}
+
+/* A constant that has yet to grow could make an op fail where no run does, which must not be
+ * recorded. An observer needs to know in advance which pass is the last. */
+static bool may_join(const Activation *activation, const OpenLoop *loop)
+{
+    if (loop->has_overshot || (activation->solver->observer && loop->widening_around == 0))
+        return false;
+    return !activation->summary || !carries_constants(activation, loop);
+}
+
+/* For a loop that is no longer followed, once the head has its facts for the next pass. */
+static void choose_phase(Activation *activation, OpenLoop *loop)
+{
+    activation->summary = loop->summary;
+    if (!loop->has_overshot && !has_facts_to_lose(activation, loop))
+        loop->phase = CONCLUDING;
+    else
+        loop->phase = may_join(activation, loop) ? JOINING : WIDENING;
+    if (loop->phase == WIDENING)
+        activation->summary = NULL;
+}
+
 /* The head's incoming facts are those of the first iteration that is not followed. */
 static void stop_following(Activation *activation, OpenLoop *loop)
 {
@@ -184,14 +214,11 @@ static void stop_following(Activation *activation, OpenLoop *loop)
     /* A counter needs no widening: its bounds say what it can be. */
     if (loop->counter != NO_COUNTER)
         set_incoming(activation, head, loop->counter, counter_range(activation, loop));
-    loop->phase = has_facts_to_lose(activation, loop) ? WIDENING : CONCLUDING;
-    if (loop->phase == CONCLUDING)
-        return;
-    for (uint32_t i = 0; i < head->parameter_count; i++)
+    loop->summary = activation->summary;
+    choose_phase(activation, loop);
+    for (uint32_t i = 0; loop->phase != CONCLUDING && i < head->parameter_count; i++)
         fact_assign(activation->context, &activation->loop_starts[head->first_parameter + i],
                     incoming_of(activation, head)[i]);
-    loop->summary = activation->summary;
-    activation->summary = NULL;
 }
 
 /* Whether the last pass has changed a buffer that is older than the loop. */
@@ -212,12 +239,15 @@ static bool widen_head(Activation *activation, OpenLoop *loop)
         Fact before = activation->facts[node_parameters(activation->code, head).items[i]];
         bool is_counter = i == loop->counter;
         Fact after = is_counter ? before : incoming_of(activation, head)[i];
-        widened[i] = merge_facts(solver, fact_widen, parameter_type(activation->code, head, i),
-                                 before, after);
+        const Type *type = parameter_type(activation->code, head, i);
+        widened[i] = merge_facts(solver, fact_widen, type, before, after);
         bool is_same = fact_equal(before, widened[i]);
         has_grown |= !is_same;
         if (is_same ? loop->widenings > MOST_PASSES && !is_counter : is_hopeless)
             widened[i] = UNKNOWN;
+        if (!loop->has_overshot && !fact_is_same(before, widened[i]))
+            loop->has_overshot =
+                !fact_equal(widened[i], fact_join_as(solver->context, type, before, after));
     }
     has_grown |= has_changed_buffers(solver, loop);
     for (uint32_t i = 0; has_grown && i < head->parameter_count; i++)
@@ -332,8 +362,24 @@ static bool start_widening(Activation *activation, OpenLoop *loop)
         return false;
     }
     stop_following(activation, loop);
-    if (loop->phase == WIDENING)
-        widen_sums(activation, loop);
+    if (loop->phase != CONCLUDING && widen_sums(activation, loop)) {
+        loop->has_overshot = true;
+        choose_phase(activation, loop);
+    }
+    return true;
+}
+
+/* After a pass that joined or widened. Returns false if that pass has covered every iteration. */
+static bool continue_widening(Activation *activation, OpenLoop *loop)
+{
+    if (widen_head(activation, loop)) {
+        choose_phase(activation, loop);
+    } else if (loop->phase == WIDENING) {
+        narrow_head(activation, loop);
+    } else {
+        note_if_endless(activation, loop);
+        return false;
+    }
     return true;
 }
 
@@ -350,12 +396,11 @@ static bool prepare_next_pass(Activation *activation, OpenLoop *loop)
         return true;
     }
     solver->join_fuel -= cost;
-    if (loop->phase == FOLLOWING && was_left(loop))
+    if (loop->phase != FOLLOWING)
+        return continue_widening(activation, loop);
+    if (was_left(loop))
         return start_widening(activation, loop);
-    if (loop->phase == FOLLOWING)
-        stop_following(activation, loop);
-    else if (!widen_head(activation, loop))
-        narrow_head(activation, loop);
+    stop_following(activation, loop);
     return true;
 }
 

@@ -4,7 +4,9 @@
  * an edge has made pending. At the end of a loop it has a choice. If every branch so far was
  * decided, it *follows* the back edge as an execution would, which takes fuel. Otherwise it widens
  * the head's facts until they hold, narrows them, and makes one last pass that covers every later
- * iteration. Calls are solved on their own arguments in the same way.
+ * iteration. Facts that hold without being widened past a join need neither of those two steps, so
+ * most nests take a number of passes that does not multiply with their depth. Calls are solved on
+ * their own arguments in the same way.
  *
  * Whatever it sees is joined into the function's summary, which is what the rewriter reads. */
 #pragma once

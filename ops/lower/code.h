@@ -96,7 +96,8 @@ typedef struct Node {
     bool is_slow_nest;
     /* It dominates the blocks from itself up to this one, and perhaps others. */
     uint32_t dominated_end;
-    /* If its only way in is a branch: the condition, and on which side of it the block lies. */
+    /* If its only way in, back edges aside, is a branch: the condition, and on which side of it the
+     * block lies. */
     Slot guard;
     bool guard_holds;
     ExitKind exit;

@@ -14,6 +14,13 @@ static void nest_loops(Context *context, Node *nodes, uint32_t count)
     }
 }
 
+/* What held when such a loop was entered holds in all of its iterations. A counted loop needs no
+ * guard, as the range of its counter says as much. */
+static bool repeats_loop_of_branches(const Node *nodes, uint32_t from, uint32_t target)
+{
+    return target <= from && !nodes[target].is_irreducible && !nodes[target].counter.index;
+}
+
 /* Finds each block's guard, and how far the blocks after it can only be entered by way of it. */
 static void find_scopes(Context *context, Node *nodes, uint32_t count)
 {
@@ -24,6 +31,8 @@ static void find_scopes(Context *context, Node *nodes, uint32_t count)
         is_irreducible |= nodes[from].is_irreducible;
         for (size_t k = 0; k < exit_edge_count(nodes[from].exit); k++) {
             uint32_t target = nodes[from].edges[k].target;
+            if (repeats_loop_of_branches(nodes, from, target))
+                continue;
             nodes[target].guard = is_entered[target] ? 0 : nodes[from].condition;
             nodes[target].guard_holds = k == 0;
             is_entered[target] = true;

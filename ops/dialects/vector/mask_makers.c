@@ -102,15 +102,26 @@ Extent enabled_lanes(Rule *rule, const Value *mask, size_t axis, Extent lanes)
     return fixed ? extent_of(op_integers(fixed, "mask_dim_sizes").items[axis]) : lanes;
 }
 
+/* Whether a bound is known to cut some lanes off. Otherwise all lanes are equally well known. */
+static bool has_known_cut(const Type *type, Integers bounds)
+{
+    for (size_t axis = 0; axis < bounds.count; axis++)
+        if (bounds.items[axis] != DYNAMIC && bounds.items[axis] != extent_along(type, axis))
+            return true;
+    return false;
+}
+
 static void infer_box(Eval *eval)
 {
     const Type *type = op_type(eval->op);
     Integers bounds = static_bounds(eval);
     int64_t count = type_element_count(type);
-    Fact lanes[MAX_TRACKED_ELEMENTS] = {lane_of_part(eval, bounds, (MixedList){0})};
+    Fact lanes[MAX_TRACKED_ELEMENTS];
+    lanes[0] = lane_of_part(eval, bounds, (MixedList){0});
     bool is_uniform = lanes[0].kind == FACT_WORD;
     if (!is_uniform && (type->scalable || count > MAX_TRACKED_ELEMENTS))
         return;
+    is_uniform |= !has_known_cut(type, bounds);
     for (int64_t n = 0; !is_uniform && n < count; n++)
         lanes[n] =
             lane_of_part(eval, bounds, row_position(eval->context, type, axis_count(type), n));
