@@ -106,7 +106,7 @@ void context_prepare_worker(Context *parent, size_t number)
     worker->threads = parent->threads;
 }
 
-static Status catch_failure(Context *context, void (*job)(void *data), void *data)
+Status catch_failure(Context *context, void (*job)(void *data), void *data)
 {
     jmp_buf handler;
     jmp_buf *const outer = context->handler;
@@ -135,30 +135,52 @@ static void make_attempt(void *data)
     it->status = catch_failure(it->context, it->job, it->data);
 }
 
+/* The caller's settings and flags of floating point and of MPFR. */
+typedef struct Arithmetic {
+    femode_t mode;
+    int exceptions;
+    mpfr_exp_t least, most;
+    mpfr_flags_t flags;
+} Arithmetic;
+
+/* Saving the whole floating-point environment would take longer than most queries do. */
+static Arithmetic use_default_arithmetic(void)
+{
+    Arithmetic callers = {.exceptions = fetestexcept(FE_ALL_EXCEPT),
+                          .least = mpfr_get_emin(),
+                          .most = mpfr_get_emax(),
+                          .flags = mpfr_flags_save()};
+    fegetmode(&callers.mode);
+    fesetmode(FE_DFL_MODE);
+    mpfr_set_emin(MPFR_EMIN_DEFAULT);
+    mpfr_set_emax(MPFR_EMAX_DEFAULT);
+    mpfr_clear_flags();
+    return callers;
+}
+
+static void restore_arithmetic(const Arithmetic *callers)
+{
+    mpfr_set_emin(callers->least);
+    mpfr_set_emax(callers->most);
+    mpfr_flags_restore(callers->flags, MPFR_FLAGS_ALL);
+    if (fetestexcept(FE_ALL_EXCEPT) != callers->exceptions) {
+        feclearexcept(FE_ALL_EXCEPT);
+        fesetexcept(callers->exceptions);
+    }
+    fesetmode(&callers->mode);
+}
+
 /* The library works with a large stack, and with the default settings of floating point and of
  * MPFR, whatever the caller's are. */
 static Status attempt_isolated(Attempt outermost)
 {
-    mpfr_exp_t least = mpfr_get_emin();
-    mpfr_exp_t most = mpfr_get_emax();
-    mpfr_flags_t flags = mpfr_flags_save();
-    fenv_t environment;
-    fegetenv(&environment);
-    fesetenv(FE_DFL_ENV);
-    mpfr_set_emin(MPFR_EMIN_DEFAULT);
-    mpfr_set_emax(MPFR_EMAX_DEFAULT);
-    mpfr_clear_flags();
-
+    Arithmetic callers = use_default_arithmetic();
     if (!run_on_large_stack(&outermost.context->stack, make_attempt, &outermost)) {
         outermost.context->failure = (Failure){STATUS_LIMIT, NOWHERE, "out of memory for a stack"};
         outermost.status = STATUS_LIMIT;
     }
     dismiss_helpers(outermost.context);
-
-    mpfr_set_emin(least);
-    mpfr_set_emax(most);
-    mpfr_flags_restore(flags, MPFR_FLAGS_ALL);
-    fesetenv(&environment);
+    restore_arithmetic(&callers);
     return outermost.status;
 }
 

@@ -168,6 +168,8 @@ void context_prepare_worker(Context *parent, size_t number);
 
 /* Runs a job. If it fails, context->failure says why. */
 Status attempt(Context *context, void (*job)(void *data), void *data);
+/* The same for a job that needs neither a large stack nor floating point. It is much quicker. */
+Status catch_failure(Context *context, void (*job)(void *data), void *data);
 _Noreturn void fail(Context *context, Status status, Position position, const char *format, ...)
     PRINTF_LIKE(4);
 _Noreturn void fail_with(Context *context, Status status, Position position, const char *format,

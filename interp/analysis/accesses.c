@@ -1,5 +1,6 @@
-/* A verdict for each access, from what its shape rule demands. The accesses of a function are all
- * judged when the first is asked about. */
+/* A verdict for each access, from what its shape rule demands. All accesses are judged when the
+ * first is asked about. */
+#include "attrs/support/thread_pool.h"
 #include "interp/analysis/relating.h"
 
 /* No address space holds a buffer with a longer axis. Without this, a loop over one that steps by
@@ -43,16 +44,19 @@ static int doubts_of(Context *context, const Function *function, const Step *ste
 
 /* The verdicts of one function. Its relations are started when the facts first fall short. */
 typedef struct Hearing {
-    pleat_analysis *analysis;
-    const Solved *solved;
+    const Host *host;
+    Algebra *algebra;
+    Part *part;
+    Solved *solved;
     Judgement judgement;
 } Hearing;
 
 static Relations *relations_for(Hearing *hearing)
 {
     if (!hearing->judgement.relations) {
-        hearing->judgement.relations = start_relations(hearing->analysis, hearing->solved);
-        hearing->judgement.relations->largest_extent = LARGEST_EXTENT;
+        Relations *relations = hearing->judgement.relations = &hearing->part->relations;
+        relations_start(relations, hearing->host, hearing->solved->function, hearing->algebra);
+        relations->largest_extent = LARGEST_EXTENT;
     }
     return hearing->judgement.relations;
 }
@@ -64,7 +68,7 @@ static void judge_plain_access(Hearing *hearing, const Step *step)
     uint32_t array = step->def->traits & STORES ? 1 : 0;
     for (uint32_t i = array + 1; i < step->operand_count; i++) {
         IndexUse use = {array, i, (int)(i - array - 1)};
-        int doubts = doubts_of(hearing->analysis->context, function, step, use);
+        int doubts = doubts_of(hearing->host->context, function, step, use);
         if (!doubts)
             continue;
         Relations *relations = relations_for(hearing);
@@ -82,16 +86,16 @@ static void judge_plain_access(Hearing *hearing, const Step *step)
 
 static const char *condition_text(const Hearing *hearing)
 {
-    pleat_analysis *analysis = hearing->analysis;
+    Context *context = hearing->host->context;
     const Symbolic *condition = hearing->judgement.condition;
     if (hearing->judgement.standing != MAY_BE_MET || !condition ||
-        symbolic_is_constant(condition) || !name_variables(analysis, condition))
+        symbolic_is_constant(condition) || !name_variables(hearing->judgement.relations, condition))
         return NULL;
-    Temporaries mark = temporaries_mark(analysis->context);
-    Text text = text_in(&analysis->context->scratch);
+    Temporaries mark = temporaries_mark(context);
+    Text text = text_in(&context->scratch);
     put_symbolic(&text, condition);
-    const char *kept = arena_string(&analysis->arena, text_string(&text)).bytes;
-    temporaries_drop(analysis->context, mark);
+    const char *kept = arena_string(&hearing->part->arena, text_string(&text)).bytes;
+    temporaries_drop(context, mark);
     return kept;
 }
 
@@ -99,15 +103,18 @@ static const char *condition_text(const Hearing *hearing)
 static void keep_verdict(const Hearing *hearing, const Step *step)
 {
     static const pleat_access in_bounds = {PLEAT_PROVED};
-    pleat_analysis *analysis = hearing->analysis;
+    Arena *arena = &hearing->part->arena;
+    Solved *solved = hearing->solved;
     Standing standing = hearing->judgement.standing;
-    TableEntry *entry = table_insert(&analysis->arena, &analysis->accesses, KEY_AT(&step->op));
-    if (entry->value)
+    if (!solved->accesses)
+        solved->accesses =
+            NEW_ARRAY(arena, const pleat_access *, solved->function->code->step_count);
+    const pleat_access **place = &solved->accesses[step->op->step - 1];
+    if (*place)
         return;
     pleat_access access = {standing == NEVER_MET ? PLEAT_VIOLATED : PLEAT_OPEN,
                            condition_text(hearing)};
-    entry->value =
-        standing == ALWAYS_MET ? (void *)&in_bounds : COPY_ARRAY(&analysis->arena, &access, 1);
+    *place = standing == ALWAYS_MET ? &in_bounds : COPY_ARRAY(arena, &access, 1);
 }
 
 static void judge_step(Hearing *hearing, const Step *step)
@@ -127,40 +134,46 @@ static void judge_step(Hearing *hearing, const Step *step)
     keep_verdict(hearing, step);
 }
 
-static void judge_function(pleat_analysis *analysis, Solved *solved)
+static void judge_function(Hearing *hearing)
 {
-    const Code *code = solved->function->code;
-    Hearing hearing = {analysis, solved};
+    const Code *code = hearing->solved->function->code;
     for (const Step *step = code->steps; step < code->steps + code->step_count; step++)
         if ((step->kind == STEP_EVALUATE || step->kind == STEP_CAPTURE) && is_access_op(step->op))
-            judge_step(&hearing, step);
-    if (hearing.judgement.relations)
-        finish_relations(analysis);
-    solved->has_verdicts = true;
+            judge_step(hearing, step);
+    relations_finish(&hearing->part->relations);
 }
 
-/* Entering the library costs as much as a small function does, so those that follow come along. */
-static void judge_functions(pleat_analysis *analysis, Solved *first)
+static void judge_part(Context *context, size_t index, void *data)
 {
-    enum { STEPS_AT_ONCE = 4096 };
-    int64_t steps = 0;
-    for (Solved *solved = first; solved < analysis->solved + analysis->solved_count &&
-                                 !solved->has_verdicts && steps < STEPS_AT_ONCE;
-         solved++) {
-        judge_function(analysis, solved);
-        steps += solved->function->code->step_count;
-    }
+    const pleat_analysis *analysis = data;
+    Part *part = &analysis->parts[index];
+    Module view = module_for_worker(analysis->module, context);
+    Host host = analysis->host;
+    host.context = part->arena.context = context;
+    host.module = &view;
+    for (uint32_t i = 0; i < part->functions.count; i++)
+        judge_function(&(Hearing){&host, analysis->algebra, part,
+                                  solved_of(analysis, part->functions.items[i])});
 }
-DEFINE_JOB_2(judge_functions, pleat_analysis *, Solved *)
+
+static void judge_module(void *data)
+{
+    pleat_analysis *analysis = data;
+    /* An earlier attempt may have failed half way. */
+    for (size_t i = 0; i < analysis->part_count; i++)
+        relations_finish(&analysis->parts[i].relations);
+    share_jobs(analysis->context, analysis->part_count, judge_part, analysis);
+    analysis->has_verdicts = true;
+}
 
 static bool verdict_of(pleat_analysis *analysis, const Op *op, pleat_access *access)
 {
     if (!is_access_op(op))
         return false;
-    Solved *solved = (Solved *)solved_around(analysis, op->block);
-    if (!solved->has_verdicts)
-        attempt_relating(analysis, JOB(judge_functions, analysis, solved));
-    const pleat_access *found = table_find(&analysis->accesses, KEY_AT(&op));
+    if (!analysis->has_verdicts)
+        api_attempt(analysis->owner, judge_module, analysis);
+    const pleat_access **accesses = solved_around(analysis, op->block)->accesses;
+    const pleat_access *found = accesses && op->step ? accesses[op->step - 1] : NULL;
     /* One that was never decoded is in a dead block, or in a region that cannot be looked into. */
     *access = found ? *found
                     : (pleat_access){analysis_marks(analysis, op) & WAS_REACHED ? PLEAT_OPEN

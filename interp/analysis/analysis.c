@@ -1,11 +1,5 @@
-/* Solves a module, finds its forwards, and keeps the result. */
+/* Starts, keeps and releases an analysis. */
 #include "interp/analysis/analysis.h"
-
-#include "interp/solver/solver.h"
-#include "ops/eval/dispatch.h"
-
-/* Large constants are kept past their last use until they add up to this. */
-enum { KEPT_BYTES = 4 << 20 };
 
 const Solved *solved_function(pleat_analysis *analysis, const Op *op)
 {
@@ -104,72 +98,6 @@ bool was_let_go(const Function *function, Slot slot)
            function->folded_uses[slot] > 0;
 }
 
-/* Forwards. As in the rewriter, they come from folding each op again on the final facts. */
-
-typedef struct Forwarding {
-    Host host;
-    const Solved *solved;
-} Forwarding;
-STARTS_WITH(Forwarding, host);
-
-static Fact forwarding_known(Host *host, const Value *value)
-{
-    return fact_or_unknown(((Forwarding *)host)->solved->function->summary.facts[value->slot]);
-}
-
-/* The operand that relations have shown a `min` or `max` to give, or NULL. */
-static const Value *chosen_operand(const Function *function, const Step *step)
-{
-    StepDecision decision =
-        function->decisions ? function->decisions[step - function->code->steps] : UNDECIDED;
-    bool is_chosen = decision == ALWAYS_FIRST || decision == ALWAYS_SECOND;
-    return is_chosen && is_op_step(function->code, step)
-               ? step->op->operands[decision == ALWAYS_SECOND]
-               : NULL;
-}
-
-static void forward_results(Forwarding *forwarding, const Step *step)
-{
-    Context *context = forwarding->host.context;
-    const Op *op = step->op;
-    const Summary *summary = &forwarding->solved->function->summary;
-    const Value **forwards = forwarding->solved->forwards;
-    Fact *facts = SCRATCH(context, Fact, op->operand_count + op->result_count + 1);
-    Eval eval = {context, &forwarding->host, op, facts, facts + op->operand_count, 0};
-    for (size_t i = 0; i < op->operand_count; i++)
-        facts[i] = fact_or_unknown(summary->uses[step->first_operand + i]);
-    for (size_t i = 0; i < op->result_count; i++)
-        eval.results[i] = forwarding_known(&forwarding->host, &op->results[i]);
-    for (size_t i = 0; i < op->result_count; i++) {
-        if (fact_is_constant(eval.results[i]))
-            continue;
-        const Value *equal =
-            chosen_operand(forwarding->solved->function, step) ?: fold_result(&eval, i).value;
-        if (equal)
-            forwards[op->results[i].slot] = forwards[equal->slot] ? forwards[equal->slot] : equal;
-    }
-}
-
-static void find_forwards(Solver *solver, const Solved *solved)
-{
-    Forwarding forwarding = {solver->machine.host, solved};
-    forwarding.host.known = forwarding_known;
-    const Code *code = solved->function->code;
-    for (uint32_t i = 0; i < code->step_count; i++) {
-        const Step *step = &code->steps[i];
-        uint8_t marks = solved->function->summary.marks[i];
-        if (chosen_operand(solved->function, step))
-            marks &= ~KEEPS_RESULT;
-        if ((marks & (WAS_REACHED | HAS_FAILED | KEEPS_RESULT)) != WAS_REACHED ||
-            !is_op_step(code, step) || step->kind == STEP_CAPTURE || op_has(step->op, CONSTANT))
-            continue;
-        Temporaries mark = temporaries_mark(solver->context);
-        forward_results(&forwarding, step);
-        temporaries_drop(solver->context, mark);
-    }
-    solver->machine.host.fuel = forwarding.host.fuel;
-}
-
 /* Saves each query the walk out of a deep nest. */
 static void index_regions(pleat_analysis *analysis, Solved *solved)
 {
@@ -179,62 +107,26 @@ static void index_regions(pleat_analysis *analysis, Solved *solved)
             table_insert(&analysis->arena, &analysis->by_op, KEY_AT(&step->op))->value = solved;
 }
 
-static void keep_functions(pleat_analysis *analysis, Solver *solver)
+static void list_functions(pleat_analysis *analysis, FunctionList functions)
 {
-    size_t count = solver->functions.count;
-    analysis->recent = analysis->solved = NEW_ARRAY(&analysis->arena, Solved, count);
-    for (size_t i = 0; i < count; i++) {
-        Function *function = solver->functions.items[i];
+    analysis->recent = analysis->solved = NEW_ARRAY(&analysis->arena, Solved, functions.count);
+    table_reserve(&analysis->arena, &analysis->by_op, functions.count);
+    for (size_t i = 0; i < functions.count; i++) {
         Solved *solved = &analysis->solved[i];
-        *solved = (Solved){function,
-                           NEW_ARRAY(&analysis->arena, const Value *, function->code->slot_count)};
-        table_insert(&analysis->arena, &analysis->by_op, KEY_AT(&function->op))->value = solved;
-        index_regions(analysis, solved);
-        find_forwards(solver, solved);
+        solved->function = functions.items[i];
+        table_insert(&analysis->arena, &analysis->by_op, KEY_AT(&solved->function->op))->value =
+            solved;
     }
+}
+
+static void keep_functions(pleat_analysis *analysis, FunctionList functions)
+{
+    for (size_t i = 0; i < functions.count; i++)
+        index_regions(analysis, &analysis->solved[i]);
     /* Nothing can fail from here on. */
-    for (size_t i = 0; i < count; i++)
-        op_own_extras(analysis->context, solver->functions.items[i]->op)->function = NULL;
-    analysis->solved_count = count;
-}
-
-/* `decisions` is NULL, or has those of each function. */
-static void solve_module(pleat_analysis *analysis, const pleat_call *call, Solver *solver,
-                         uint8_t **decisions)
-{
-    Module *module = analysis->module;
-    solver_start(solver, module, analysis->owner->options.index_bits == 0);
-    solver->spare_bytes = KEPT_BYTES;
-    for (uint32_t i = 0; decisions && i < solver->functions.count; i++)
-        solver->functions.items[i]->decisions = decisions[i];
-    if (call) {
-        Function *entry = find_any_entry(module, call->entry);
-        Algebra *algebra = algebra_new(analysis->context);
-        algebra->respects_wrapping = true;
-        solve_specialised(solver, entry, bind_in_algebra(algebra, module, entry, call, 1, false));
-        analysis->entry = entry;
-        analysis->algebra = algebra->names.count > 0 ? algebra : NULL;
-    }
-    solve_remaining(solver);
-}
-
-/* Where relations show a value to be a constant, the solver must draw the consequences. */
-static void apply_relations(pleat_analysis *analysis, const pleat_call *call, Solver *solver)
-{
-    FunctionList functions = solver->functions;
-    bool has_constant = false;
-    for (uint32_t i = 0; i < functions.count; i++)
-        has_constant |=
-            decide_by_relations(&solver->machine.host, functions.items[i], analysis->algebra);
-    if (!has_constant)
-        return;
-    uint8_t **decisions = SCRATCH(analysis->context, uint8_t *, functions.count);
-    for (uint32_t i = 0; i < functions.count; i++) {
-        decisions[i] = functions.items[i]->decisions;
-        functions.items[i]->decisions = NULL;
-    }
-    solver_finish(solver);
-    solve_module(analysis, call, solver, decisions);
+    for (size_t i = 0; i < functions.count; i++)
+        op_own_extras(analysis->context, functions.items[i]->op)->function = NULL;
+    analysis->solved_count = functions.count;
 }
 
 static void analyze_module(pleat_module *handle, const pleat_call *call, Solver *solver,
@@ -247,11 +139,13 @@ static void analyze_module(pleat_module *handle, const pleat_call *call, Solver 
     *analysis = (pleat_analysis){owner, context, module, .arena.context = context};
     analysis->handle = handle;
     analysis->fold_count = handle->fold_count;
-    solve_module(analysis, call, solver, NULL);
-    apply_relations(analysis, call, solver);
+    solver_start(solver, module, owner->options.index_bits == 0);
+    FunctionList functions = solver->functions;
+    list_functions(analysis, functions);
+    solve_parts(analysis, call, solver);
     analysis->host = (Host){context, module, .is_folding = true, .vscale = 1,
                             .demands_portability = solver->machine.host.demands_portability};
-    keep_functions(analysis, solver);
+    keep_functions(analysis, functions);
 }
 DEFINE_JOB_4(analyze_module, pleat_module *, const pleat_call *, Solver *, pleat_analysis **)
 
@@ -275,7 +169,11 @@ void pleat_analysis_release(pleat_analysis *analysis)
         return;
     for (size_t i = 0; i < analysis->solved_count; i++)
         function_forget(analysis->context, analysis->solved[i].function);
-    analysis->solved_count = 0;
+    for (size_t i = 0; i < analysis->part_count; i++) {
+        relations_finish(&analysis->parts[i].relations);
+        arena_free(&analysis->parts[i].arena);
+    }
+    analysis->solved_count = analysis->part_count = 0;
     analysis->handle = NULL;
     relations_finish(&analysis->relations);
     arena_free(&analysis->arena);

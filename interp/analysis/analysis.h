@@ -6,6 +6,7 @@
 
 #include "interp/api/api.h"
 #include "interp/relations/relations.h"
+#include "interp/solver/solver.h"
 
 typedef struct Solved {
     /* With its code and its summary. */
@@ -14,8 +15,18 @@ typedef struct Solved {
     const Value **forwards;
     /* Made on demand: see graph.h. */
     const struct FlowGraph *graph;
-    bool has_verdicts;
+    /* By the step of each op that has been judged. NULL if there is none. */
+    const pleat_access **accesses;
 } Solved;
+
+/* Functions that share no counted fact with any others, so that a thread can work on them. */
+typedef struct Part {
+    FunctionList functions;
+    /* Holds their forwards and verdicts. */
+    Arena arena;
+    /* Those of the function that is being judged. */
+    Relations relations;
+} Part;
 
 struct pleat_analysis {
     pleat_context *owner;
@@ -27,6 +38,8 @@ struct pleat_analysis {
     Solved *solved;
     size_t solved_count;
     Table by_op;
+    Part *parts;
+    size_t part_count;
     /* The last one that was looked up. */
     const Solved *recent;
     /* The function that was given arguments, if any. */
@@ -39,8 +52,7 @@ struct pleat_analysis {
     /* See relating.h. `related` is the function whose relations may be asked further, or NULL. */
     Relations relations;
     const Solved *related;
-    /* The pleat_access of each op that has been judged. */
-    Table accesses;
+    bool has_verdicts;
     /* It is stale once the module's `fold_count` differs from this one. */
     pleat_module *handle;
     unsigned fold_count;
@@ -51,6 +63,15 @@ struct pleat_analysis {
 bool analysis_is_current(pleat_analysis *analysis);
 bool analysis_has_op(pleat_analysis *analysis, const pleat_op *op);
 bool analysis_has_value(pleat_analysis *analysis, const pleat_value *value);
+
+/* Solves the functions that the analysis has listed, with a solver that has just been started. */
+void solve_parts(pleat_analysis *analysis, const pleat_call *call, Solver *solver);
+
+/* Any thread may ask this. */
+INLINE Solved *solved_of(const pleat_analysis *analysis, const Function *function)
+{
+    return table_find(&analysis->by_op, KEY_AT(&function->op));
+}
 
 /* The function of an isolated op with a body, or else the innermost one around the op. */
 const Solved *solved_function(pleat_analysis *analysis, const Op *op);

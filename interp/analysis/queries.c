@@ -283,5 +283,9 @@ const char *pleat_value_describe(pleat_analysis *analysis, const pleat_value *va
     if (!analysis_has_value(analysis, value))
         return NULL;
     Query query = query_of(analysis, value);
+    const Solved *solved = solved_around(analysis, value_block(query.value));
+    if (query.fact.kind == FACT_UNKNOWN && !solved->forwards[query.value->slot] &&
+        !was_let_go(solved->function, query.value->slot))
+        return "";
     return api_lend(analysis->owner, write_description, &query);
 }

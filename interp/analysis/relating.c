@@ -4,17 +4,26 @@
 #include "interp/api/symbols.h"
 #include "ops/ir/cfg.h"
 
-Relations *start_relations(pleat_analysis *analysis, const Solved *solved)
-{
-    finish_relations(analysis);
-    relations_start(&analysis->relations, &analysis->host, solved->function, analysis->algebra);
-    return &analysis->relations;
-}
-
-void finish_relations(pleat_analysis *analysis)
+static void finish_relations(pleat_analysis *analysis)
 {
     relations_finish(&analysis->relations);
     analysis->related = NULL;
+}
+
+/* There is room for the relations of only one function at a time. */
+static void start_relations(pleat_analysis *analysis, const Solved *solved)
+{
+    finish_relations(analysis);
+    relations_start(&analysis->relations, &analysis->host, solved->function, analysis->algebra);
+}
+
+/* Relations that a failure has left half made are dropped. */
+static pleat_status attempt_relating(pleat_analysis *analysis, void (*job)(void *data), void *data)
+{
+    pleat_status status = api_attempt(analysis->owner, job, data);
+    if (status != PLEAT_OK)
+        finish_relations(analysis);
+    return status;
 }
 
 /* Names. */
@@ -35,15 +44,15 @@ String quantity_name(Arena *arena, const Value *value, int axis)
     return text_string(&text);
 }
 
-bool name_variables(pleat_analysis *analysis, const Symbolic *a)
+bool name_variables(Relations *relations, const Symbolic *a)
 {
     for (uint32_t i = 0; i < a->count; i++)
-        if (!name_variables(analysis, a->parts[i].of))
+        if (!name_variables(relations, a->parts[i].of))
             return false;
     if (!variable_of(a) || a->name.length > 0)
         return true;
     SlotQuantity quantity = variable_of(a)->quantity;
-    const Value *value = value_in_slot(&analysis->relations, quantity.slot);
+    const Value *value = value_in_slot(relations, quantity.slot);
     if (value)
         ((Symbolic *)a)->name = quantity_name(a->algebra->arena, value, quantity.axis);
     return a->name.length > 0;
@@ -222,13 +231,4 @@ pleat_status pleat_find_bound(pleat_analysis *analysis, const pleat_op *at,
 {
     *bound = (pleat_bound){0};
     return attempt_relating(analysis, JOB(find_bound, analysis, op_of(at), request, bound));
-}
-
-/* Relations that a failure has left half made are dropped. */
-pleat_status attempt_relating(pleat_analysis *analysis, void (*job)(void *data), void *data)
-{
-    pleat_status status = api_attempt(analysis->owner, job, data);
-    if (status != PLEAT_OK)
-        finish_relations(analysis);
-    return status;
 }

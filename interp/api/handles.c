@@ -25,9 +25,10 @@ DEFINE_JOB_2(find_shown_source, const pleat_module *, const Source **)
 
 pleat_source pleat_module_source(const pleat_module *module)
 {
-    const Source *source = NULL;
-    if (module->source)
-        api_attempt(module->owner, JOB(find_shown_source, module, &source));
+    const Source *source = module->source;
+    if (source && source->listing &&
+        api_attempt(module->owner, JOB(find_shown_source, module, &source)) != PLEAT_OK)
+        source = NULL;
     if (!source)
         return (pleat_source){"", "", 0, 1};
     return (pleat_source){source->name, source->text.bytes, source->text.length,
@@ -296,7 +297,7 @@ static pleat_place place_of(Context *context, Position position)
 {
     Place place = {0};
     if (position != NOWHERE)
-        attempt(context, JOB(find_place, context, position, &place));
+        catch_failure(context, JOB(find_place, context, position, &place));
     return (pleat_place){place.file, place.line, place.column, place.line_text.bytes,
                          place.line_text.length};
 }

@@ -52,7 +52,7 @@ void answer_clear(Context *context, const Function *function, Answer *answer)
     answer->is_valid = false;
 }
 
-void function_forget_code(Context *context, Function *function)
+static void forget_summary(Context *context, Function *function)
 {
     const Code *code = function->code;
     if (code)
@@ -60,12 +60,26 @@ void function_forget_code(Context *context, Function *function)
                       (size_t)code->slot_count + code->operand_count);
     block_free(context, function->summary.facts);
     block_free(context, function->use_counts);
+    function->summary = (Summary){0};
+    function->use_counts = NULL;
+}
+
+void function_forget_facts(Context *context, Function *function)
+{
+    forget_summary(context, function);
+    answer_clear(context, function, &function->general);
+    answer_clear(context, function, &function->latest);
+    function->takes_any_arguments = function->is_externally_callable;
+    function->was_recorded = function->has_general_answer = false;
+}
+
+void function_forget_code(Context *context, Function *function)
+{
+    forget_summary(context, function);
     block_free(context, function->live_ranges);
     block_free(context, function->decisions);
     block_free(context, function->code);
     routine_free(context, function->routine);
-    function->summary = (Summary){0};
-    function->use_counts = NULL;
     function->live_ranges = NULL;
     function->decisions = NULL;
     function->code = NULL;

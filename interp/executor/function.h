@@ -70,6 +70,8 @@ typedef struct Function {
     bool was_recorded, has_general_answer, was_rewritten;
     /* Rewriting has found out more than the solver knew, so it is worth solving afresh. */
     bool may_fold_further;
+    /* Of a component's representative: an analysis must solve the component again. */
+    bool is_outdated;
     Answer general, latest;
     /* Union-find over the call graph. A component's representative holds the component's batch. */
     struct Function *component_link;
@@ -103,6 +105,8 @@ const Code *function_code(Module *module, Function *function);
 void function_start_summary(Module *module, Function *function);
 void answer_clear(Context *context, const Function *function, Answer *answer);
 
+/* Leaves it ready to be solved again, with the code and the decisions that it has. */
+void function_forget_facts(Context *context, Function *function);
 /* Frees all that depends on the function's ops, as is needed once they change. */
 void function_forget_code(Context *context, Function *function);
 /* The same, and its answers. */

@@ -190,6 +190,15 @@ void narrow_sums(Activation *activation, const OpenLoop *loop);
 
 /* Sharpens the facts that a condition tests, for as long as the current block dominates. */
 void assume_from_here(Activation *activation, Slot condition, bool holds);
+
+/* Makes the block the current one, and assumes what holds whenever it is entered. */
+INLINE void assume_guard(Activation *activation, const Node *node)
+{
+    activation->node = node;
+    if (node->guard)
+        assume_from_here(activation, node->guard, node->guard_holds);
+}
+
 /* False only if assuming the condition would tell nothing about any of these. */
 bool may_sharpen(const Code *code, Slot condition, Slots slots);
 /* Takes back all but the first `count` assumptions. */

@@ -417,6 +417,9 @@ bool repeat_loop(Activation *activation)
         leave_assumptions(activation, loop->head);
         set_pending(activation, loop->head, true);
         is_over = !prepare_next_pass(activation, loop);
+        /* The head also dominates the blocks that its loop is left for. */
+        if (is_over)
+            assume_guard(activation, head_of(activation, loop));
     }
     temporaries_drop(activation->context, mark);
     start_pass(activation->solver, loop);

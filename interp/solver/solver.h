@@ -26,6 +26,11 @@ typedef struct SolverObserver {
     void (*before_inference)(Eval *eval, const OpDef *def);
 } SolverObserver;
 
+/* All that a solver may use up. Its fields of these names say what each is for. */
+typedef struct Fuel {
+    int64_t path, join, kernel, spare_bytes;
+} Fuel;
+
 typedef struct Solver {
     /* Its host is the solver's. The machine itself runs the regions of kernels. */
     Machine machine;
@@ -49,8 +54,8 @@ typedef struct Solver {
     unsigned depth;
     /* The steps left for following loops and calls, and those left for reaching fixpoints. */
     int64_t path_fuel, join_fuel;
-    /* Its share of the module's fuel is in proportion to this many bytes of text. */
-    int64_t bytes;
+    /* What it started with. */
+    Fuel given;
     /* If path fuel ran out, a lower bound on how much was needed. */
     int64_t least_wanted;
     /* How many bytes of large constants may still be kept past their last use. */
@@ -75,9 +80,14 @@ STARTS_WITH(Solver, machine);
 void solver_start(Solver *solver, Module *module, bool demands_portability);
 void solver_finish(Solver *solver);
 
+Fuel solver_fuel(const Solver *solver);
+void solver_give_fuel(Solver *solver, Fuel fuel);
+
 /* Starts a solver with no functions, and with the fuel for `bytes` of the module. To finish it,
  * finish only its machine. */
 void solver_start_share(Solver *part, Module *view, const Solver *whole, int64_t bytes);
+/* Adds all the fuel that the whole has left to that of a part which has just been started. */
+void solver_lend_fuel(const Solver *whole, Solver *part);
 /* Charges the whole for the fuel that a part has used, and adds the part's `kept_ops`. */
 void solver_charge(Solver *whole, const Solver *part);
 

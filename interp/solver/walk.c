@@ -121,7 +121,7 @@ static void take_exit(Activation *activation, const Node *node)
 static void solve_node(Activation *activation, uint32_t index)
 {
     Solver *solver = activation->solver;
-    const Node *node = activation->node = &activation->code->nodes[index];
+    const Node *node = &activation->code->nodes[index];
     Temporaries mark = temporaries_mark(activation->context);
     Fact *incoming = incoming_of(activation, node);
     stop_if_cancelled(activation->context);
@@ -133,8 +133,7 @@ static void solve_node(Activation *activation, uint32_t index)
         define_slot(activation, node_parameters(activation->code, node).items[i], incoming[i]);
         fact_assign(activation->context, &incoming[i], UNREACHED);
     }
-    if (node->guard)
-        assume_from_here(activation, node->guard, node->guard_holds);
+    assume_guard(activation, node);
     solve_steps(activation, node);
     take_exit(activation, node);
     temporaries_drop(activation->context, mark);
