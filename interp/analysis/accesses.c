@@ -104,17 +104,13 @@ static void keep_verdict(const Hearing *hearing, const Step *step)
 {
     static const pleat_access in_bounds = {PLEAT_PROVED};
     Arena *arena = &hearing->part->arena;
-    Solved *solved = hearing->solved;
     Standing standing = hearing->judgement.standing;
-    if (!solved->accesses)
-        solved->accesses =
-            NEW_ARRAY(arena, const pleat_access *, solved->function->code->step_count);
-    const pleat_access **place = &solved->accesses[step->op->step - 1];
-    if (*place)
+    TableEntry *entry = table_insert(arena, &hearing->solved->accesses, KEY_AT(&step->op));
+    if (entry->value)
         return;
     pleat_access access = {standing == NEVER_MET ? PLEAT_VIOLATED : PLEAT_OPEN,
                            condition_text(hearing)};
-    *place = standing == ALWAYS_MET ? &in_bounds : COPY_ARRAY(arena, &access, 1);
+    entry->value = standing == ALWAYS_MET ? (void *)&in_bounds : COPY_ARRAY(arena, &access, 1);
 }
 
 static void judge_step(Hearing *hearing, const Step *step)
@@ -172,8 +168,8 @@ static bool verdict_of(pleat_analysis *analysis, const Op *op, pleat_access *acc
         return false;
     if (!analysis->has_verdicts)
         api_attempt(analysis->owner, judge_module, analysis);
-    const pleat_access **accesses = solved_around(analysis, op->block)->accesses;
-    const pleat_access *found = accesses && op->step ? accesses[op->step - 1] : NULL;
+    const pleat_access *found =
+        table_find(&solved_around(analysis, op->block)->accesses, KEY_AT(&op));
     /* One that was never decoded is in a dead block, or in a region that cannot be looked into. */
     *access = found ? *found
                     : (pleat_access){analysis_marks(analysis, op) & WAS_REACHED ? PLEAT_OPEN

@@ -15,8 +15,8 @@ typedef struct Solved {
     const Value **forwards;
     /* Made on demand: see graph.h. */
     const struct FlowGraph *graph;
-    /* By the step of each op that has been judged. NULL if there is none. */
-    const pleat_access **accesses;
+    /* The pleat_access of each op that has been judged. */
+    Table accesses;
 } Solved;
 
 /* Functions that share no counted fact with any others, so that a thread can work on them. */

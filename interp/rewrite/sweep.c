@@ -49,12 +49,23 @@ static Value *pooled_constant(Rewrite *rewrite, Pool *pool, const Op *user, cons
     return constant;
 }
 
+/* Whether it only hides static extents, as the op does that build_cast makes in any dialect. */
+static bool casts_to_dynamic(const Op *op)
+{
+    if (op->operand_count != 1 || type_is_static(op_type(op)))
+        return false;
+    const Type *from = op->operands[0]->type;
+    const Dialect *dialect = op->info->dialect;
+    bool is_cast =
+        op_has(op, CASTS) || (dialect && dialect->cast_op && op_is(op, dialect->cast_op));
+    return is_cast && type_is_static(from) && from->element == op_type(op)->element;
+}
+
 /* A constant of a dynamic type is a constant op and a cast. */
 static bool is_constant_op(const Value *value)
 {
     const Op *op = value_definition(value);
-    if (op && op->operand_count == 1 && op_has(op, CASTS) && !type_is_static(value->type) &&
-        type_is_static(op->operands[0]->type))
+    if (op && casts_to_dynamic(op))
         op = value_definition(op->operands[0]);
     return op && op_has(op, CONSTANT);
 }

@@ -149,10 +149,12 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.pleat, options.llvm, options.runs, Path(scratch))
+        heading("Module", "`mlir-opt`", "`pleat analyze`", "With `--json`")
+        for source in options.analyze or (Path(bench.write(maker, options.size, options.seed))
+                                          for maker in modules.ANALYZED_MAKERS
+                                          if chosen(maker.__name__)):
+            bench.analyze(source)
         if options.analyze:
-            heading("Module", "`mlir-opt`", "`pleat analyze`", "With `--json`")
-            for source in options.analyze:
-                bench.analyze(source)
             return
         heading("Module", "`pleat fold`", "`mlir-opt`", "Speed-up")
         folds = {maker.__name__: bench.fold(maker, options.size, options.seed)

@@ -218,6 +218,53 @@ def lowered(random: Random, size: float) -> Iterator[str]:
 }}"""
 
 
+def tiled_stencil(random: Random, name: str) -> Iterator[str]:
+    """Two levels of tiles over a tensor of unknown size, with a mask for what is left over."""
+    tensor, loops = "tensor<?x?xf32>", []
+    outer = [random.choice([32, 48, 64, 128]) for _ in range(2)]
+    inner = [random.choice([2, 4, 8]) for _ in range(2)]
+    lanes, mask = (f"vector<{inner[0]}x{inner[1]}x{element}>" for element in ("f32", "i1"))
+    yield f"func.func @{name}(%in0: {tensor}, %weight: {lanes}) -> {tensor} {{"
+    for number in sorted({0, 1, *outer, *inner}):
+        yield f"  %c{number} = arith.constant {number} : index"
+    yield "  %pad = arith.constant 0.0 : f32"
+    for axis in range(2):
+        yield f"  %n0_{axis} = tensor.dim %in0, %c{axis} : {tensor}"
+    yield f"  %out0 = tensor.empty(%n0_0, %n0_1) : {tensor}"
+    for level, tiles in enumerate((outer, inner)):
+        carried = f"%out{level}"
+        for axis, tile in enumerate(tiles):
+            at = f"{level}_{axis}"
+            yield (f"  %r{at} = scf.for %i{at} = %c0 to %n{at} step %c{tile}"
+                   f" iter_args(%t{at} = {carried}) -> {tensor} {{")
+            yield (f"  %n{level + 1}_{axis} = affine.min"
+                   f" affine_map<(i)[n] -> (n - i, {tile})>(%i{at})[%n{at}]")
+            carried = f"%t{at}"
+        where = f"[%i{level}_0, %i{level}_1] [%n{level + 1}_0, %n{level + 1}_1] [1, 1] : {tensor}"
+        yield f"  %in{level + 1} = tensor.extract_slice %in{level}{where} to {tensor}"
+        yield f"  %out{level + 1} = tensor.extract_slice {carried}{where} to {tensor}"
+        loops.append((level, f"{carried}{where}"))
+    yield f"""  %mask = vector.create_mask %n2_0, %n2_1 : {mask}
+  %read = vector.transfer_read %in2[%c0, %c0], %pad, %mask : {tensor}, {lanes}
+  %scaled = arith.mulf %read, %weight : {lanes}
+  %r2_0 = vector.transfer_write %scaled, %out2[%c0, %c0], %mask : {lanes}, {tensor}"""
+    for level, target in reversed(loops):
+        yield f"  %put{level} = tensor.insert_slice %r{level + 1}_0 into {target} into {tensor}"
+        yield f"  scf.yield %put{level} : {tensor}\n  }}\n  scf.yield %r{level}_1 : {tensor}\n  }}"
+    yield f"  return %r0_0 : {tensor}\n}}"
+
+
+def tiles(random: Random, size: float) -> Iterator[str]:
+    """3,000 functions on tensors of unknown size, in two levels of tiles and masked vectors"""
+    for index in range(int(3_000 * size)):
+        yield from tiled_stencil(random, f"f{index}")
+
+
+def tiles_of_blocks(random: Random, size: float) -> Iterator[str]:
+    """The same with their loops lowered to blocks"""
+    return tiles(random, size)
+
+
 def tosa_layers(random: Random, size: float) -> Iterator[str]:
     """1,000 functions of ten TOSA convolutions, each with a bias and a clamp"""
     for index in range(int(1_000 * size)):
@@ -294,11 +341,14 @@ def bytecode_weights(random: Random, size: float) -> Iterator[str]:
 
 BYTECODE_MAKERS: list[Maker] = [bytecode_ops, bytecode_weights]
 MAKERS: list[Maker] = [example, many_functions, one_function, many_blocks, generic_form, shapes,
-                       control_flow, affine_nests, loops_of_blocks, lowered, tosa_layers,
-                       small_modules, kept_text, wide_integers, dense_hex, dense_decimal, weights]
+                       control_flow, affine_nests, loops_of_blocks, tiles, tiles_of_blocks, lowered,
+                       tosa_layers, small_modules, kept_text, wide_integers, dense_hex,
+                       dense_decimal, weights]
+ANALYZED_MAKERS: list[Maker] = [many_functions, control_flow, affine_nests, tiles, tiles_of_blocks]
 # What `mlir-opt` is given, where it cannot read the module itself.
 PEER_MAKERS: dict[Maker, Maker] = {kept_text: kept_text_for_peer}
 # The passes that make the module out of its maker's text.
 PREPARATIONS: dict[Maker, list[str]] = {
+    tiles_of_blocks: ["-lower-affine", "-convert-scf-to-cf"],
     lowered: ["-convert-linalg-to-loops", "-convert-scf-to-cf", "-convert-to-llvm",
               "-reconcile-unrealized-casts"]}

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 COUNT = 1200
-COMMANDS = [["fold"], ["fold", "--locations"], ["fmt", "--generic"]]
+COMMANDS = [["fold"], ["fold", "--locations"], ["fmt", "--generic"], ["analyze"]]
 
 PRELUDE = """#shared = dense<[1, 2, 3, 4]> : tensor<4xi32>
 #map = affine_map<(d0) -> (d0 * 2 + 1)>
