@@ -136,20 +136,20 @@ static void make_attempt(void *data)
 }
 
 /* The caller's settings and flags of floating point and of MPFR. */
-typedef struct Arithmetic {
+typedef struct ArithmeticState {
     femode_t mode;
     int exceptions;
     mpfr_exp_t least, most;
     mpfr_flags_t flags;
-} Arithmetic;
+} ArithmeticState;
 
 /* Saving the whole floating-point environment would take longer than most queries do. */
-static Arithmetic use_default_arithmetic(void)
+static ArithmeticState use_default_arithmetic(void)
 {
-    Arithmetic callers = {.exceptions = fetestexcept(FE_ALL_EXCEPT),
-                          .least = mpfr_get_emin(),
-                          .most = mpfr_get_emax(),
-                          .flags = mpfr_flags_save()};
+    ArithmeticState callers = {.exceptions = fetestexcept(FE_ALL_EXCEPT),
+                               .least = mpfr_get_emin(),
+                               .most = mpfr_get_emax(),
+                               .flags = mpfr_flags_save()};
     fegetmode(&callers.mode);
     fesetmode(FE_DFL_MODE);
     mpfr_set_emin(MPFR_EMIN_DEFAULT);
@@ -158,7 +158,7 @@ static Arithmetic use_default_arithmetic(void)
     return callers;
 }
 
-static void restore_arithmetic(const Arithmetic *callers)
+static void restore_arithmetic(const ArithmeticState *callers)
 {
     mpfr_set_emin(callers->least);
     mpfr_set_emax(callers->most);
@@ -174,7 +174,7 @@ static void restore_arithmetic(const Arithmetic *callers)
  * MPFR, whatever the caller's are. */
 static Status attempt_isolated(Attempt outermost)
 {
-    Arithmetic callers = use_default_arithmetic();
+    ArithmeticState callers = use_default_arithmetic();
     if (!run_on_large_stack(&outermost.context->stack, make_attempt, &outermost)) {
         outermost.context->failure = (Failure){STATUS_LIMIT, NOWHERE, "out of memory for a stack"};
         outermost.status = STATUS_LIMIT;

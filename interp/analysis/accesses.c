@@ -46,7 +46,7 @@ static int doubts_of(Context *context, const Function *function, const Step *ste
 typedef struct Hearing {
     const Host *host;
     Algebra *algebra;
-    Part *part;
+    SolvedPart *part;
     Solved *solved;
     Judgement judgement;
 } Hearing;
@@ -142,7 +142,7 @@ static void judge_function(Hearing *hearing)
 static void judge_part(Context *context, size_t index, void *data)
 {
     const pleat_analysis *analysis = data;
-    Part *part = &analysis->parts[index];
+    SolvedPart *part = &analysis->parts[index];
     Module view = module_for_worker(analysis->module, context);
     Host host = analysis->host;
     host.context = part->arena.context = context;

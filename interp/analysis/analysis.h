@@ -20,13 +20,13 @@ typedef struct Solved {
 } Solved;
 
 /* Functions that share no counted fact with any others, so that a thread can work on them. */
-typedef struct Part {
+typedef struct SolvedPart {
     FunctionList functions;
     /* Holds their forwards and verdicts. */
     Arena arena;
     /* Those of the function that is being judged. */
     Relations relations;
-} Part;
+} SolvedPart;
 
 struct pleat_analysis {
     pleat_context *owner;
@@ -38,7 +38,7 @@ struct pleat_analysis {
     Solved *solved;
     size_t solved_count;
     Table by_op;
-    Part *parts;
+    SolvedPart *parts;
     size_t part_count;
     /* The last one that was looked up. */
     const Solved *recent;

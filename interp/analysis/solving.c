@@ -109,7 +109,7 @@ static void solve_part(Solver *solver, size_t index, void *data)
 {
     const PartSolving *solving = data;
     pleat_analysis *analysis = solving->analysis;
-    Part *part = &analysis->parts[index];
+    SolvedPart *part = &analysis->parts[index];
     part->functions = solver->functions;
     part->arena.context = solver->context;
     Fuel fuel = solver_fuel(solver);
@@ -164,7 +164,7 @@ void solve_parts(pleat_analysis *analysis, const pleat_call *call, Solver *solve
     Batches batches = {0};
     if (!call)
         batches = cut_into_batches(solver, solver->functions.items[0], &analysis->arena);
-    analysis->parts = NEW_ARRAY(&analysis->arena, Part, batches.count + 1);
+    analysis->parts = NEW_ARRAY(&analysis->arena, SolvedPart, batches.count + 1);
     analysis->part_count = batches.count + 1;
     work_on_batches(solver, batches, solve_part, &solving);
     solve_part(solver, batches.count, &solving);

@@ -688,7 +688,7 @@ bool proves(Relations *relations, Point point, const Symbolic *condition)
     return holds(NEW_SEARCH(relations, point), condition);
 }
 
-static bool is_same_question(const Question *a, const Question *b)
+static bool is_same_question(const BoundQuestion *a, const BoundQuestion *b)
 {
     return a->subject == b->subject && a->sign == b->sign && a->least == b->least &&
            a->point.branches == b->point.branches && a->point.assertions == b->point.assertions;
@@ -698,8 +698,8 @@ bool proves_at_least(Relations *relations, Point point, int sign, const Symbolic
 {
     if (!a)
         return false;
-    Question question = {a, point, least, sign};
-    Question *recent = &relations->questions[(2 * a->number + (sign > 0)) % RECENT_QUESTIONS];
+    BoundQuestion question = {a, point, least, sign};
+    BoundQuestion *recent = &relations->questions[(2 * a->number + (sign > 0)) % RECENT_QUESTIONS];
     if (is_same_question(recent, &question))
         return recent->is_proved;
     question.is_proved = is_at_least(NEW_SEARCH(relations, point), sign, a, least);

@@ -122,13 +122,13 @@ typedef struct Judgement {
 } Judgement;
 
 /* Whether `sign * subject >= least` at a point. */
-typedef struct Question {
+typedef struct BoundQuestion {
     const Symbolic *subject;
     Point point;
     int64_t least;
     int sign;
     bool is_proved;
-} Question;
+} BoundQuestion;
 
 enum { RECENT_QUESTIONS = 31, SAMPLE_COUNT = 3 };
 
@@ -156,7 +156,7 @@ typedef struct Relations {
     /* The slots that have been given expressions, in that order. */
     LIST(Slot) expressed;
     /* A cache, since the slices, masks and accesses of one tile all ask the same. */
-    Question questions[RECENT_QUESTIONS];
+    BoundQuestion questions[RECENT_QUESTIONS];
     /* By slot, once they have been wanted: see samples.c. */
     SampledValue *samples[SAMPLE_COUNT];
 
