@@ -23,6 +23,7 @@ typedef struct Bisector {
     /* The latest is a copy that takes the dumps of single functions in place. */
     bool is_spliced, can_excerpt;
     References references;
+    DumpRange range;
     /* The pass that the last dump has announced, if that was printed before a pass. The same by
      * function, since threads interleave their dumps. */
     const char *announced_pass;
@@ -204,6 +205,7 @@ static pleat_status start_splicing(Bisector *bisector)
         return status;
     set_latest(bisector, copy);
     bisector->is_spliced = true;
+    bisector->range = (DumpRange){0};
     return api_attempt(copy->owner, index_latest, bisector);
 }
 
@@ -212,18 +214,19 @@ static bool is_entry(const Op *op)
     return is_public_function(op) && is_exported(op);
 }
 
-static void apply_patch(Patch *patch, pleat_module *part)
+static void apply_patch(Patch *patch, size_t dump)
 {
     Bisector *bisector = patch->bisector;
     Module *module = bisector->latest->module;
-    patch->old = splice_symbol(module, part->module, string_of(patch->symbol));
+    Module *part = read_function_dump(module, &bisector->owner->root->log, dump, &bisector->range);
+    patch->old = splice_symbol(module, part, string_of(patch->symbol));
     patch->new = find_symbol(module, string_of(patch->symbol));
     patch->is_changed = !digests_equal(op_digest(module->context, patch->old),
                                        op_digest(module->context, patch->new));
     if (op_parent(patch->new) == module->top)
         add_references(&bisector->references, patch->new);
 }
-DEFINE_JOB_2(apply_patch, Patch *, pleat_module *)
+DEFINE_JOB_2(apply_patch, Patch *, size_t)
 
 /* The module must be without the patch, so that `before` can be copied from it. */
 static void choose_excerpts(Patch *patch, MemberSet *names)
@@ -296,12 +299,10 @@ static pleat_status check_patch(Patch *patch, const char *pass)
 static pleat_status take_function(Bisector *bisector, const pleat_source *source, const char *pass,
                                   const char *symbol)
 {
-    pleat_module *part;
     pleat_status status = bisector->is_spliced ? PLEAT_OK : start_splicing(bisector);
     pleat_context *owner = bisector->latest->owner;
     Patch patch = {bisector, symbol, .arena.context = owner->context, .is_used = true};
-    status = status ?: read_into(owner, source, &part);
-    status = status ?: api_attempt(owner, JOB(apply_patch, &patch, part));
+    status = status ?: api_attempt(owner, JOB(apply_patch, &patch, source->dump - 1));
     if (status == PLEAT_OK && patch.is_changed)
         status = check_patch(&patch, pass);
     else if (status == PLEAT_OK)
@@ -357,6 +358,7 @@ static pleat_status take_source(Bisector *bisector, pleat_source source)
         status = pleat_read(bisector->owner, &source, &module);
         return status ? status : take_version(bisector, module, module->source->name);
     }
+    bisector->range = (DumpRange){0};
     for (source.dump = 1; status == PLEAT_OK && source.dump <= count; source.dump++)
         status = take_dump(bisector, &source, &dumps[source.dump - 1]);
     return status;

@@ -14,6 +14,8 @@ typedef struct Namesakes {
     const References *references;
     /* The user's arguments are for this one. */
     bool is_chosen;
+    /* NULL unless it is compared only for what that function leaves in their globals. */
+    const Op *writer;
 } Namesakes;
 
 typedef struct Checker {
@@ -90,7 +92,12 @@ static PairList partners_of(const Checker *checker, const Namesakes *namesakes)
 {
     Context *context = checker->context;
     PairList partners = {0};
-    MemberSet sharers = sharers_of_state(namesakes->references, namesakes->function);
+    MemberSet sharers = {0};
+    if (namesakes->writer)
+        table_insert(&context->scratch, &sharers, symbol_name(namesakes->writer))->value =
+            (Op *)namesakes->writer;
+    else
+        sharers = sharers_of_state(namesakes->references, namesakes->function);
     for (uint32_t i = 0; i < sharers.count; i++) {
         const Op *op = sharers.entries[i].value;
         const Op *counterpart =
@@ -200,6 +207,12 @@ static pleat_comparison compare_functions(const Checker *checker, const Namesake
     const Type *undrawable = undrawable_parameter(context, &pair);
     if (undrawable)
         return not_compared(context, "no value can be made for", type_text(undrawable));
+    NonFinite assumed_away = assumed_away_by(&pair.before);
+    NonFinite added = assumed_away_by(&pair.after) & ~assumed_away;
+    if (added)
+        return not_compared(context, "only the second version has the flag",
+                            added & A_NAN ? "nnan" : "ninf");
+    pair.excuses_non_finite = assumed_away;
     return compare_by_search(checker, namesakes, pair);
 }
 
@@ -340,7 +353,7 @@ static void pair_entry(Checker *checker, const Op *entry)
         const Op *op = sharers.entries[i].value;
         const Op *counterpart = symbol_in(context, other, symbol_name(op));
         if (op != entry && is_entry(checker, op) && counterpart)
-            add_with_wrapper(checker, (Namesakes){op, counterpart, references});
+            add_with_wrapper(checker, (Namesakes){op, counterpart, references, .writer = entry});
     }
 }
 

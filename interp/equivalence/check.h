@@ -8,6 +8,7 @@
 #include "interp/api/api.h"
 #include "interp/native/native.h"
 #include "ops/eval/convention.h"
+#include "ops/kernels/non_finite.h"
 
 /* All that a caller, or the machine, can choose. */
 typedef struct TrialInput {
@@ -223,6 +224,8 @@ typedef struct Pair {
     double tolerance;
     /* The second version's limits grow with what the first has done. */
     bool scales_limits;
+    /* The first version's flags let anything stand for its NaNs or its infinities. */
+    bool excuses_non_finite;
 } Pair;
 
 typedef struct Prelude {
@@ -268,6 +271,8 @@ typedef struct TaintReach {
 
 /* From the run's reordering ops and, with `counts_flags`, from ops with `fastmath` flags. */
 TaintReach rounding_reach(const Behaviour *behaviour, bool counts_flags);
+/* The numbers that some `fastmath` flag of the function, or of one that it calls, rules out. */
+NonFinite assumed_away_by(const Subject *subject);
 /* From ops that may give any result. */
 TaintReach choice_reach(const Subject *subject, OpList choosers);
 
@@ -293,6 +298,8 @@ typedef struct Finding {
     bool exceeds_rounding;
     /* They differ in a value that no free choice of the first version reaches. */
     bool exceeds_choices;
+    /* They differ only where loose arithmetic has given the first a NaN or an infinity. */
+    bool is_off_scale;
     /* How the first version ended, and what either depends on. */
     Ending ending;
     Dependence dependences;
@@ -371,6 +378,8 @@ typedef struct Search {
     bool is_endless;
     /* Some input on which they agree has elements in all of its arrays. */
     bool has_full_agreement;
+    /* Of the tame inputs, how many more have agreed than were off the scale. */
+    int64_t tame_balance;
     /* Every input was tried, or the solver has shown that none differs. */
     bool was_exhaustive, is_proved_by_solver;
     /* It has shown that at least for buffers that do not overlap. */

@@ -3,10 +3,8 @@
 #include "interp/equivalence/check.h"
 #include "ops/ir/symbol_table.h"
 
-/* So that a module whose functions all use one global is checked in linear time. */
-enum { MOST_SHARERS = 32 };
-
-typedef LIST(String) NameList;
+/* The usual number of inputs has room for a tame and a wild call of so many. */
+enum { MOST_SHARERS = 500 };
 
 typedef struct NameSearch {
     Arena *arena;
@@ -23,9 +21,9 @@ static void note_names(Op *op, void *data)
     }
 }
 
-static NameList names_in(const References *references, const Op *member)
+NameList names_in(Arena *arena, const Op *member)
 {
-    NameSearch search = {references->arena};
+    NameSearch search = {arena};
     op_walk((Op *)member, note_names, &search);
     return search.names;
 }
@@ -33,7 +31,7 @@ static NameList names_in(const References *references, const Op *member)
 void add_references(References *references, const Op *member)
 {
     String user = symbol_name(member);
-    NameList names = user.length > 0 ? names_in(references, member) : (NameList){0};
+    NameList names = user.length > 0 ? names_in(references->arena, member) : (NameList){0};
     for (uint32_t i = 0; i < names.count; i++) {
         TableEntry *entry = table_insert(references->arena, &references->users, names.items[i]);
         NameList *users = entry->value = entry->value ?: NEW(references->arena, NameList);
@@ -59,7 +57,7 @@ static void add_member(const References *references, String name, MemberSet *set
 
 static void add_named(const References *references, const Op *member, MemberSet *set)
 {
-    NameList names = names_in(references, member);
+    NameList names = names_in(references->arena, member);
     for (uint32_t i = 0; i < names.count; i++)
         add_member(references, names.items[i], set);
 }

@@ -12,6 +12,11 @@ typedef struct References {
     Table users;
 } References;
 
+typedef LIST(String) NameList;
+
+/* The members that an op, or one inside it, names. */
+NameList names_in(Arena *arena, const Op *member);
+
 References references_in(Context *context, Arena *arena, const Op *table);
 /* For a member that is new, or has been replaced. */
 void add_references(References *references, const Op *member);

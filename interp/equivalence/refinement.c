@@ -50,19 +50,30 @@ bool is_nan_of(const Type *type, Fact fact)
            float_unpack(type->format, number_float_bits(fact)).class == FLOAT_NAN;
 }
 
-static bool is_close(const BehaviourDiff *diff, const Type *type, Fact before, Fact after)
+/* Rounding may tip a number over a pole, or out of a function's domain. */
+static bool excuse_non_finite(BehaviourDiff *diff)
+{
+    if (!diff->is_reached || diff->pair->excuses_non_finite)
+        return diff->is_reached;
+    cannot_tell(diff, IS_INCONCLUSIVE,
+                "they differ in a NaN or an infinity, where rounding is left open");
+    diff->finding.is_off_scale = true;
+    return true;
+}
+
+static bool is_close(BehaviourDiff *diff, const Type *type, Fact before, Fact after)
 {
     if (type->kind != TYPE_FLOAT || (diff->slack == 0 && !diff->is_reached))
         return false;
     double wanted = number_to_double(type, before);
     double least_normal = ldexp(1, 1 - type->format->bias);
     if (!isfinite(wanted))
-        return diff->is_reached;
+        return excuse_non_finite(diff);
     return fabs(wanted - number_to_double(type, after)) <= fmax(diff->slack, least_normal);
 }
 
 /* No op promises which NaN it gives, so all are alike. */
-static bool number_refines(const BehaviourDiff *diff, const Type *type, Fact before, Fact after)
+static bool number_refines(BehaviourDiff *diff, const Type *type, Fact before, Fact after)
 {
     Context *context = diff->context;
     if (before.kind == FACT_POISON || fact_equal(before, after))

@@ -247,7 +247,7 @@ static pleat_check_verdict verdict_of(const Search *search)
 {
     if (search->counts[DIFFERS] > 0)
         return PLEAT_CHECK_DIFFERS;
-    if (search->counts[IS_UNDECIDED] > 0 || !search->has_full_agreement)
+    if (search->counts[IS_UNDECIDED] > 0 || !search->has_full_agreement || search->tame_balance < 0)
         return PLEAT_CHECK_NOT_COMPARED;
     bool has_tried_all = search->was_exhaustive && search->counts[IS_INCONCLUSIVE] == 0 &&
                          !search->dependences && !search->overlappable;
@@ -303,13 +303,22 @@ static void summarise(const Search *search, pleat_check_verdict verdict, Text *t
         put(text, "; the solver rules one out only for buffers that do not overlap");
 }
 
+/* NULL unless the second version has dropped the layout of that buffer. */
+static const Type *without_layout(const Pair *pair, size_t i)
+{
+    const Type *before = subject_type(&pair->before)->inputs.items[i];
+    const Type *after = subject_type(&pair->after)->inputs.items[i];
+    bool has_own_layout = !pair->after.signature && before->kind == TYPE_MEMREF && before->layout;
+    return has_own_layout && after->kind == TYPE_MEMREF && !after->layout ? after : NULL;
+}
+
 static void put_narrowing(const Pair *pair, Text *text)
 {
     Context *context = pair->before.module->context;
     Values parameters = block_arguments(op_body(pair->prototype, 0));
     const char *opening = "; only where ";
     for (size_t i = 0; i < parameters.count; i++) {
-        const Type *type = narrowed_parameter(pair, i);
+        const Type *type = narrowed_parameter(pair, i) ?: without_layout(pair, i);
         if (!type)
             continue;
         put_format(text, "%s%.*s is a %s", opening,

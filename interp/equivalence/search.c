@@ -145,6 +145,8 @@ static void count_finding(Search *search, const TrialInput *input, Finding findi
     search->tried++;
     search->dependences |= finding.dependences;
     search->has_full_agreement |= finding.verdict == AGREES && is_full(search, input);
+    if (input->is_tame)
+        search->tame_balance += (finding.verdict == AGREES) - finding.is_off_scale;
     if (search->counts[finding.verdict]++ == 0 && finding.what)
         strncat(reason, finding.what, sizeof search->reasons[0] - 1);
     if (finding.verdict == DIFFERS)

@@ -1,8 +1,12 @@
 #include "interp/equivalence/splice.h"
 
 #include "interp/equivalence/check.h"
+#include "ops/defined/definitions.h"
 #include "ops/eval/verifier.h"
+#include "ops/ir/foreign.h"
 #include "ops/ir/symbol_table.h"
+#include "ops/syntax/patterns.h"
+#include "ops/syntax/reader.h"
 
 static Op *find_within(Context *context, const Op *table, String name)
 {
@@ -16,6 +20,50 @@ static Op *find_within(Context *context, const Op *table, String name)
 Op *find_symbol(const Module *module, String name)
 {
     return find_within(module->context, module->top, name);
+}
+
+static DumpRange range_from(Context *context, const Log *log, const Dump *first)
+{
+    enum { RANGE_BYTES = 1 << 18 };
+    const Dump *last = first;
+    while (last < &LIST_LAST(log->dumps) &&
+           string_end(last[1].text) - first->text.bytes < RANGE_BYTES)
+        last++;
+    String text = string_between(first->text.bytes, string_end(last->text));
+    return (DumpRange){
+        text, source_add(context, log->name, arena_string(&context->arena, text), first->line)};
+}
+
+/* What is read from it has positions in the source of the range. */
+static Source source_of_dump(Context *context, const Log *log, size_t index, DumpRange *range)
+{
+    const Dump *dump = &log->dumps.items[index];
+    if (!range->source || string_end(dump->text) > string_end(range->text))
+        *range = range_from(context, log, dump);
+    return (Source){log->name, arena_string(&context->arena, dump->text),
+                    range->source->start + (Position)(dump->text.bytes - range->text.bytes),
+                    dump->line};
+}
+
+static bool has_all_named(const Module *whole, const Module *part)
+{
+    NameList names = names_in(&whole->context->scratch, part->top);
+    for (uint32_t i = 0; i < names.count; i++)
+        if (!find_symbol(whole, names.items[i]))
+            return false;
+    return true;
+}
+
+/* To look for a symbol in other dumps is slow, and is needed only for one that a pass has added. */
+Module *read_function_dump(const Module *whole, const Log *log, size_t index, DumpRange *range)
+{
+    Context *context = whole->context;
+    Source source = source_of_dump(context, log, index, range);
+    Module *part = read_module(context, &source);
+    if (!has_all_named(whole, part))
+        part = read_dump(context, log, index, &source);
+    bind_definitions(part, part->top);
+    return part;
 }
 
 /* Renaming it enters it in the table's index. */
@@ -32,11 +80,15 @@ void replace_symbol(Context *context, Op *old, Op *new)
 }
 
 /* A pass on a function may add a global or a declaration that only its dump has. */
-static void add_missing_symbols(Context *context, const Op *table, const Op *part)
+static bool add_missing_symbols(Context *context, const Op *table, const Op *part)
 {
+    bool has_added = false;
     EACH_OP (op, op_body(part, 0))
-        if (symbol_name(op).length > 0 && !find_within(context, table, symbol_name(op)))
+        if (symbol_name(op).length > 0 && !find_within(context, table, symbol_name(op))) {
             add_symbol(context, op_body(table, 0), NULL, op_clone(context, op));
+            has_added = true;
+        }
+    return has_added;
 }
 
 Op *splice_symbol(Module *whole, Module *part, String name)
@@ -49,12 +101,14 @@ Op *splice_symbol(Module *whole, Module *part, String name)
              "there is no @%.*s to replace; give the whole module first", SPREAD(name));
     Op *copy = op_clone(context, new);
     replace_symbol(context, old, copy);
-    add_missing_symbols(context, op_parent(copy), op_parent(new));
-    if (op_has(old, FUNCTION) && op_has(copy, FUNCTION) &&
+    bool has_added = add_missing_symbols(context, op_parent(copy), op_parent(new));
+    if (!has_added && op_has(old, FUNCTION) && op_has(copy, FUNCTION) &&
         function_type_of(old) == function_type_of(copy))
         verify_op(whole, copy);
     else
         verify_module(whole);
+    if (op_has(copy, FOREIGN))
+        isolate_foreign_symbols(whole);
     return old;
 }
 

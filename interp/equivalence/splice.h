@@ -4,10 +4,22 @@
 
 #include "interp/api/api.h"
 #include "interp/equivalence/references.h"
+#include "ops/syntax/dumps.h"
 
 /* Puts the part's symbol of that name in place of the whole's, and gives the one that was there.
  * The two modules have one context. It adds any declarations that only the part has. */
 Op *splice_symbol(Module *whole, Module *part, String name);
+/* Some dumps that share a source, since each copy of a module lists all the sources of its context.
+ */
+typedef struct DumpRange {
+    /* In the log. */
+    String text;
+    const Source *source;
+} DumpRange;
+
+/* Reads the dump of one function, to be spliced into the module. The range starts zeroed, and is
+ * kept for the log's next dump. */
+Module *read_function_dump(const Module *whole, const Log *log, size_t index, DumpRange *range);
 /* NULL if there is none, in the module or in one inside it. */
 Op *find_symbol(const Module *module, String name);
 void replace_symbol(Context *context, Op *old, Op *new);

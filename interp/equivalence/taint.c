@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "interp/equivalence/check.h"
+#include "interp/equivalence/references.h"
 #include "ops/ir/symbol_table.h"
 
 /* Which values an op passes it on to. One that only moves floats cannot change an integer. */
@@ -84,20 +85,52 @@ static void spread_to_regions(Taint *taint, const Op *op, Extent extent)
             spread(taint, block_arguments(block), extent, false);
 }
 
-static bool has_fast_math(const Op *op)
+/* NULL unless the op has some flag. */
+static const Attr *fast_math_of(const Op *op)
 {
     Fields fields = op->info->signature->attributes;
     for (uint32_t i = 0; i < fields.count; i++) {
         const Enum *enumeration = fields.items[i].enumeration;
         if (enumeration && strcmp(enumeration->name, "fastmath") == 0 && op_attributes(op)[i])
-            return op_attributes(op)[i]->choice != 0;
+            return op_attributes(op)[i]->choice != 0 ? op_attributes(op)[i] : NULL;
     }
-    return false;
+    return NULL;
+}
+
+typedef struct FlagSearch {
+    Context *context;
+    NonFinite assumed_away;
+} FlagSearch;
+
+/* Each dialect has its own bits for them, but all spell them alike. */
+static void note_flags(Op *op, void *data)
+{
+    FlagSearch *search = data;
+    if (!fast_math_of(op))
+        return;
+    Text text = text_in(&search->context->scratch);
+    put_attr(&text, fast_math_of(op));
+    const char *flags = text_string(&text).bytes;
+    bool has_all = strstr(flags, "<fast>");
+    search->assumed_away |= has_all || strstr(flags, "nnan") ? A_NAN : 0;
+    search->assumed_away |= has_all || strstr(flags, "ninf") ? AN_INFINITY : 0;
+}
+
+NonFinite assumed_away_by(const Subject *subject)
+{
+    Context *context = subject->module->context;
+    MemberSet members = {0};
+    add_all_named(&(References){context, &context->scratch, op_parent(subject->function)},
+                  subject->function, &members);
+    FlagSearch search = {context};
+    for (uint32_t i = 0; i < members.count; i++)
+        op_walk_expanded(members.entries[i].value, note_flags, &search);
+    return search.assumed_away;
 }
 
 static bool is_loose(const Taint *taint, const Op *op)
 {
-    return is_member(taint, op) || (taint->counts_flags && has_fast_math(op));
+    return is_member(taint, op) || (taint->counts_flags && fast_math_of(op));
 }
 
 static void note_precision(Taint *taint, const Op *op)

@@ -1,6 +1,6 @@
 // Differences that are easy to pass over. In each function, WRONG(a, b) is a before and b after.
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: sed -E 's/WRONG\((.*), (.*)\)/\1/' %s > before.mlir && sed -E 's/WRONG\((.*), (.*)\)/\2/' %s > after.mlir
+// RUN: sed -E 's/WRONG\((.*), ([^)]*)\)/\1/' %s > before.mlir && sed -E 's/WRONG\((.*), ([^)]*)\)/\2/' %s > after.mlir
 // RUN: exits 3 pleat check before.mlir after.mlir | FileCheck %s
 
 func.func private @next() -> i32
@@ -41,6 +41,24 @@ func.func @steered_by_a_choice(%x: i1, %out: memref<i1>) {
   scf.if %any {
     memref.store %x, %out[] : memref<i1>
   }
+  return
+}
+
+// CHECK: @always_infinite: not compared: {{.*}} (they differ in a NaN or an infinity
+func.func @always_infinite(%x: f32) -> f32 {
+  %zero = arith.constant 0.0 : f32
+  %r = arith.divf %x, %zero fastmath<contract> : f32
+  return WRONG(%r, %x) : f32
+}
+
+// CHECK: @new_flag: not compared: only the second version has the flag 'nnan'
+func.func @new_flag(%x: f32) -> f32 {
+  %r = arith.addf %x, %x WRONG(fastmath<contract>, fastmath<contract,nnan>) : f32
+  return %r : f32
+}
+
+// CHECK: @new_layout: proved {{.*}}; only where %m is a memref<4xf32>
+func.func @new_layout(%m: WRONG(memref<4xf32,strided<[?]>>, memref<4xf32>)) {
   return
 }
 
