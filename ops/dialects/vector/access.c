@@ -256,13 +256,18 @@ Fact window_fits(Rule *rule, const RuleWindow *window)
         Extent extent = rule_extent(rule, base, axis);
         Fact is_missed = rule_compare(rule, MEANS_less_equal_signed, rule_min(rule, end, extent),
                                       rule_max(rule, first, extent_of(0)));
-        Fact is_inside =
-            rule_both(rule, rule_compare(rule, MEANS_greater_equal_signed, first, extent_of(0)),
-                      rule_compare(rule, MEANS_less_equal_signed, end, extent));
-        if (window->may_leave >> axis & 1)
-            is_idle = rule_either(rule, is_idle, is_missed);
-        else
-            fits = rule_both(rule, fits, is_inside);
+        Fact starts_inside = rule_compare(rule, MEANS_greater_equal_signed, first, extent_of(0));
+        Fact ends_inside = rule_compare(rule, MEANS_less_equal_signed, end, extent);
+        if (!(window->may_leave >> axis & 1)) {
+            fits = rule_both(rule, fits, rule_both(rule, starts_inside, ends_inside));
+            continue;
+        }
+        /* A run pads the lanes before the start too, but lowerings access them. */
+        if (rule->use == BOUNDING) {
+            fits = rule_both(rule, fits, starts_inside);
+            is_missed = rule_compare(rule, MEANS_less_equal_signed, extent, first);
+        }
+        is_idle = rule_either(rule, is_idle, is_missed);
     }
     return rule_either(rule, fits, is_idle);
 }

@@ -174,6 +174,9 @@ func.func @vectors(%t: tensor<?xf32>, %pad: f32, %lanes: vector<4xi8>, %on: vect
   %r = scf.for %i = %c0 to %n step %c4 iter_args(%u = %t) -> tensor<?xf32> {
     // CHECK: %padded = {{.*}}// in bounds
     %padded = vector.transfer_read %u[%i], %pad : tensor<?xf32>, vector<4xf32>
+    %back = arith.subi %i, %c4 : index
+    // CHECK: %early = {{.*}}// may be out of bounds
+    %early = vector.transfer_read %u[%back], %pad : tensor<?xf32>, vector<4xf32>
     // CHECK: %promised = {{.*}}// may be out of bounds unless
     %promised = vector.transfer_read %u[%i], %pad {in_bounds = [true]} : tensor<?xf32>, vector<4xf32>
     %left = arith.subi %n, %i : index
