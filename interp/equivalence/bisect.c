@@ -21,7 +21,7 @@ typedef struct Bisector {
     /* NULL until the functions have been lowered, and then the version before that. */
     pleat_module *unlowered;
     /* The latest is a copy that takes the dumps of single functions in place. */
-    bool is_spliced, can_excerpt;
+    bool is_spliced, is_flat, can_excerpt;
     References references;
     DumpRange range;
     /* The pass that the last dump has announced, if that was printed before a pass. The same by
@@ -33,6 +33,8 @@ typedef struct Bisector {
 static void take_digest(const pleat_module *module, Digest *digest)
 {
     *digest = module_digest(module->module);
+    /* Looking a symbol up then takes no memory, so it cannot fail for another owner. */
+    symbols_prepare(module->module->context, module->module->top);
 }
 DEFINE_JOB_2(take_digest, const pleat_module *, Digest *)
 
@@ -193,6 +195,7 @@ static void index_latest(void *data)
     Bisector *bisector = data;
     Module *module = bisector->latest->module;
     bisector->references = references_in(module->context, &module->context->arena, module->top);
+    bisector->is_flat = has_no_inner_module(module);
     bisector->can_excerpt =
         can_excerpt(module) && !bisector->options.entry && bisector->options.argument_count == 0;
 }
@@ -219,8 +222,9 @@ static void apply_patch(Patch *patch, size_t dump)
     Bisector *bisector = patch->bisector;
     Module *module = bisector->latest->module;
     Module *part = read_function_dump(module, &bisector->owner->root->log, dump, &bisector->range);
-    patch->old = splice_symbol(module, part, string_of(patch->symbol));
-    patch->new = find_symbol(module, string_of(patch->symbol));
+    Splice splice = splice_symbol(module, part, string_of(patch->symbol), bisector->is_flat);
+    patch->old = splice.old;
+    patch->new = splice.new;
     patch->is_changed = !digests_equal(op_digest(module->context, patch->old),
                                        op_digest(module->context, patch->new));
     if (op_parent(patch->new) == module->top)
@@ -278,7 +282,7 @@ static pleat_status check_patch(Patch *patch, const char *pass)
     patch->versions = (Versions){NULL, latest, bisector->origin, bisector->unlowered};
     if (is_at_top && is_entry(patch->old) && bisector->options.argument_count == 0)
         patch->versions.entry = patch->symbol;
-    pleat_status status = is_at_top && bisector->can_excerpt
+    pleat_status status = is_at_top && op_has(patch->old, FUNCTION) && bisector->can_excerpt
                               ? api_attempt(latest->owner, excerpt_versions, patch)
                               : copy_unpatched(patch, &whole);
     patch->versions.before = whole ?: patch->versions.before;
@@ -314,38 +318,52 @@ static pleat_status take_function(Bisector *bisector, const pleat_source *source
 
 /* Logs. */
 
-static bool is_whole(const pleat_dump *dump)
+/* What a dump shows. */
+typedef struct DumpRole {
+    const char *pass;
+    /* Else it shows one symbol of the latest version. */
+    bool is_whole;
+} DumpRole;
+
+static bool is_whole(const Bisector *bisector, const pleat_dump *dump)
 {
-    return strcmp(dump->op, "module") == 0 || strcmp(dump->op, "builtin.module") == 0;
+    if (!bisector->latest)
+        return true;
+    if (strcmp(dump->op, "module") != 0 && strcmp(dump->op, "builtin.module") != 0)
+        return false;
+    const Module *latest = bisector->latest->module;
+    const Op *inner = *dump->symbol ? find_symbol(latest, string_of(dump->symbol)) : NULL;
+    return !inner || !op_has(inner, SYMBOL_TABLE) ||
+           string_is(symbol_name(latest->top), dump->symbol);
 }
 
-/* The pass that has made what the dump shows. One that is printed before a pass shows the work of
- * the pass before. */
-static void find_maker(Bisector *bisector, const pleat_dump *dump, const char **maker)
+/* A dump that is printed before a pass shows the work of the pass before. */
+static void find_role(Bisector *bisector, const pleat_dump *dump, DumpRole *role)
 {
     const char *own = *dump->argument ? dump->argument : dump->pass;
-    if (is_whole(dump))
+    role->is_whole = is_whole(bisector, dump);
+    if (role->is_whole)
         bisector->announced_passes = (Table){0};
     TableEntry *on_symbol = table_insert(&bisector->owner->context->arena,
                                          &bisector->announced_passes, string_of(dump->symbol));
     bool is_before = dump->time == PLEAT_DUMP_BEFORE;
-    *maker = is_before ? on_symbol->value ?: bisector->announced_pass ?: "no pass" : own;
+    role->pass = is_before ? on_symbol->value ?: bisector->announced_pass ?: "no pass" : own;
     bisector->announced_pass = on_symbol->value = is_before ? (char *)own : NULL;
 }
-DEFINE_JOB_3(find_maker, Bisector *, const pleat_dump *, const char **)
+DEFINE_JOB_3(find_role, Bisector *, const pleat_dump *, DumpRole *)
 
 static pleat_status take_dump(Bisector *bisector, const pleat_source *source,
                               const pleat_dump *dump)
 {
-    const char *pass = NULL;
-    pleat_status status = api_attempt(bisector->owner, JOB(find_maker, bisector, dump, &pass));
-    if (status == PLEAT_OK && !is_whole(dump) && bisector->latest)
-        return take_function(bisector, source, pass, dump->symbol);
+    DumpRole role = {0};
+    pleat_status status = api_attempt(bisector->owner, JOB(find_role, bisector, dump, &role));
+    if (status == PLEAT_OK && !role.is_whole)
+        return take_function(bisector, source, role.pass, dump->symbol);
     if (!bisector->latest && dump->time != PLEAT_DUMP_BEFORE)
-        bisector->bisection->first_pass = pass;
+        bisector->bisection->first_pass = role.pass;
     pleat_module *module;
     status = status ?: pleat_read(bisector->owner, source, &module);
-    return status ?: take_version(bisector, module, pass);
+    return status ?: take_version(bisector, module, role.pass);
 }
 
 static pleat_status take_source(Bisector *bisector, pleat_source source)

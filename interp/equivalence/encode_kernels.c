@@ -138,6 +138,8 @@ static Fact *run_kernel(const StepSite *site, KernelHost *kernels, const Fact *o
     context->heap.largest_array = (size_t)site->encoder->work_left * sizeof(uint64_t);
     Status status = attempt(context, JOB(run_evaluation, &eval, step));
     context->heap.largest_array = largest_array;
+    if (status == STATUS_LIMIT && context->failure.position != NOWHERE)
+        give_up_proof(site->encoder, "an op needs more than its operands");
     if (status != STATUS_OK)
         give_up_proof(site->encoder, status == STATUS_FAILED ? "it has an op that always fails"
                                                              : "it is too long to prove");

@@ -1,6 +1,7 @@
 #include "interp/equivalence/splice.h"
 
 #include "interp/equivalence/check.h"
+#include "interp/equivalence/digest.h"
 #include "ops/defined/definitions.h"
 #include "ops/eval/verifier.h"
 #include "ops/ir/foreign.h"
@@ -59,6 +60,9 @@ Module *read_function_dump(const Module *whole, const Log *log, size_t index, Du
 {
     Context *context = whole->context;
     Source source = source_of_dump(context, log, index, range);
+    if (log->dumps.items[index].symbol.length == 0)
+        fail(context, STATUS_INVALID, source.start,
+             "this dump holds neither a module nor a symbol");
     Module *part = read_module(context, &source);
     if (!has_all_named(whole, part))
         part = read_dump(context, log, index, &source);
@@ -66,11 +70,10 @@ Module *read_function_dump(const Module *whole, const Log *log, size_t index, Du
     return part;
 }
 
-/* Renaming it enters it in the table's index. */
 static void add_symbol(Context *context, Block *block, Op *before, Op *symbol)
 {
     op_insert(block, before, symbol);
-    symbol_rename(context, symbol, symbol_name(symbol));
+    symbol_enter(context, symbol);
 }
 
 void replace_symbol(Context *context, Op *old, Op *new)
@@ -91,17 +94,47 @@ static bool add_missing_symbols(Context *context, const Op *table, const Op *par
     return has_added;
 }
 
-Op *splice_symbol(Module *whole, Module *part, String name)
+static void list_namesakes(Context *context, const Op *table, const Op *model, OpList *found)
+{
+    const Op *symbol = symbol_in(context, table, symbol_name(model));
+    if (symbol && strcmp(op_name(symbol), op_name(model)) == 0)
+        LIST_PUSH(&context->scratch, found, symbol);
+    EACH_OP (op, op_body(table, 0))
+        if (op_has(op, SYMBOL_TABLE) && op_body(op, 0))
+            list_namesakes(context, op, model, found);
+}
+
+/* A dump does not say which module its function is in, and outlined kernels share their names. One
+ * that it has not changed will do for any. */
+static Op *symbol_replaced_by(const Module *whole, const Op *new, bool is_flat)
 {
     Context *context = whole->context;
-    Op *old = find_symbol(whole, name);
-    const Op *new = find_symbol(part, name);
-    if (!old || !new)
+    OpList found = {0};
+    if (!is_flat)
+        list_namesakes(context, whole->top, new, &found);
+    if (found.count <= 1)
+        return found.count == 1 ? (Op *)found.items[0] : find_symbol(whole, symbol_name(new));
+    for (uint32_t i = 0; i < found.count; i++)
+        if (digests_equal(op_digest(context, found.items[i]), op_digest(context, new)))
+            return (Op *)found.items[i];
+    fail(context, STATUS_LIMIT, new->position,
+         "%u modules have an @%.*s; dump whole modules, with --mlir-print-ir-module-scope",
+         found.count, SPREAD(symbol_name(new)));
+}
+
+Splice splice_symbol(Module *whole, Module *part, String name, bool is_flat)
+{
+    Context *context = whole->context;
+    bool is_inner_module = string_equal(symbol_name(part->top), name);
+    const Op *new = is_inner_module ? part->top : find_symbol(part, name);
+    Op *old = new ? symbol_replaced_by(whole, new, is_flat) : NULL;
+    if (!old)
         fail(context, STATUS_USAGE, new ? new->position : NOWHERE,
              "there is no @%.*s to replace; give the whole module first", SPREAD(name));
     Op *copy = op_clone(context, new);
     replace_symbol(context, old, copy);
-    bool has_added = add_missing_symbols(context, op_parent(copy), op_parent(new));
+    bool has_added =
+        !is_inner_module && add_missing_symbols(context, op_parent(copy), op_parent(new));
     if (!has_added && op_has(old, FUNCTION) && op_has(copy, FUNCTION) &&
         function_type_of(old) == function_type_of(copy))
         verify_op(whole, copy);
@@ -109,7 +142,15 @@ Op *splice_symbol(Module *whole, Module *part, String name)
         verify_module(whole);
     if (op_has(copy, FOREIGN))
         isolate_foreign_symbols(whole);
-    return old;
+    return (Splice){old, copy};
+}
+
+bool has_no_inner_module(const Module *module)
+{
+    EACH_OP (op, op_body(module->top, 0))
+        if (op_has(op, SYMBOL_TABLE))
+            return false;
+    return true;
 }
 
 bool can_excerpt(const Module *module)
@@ -170,7 +211,7 @@ pleat_module *excerpt_of(Arena *arena, const pleat_module *module, const MemberS
 
 static void splice(pleat_module *whole, pleat_module *part, const char *name)
 {
-    splice_symbol(whole->module, part->module, string_of(name));
+    splice_symbol(whole->module, part->module, string_of(name), false);
 }
 DEFINE_JOB_3(splice, pleat_module *, pleat_module *, const char *)
 

@@ -6,9 +6,16 @@
 #include "interp/equivalence/references.h"
 #include "ops/syntax/dumps.h"
 
-/* Puts the part's symbol of that name in place of the whole's, and gives the one that was there.
- * The two modules have one context. It adds any declarations that only the part has. */
-Op *splice_symbol(Module *whole, Module *part, String name);
+typedef struct Splice {
+    Op *old, *new;
+} Splice;
+
+/* Puts the part's symbol of that name in place of the whole's. The two modules have one context.
+ * It adds any declarations that only the part has. */
+Splice splice_symbol(Module *whole, Module *part, String name, bool is_flat);
+/* A caller that knows this to hold may say that the module `is_flat`, which saves a search. */
+bool has_no_inner_module(const Module *module);
+
 /* Some dumps that share a source, since each copy of a module lists all the sources of its context.
  */
 typedef struct DumpRange {

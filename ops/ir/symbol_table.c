@@ -86,12 +86,18 @@ Op *symbol_resolve(Context *context, const Op *user, const Attr *reference)
     return symbol;
 }
 
+void symbol_enter(Context *context, Op *symbol)
+{
+    Table *symbols = op_parent(symbol)->extras->symbols;
+    if (symbols)
+        table_insert(&context->arena, symbols, symbol_name(symbol))->value = symbol;
+}
+
 void symbol_rename(Context *context, Op *symbol, String name)
 {
     Table *symbols = op_parent(symbol)->extras->symbols;
     if (symbols && table_find(symbols, symbol_name(symbol)) == symbol)
         table_insert(&context->arena, symbols, symbol_name(symbol))->value = NULL;
     op_set_attr(symbol, "sym_name", attr_string(context, name));
-    if (symbols)
-        table_insert(&context->arena, symbols, symbol_name(symbol))->value = symbol;
+    symbol_enter(context, symbol);
 }

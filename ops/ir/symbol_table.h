@@ -17,6 +17,8 @@ void symbols_prepare(Context *context, const Op *table);
 Op *symbol_in(Context *context, const Op *table, String name);
 /* What a symbol attribute means where `user` stands. NULL if it means nothing. */
 Op *symbol_resolve(Context *context, const Op *user, const Attr *reference);
+/* For a symbol that has just been put in a symbol table, in place of any namesake. */
+void symbol_enter(Context *context, Op *symbol);
 /* Of a symbol that stands in a symbol table, in which no other has the name. */
 void symbol_rename(Context *context, Op *symbol, String name);
 

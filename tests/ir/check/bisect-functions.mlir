@@ -14,6 +14,21 @@
 // RUN: exits 3 pleat bisect input.mlir before.log | FileCheck %s --check-prefix=THREADS
 // THREADS: first wrong pass: guilty
 
+// RUN: exits 3 pleat bisect nested.mlir nested.log | FileCheck %s --check-prefix=NESTED
+// NESTED:      after right on @inner:
+// NESTED-NEXT: @f: proved
+// NESTED-NEXT: @outer: proved
+// NESTED-NEXT: after wrong on @inner:
+// NESTED-NEXT: @f: differs
+
+// An outlined kernel has the name of its module, and perhaps of a kernel in another.
+// RUN: pleat bisect kernel.mlir kernel.log | FileCheck %s --check-prefix=KERNEL
+// RUN: sed 's|^// second: ||' kernel.mlir > kernels.mlir
+// RUN: exits 4 pleat bisect kernels.mlir kernel.log 2>&1 | FileCheck %s --check-prefix=AMBIGUOUS
+// KERNEL:      after tidy on @k:
+// KERNEL-NEXT: @main: {{proved|no difference}}
+// AMBIGUOUS: 2 modules have an @k; dump whole modules
+
 // RUN: pleat bisect alone.log | FileCheck %s --check-prefix=ALONE
 // ALONE:      give the pipeline's input first to check its first pass: first
 // ALONE-NEXT: no later pass is wrong
@@ -60,6 +75,49 @@ func.func private @dead(%x: i8) -> i8 {
 func.func @other(%x: i8) -> i8 {
   %y = arith.addi %x, %x : i8
   return %y : i8
+}
+//--- nested.mlir
+module @inner {
+  func.func @f(%x: i1) -> i1 {
+    return %x : i1
+  }
+}
+func.func @outer() {
+  return
+}
+//--- nested.log
+// -----// IR Dump After Right (right) //----- //
+module @inner {
+  func.func @f(%y: i1) -> i1 {
+    return %y : i1
+  }
+}
+// -----// IR Dump After Wrong (wrong) //----- //
+module @inner {
+  func.func @f(%y: i1) -> i1 {
+    %false = arith.constant false
+    return %false : i1
+  }
+}
+//--- kernel.mlir
+module attributes {gpu.container_module} {
+  gpu.module @k {
+    gpu.func @k() kernel {
+      %unused = gpu.thread_id x
+      gpu.return
+    }
+  }
+// second: gpu.module @k_0 { gpu.func @k(%x: i1) kernel { gpu.return } }
+  func.func @main() {
+    %c1 = arith.constant 1 : index
+    gpu.launch_func @k::@k blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
+    return
+  }
+}
+//--- kernel.log
+// -----// IR Dump After Tidy (tidy) //----- //
+gpu.func @k() kernel {
+  gpu.return
 }
 //--- alone.log
 // -----// IR Dump After First (first) //----- //
