@@ -120,8 +120,10 @@ test-ir: $(BUILD)/pleat ## the lit tests; TESTS=PATH for some
 	$(LIT) -sv --no-progress-bar -Dbuild=$(abspath $(BUILD)) -Dllvm_bin=$(LLVM_BIN) \
 	    -Demulator='$(EMULATOR)' -Dcc='$(CC)' $(TESTS)
 
+UNDER_TSAN := BUILD=build-threads CFLAGS='-O1 -fsanitize=thread'
 test-threads: ## the tests of threads, under ThreadSanitizer
-	$(MAKE) test-ir TESTS=tests/ir/threads BUILD=build-threads CFLAGS='-O1 -fsanitize=thread'
+	$(MAKE) $(UNDER_TSAN) test-ir TESTS=tests/ir/threads
+	for suite in embedding lifetimes; do $(MAKE) $(UNDER_TSAN) test-unit SUITE=$$suite || exit; done
 
 test-clang: ## every test, compiled by clang
 	$(MAKE) test BUILD=build-clang CC=clang CXX=clang++

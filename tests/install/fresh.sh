@@ -77,4 +77,5 @@ mkdir "$work/source"
 tar -xf "$1" -C "$work/source" --strip-components=1
 check_source archive
 git clone -q . "$work/source"
-check_source clone
+# The code is the same, so it is not optimised again.
+CFLAGS=-O0 VECTOR_FLAGS=-O0 check_source clone

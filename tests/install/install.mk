@@ -11,6 +11,6 @@ test-examples: $(BUILD)/libpleat.so ## the C examples of the manual, as C and as
 test-manual: $(MANUALS)
 	tests/install/manual.sh $(BUILD)/manual
 
-# Three whole builds, so it is no part of `make test`.
+# It builds everything afresh, so it is no part of `make test`.
 test-install: dist ## install from the archive and from a clone, and use each; needs git, valgrind and python3-venv
 	CC='$(CC)' CXX='$(CXX)' PYTHON='$(PYTHON)' tests/install/fresh.sh $(BUILD)/pleat-$(VERSION).tar.gz

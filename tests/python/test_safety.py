@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import unittest
 import warnings
 import weakref
 
@@ -148,6 +149,8 @@ class Reentry(Case):
         self.assertEqual(debugger["%x"], 1)
 
 
+@unittest.skipIf("libasan" in os.environ.get("LD_PRELOAD", ""),
+                 "a child may inherit AddressSanitizer's allocator locked")
 class Forks(Case):
     def test_a_child_uses_a_module_that_another_thread_was_in(self):
         entered, forked = threading.Barrier(3), threading.Event()
