@@ -95,6 +95,15 @@ void *library_symbol(const char *library, const char *name)
     return symbol;
 }
 
+/* Compilers. */
+
+const char *options_for_processor(void)
+{
+    if (vector_bytes() == 64)
+        return "-march=native";
+    return vector_bytes() == 32 ? "-march=haswell -mtune=native" : "";
+}
+
 /* Threads. */
 
 unsigned processor_count(void)

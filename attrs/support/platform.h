@@ -79,6 +79,10 @@ INLINE size_t vector_bytes(void)
     return 16;
 }
 
+/* What has a C compiler make code for this process. Under an emulator such as Valgrind, that has
+ * fewer instructions than the compiler would find for itself. */
+const char *options_for_processor(void);
+
 /* Stands before a loop in which no iteration reads what another writes. */
 #ifdef __clang__
 #define INDEPENDENT_ITERATIONS

@@ -11,12 +11,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The shell has a process group of its own, and the folder as $0. It answers with the compiler's
- * status. When the socket closes, even because this process was killed, it stops the compiler and
- * removes the folder. Floats are rounded once for each op, so nothing may be contracted. The
- * parameter has gcc compute both sides of a short branch, as LLVM does. */
+/* The shell has a process group of its own, the folder as $0, and the options for the processor as
+ * $1. It answers with the compiler's status. When the socket closes, even because this process was
+ * killed, it stops the compiler and removes the folder. Floats are rounded once for each op, so
+ * nothing may be contracted. The parameter has gcc compute both sides of a short branch, as LLVM
+ * does. */
 static const char script[] =
-    "(cd \"$0\" && TMPDIR=. ${PLEAT_CC:-cc} -O2 -march=native -ftree-vectorize -ffp-contract=off "
+    "(cd \"$0\" && TMPDIR=. ${PLEAT_CC:-cc} -O2 $1 -ftree-vectorize -ffp-contract=off "
     "-fno-math-errno -fno-strict-aliasing -fno-stack-protector -ffreestanding "
     "-fno-asynchronous-unwind-tables "
     "--param=max-rtl-if-conversion-unpredictable-cost=100 -w -pipe -fPIC -shared -nostdlib unit.c "
@@ -84,7 +85,8 @@ static bool spawn_shell(Toolchain *toolchain, int socket)
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    char *arguments[] = {"sh", "-c", (char *)script, toolchain->folder, NULL};
+    char *processor = (char *)options_for_processor();
+    char *arguments[] = {"sh", "-c", (char *)script, toolchain->folder, processor, NULL};
     bool has_started =
         posix_spawn(&toolchain->shell, "/bin/sh", &files, &attributes, arguments, environ) == 0;
     posix_spawnattr_destroy(&attributes);

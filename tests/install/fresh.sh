@@ -28,6 +28,24 @@ func.func @main() -> i32 {
 MLIR
 }
 
+# Valgrind's processor may lack instructions that the real one has.
+check_compiled_code() {
+    valgrind -q --error-exitcode=1 "$1/bin/pleat" run --compile always <<'MLIR' | grep -qx '49 : i64'
+func.func @main() -> i64 {
+  %squares = memref.alloc() : memref<4096xi64>
+  %zero = arith.constant 0 : i64
+  linalg.fill ins(%zero : i64) outs(%squares : memref<4096xi64>)
+  affine.for %i = 0 to 4096 {
+    %number = arith.index_cast %i : index to i64
+    %square = arith.muli %number, %number : i64
+    affine.store %square, %squares[%i] : memref<4096xi64>
+  }
+  %seventh = affine.load %squares[7] : memref<4096xi64>
+  return %seventh : i64
+}
+MLIR
+}
+
 check_examples() {
     local -x PKG_CONFIG_PATH=$1/lib/pkgconfig EXAMPLES=$work/examples
     local shared static
@@ -67,6 +85,7 @@ check_source() {
     mv "$work/source/docs/examples" "$work/examples"
     rm -rf "$work/source"
     check_command "$prefix"
+    check_compiled_code "$prefix"
     check_examples "$prefix"
     check_package "$prefix-python"
     rm -r "$work/examples"
