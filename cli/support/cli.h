@@ -142,6 +142,9 @@ pleat_status map_source(const char *path, unsigned threads, bool maps_text, Inpu
 /* False, with nothing said, unless it can be mapped and is bytecode or, if `maps_text`, a large
  * file of text that needs no conversion. */
 bool map_file(const char *path, bool maps_text, Input *input);
+/* Call it before a write to a stream with a buffer of that size. False if the stream is not a file
+ * in which room can be reserved. */
+bool reserve_block(FILE *stream, size_t block_size, size_t length);
 void release_input(Input input);
 
 /* Reads, or frees, the text of each of the request's definitions. */
@@ -161,6 +164,8 @@ typedef struct Output {
     const struct Output *older;
     /* Control characters are replaced, as they always are for a terminal. */
     bool is_escaped;
+    /* Room on the disk is reserved for each large block, just before it is written. */
+    bool reserves_blocks;
     /* The first bytes of an unfinished UTF-8 character, kept for the next write. */
     char held[3];
     size_t held_length;

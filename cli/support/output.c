@@ -7,6 +7,8 @@
 
 #include "cli/support/cli.h"
 
+enum { LARGE_BLOCK = 256 << 10 };
+
 /* The newest output that has a temporary file. It is global for the signal handler. */
 static const Output *volatile unfinished;
 
@@ -129,9 +131,12 @@ void open_output(const char *path, Output *output)
 /* The kernel stores a file in far fewer pieces if each write is large, and aligned to its size. */
 void write_in_large_blocks(Output *output)
 {
-    static char buffer[256 << 10];
+    static char buffer[LARGE_BLOCK];
     if (!output->is_escaped)
         setvbuf(output->stream, buffer, _IOFBF, sizeof buffer);
+    /* With room reserved, ext4 may not write a file out before a rename makes it replace another.
+     */
+    output->reserves_blocks = !output->is_escaped && !output->temporary_path;
 }
 
 /* The bytes at the end that start a character and do not finish it. */
@@ -163,6 +168,8 @@ void write_output(void *target, const char *bytes, size_t length)
 {
     Output *output = target;
     hide_progress();
+    if (output->reserves_blocks)
+        output->reserves_blocks = reserve_block(output->stream, LARGE_BLOCK, length);
     if (output->is_escaped)
         write_escaped_output(output, bytes, length);
     else

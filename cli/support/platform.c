@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -152,6 +153,17 @@ void release_input(Input input)
         munmap(input.bytes, input.length + 1);
     else
         free(input.bytes);
+}
+
+/* Left alone, a file system accounts for each page by itself, which takes a third of the time of a
+ * write. Only a block that is about to be written whole is reserved, so none is left over. */
+bool reserve_block(FILE *stream, size_t block_size, size_t length)
+{
+    if (__fpending(stream) + length <= block_size)
+        return true;
+    off_t offset = lseek(fileno(stream), 0, SEEK_CUR);
+    return offset >= 0 &&
+           fallocate(fileno(stream), FALLOC_FL_KEEP_SIZE, offset, (off_t)block_size) == 0;
 }
 
 Descriptor descriptors_in(const char *folder)
