@@ -1,7 +1,19 @@
 #include "attrs/builtin/affine.h"
 
+// clang-format off
+#define LEAF(kind, number) {kind, (kind) == AFFINE_DIMENSION, .value = (number)}
+#define FOUR_LEAVES(kind, first) LEAF(kind, first), LEAF(kind, (first) + 1), LEAF(kind, (first) + 2), LEAF(kind, (first) + 3)
+#define LEAVES(kind) [kind] = {FOUR_LEAVES(kind, -1), FOUR_LEAVES(kind, 3), FOUR_LEAVES(kind, 7), FOUR_LEAVES(kind, 11), FOUR_LEAVES(kind, 15)}
+// clang-format on
+
+/* Half of the nodes of all maps are among these, whose values start at -1. */
+static const AffineExpr usual_leaves[][20] = {LEAVES(AFFINE_CONSTANT), LEAVES(AFFINE_DIMENSION),
+                                              LEAVES(AFFINE_SYMBOL)};
+
 const AffineExpr *affine_leaf(Context *context, AffineKind kind, int64_t value)
 {
+    if ((uint64_t)value + 1 < COUNT_OF(usual_leaves[kind]))
+        return &usual_leaves[kind][value + 1];
     AffineExpr *expr = NEW(&context->arena, AffineExpr);
     *expr = (AffineExpr){.kind = kind, .has_dimension = kind == AFFINE_DIMENSION, .value = value};
     return expr;

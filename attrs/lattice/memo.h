@@ -7,7 +7,13 @@
 
 #include "attrs/number/fact.h"
 
-typedef enum MemoKind { MEMO_JOIN = 1, MEMO_WIDEN, MEMO_RESULT, MEMO_ASSUMPTION } MemoKind;
+typedef enum MemoKind {
+    MEMO_JOIN = 1,
+    MEMO_WIDEN,
+    MEMO_RESULT,
+    MEMO_ASSUMPTION,
+    MEMO_COUNTER
+} MemoKind;
 
 typedef struct MemoKey {
     uint64_t subject;

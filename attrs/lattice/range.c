@@ -143,6 +143,12 @@ static Interval round_inwards(Context *context, Interval interval, Exact divisor
         return interval;
     if (exact_is(divisor, 0))
         return interval_meet(interval, (Interval){exact(0), exact(0)});
+    Exact low_bits = exact_subtract(context, divisor, exact(1));
+    if (exact_is(exact_and(context, divisor, low_bits), 0)) {
+        Exact mask = exact_not(context, low_bits);
+        return (Interval){exact_and(context, exact_add(context, interval.min, low_bits), mask),
+                          exact_and(context, interval.max, mask)};
+    }
     return (Interval){
         exact_multiply(context, exact_ceil_divide(context, interval.min, divisor), divisor),
         exact_multiply(context, exact_floor_divide(context, interval.max, divisor), divisor)};

@@ -103,6 +103,9 @@ EXACT_OPERATOR(xor, EXACT_XOR, ^)
 
 INLINE Exact exact_multiply(Context *context, Exact a, Exact b)
 {
+    int64_t small = (int64_t)b.low;
+    if (exact_is_short(a) && exact_is(b, small) && small == (int32_t)small)
+        return exact(exact_small(a) * small);
     return exact_compute(context, EXACT_MULTIPLY, a, b);
 }
 

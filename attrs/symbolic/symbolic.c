@@ -10,52 +10,86 @@ Algebra *algebra_new(Context *context)
     return algebra;
 }
 
-static String form_key(const Symbolic *a)
+static void link_form(Algebra *algebra, Symbolic *form)
 {
-    return string_between((const char *)&a->kind, (const char *)(a->parts + a->count));
+    Symbolic **chain = &algebra->chains[form->hash & (algebra->chain_count - 1)];
+    form->next_in_chain = *chain;
+    *chain = form;
 }
 
-static Symbolic *new_form(Algebra *algebra, const Symbolic *key, uint32_t size)
+static void add_chains(Algebra *algebra)
 {
-    Symbolic *form =
-        arena_allocate(algebra->arena, sizeof(Symbolic) + key->count * sizeof(SymbolicPart));
-    *form = (Symbolic){algebra,
-                       algebra->forms.count + algebra->names.count - 1,
-                       .size = size,
-                       .kind = key->kind,
-                       .count = key->count,
-                       .constant = key->constant};
-    for (uint32_t i = 0; i < key->count; i++) {
-        form->parts[i] = key->parts[i];
-        form->names |= key->parts[i].of->names;
+    enum { FEWEST_CHAINS = 32 };
+    Symbolic **old = algebra->chains;
+    uint32_t old_count = algebra->chain_count;
+    uint32_t count = old_count ? 4 * old_count : FEWEST_CHAINS;
+    algebra->chains = NEW_ARRAY(algebra->arena, Symbolic *, count);
+    algebra->chain_count = count;
+    for (uint32_t i = 0; i < old_count; i++) {
+        for (Symbolic *form = old[i], *next; form; form = next) {
+            next = form->next_in_chain;
+            link_form(algebra, form);
+        }
     }
+}
+
+static Symbolic *first_in_chain(const Algebra *algebra, uint32_t hash)
+{
+    return algebra->chains ? algebra->chains[hash & (algebra->chain_count - 1)] : NULL;
+}
+
+static Symbolic *add_form(Algebra *algebra, Symbolic *form, uint32_t hash)
+{
+    if (algebra->form_count > algebra->chain_count)
+        add_chains(algebra);
+    form->hash = hash;
+    link_form(algebra, form);
     return form;
+}
+
+static Symbolic *new_form(Algebra *algebra, SymbolicKind kind, uint32_t count)
+{
+    Symbolic *form = arena_zeroed(algebra->arena, sizeof(Symbolic) + count * sizeof(SymbolicPart));
+    form->algebra = algebra;
+    form->number = algebra->form_count++;
+    form->size = 1;
+    form->kind = kind;
+    form->count = count;
+    return form;
+}
+
+static bool has_parts(const Symbolic *form, const SymbolicPart *parts, uint32_t count)
+{
+    bool has_all = form->count == count;
+    for (uint32_t i = 0; has_all && i < count; i++)
+        has_all = form->parts[i].of == parts[i].of && form->parts[i].factor == parts[i].factor;
+    return has_all;
 }
 
 static const Symbolic *intern(Algebra *algebra, SymbolicKind kind, int64_t constant,
                               const SymbolicPart *parts, uint32_t count)
 {
-    /* Only its key is set. */
-    union {
-        Symbolic form;
-        char room[sizeof(Symbolic) + MOST_TERMS * sizeof(SymbolicPart)];
-    } candidate;
-    candidate.form.kind = kind;
-    candidate.form.count = count;
-    candidate.form.constant = constant;
+    uint64_t mixed = mix_word(kind, (uint64_t)constant);
     uint32_t size = 1;
     for (uint32_t i = 0; i < count; i++) {
-        candidate.form.parts[i] = parts[i];
+        mixed = mix_word(mixed + parts[i].of->number, (uint64_t)parts[i].factor);
         size += parts[i].of->size;
     }
-    if (size > LARGEST_SYMBOLIC || (count > 0 && algebra->forms.count > MOST_FORMS))
-        return table_find(&algebra->forms, form_key(&candidate.form));
-    TableEntry *entry = table_insert(algebra->arena, &algebra->forms, form_key(&candidate.form));
-    if (!entry->value) {
-        entry->value = new_form(algebra, &candidate.form, size);
-        entry->key = form_key(entry->value).bytes;
+    uint32_t hash = (uint32_t)(mixed >> 32);
+    for (const Symbolic *form = first_in_chain(algebra, hash); form; form = form->next_in_chain)
+        if (form->hash == hash && form->kind == kind && form->constant == constant &&
+            has_parts(form, parts, count))
+            return form;
+    if (size > LARGEST_SYMBOLIC || (count > 0 && algebra->form_count > MOST_FORMS))
+        return NULL;
+    Symbolic *form = new_form(algebra, kind, count);
+    form->size = size;
+    form->constant = constant;
+    for (uint32_t i = 0; i < count; i++) {
+        form->parts[i] = parts[i];
+        form->names |= parts[i].of->names;
     }
-    return entry->value;
+    return add_form(algebra, form, hash);
 }
 
 static bool is_small(int64_t number)
@@ -70,14 +104,10 @@ const Symbolic *symbolic_constant(Algebra *algebra, int64_t value)
 
 static Symbolic *new_name(Algebra *algebra, Bounds limits, int64_t divisor)
 {
-    Symbolic *form = arena_allocate(algebra->arena, sizeof(Symbolic));
-    *form = (Symbolic){algebra,
-                       algebra->forms.count + algebra->names.count,
-                       .size = 1,
-                       .names = 1ULL << algebra->name_count++ % 64,
-                       .limits = limits,
-                       .divisor = divisor,
-                       .kind = SYMBOLIC_NAME};
+    Symbolic *form = new_form(algebra, SYMBOLIC_NAME, 0);
+    form->names = 1ULL << algebra->name_count++ % 64;
+    form->limits = limits;
+    form->divisor = divisor;
     return form;
 }
 
@@ -97,12 +127,13 @@ const Symbolic *symbolic_name(Algebra *algebra, String name, bool is_extent)
 
 const Symbolic *symbolic_variable(Algebra *algebra, void *subject, Bounds limits, int64_t divisor)
 {
-    Symbolic *form = table_find(&algebra->forms, KEY_AT(&subject));
-    if (form)
-        return form;
-    form = new_name(algebra, limits, divisor);
+    uint32_t hash = (uint32_t)(mix_word(0, (uintptr_t)subject) >> 32);
+    for (const Symbolic *form = first_in_chain(algebra, hash); form; form = form->next_in_chain)
+        if (form->kind == SYMBOLIC_NAME && form->subject == subject)
+            return form;
+    Symbolic *form = new_name(algebra, limits, divisor);
     form->subject = subject;
-    return table_insert(algebra->arena, &algebra->forms, KEY_AT(&form->subject))->value = form;
+    return add_form(algebra, form, hash);
 }
 
 const Symbolic *symbolic_node(SymbolicKind kind, const Symbolic *a, const Symbolic *b)

@@ -56,9 +56,14 @@ typedef struct Premise {
 typedef struct Algebra {
     Context *context;
     Arena *arena;
-    Table names, forms;
-    /* Those with subjects count too. */
-    uint32_t name_count;
+    /* The unknowns that have a text, by that. */
+    Table names;
+    /* All else is interned in chains, by its hash. A Table would have to hash a form as bytes,
+     * which takes as long as the arithmetic does. */
+    Symbolic **chains;
+    uint32_t chain_count;
+    /* Of all expressions, and of the unknowns among them. */
+    uint32_t form_count, name_count;
     LIST(Premise) premises;
     /* Changes with the premises, which invalidates the cached bounds and simplifications. */
     uint64_t epoch;
@@ -94,6 +99,9 @@ struct Symbolic {
     const Symbolic *simplified;
     /* For a client's own use. */
     void *note;
+
+    Symbolic *next_in_chain;
+    uint32_t hash;
 
     /* The key that it is interned by. */
     SymbolicKind kind;

@@ -88,7 +88,6 @@ static void place_nodes(Relations *relations)
 void relations_start(Relations *relations, const Host *host, const Function *function,
                      Algebra *algebra)
 {
-    enum { USUAL_FORMS = 96 };
     const Code *code = function->code;
     *relations = (Relations){.host = *host,
                              .arena.context = host->context,
@@ -101,7 +100,6 @@ void relations_start(Relations *relations, const Host *host, const Function *fun
         relations->algebra = NEW(arena, Algebra);
         *relations->algebra =
             (Algebra){host->context, arena, .epoch = 1, .respects_wrapping = true};
-        table_reserve(arena, &relations->algebra->forms, USUAL_FORMS);
     }
     relations_refuel(relations);
     relations->nodes = NEW_ARRAY(arena, NodeFacts, code->node_count);

@@ -124,7 +124,7 @@ static bool reaches_point(SampleWalk walk, Point point)
 
 /* Slots. */
 
-/* What an edge gives to a parameter, if the sample takes that edge. */
+/* What an edge gives to a parameter, if the sample takes that edge, or leaves a loop by it. */
 static SampledValue value_passed(SampleWalk walk, const Entrance *entrance, Slot parameter)
 {
     const Relations *relations = walk.relations;
@@ -135,6 +135,8 @@ static SampledValue value_passed(SampleWalk walk, const Entrance *entrance, Slot
     if (source->exit != EXIT_BRANCH)
         return argument;
     SampledValue truth = slot_value(walk, source->condition);
+    if (truth.is_known && truth.end <= entrance->edge->target)
+        return argument;
     return truth.number == (entrance->edge == source->edges)
                ? derived(argument.number, argument, truth)
                : no_value;

@@ -121,10 +121,10 @@ static bool has_removable_regions(const Rewrite *rewrite, const Op *op)
         const Region *region = op_region(op, i);
         if (region->first != region->last)
             return false;
-        EACH_BLOCK (block, region)
-            EACH_OP (inner, block)
-                if (!is_removable(rewrite, inner))
-                    return false;
+        /* An effect is most often near the end, after all that computes its operands. */
+        for (Op *inner = region->first ? region->first->last : NULL; inner; inner = inner->previous)
+            if (!is_removable(rewrite, inner))
+                return false;
     }
     return true;
 }

@@ -51,6 +51,8 @@ typedef struct OpenLoop {
     unsigned widenings;
     /* The head's facts may be above the fixpoint, so they must be narrowed in the end. */
     bool has_overshot;
+    /* In this pass a loop inside it has left its own next pass to this one's. */
+    bool must_repeat;
     unsigned passes;
     /* How many iterations were followed to their end. */
     int64_t followed_count;

@@ -249,7 +249,8 @@ static bool widen_head(Activation *activation, OpenLoop *loop)
             loop->has_overshot =
                 !fact_equal(widened[i], fact_join_as(solver->context, type, before, after));
     }
-    has_grown |= has_changed_buffers(solver, loop);
+    has_grown |= has_changed_buffers(solver, loop) || loop->must_repeat;
+    loop->must_repeat = false;
     for (uint32_t i = 0; has_grown && i < head->parameter_count; i++)
         set_incoming(activation, head, i, widened[i]);
     return has_grown;
@@ -369,18 +370,48 @@ static bool start_widening(Activation *activation, OpenLoop *loop)
     return true;
 }
 
-/* After a pass that joined or widened. Returns false if that pass has covered every iteration. */
+/* Whether the head of a loop has that very fact for one of its parameters. */
+static bool carries_fact(const Activation *activation, const OpenLoop *loop, Fact fact)
+{
+    Slots parameters = node_parameters(activation->code, head_of(activation, loop));
+    for (size_t i = 0; i < parameters.count; i++)
+        if (i != loop->counter && fact_is_same(activation->facts[parameters.items[i]], fact))
+            return true;
+    return false;
+}
+
+/* Whether what has just grown was handed in by the first pass of the loop around it. That one most
+ * likely grows too, and its next pass would only repeat the work of another pass here. */
+static bool grows_with_outer_loop(const Activation *activation, const OpenLoop *loop)
+{
+    const OpenLoop *outer = loop->depth > 0 ? loop - 1 : NULL;
+    if (!outer || outer->phase != JOINING || outer->widenings > 0 || loop->phase != JOINING)
+        return false;
+    const Node *head = head_of(activation, loop);
+    for (uint32_t i = 0; i < head->parameter_count; i++) {
+        Fact before = activation->facts[node_parameters(activation->code, head).items[i]];
+        if (i != loop->counter && !fact_equal(before, incoming_of(activation, head)[i]) &&
+            carries_fact(activation, outer, before))
+            return true;
+    }
+    return false;
+}
+
+/* After a pass that joined or widened. Returns false if no further pass is needed here. */
 static bool continue_widening(Activation *activation, OpenLoop *loop)
 {
-    if (widen_head(activation, loop)) {
-        choose_phase(activation, loop);
-    } else if (loop->phase == WIDENING) {
-        narrow_head(activation, loop);
-    } else {
-        note_if_endless(activation, loop);
+    bool has_grown = widen_head(activation, loop);
+    if (has_grown && grows_with_outer_loop(activation, loop)) {
+        loop[-1].must_repeat = true;
         return false;
     }
-    return true;
+    if (has_grown)
+        choose_phase(activation, loop);
+    else if (loop->phase == WIDENING)
+        narrow_head(activation, loop);
+    else
+        note_if_endless(activation, loop);
+    return has_grown || loop->phase == CONCLUDING;
 }
 
 /* Returns false if no further pass is needed. */

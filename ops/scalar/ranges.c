@@ -92,11 +92,9 @@ int range_forward(Context *context, const Scalar *scalar, const Fact *operands)
     return meaning_laws[meaning].commutes && keeps_first(context, meaning, &b, &a) ? 1 : -1;
 }
 
-Fact range_of_counter(Context *context, const Type *type, bool is_signed, Fact lower, Fact upper,
-                      Fact step)
+static Fact work_out_counter(Context *context, const Type *type, bool is_signed, Fact lower,
+                             Fact upper, Fact step)
 {
-    if (!type_has_ranges(type))
-        return UNKNOWN;
     Range first = range_of(context, type->width, lower);
     Range end = range_of(context, type->width, upper);
     Range stride = range_of(context, type->width, step);
@@ -115,4 +113,19 @@ Fact range_of_counter(Context *context, const Type *type, bool is_signed, Fact l
     give_exact(&counter, is_signed, bounds,
                exact_gcd(context, divisor_in(context, &first, is_signed), unit));
     return range_fact(context, counter.result);
+}
+
+Fact range_of_counter(Context *context, const Type *type, bool is_signed, Fact lower, Fact upper,
+                      Fact step)
+{
+    if (!type_has_ranges(type))
+        return UNKNOWN;
+    if (step.kind != FACT_WORD || step.word > UINT16_MAX)
+        return work_out_counter(context, type, is_signed, lower, upper, step);
+    MemoKey key = {memo_subject(MEMO_COUNTER, type->width, is_signed, step.word), {lower, upper}};
+    Fact range = memo_find(context, &key);
+    return range.kind != FACT_UNREACHED
+               ? range
+               : memo_store(context, &key,
+                            work_out_counter(context, type, is_signed, lower, upper, step));
 }

@@ -1,6 +1,6 @@
 #include "ops/dialects/affine/simplify.h"
 
-#include "attrs/lattice/range.h"
+#include "attrs/lattice/symbolic_facts.h"
 #include "attrs/symbolic/sum.h"
 
 /* How many definitions deep each reach goes. Definitions are rewritten before their users, so an
@@ -12,14 +12,11 @@ enum { LARGEST_COMPOSED = 64 };
 
 /* Far more steps than the maps of real programs need. */
 enum { FUEL_PER_MAP = 4000 };
-/* Room for this many expressions saves most maps from growing the table. */
-enum { USUAL_FORMS = 24 };
 
 Simplifier simplifier_of(const Eval *eval, Reach reach)
 {
-    Algebra algebra = {eval->context, &eval->context->scratch, .epoch = 1, .fuel = FUEL_PER_MAP};
-    table_reserve(algebra.arena, &algebra.forms, USUAL_FORMS);
-    return (Simplifier){algebra, eval, reach};
+    return (Simplifier){
+        {eval->context, &eval->context->scratch, .epoch = 1, .fuel = FUEL_PER_MAP}, eval, reach};
 }
 
 static const Computation *flatten_leaf(Simplifier *simplifier, AffineKind role, Value *value,
@@ -29,12 +26,9 @@ static const Computation *flatten_leaf(Simplifier *simplifier, AffineKind role, 
     find_or_append(context, &simplifier->inputs, value);
     if (role == AFFINE_SYMBOL)
         find_or_append(context, &simplifier->symbols, value);
-    Range range = range_of(context, value->type->width, fact);
-    if (range.is_empty)
-        range = range_of(context, value->type->width, UNKNOWN);
-    Bounds limits = {(int64_t)exact_small(range.as_signed.min),
-                     (int64_t)exact_small(range.as_signed.max)};
-    int64_t divisor = larger((int64_t)exact_small(range.divisor), 1);
+    Bounds limits = fact_limits(value->type->width, fact);
+    int64_t divisor =
+        fact.kind == FACT_RANGE ? larger((int64_t)fact.range->range.divisor.low, 1) : 1;
     return computation_input(symbolic_variable(&simplifier->algebra, value, limits, divisor));
 }
 
