@@ -190,7 +190,10 @@ void print_shape_report(const pleat_shape_report *report, bool is_json, pleat_si
 {
     Writer writer;
     writer_start(&writer, output);
-    (is_json ? write_json : write_for_reading)(&writer, report);
+    if (is_json)
+        write_json(&writer, report);
+    else
+        write_for_reading(&writer, report);
     writer_flush(&writer);
 }
 

@@ -112,3 +112,14 @@ bool merge_casts(UNUSED Rewriter *rewriter, Op *op)
            (type_refines(source->type, middle) || type_refines(op_type(op), middle)) &&
            change_operand(op, 0, source);
 }
+
+void eval_passed_on(Eval *eval)
+{
+    for (size_t i = 0; i < eval->op->result_count; i++)
+        eval->results[i] = eval->operands[i];
+}
+
+Folded fold_to_operand(Eval *eval, UNUSED size_t result)
+{
+    return forward(eval->op->operands[0]);
+}

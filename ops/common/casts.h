@@ -37,3 +37,8 @@ void verify_cast(Verify *verify, const Op *op);
 void eval_cast(Eval *eval);
 bool trace_cast_element(Eval *eval, Trace *trace);
 bool merge_casts(Rewriter *rewriter, Op *op);
+
+/* `eval`: the op's results are its operands. */
+void eval_passed_on(Eval *eval);
+/* `fold`: the result is the first operand, if their types are the same. */
+Folded fold_to_operand(Eval *eval, size_t result);

@@ -206,7 +206,9 @@ static Slot flow_expression(Flow *flow, const AppliedMap *applied, const AffineE
     Meaning meaning = operands.subtracts ? MEANS_subtract : affine_meaning(expr->kind);
     /* The simplifier reasons about integers, and so must not be given a number that has wrapped. */
     bool may_overflow = expr->kind == AFFINE_ADD || expr->kind == AFFINE_MULTIPLY;
-    return (may_overflow ? flow_without_overflow : flow_scalar)(flow, meaning, left, right);
+    if (may_overflow)
+        return flow_without_overflow(flow, meaning, left, right);
+    return flow_scalar(flow, meaning, left, right);
 }
 
 Slot flow_result(Flow *flow, AppliedMap applied, size_t result)

@@ -1,4 +1,5 @@
 /* Arithmetic, comparisons and casts. */
+#include "ops/common/casts.h"
 #include "ops/common/identities.h"
 #include "ops/dialects/arith/arith.h"
 #include "ops/dialects/llvm/llvm.h"
@@ -151,11 +152,6 @@ static void eval_bitcast(Eval *eval)
         reinterpret_value(eval, eval->operands[0], eval->op->operands[0]->type, op_type(eval->op));
 }
 
-static Folded fold_bitcast(Eval *eval, UNUSED size_t result)
-{
-    return forward(eval->op->operands[0]);
-}
-
 /* A constrained cast is run as if it raised no exceptions. */
 
 static const Enum rounding = {"rounding", .width = 64,
@@ -225,7 +221,7 @@ const OpDef llvm_arithmetic_rows[] = {
     {"llvm.ptrtoint",      &from_pointer_schema,  POINTER_CAST},
     {"llvm.inttoptr",      &to_pointer_schema,    POINTER_CAST},
     {"llvm.addrspacecast", &address_space_schema, POINTER_CAST},
-    {"llvm.bitcast",       &bitcast_schema,       PURE, .eval = eval_bitcast, .flow = flow_cast, .fold = fold_bitcast},
+    {"llvm.bitcast",       &bitcast_schema,       PURE, .eval = eval_bitcast, .flow = flow_cast, .fold = fold_to_operand},
 
     {"llvm.intr.experimental.constrained.fptrunc", &constrained_schema, ELEMENTWISE, .element = truncate_as_asked},
     {0},

@@ -1,5 +1,6 @@
 /* Shardy, in which JAX says how a program is spread over devices. */
 #include "ops/dialects/sdy/sdy.h"
+#include "ops/common/casts.h"
 
 #include "ops/dialects/sdy/encoding.h"
 

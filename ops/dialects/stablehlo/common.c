@@ -77,12 +77,6 @@ Fact eval_scalar_at(const Eval *eval, size_t operand)
     return array_get(eval->context, array, array->offset);
 }
 
-void eval_passed_on(Eval *eval)
-{
-    for (size_t i = 0; i < eval->op->result_count; i++)
-        eval->results[i] = eval->operands[i];
-}
-
 void eval_tensor_op(Eval *eval)
 {
     const Op *op = eval->op;

@@ -1,5 +1,6 @@
 /* `custom_call`, and the targets that have no family of their own. */
 #include "ops/dialects/stablehlo/custom_call.h"
+#include "ops/common/casts.h"
 
 const Attr *call_setting(const Op *op, const char *name)
 {

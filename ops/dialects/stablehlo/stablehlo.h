@@ -106,9 +106,6 @@ void demand_plain_arrays(const Eval *eval);
 /* The element of an operand of rank 0. */
 Fact eval_scalar_at(const Eval *eval, size_t operand);
 
-/* The kernel of an op whose results are its operands. */
-void eval_passed_on(Eval *eval);
-
 /* The `data` of an op that computes whole tensors from whole operands. */
 typedef struct TensorOp {
     /* It is not called if every result is empty. */

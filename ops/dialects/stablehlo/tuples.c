@@ -1,4 +1,5 @@
 /* Tuples, tokens and `optimization_barrier`. */
+#include "ops/common/casts.h"
 #include "ops/dialects/stablehlo/stablehlo.h"
 
 /* stablehlo.tuple */

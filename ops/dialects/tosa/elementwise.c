@@ -1,4 +1,5 @@
 /* The elementwise ops, which broadcast their operands together. */
+#include "ops/common/casts.h"
 #include "ops/common/elements.h"
 #include "ops/dialects/tosa/kernels.h"
 
@@ -165,7 +166,7 @@ static void eval_reciprocal(Eval *eval)
                 compute(eval, MEANS_float_divide, ARRAYS(number_like(eval, input, 1), input)));
 }
 
-static void eval_cast(Eval *eval)
+static void eval_conversion(Eval *eval)
 {
     Array *input = tensor_operand(eval, 0);
     const Type *element = result_element(eval, 0);
@@ -238,11 +239,6 @@ static Folded fold_negate(Eval *eval, UNUSED size_t result)
     const Type *element = op_type(eval->op)->element;
     bool is_exact = element->kind == TYPE_FLOAT || element->width >= 32;
     return forward(inner && is_exact ? inner->operands[0] : NULL);
-}
-
-static Folded fold_cast(Eval *eval, UNUSED size_t result)
-{
-    return forward(eval->op->operands[0]);
 }
 
 /* clamp */
@@ -374,7 +370,7 @@ const OpDef tosa_elementwise_rows[] = {
     {"tosa.negate",     &negation, BROADCASTS(INTEGERS(negate)), .eval = eval_negate, .fold = fold_negate},
     {"tosa.reciprocal", &unary,    SAME_SHAPE, .eval = eval_reciprocal},
     {"tosa.clamp",      &clamp,    SAME_SHAPE, .eval = eval_clamp, .fold = fold_clamp},
-    {"tosa.cast",       &cast,     SAME_SHAPE, .eval = eval_cast, .fold = fold_cast},
+    {"tosa.cast",       &cast,     SAME_SHAPE, .eval = eval_conversion, .fold = fold_to_operand},
     {0},
 };
 // clang-format on

@@ -1,6 +1,7 @@
 /* IREE's globals, and the ops with which its tests hide values from the compiler. */
 #include "ops/dialects/util/util.h"
 
+#include "ops/common/casts.h"
 #include "ops/common/globals.h"
 
 /* Globals. */
@@ -110,12 +111,6 @@ static void verify_barrier(Verify *verify, const Op *op)
     require_result_types(verify, "operands", op_operands(op));
 }
 
-static void eval_barrier(Eval *eval)
-{
-    for (size_t i = 0; i < eval->op->result_count; i++)
-        eval->results[i] = eval->operands[i];
-}
-
 static const Schema barrier_schema = {
     .operands = "operands*: any",
     .results = "results*: any",
@@ -131,7 +126,7 @@ static const OpDef rows[] = {
     {"util.global.load", &load_schema, READS, .eval = eval_global_load},
     {"util.global.store", &store_schema, .eval = eval_global_store},
     {"util.unfoldable_constant", &typed_value_schema, PURE | RUN_ONLY, .eval = eval_typed_value},
-    {"util.optimization_barrier", &barrier_schema, .eval = eval_barrier},
+    {"util.optimization_barrier", &barrier_schema, .eval = eval_passed_on},
     {0},
 };
 

@@ -9,12 +9,6 @@ enum { POISON_INDEX = -1 };
 
 /* What `extract` and `insert` share. */
 
-/* The vector is the last operand before the indices. */
-static size_t vector_operand(const Op *op)
-{
-    return op->info->signature->operands.count - 2;
-}
-
 static MixedList position_of(Context *context, const Op *op)
 {
     return mixed_list(context, values_from(op_operands(op), vector_operand(op) + 1),

@@ -86,6 +86,12 @@ bool become_broadcast(Rewriter *rewriter, Op *op, Value *source);
 /* What a value is a broadcast of; or NULL. */
 Value *broadcast_source(const Value *value);
 
+/* Of an op that extracts or inserts: the vector is the last operand before the position. */
+INLINE size_t vector_operand(const Op *op)
+{
+    return op->info->signature->operands.count - 2;
+}
+
 /* The arguments are those of a Movement. */
 #define MAPS_LANES(...) PURE | MOVES_LANES, MOVES(as_typed, __VA_ARGS__)
 #define TRACES_LANES(kernel, trace, sources) \

@@ -4,12 +4,6 @@
 
 /* vector.extractelement and vector.insertelement. A position outside the vector gives poison. */
 
-/* The vector is the last operand before the position. */
-static size_t vector_operand(const Op *op)
-{
-    return op->info->signature->operands.count - 2;
-}
-
 static void verify_lane(Verify *verify, const Op *op)
 {
     const Type *vector = op->operands[vector_operand(op)]->type;
