@@ -1,6 +1,12 @@
 /* Walks some ops, and gives each that has a definition its expansion. */
 #include "ops/defined/binder.h"
 
+void remember(Binder *binder, Table *table, String key, const void *value)
+{
+    Arena *arena = &binder->reader.arena;
+    table_insert(arena, table, arena_string(arena, key))->value = (void *)value;
+}
+
 /* Inside a kept op, one of the same dialect may leave out its prefix. */
 static String full_name(Context *context, const Op *op)
 {
@@ -95,10 +101,8 @@ static const Instance *instance_for(Binder *binder, Use *use)
         return job.instance;
     if (attempt(binder->context, search, &job) != STATUS_OK)
         fail_for_use(binder, use);
-    Arena *arena = &binder->reader.arena;
     if (may_share && job.instance)
-        table_insert(arena, &binder->by_use, arena_string(arena, key))->value =
-            (void *)job.instance;
+        remember(binder, &binder->by_use, key, job.instance);
     return job.instance;
 }
 

@@ -76,6 +76,9 @@ typedef struct Binder {
     Table aliases;
     /* Instances by all that a use shows, and by their definition and variables. */
     Table by_use, by_variables;
+    /* Keyed as `by_variables`: why there is no instance. An op on tensors is tried whole and then
+     * by element, so without these a fault would be met twice as often at each level of use. */
+    Table failures;
     /* Rows by the row that they stand in for and their traits. */
     Table rows;
     /* It reads definitions for no op, so a helper may lack a variable that an op would bind. */
@@ -85,6 +88,9 @@ typedef struct Binder {
     /* Why the latest use has no instance, if more can be said than that none fits. */
     const char *excuse;
 } Binder;
+
+/* Adds to one of the binder's tables, with a copy of the key. */
+void remember(Binder *binder, Table *table, String key, const void *value);
 
 /* Each file's definitions of a name come before those of later files. In scratch memory. */
 typedef LIST(const Definition *) DefinitionList;

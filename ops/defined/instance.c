@@ -188,16 +188,22 @@ const Instance *instantiate(Binder *binder, const Definition *definition,
     const Instance *known = table_find(&binder->by_variables, key);
     if (known)
         return known;
+    const Failure *failure = table_find(&binder->failures, key);
+    if (failure) {
+        context->failure = *failure;
+        fail_again(context);
+    }
     binder->depth++;
     Status status = attempt(context, read_instance, &job);
     binder->depth--;
     if (status != STATUS_OK) {
         if (context->failure.position == NOWHERE && !definition->is_constant)
             context->failure.position = start_of(context, definition);
+        remember(binder, &binder->failures, key,
+                 COPY_ARRAY(&binder->reader.arena, &context->failure, 1));
         fail_again(context);
     }
-    Arena *arena = &binder->reader.arena;
-    table_insert(arena, &binder->by_variables, arena_string(arena, key))->value = job.instance;
+    remember(binder, &binder->by_variables, key, job.instance);
     return job.instance;
 }
 

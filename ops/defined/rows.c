@@ -33,8 +33,7 @@ const OpInfo *defined_row(Binder *binder, const OpInfo *info, Traits traits)
     row = copy_row(binder, info);
     row->def.traits = traits;
     row->def.flow = traits & TERMINATOR ? NULL : flow_expansion;
-    Arena *arena = &binder->reader.arena;
-    table_insert(arena, &binder->rows, arena_string(arena, KEY_AT(&key)))->value = row;
+    remember(binder, &binder->rows, KEY_AT(&key), row);
     return row;
 }
 
