@@ -73,7 +73,7 @@ static void search(void *data)
     InstanceSearch *it = data;
     if (op_is_kept(it->use->op))
         read_kept_text(it->binder, it->use);
-    it->binder->excuse = NULL;
+    it->binder->mismatch = NULL;
     it->instance = find_instance(it->binder, it->use);
 }
 
@@ -135,8 +135,8 @@ static const char *why_unfit(const Binder *binder, const Op *op)
     const Type *type =
         type_function(context, types_of(context, op_operands(op)), op_result_types(context, op));
     put_format(&text, "has the type %s, and fits none of its definitions", type_text(type));
-    if (binder->excuse)
-        put_format(&text, ": %s", binder->excuse);
+    if (binder->mismatch)
+        put_format(&text, ": %s", binder->mismatch);
     return text_string(&text).bytes;
 }
 
@@ -197,9 +197,10 @@ static const Instance *bind_op(Binder *binder, Op *op, const Variables *variable
         op->info = op_info_kept(binder->reader.module, name);
     Use use = use_of(context, op, name, is_call ? variables : NULL);
     const Instance *instance = instance_for(binder, &use);
+    bool may_fit_later = binder->is_checking && is_call && binder->mismatch;
     if (instance)
         expand_op(binder, op, instance);
-    else if (variables && !(binder->is_checking && is_call && binder->excuse))
+    else if (variables && !may_fit_later)
         fail(context, STATUS_INVALID, op->position, "'%.*s' %s", SPREAD(name),
              why_unfit(binder, op));
     else
@@ -324,12 +325,8 @@ static void run_session(void *data)
 static Status with_binder(Module *module, void (*job)(Binder *binder, Op *op), Op *op)
 {
     Context *context = module->context;
-    Session session = {
-        {context,
-         module,
-         {.context = context, .module = module_new(context), .arena.context = context}},
-        job,
-        op};
+    Parser reader = {.context = context, .module = module_new(context), .arena.context = context};
+    Session session = {{.context = context, .module = module, .reader = reader}, job, op};
     Status status = attempt(context, run_session, &session);
     arena_free(&session.binder.reader.arena);
     return status;

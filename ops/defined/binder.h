@@ -86,7 +86,7 @@ typedef struct Binder {
     /* How many instances are being read. */
     unsigned depth;
     /* Why the latest use has no instance, if more can be said than that none fits. */
-    const char *excuse;
+    const char *mismatch;
 } Binder;
 
 /* Adds to one of the binder's tables, with a copy of the key. */
@@ -106,16 +106,34 @@ bool can_retype_kept_text(const Op *op, Types old);
 /* Fills in what the text of the use's op says. */
 void read_kept_text(Binder *binder, Use *use);
 
-/* fit.c */
+/* match.c */
 
-/* NULL if no definition fits. */
-const Instance *find_instance(Binder *binder, const Use *use);
+/* One definition being tried on one use. */
+typedef struct Fit {
+    Binder *binder;
+    Context *context;
+    const Use *use;
+    const Definition *definition;
+    Variables variables;
+    /* The definition's syntax has accounted for the types in the op's text too. */
+    bool has_read_types;
+} Fit;
+
+/* True if the use matches, and all the definition's variables are then bound. */
+bool match_definition(Fit *fit);
+/* For the definition of a constant: the text of the value, or NULL if the use does not match. */
+const String *match_constant(Fit *fit);
 /* What a variable is bound to: a number or elements without their type, a string without quotes. */
 String attribute_text(Context *context, const Attr *attr);
 /* NULL for a type that the reader could not tell. */
 const Type *if_known(const Type *type);
 /* Whether it hands values to the op around its region. */
 bool leaves_region(const Op *last);
+
+/* fit.c */
+
+/* NULL if no definition fits. */
+const Instance *find_instance(Binder *binder, const Use *use);
 
 /* instance.c */
 

@@ -25,8 +25,8 @@ static String take_unit(Parser *parser)
 {
     const char *start = parser->at;
     const char *end = skip_unit(start, parser->end);
-    const char *closers = *start == '(' ? ")" : "}";
-    if ((*start == '(' || *start == '{') && (end == start + 1 || end[-1] != *closers))
+    char closer = *start == '(' ? ')' : '}';
+    if ((*start == '(' || *start == '{') && (end == start + 1 || end[-1] != closer))
         parse_fail_at(parser, start, "this '%c' is not closed", *start);
     parser_move_to(parser, end);
     return string_between(start, end);
@@ -134,7 +134,7 @@ static void read_items(Parser *parser, FileReader *reader)
 
 /* Definitions. All that they hold is in the context's arena. */
 
-static String kept(const FileReader *reader, String text)
+static String stored(const FileReader *reader, String text)
 {
     Context *context = reader->context;
     return arena_string(&context->arena, expand_aliases(context, text, &reader->aliases));
@@ -157,12 +157,12 @@ static String type_in(String parameter)
     return trimmed(parameter);
 }
 
-static StringList kept_types(const FileReader *reader, String list)
+static StringList stored_types(const FileReader *reader, String list)
 {
     StringList parts = split_tuple(reader->context, list);
     StringList types = {0};
     for (uint32_t i = 0; i < parts.count; i++)
-        LIST_PUSH(&reader->context->arena, &types, kept(reader, type_in(parts.items[i])));
+        LIST_PUSH(&reader->context->arena, &types, stored(reader, type_in(parts.items[i])));
     return types;
 }
 
@@ -173,14 +173,17 @@ static void read_syntax(Context *context, Definition *definition, String syntax)
     const char *end = string_end(syntax);
     for (const char *at = syntax.bytes; at < end;) {
         String name = variable_at(at, end);
-        put_string(&pattern, name.length > 0 ? name : (String){at, 1});
-        at += name.length > 0 ? name.length : 1;
+        String piece = name.length > 0 ? name : (String){at, 1};
+        put_string(&pattern, piece);
+        at += piece.length;
         if (name.length == 0 || at == end || *at != '(')
             continue;
-        String words = string_between(at + 1, skip_unit(at, end) - (at + 1 < end));
-        LIST_PUSH(&context->arena, &definition->keywords,
-                  (Variable){name, arena_string(&context->arena, words)});
-        at = skip_unit(at, end);
+        const char *after = skip_unit(at, end);
+        if (after[-1] != ')')
+            continue;
+        String words = arena_string(&context->arena, string_between(at + 1, after - 1));
+        LIST_PUSH(&context->arena, &definition->keywords, (Variable){name, words});
+        at = after;
     }
     definition->syntax = text_string(&pattern);
 }
@@ -194,7 +197,7 @@ static bool read_conditions(const FileReader *reader, Definition *definition,
         put_format(&name, "#%.*s", SPREAD(conditions->entries[i].name));
         String pattern = attribute_text(reader->context, conditions->entries[i].value);
         LIST_PUSH(arena, &definition->conditions,
-                  (Variable){text_string(&name), kept(reader, pattern)});
+                  (Variable){text_string(&name), stored(reader, pattern)});
     }
     return conditions->kind == ATTR_DICTIONARY;
 }
@@ -209,10 +212,15 @@ static bool read_attribute(const FileReader *reader, Definition *definition, Str
         read_syntax(reader->context, definition, value->text);
         return true;
     }
-    bool *flag = string_is(name, "variadic") ? &definition->is_variadic : NULL;
-    flag = string_is(name, "constant") ? &definition->is_constant : flag;
-    flag = string_is(name, "terminator") ? &definition->is_terminator : flag;
-    return flag && (*flag = value->kind == ATTR_UNIT);
+    if (string_is(name, "variadic"))
+        definition->is_variadic = true;
+    else if (string_is(name, "constant"))
+        definition->is_constant = true;
+    else if (string_is(name, "terminator"))
+        definition->is_terminator = true;
+    else
+        return false;
+    return value->kind == ATTR_UNIT;
 }
 
 static void read_attributes(Parser *parser, const FileReader *reader, Definition *definition,
@@ -273,9 +281,11 @@ static const char *fault_of(const Context *context, const Definition *definition
         return "is already defined";
     if (dialect && !dialect->is_open)
         return "would be in a dialect that Pleat knows whole";
-    if (definition->is_constant || definition->is_terminator ? has_body : !has_body)
-        return has_body ? "is a constant or a terminator, so it cannot have a body"
-                        : "needs a body";
+    bool is_declaration = definition->is_constant || definition->is_terminator;
+    if (is_declaration && has_body)
+        return "is a constant or a terminator, so it cannot have a body";
+    if (!is_declaration && !has_body)
+        return "needs a body";
     if (definition->is_constant && (types.inputs.count > 0 || types.results.count != 1))
         return "is a constant, so it needs no parameter and one result";
     if (definition->is_variadic && (types.inputs.count != 2 || types.results.count != 1))
@@ -292,10 +302,10 @@ static void add_function(Parser *parser, const FileReader *reader, const Item *i
     Definition *definition = NEW(&context->arena, Definition);
     *definition = (Definition){
         .name = item->name,
-        .text = kept(reader, text_string(&text)),
+        .text = stored(reader, text_string(&text)),
         .file = reader->file,
         .line = place.line,
-        .types = {kept_types(reader, item->parameters), kept_types(reader, item->results)}};
+        .types = {stored_types(reader, item->parameters), stored_types(reader, item->results)}};
     if (item->attributes.length > 0)
         read_attributes(parser, reader, definition, item->attributes);
     if (definition->is_constant && definition->syntax.length == 0)
@@ -304,7 +314,8 @@ static void add_function(Parser *parser, const FileReader *reader, const Item *i
     if (fault)
         parse_fail_at(parser, item->whole.bytes, "'%.*s' %s", SPREAD(item->name), fault);
     find_variables(parser, definition, item);
-    for (uint32_t i = 0; !string_contains(item->name, '.') && i < definition->variables.count; i++)
+    bool is_helper = !string_contains(item->name, '.');
+    for (uint32_t i = 0; is_helper && i < definition->variables.count; i++)
         LIST_PUSH(&context->arena, &reader->file->helper_variables, definition->variables.items[i]);
     Definition **link =
         (Definition **)&table_insert(&context->arena, &reader->file->by_name, item->name)->value;
@@ -348,8 +359,8 @@ static void read_file(Parser *parser, void *file)
         /* An error that has no place of its own is then at the item. */
         parser_move_to(parser, item->whole.bytes);
         if (item->pattern.length > 0)
-            add_representation(reader.context, kept(&reader, item->pattern),
-                               kept(&reader, item->replacement));
+            add_representation(reader.context, stored(&reader, item->pattern),
+                               stored(&reader, item->replacement));
         else
             add_function(parser, &reader, item);
     }

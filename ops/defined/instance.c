@@ -96,7 +96,7 @@ static void survey_op(Op *op, void *data)
     instance->is_pure &= op == instance->function || (is_pure && !holds_buffer(op));
 }
 
-static Types kept_types(Binder *binder, Types types)
+static Types stored_types(Binder *binder, Types types)
 {
     return (Types){COPY_ARRAY(&binder->reader.arena, types.items, types.count), types.count};
 }
@@ -106,8 +106,11 @@ Instance *new_instance(Binder *binder, Op *function, Types results, Types region
     Context *context = binder->context;
     Instance *instance = NEW(&binder->reader.arena, Instance);
     Types operands = types_of(context, block_arguments(op_body(function, 0)));
-    *instance = (Instance){function, kept_types(binder, operands), kept_types(binder, results),
-                           regions, .is_pure = true};
+    *instance = (Instance){.function = function,
+                           .operands = stored_types(binder, operands),
+                           .results = stored_types(binder, results),
+                           .regions = regions,
+                           .is_pure = true};
     op_walk_expanded(function, survey_op, instance);
     if (instance->size > LARGEST_INSTANCE)
         fail(context, STATUS_LIMIT, function->position,

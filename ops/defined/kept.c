@@ -110,13 +110,17 @@ void read_kept_text(Binder *binder, Use *use)
         take_attributes(binder, use, expand_aliases(context, text, &binder->aliases));
     const char *colon = last_colon(text);
     String tail = colon ? string_between(colon + 1, string_end(text)) : text;
-    const char *arrow = find_outside(tail, "->") ?: colon ? find_outside(tail, " to ") : NULL;
+    const char *separator = "->";
+    if (colon && !find_outside(tail, separator))
+        separator = " to ";
+    const char *arrow = find_outside(tail, separator);
     const char *end = string_end(text);
-    Types inputs =
-        colon ? read_types(binder, use, string_between(tail.bytes, arrow ?: end)) : (Types){0};
-    Types results =
-        arrow ? read_types(binder, use, string_between(arrow + (*arrow == ' ' ? 4 : 2), end))
-              : inputs;
+    Types inputs = {0};
+    if (colon)
+        inputs = read_types(binder, use, string_between(tail.bytes, arrow ?: end));
+    Types results = inputs;
+    if (arrow)
+        results = read_types(binder, use, string_between(arrow + strlen(separator), end));
     use->head = string_between(text.bytes, colon ?: arrow ?: end);
     give_hints(use->operand_hints, use->operands.count, inputs);
     give_hints(use->result_hints, use->results.count, results);
