@@ -50,8 +50,7 @@ static void keep_comparison(const pleat_comparison *comparison, void *target)
     release_gil(engine);
 }
 
-/* Takes the GIL. A difference, or a function that was not compared, is a result and is not raised.
- */
+/* As has_finished, but a difference or a function that was not compared is no error. */
 static bool has_verdict(Engine *engine, pleat_status status)
 {
     return has_finished(engine,
@@ -131,15 +130,17 @@ static PyObject *bisect_all(Checking *checking, PyObject *source_tuples)
 
 static bool parse_options(PyObject *tuple, const pleat_call *call, pleat_check_options *options)
 {
-    int flags[3];
+    int poison;
+    int overlap;
+    int proofs;
     *options = (pleat_check_options){
         .entry = call->entry, .arguments = call->arguments, .argument_count = call->argument_count};
     if (!PyArg_ParseTuple(tuple, "IIIdppp", &options->inputs, &options->steps, &options->seed,
-                          &options->tolerance, &flags[0], &flags[1], &flags[2]))
+                          &options->tolerance, &poison, &overlap, &proofs))
         return false;
-    options->tries_poison = flags[0];
-    options->forbids_overlap = !flags[1];
-    options->skips_proofs = !flags[2];
+    options->tries_poison = poison;
+    options->forbids_overlap = !overlap;
+    options->skips_proofs = !proofs;
     return true;
 }
 

@@ -124,20 +124,15 @@ bool refuse_usage(Engine *engine, PyObject *message)
         PyObject_CallMethod(&engine->base, "_error", "iN()O", PLEAT_USAGE, message, Py_None));
 }
 
-bool succeeded(Engine *engine, pleat_status status)
+bool has_finished(Engine *engine, pleat_status status)
 {
+    take_gil(engine);
     PyObject *cause = engine->exception;
     if (status == PLEAT_OK && !cause)
         return true;
     engine->exception = NULL;
     pleat_uncancel(engine->context);
     return raise_error(error_with_cause(engine, status, cause ? cause : Py_NewRef(Py_None)));
-}
-
-bool has_finished(Engine *engine, pleat_status status)
-{
-    take_gil(engine);
-    return succeeded(engine, status);
 }
 
 /* Python handles signals on its main thread alone, so no other need wait for the GIL. If the

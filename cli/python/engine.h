@@ -51,9 +51,7 @@ void hold_exception(Engine *engine);
 PyObject *error_for(Engine *engine, pleat_status status);
 /* Raises a UsageError, and returns false. It takes the message, which is bytes. */
 bool refuse_usage(Engine *engine, PyObject *message);
-/* Raises any exception that is held, or else that of the status. */
-bool succeeded(Engine *engine, pleat_status status);
-/* The same, after it has taken the GIL. */
+/* Takes the GIL. Raises any exception that is held, or else that of the status. */
 bool has_finished(Engine *engine, pleat_status status);
 /* For the library to call without the GIL: runs Python's signal handlers. */
 bool should_stop(void *engine);

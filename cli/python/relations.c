@@ -72,8 +72,10 @@ static bool parse_quantity(const Scope *scope, PyObject *tuple, pleat_quantity *
     long long offset;
     if (!PyArg_ParseTuple(tuple, "ziL", &name, &axis, &offset))
         return false;
-    *quantity = (pleat_quantity){name ? find_value(scope, name) : NULL, offset, axis >= 0,
-                                 axis >= 0 ? (unsigned)axis : 0};
+    *quantity = (pleat_quantity){.value = name ? find_value(scope, name) : NULL,
+                                 .offset = offset,
+                                 .is_extent = axis >= 0,
+                                 .axis = axis >= 0 ? (unsigned)axis : 0};
     return !name || quantity->value ||
            refuse_usage(scope->engine,
                         PyBytes_FromFormat("there is no value %s on line %u", name, scope->line));

@@ -21,7 +21,8 @@ static void *tick(void *unused)
     for (bool is_running = true; is_running;) {
         usleep(PERIOD_IN_MICROSECONDS);
         pthread_mutex_lock(&ticker.lock);
-        is_running = ticker.is_running = ticker.context;
+        is_running = ticker.context != NULL;
+        ticker.is_running = is_running;
         if (is_running)
             pleat_poll(ticker.context);
         pthread_mutex_unlock(&ticker.lock);

@@ -116,8 +116,8 @@ class TreeSignature(Signature):
         count = len(self._positional)
         if len(args) > count:
             raise UsageError(f"too many arguments are given: the function was traced with {count}")
-        for key in kwargs.keys() - self._keywords.keys():
-            raise UsageError(f"the function was not traced with the keyword '{key}'")
+        if unknown := kwargs.keys() - self._keywords.keys():
+            raise UsageError(f"the function was not traced with the keyword '{min(unknown)}'")
         leaves = list(self._convention.leading)
         for number, tree in enumerate(self._positional):
             value = args[number] if number < len(args) else None

@@ -76,7 +76,9 @@ class Signature:
         return values
 
     def gather(self, results: list[Any]) -> Any:
-        return results[0] if len(results) == 1 else tuple(results) or None
+        if not results:
+            return None
+        return results[0] if len(results) == 1 else tuple(results)
 
     def arguments(self, values: Sequence[Any]) -> tuple[Argument, ...]:
         arguments = []

@@ -242,6 +242,20 @@ def _step_source(version: Any, number: int) -> Source:
     return source if is_named else source._replace(name=b"<version %d>" % number)
 
 
+def _conclusion(ok: bool, wrong: str | None, uncompared: str | None, first: str | None) -> str:
+    """The last lines of a bisection's report. The others are the names of passes."""
+    lines = []
+    if first and not wrong:
+        lines.append(f"give the pipeline's input first to check its first pass: {first}")
+    if uncompared:
+        lines.append(f"first pass that was not compared: {uncompared}")
+    if wrong:
+        lines.append(f"first wrong pass: {wrong}")
+    elif ok:
+        lines.append("no later pass is wrong" if first else "no pass is wrong")
+    return "\n".join(lines)
+
+
 def bisect(
     *versions: Any, args: Arguments = (), entry: str | None = None, **options: Any
 ) -> Bisection:
@@ -267,12 +281,5 @@ def bisect(
         for name, symbol, comparisons in records
     ]
     before, after = (_module(text, settings) for text in texts) if wrong else (None, None)
-    advice = f"give the pipeline's input first to check its first pass: {first}\n"
-    all_right = "no later pass is wrong" if first else "no pass is wrong"
-    verdicts = [
-        advice if first and not wrong else "",
-        f"first pass that was not compared: {uncompared}\n" if uncompared else "",
-        f"first wrong pass: {wrong}" if wrong else "" if error else all_right,
-    ]
-    text = printable(report + "".join(verdicts).encode())
+    text = printable(report + _conclusion(error is None, wrong, uncompared, first).encode())
     return Bisection(error is None, steps, wrong, uncompared, before, after, text)

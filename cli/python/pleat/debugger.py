@@ -98,7 +98,8 @@ class Debugger:
 
     def _move(self, motion: str, reverse: bool = False) -> Stop:
         self._selected = 0
-        return self._stop(self._engine.move(MOTIONS.index("reverse-" * reverse + motion)))
+        name = f"reverse-{motion}" if reverse else motion
+        return self._stop(self._engine.move(MOTIONS.index(name)))
 
     def step(self, *, reverse: bool = False) -> Stop:
         """Runs one op, going into calls."""

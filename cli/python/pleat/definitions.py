@@ -76,11 +76,14 @@ class Hook:
         return results, tuple(operand.new_contents() for operand in given)
 
     def _listed(self, answer: Any, count: int) -> Sequence[Any]:
+        if count == 0:
+            return []
         if count == 1 and answer is not None:
             return [answer]
-        if count == 0 or isinstance(answer, (tuple, list)) and len(answer) == count:
-            return list(answer) if count else []
-        raise UsageError(f"'{self.name}' must return {count} value{'s' * (count > 1)}")
+        if isinstance(answer, (tuple, list)) and len(answer) == count:
+            return answer
+        values = "values" if count > 1 else "value"
+        raise UsageError(f"'{self.name}' must return {count} {values}")
 
 
 class _Operand:
