@@ -137,15 +137,19 @@ const Instance *find_instance(Binder *binder, const Use *use);
 
 /* instance.c */
 
+Op *parse_function_source(Binder *binder, const Source *source);
 const Instance *instantiate(Binder *binder, const Definition *definition,
                             const Variables *variables, size_t region_count);
-/* Fails if the text misspells the name of a value, a block or an op, whatever its variables are. */
-void check_names(Binder *binder, const Definition *definition);
 /* Reads a function that Pleat has written. Its ops in generic form get the parts, in order. */
 const Instance *read_wrapper(Binder *binder, String text, const Instance *const *parts,
                              const Instance *model);
 /* Works out the rest from the function's body. */
 Instance *new_instance(Binder *binder, Op *function, Types results, Types regions);
+
+/* names.c */
+
+/* Fails if the text misspells the name of a value, a block or an op, whatever its variables are. */
+void check_names(Binder *binder, const Definition *definition);
 
 /* wrappers.c and lift.c. Each gives an instance with the types that it is given. */
 

@@ -15,8 +15,7 @@ void add_definitions(Context *context, const Source *source);
 const char *definition_file_name(const Context *context, size_t number);
 /* Takes back the last file that was added. */
 void drop_last_definitions(Context *context);
-/* Reads those of the last file as far as that can be done for no op, so that faults show at once.
- */
+/* Reads those of the last file as far as it can without an op, so that faults show at once. */
 void check_last_definitions(Context *context);
 
 /* Gives each op within `top` the definition that it fits, and any types that it lacks. Call it
