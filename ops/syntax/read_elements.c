@@ -154,7 +154,7 @@ static const char *skip_plain_hex(const Parser *parser, const char *start)
 {
     if (strncmp(start, HEX_OPENING, strlen(HEX_OPENING)) != 0)
         return NULL;
-    const char *end = skip_upper_hex(parser->context, start + strlen(HEX_OPENING), parser->end);
+    const char *end = skip_upper_hex(start + strlen(HEX_OPENING), parser->end);
     return end[0] == '"' && end[1] == '>' ? end + 2 : NULL;
 }
 

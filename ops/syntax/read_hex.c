@@ -95,8 +95,7 @@ String parse_hex_digits(Parser *parser)
 
 /* Elements that stay text. */
 
-/* Stops at the start of the first run that is not all digits, or is not whole. */
-VECTORISED static const char *skip_hex_runs(const char *at, const char *end)
+VECTORISED const char *skip_upper_hex(const char *at, const char *end)
 {
     enum { RUN = 256 };
     for (; end - at >= RUN; at += RUN) {
@@ -107,43 +106,6 @@ VECTORISED static const char *skip_hex_runs(const char *at, const char *end)
         if (invalid)
             break;
     }
-    return at;
-}
-
-enum { HEX_PIECE = 16 << 10, PIECES_AT_ONCE = 32 };
-
-typedef struct HexScan {
-    const char *start;
-    /* The first piece that is not all digits, as far as has been seen. */
-    atomic_size_t stop;
-} HexScan;
-
-static void scan_pieces(void *data, size_t first, size_t end)
-{
-    HexScan *scan = data;
-    for (size_t piece = first; piece < end && piece < scan->stop; piece++) {
-        const char *at = scan->start + piece * HEX_PIECE;
-        if (skip_hex_runs(at, at + HEX_PIECE) == at + HEX_PIECE)
-            continue;
-        size_t stop = scan->stop;
-        while (piece < stop && !atomic_compare_exchange_weak(&scan->stop, &stop, piece))
-            continue;
-    }
-}
-
-/* Memory is the limit for one core, so once the digits have proved to be many, all cores read. */
-const char *skip_upper_hex(Context *context, const char *at, const char *end)
-{
-    const char *piece_end = end - at > HEX_PIECE ? at + HEX_PIECE : end;
-    at = skip_hex_runs(at, piece_end);
-    bool goes_on = at == piece_end && can_share_jobs(context);
-    while (goes_on && end - at >= (ptrdiff_t)PIECES_AT_ONCE * HEX_PIECE) {
-        HexScan scan = {at, PIECES_AT_ONCE};
-        parallel_for(context, PIECES_AT_ONCE, 2, scan_pieces, &scan);
-        at += scan.stop * HEX_PIECE;
-        goes_on = scan.stop == PIECES_AT_ONCE;
-    }
-    at = skip_hex_runs(at, end);
     return at + strspn(at, "0123456789ABCDEF");
 }
 

@@ -55,7 +55,7 @@ Array *decode_elements(Parser *parser, const Type *type, String digits);
 Array *decode_raw(Parser *parser, const Type *type, String digits);
 
 /* The end of a run of digits and capitals from A to F. */
-const char *skip_upper_hex(Context *context, const char *at, const char *end);
+const char *skip_upper_hex(const char *at, const char *end);
 /* For a `dense<"0x...">` of such digits, with its type. */
 bool is_worth_deferring(const Attr *attr);
 
