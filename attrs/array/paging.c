@@ -27,6 +27,11 @@ void page_out_input(const Context *context, String bytes)
         drop_file_pages(input.bytes + first, end - first);
 }
 
+void page_out_all_input(const Context *context)
+{
+    page_out_input(context, context->parent->paged_input);
+}
+
 /* Another thread may be reading a permanent array, so that one is not moved. */
 void page_out(const Context *context, const Array *array)
 {

@@ -1,4 +1,5 @@
 /* Folds a whole module, a large one in batches. */
+#include "attrs/array/paging.h"
 #include "interp/rewrite/rewrite.h"
 #include "interp/solver/batches.h"
 
@@ -66,6 +67,8 @@ void fold_module(Solver *solver)
     Function *top = solver->functions.items[0];
     leave_out_containers(&solver->functions);
     Batches batches = cut_into_batches(solver, top, &solver->context->arena);
+    if (batches.count > 0)
+        page_out_all_input(solver->context);
     work_on_batches(solver, batches, fold_batch, NULL);
     fold_functions(solver);
     for (uint32_t i = 0; i < batches.count; i++)

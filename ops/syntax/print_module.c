@@ -60,6 +60,7 @@ static void print_round(Printer *printer, const OpChunk *chunks, size_t count)
         put_long_string(printer->text, round.sheets[i].text);
         arena_free(&round.sheets[i].arena);
     }
+    page_out_all_input(printer->context);
 }
 
 /* Its text is most likely just copied, and a job would copy it once more. */
