@@ -224,7 +224,7 @@ static void read_at_exit(Slot slot, void *data)
 /* If a later step of an op fails, the message shows operands that only earlier steps have read. */
 static void keep_for_message(const CFunction *function, const Op *op, uint32_t step)
 {
-    for (size_t i = 0; op_region_count(op) == 0 && i < op->operand_count; i++)
+    for (size_t i = 0; i < op->operand_count; i++)
         if (form_of(op->operands[i]->type) == AS_WORD)
             function->read_until[op->operands[i]->slot] = step + 1;
 }
@@ -239,7 +239,7 @@ static void find_last_reads(Translator *translator, const Node *node)
         const Step *step = &code->steps[i];
         for (uint32_t k = 0; step->kind != STEP_NOTE && k < step->operand_count; k++)
             function->read_until[step_operands(code, step).items[k]] = i + 1;
-        if (step->kind == STEP_EVALUATE)
+        if (step->kind != STEP_NOTE && step->op->info->def.flow)
             keep_for_message(function, step->op, i);
     }
     each_exit_operand(code, node, read_at_exit, translator);

@@ -419,3 +419,16 @@ func.func @disjoint(%row: index, %column: index, %width: index) -> index {
   %place = affine.linearize_index disjoint [%next, %column] by (%width) : index
   return %place : index
 }
+
+// The condition is poison whatever the index is, and only its first step reads that.
+func.func @hopeless(%index: index) {
+  affine.if affine_set<(i) : (i + i + 4611686018427387904 * 1073741824 + 1 >= 0)>(%index) {
+    vector.print %index : index
+  }
+  return
+}
+
+func.func @calls_hopeless(%index: index) {
+  func.call @hopeless(%index) : (index) -> ()
+  return
+}
