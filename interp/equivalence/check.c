@@ -242,21 +242,27 @@ static void check_function(Checker *checker, const Namesakes *namesakes)
     temporaries_drop(context, mark);
 }
 
-/* Other modules can read it, whether or not a function here does. It is reported only if it
- * differs. */
+/* Other modules can read it, whether or not a function here does. It is not reported if it
+ * agrees. */
 static void check_global(Checker *checker, const Op *global)
 {
     Context *context = checker->context;
     Temporaries mark = temporaries_mark(context);
     Finding finding =
         compare_initial_contents(checker->before->module, checker->after->module, global);
-    Text summary = text_in(&context->scratch);
-    put_format(&summary, "differs from the start in %s", finding.what ?: "");
-    if (finding.verdict == DIFFERS)
-        deliver(checker, global,
-                &(pleat_comparison){arena_string(&context->scratch, symbol_name(global)).bytes,
-                                    PLEAT_CHECK_DIFFERS, text_string(&summary).bytes,
-                                    .before = finding.before, .after = finding.after});
+    if (finding.verdict != AGREES) {
+        bool differs = finding.verdict == DIFFERS;
+        Text summary = text_in(&context->scratch);
+        put(&summary, differs ? "differs from the start in " : "not compared: ");
+        put(&summary, finding.what);
+        pleat_comparison comparison = {
+            .function = arena_string(&context->scratch, symbol_name(global)).bytes,
+            .verdict = differs ? PLEAT_CHECK_DIFFERS : PLEAT_CHECK_NOT_COMPARED,
+            .summary = text_string(&summary).bytes,
+            .before = finding.before,
+            .after = finding.after};
+        deliver(checker, global, &comparison);
+    }
     temporaries_drop(context, mark);
 }
 
@@ -368,6 +374,9 @@ static void conclude(const Checker *checker)
     if (differing > 0)
         fail(context, STATUS_FAILED, checker->firsts[PLEAT_CHECK_DIFFERS]->position,
              "%zu function%s", differing, differing == 1 ? " differs" : "s differ");
+    if (undecided > 0 && is_global(checker->firsts[PLEAT_CHECK_NOT_COMPARED]))
+        fail(context, STATUS_LIMIT, checker->firsts[PLEAT_CHECK_NOT_COMPARED]->position,
+             "a public global could not be compared");
     if (undecided > 0)
         fail(context, STATUS_LIMIT, checker->firsts[PLEAT_CHECK_NOT_COMPARED]->position,
              "%zu function%s could not be compared", undecided, undecided == 1 ? "" : "s");

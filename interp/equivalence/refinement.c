@@ -310,10 +310,12 @@ static bool buffers_refine(BehaviourDiff *diff)
 /* A lowered global is only bytes. */
 static Array *read_like(Context *context, Array *bytes, const Array *model)
 {
-    if (bytes->rank != 1 || !type_is_signless(bytes->element, 8) || !array_is_packed(model) ||
+    if (bytes->rank != 1 || !type_is_signless(bytes->element, 8) ||
         array_count(bytes) != array_count(model) * model->element->size)
         return bytes;
-    Array *view = array_view(context, bytes, array_extents(model), model->strides);
+    int64_t strides[MAX_RANK];
+    extents_strides(array_extents(model), strides);
+    Array *view = array_view(context, bytes, array_extents(model), strides);
     view->element = model->element;
     return view;
 }
