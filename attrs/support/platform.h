@@ -47,8 +47,9 @@ bool run_on_large_stack(LargeStack *stack, void (*work)(void *data), void *data)
 void large_stack_free(const LargeStack *stack);
 
 /* VECTORISED compiles a function once for each vector width, and picks one when the program is
- * loaded. A function that is written for one width has one of the next two instead, and is called
- * only if vector_bytes() allows. Both of those widths come with fused multiply-add. */
+ * loaded. The function must be static, or clang 14 gives it another name. A function that is
+ * written for one width has one of the next two instead, and is called only if vector_bytes()
+ * allows. Both of those widths come with fused multiply-add. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
 #if __GNUC__ >= 12
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))

@@ -95,7 +95,7 @@ String parse_hex_digits(Parser *parser)
 
 /* Elements that stay text. */
 
-VECTORISED const char *skip_upper_hex(const char *at, const char *end)
+VECTORISED static const char *skip_runs_of_upper_hex(const char *at, const char *end)
 {
     enum { RUN = 256 };
     for (; end - at >= RUN; at += RUN) {
@@ -106,6 +106,12 @@ VECTORISED const char *skip_upper_hex(const char *at, const char *end)
         if (invalid)
             break;
     }
+    return at;
+}
+
+const char *skip_upper_hex(const char *at, const char *end)
+{
+    at = skip_runs_of_upper_hex(at, end);
     return at + strspn(at, "0123456789ABCDEF");
 }
 
