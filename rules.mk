@@ -112,7 +112,8 @@ test: test-unit test-ir ## every test that needs only Debian's usual packages
 test-unit: $(BUILD)/unit-tests ## the CUnit suites; SUITE=NAME for one
 	$(EMULATOR) $< $(SUITE)
 
-LLVM_BIN ?= $(lastword $(shell ls -dv /usr/lib/llvm-*/bin/FileCheck | xargs -r dirname))
+# The release that `make deps` installs, so that no test comes to need a later lit.
+LLVM_BIN ?= $(shell llvm-config --bindir)
 LIT ?= $(firstword $(wildcard $(LLVM_BIN)/lit $(LLVM_BIN)/../build/utils/lit/lit.py) lit)
 TESTS ?= tests/ir
 

@@ -1,5 +1,5 @@
-// DEFINE: %{why} = pleat analyze %s --why
-// RUN: exits 2 %{why} %%absent
+// Why values are not constants.
+// RUN: exits 2 pleat analyze %s --why %%absent
 
 func.func private @first(%a: i32, %b: i32) -> i32 {
   %sum = arith.addi %a, %a : i32
@@ -7,11 +7,11 @@ func.func private @first(%a: i32, %b: i32) -> i32 {
 }
 
 // Only the arguments that a callee uses are followed, at each call.
-// RUN: %{why} %%called | FileCheck %s --check-prefix=CALL --implicit-check-not='%%unused is'
+// RUN: pleat analyze %s --why %%called | FileCheck %s --check-prefix=CALL --implicit-check-not='%%unused is'
 // CALL-DAG: %x is an argument that any caller may set
 // CALL-DAG: %y is an argument that any caller may set
-// RUN: %{why} @first:%%sum | FileCheck %s --check-prefix=CALL --implicit-check-not='%%unused is'
-// RUN: %{why} %%called --entry calls --arg 1 | FileCheck %s --check-prefix=GIVEN --implicit-check-not='%%x is'
+// RUN: pleat analyze %s --why @first:%%sum | FileCheck %s --check-prefix=CALL --implicit-check-not='%%unused is'
+// RUN: pleat analyze %s --why %%called --entry calls --arg 1 | FileCheck %s --check-prefix=GIVEN --implicit-check-not='%%x is'
 // GIVEN: %y is an argument that was not given as a constant
 func.func @calls(%x: i32, %y: i32, %unused: i32) {
   %one = call @first(%x, %unused) : (i32, i32) -> i32
@@ -21,7 +21,7 @@ func.func @calls(%x: i32, %y: i32, %unused: i32) {
 }
 
 // A choice among constants is the fault of its condition, and not of a branch that has rejoined.
-// RUN: %{why} %%chosen | FileCheck %s --check-prefix=CHOICE --implicit-check-not='%%aside is'
+// RUN: pleat analyze %s --why %%chosen | FileCheck %s --check-prefix=CHOICE --implicit-check-not='%%aside is'
 // CHOICE: why.mlir:[[@LINE+2]]:19: %flag is an argument
 // CHOICE-NEXT: [[@LINE+1]] | func.func @choice
 func.func @choice(%flag: i1, %aside: i1) {
@@ -38,7 +38,7 @@ func.func @choice(%flag: i1, %aside: i1) {
   return
 }
 
-// RUN: %{why} %%all | FileCheck %s --check-prefix=ALL
+// RUN: pleat analyze %s --why %%all | FileCheck %s --check-prefix=ALL
 // ALL-DAG: %loaded is read from memory
 // ALL-DAG: by way of %a (line
 // ALL-DAG: %foreign comes from an op that Pleat does not know
@@ -58,12 +58,12 @@ func.func @sources(%m: memref<i32>) {
   return
 }
 
-// RUN: %{why} %%total | FileCheck %s --check-prefix=FUEL --implicit-check-not='may change'
+// RUN: pleat analyze %s --why %%total | FileCheck %s --check-prefix=FUEL --implicit-check-not='may change'
 // FUEL: scf.for repeats more often than there is fuel to follow
-// RUN: %{why} %%partial | FileCheck %s --check-prefix=INSIDE
+// RUN: pleat analyze %s --why %%partial | FileCheck %s --check-prefix=INSIDE
 // INSIDE: %i may change from one iteration to the next
-// RUN: %{why} %%total --entry fuel | FileCheck %s --check-prefix=FUEL
-// RUN: %{why} %%many | FileCheck %s --check-prefix=CONSTANT
+// RUN: pleat analyze %s --why %%total --entry fuel | FileCheck %s --check-prefix=FUEL
+// RUN: pleat analyze %s --why %%many | FileCheck %s --check-prefix=CONSTANT
 // CONSTANT: %many = 1000000000000{{$}}
 func.func @fuel() -> i64 {
   %c1 = arith.constant 1 : i64
@@ -75,7 +75,7 @@ func.func @fuel() -> i64 {
   return %total : i64
 }
 
-// RUN: %{why} %%counted | FileCheck %s --check-prefix=TRIPS
+// RUN: pleat analyze %s --why %%counted | FileCheck %s --check-prefix=TRIPS
 // TRIPS: %limit is an argument
 func.func @trips(%limit: i32) {
   %c1 = arith.constant 1 : i32
@@ -89,9 +89,9 @@ func.func @trips(%limit: i32) {
   return
 }
 
-// RUN: %{why} %%filled | FileCheck %s --check-prefix=REGION
+// RUN: pleat analyze %s --why %%filled | FileCheck %s --check-prefix=REGION
 // REGION: %captured is an argument
-// RUN: %{why} %%huge | FileCheck %s --check-prefix=HUGE
+// RUN: pleat analyze %s --why %%huge | FileCheck %s --check-prefix=HUGE
 // HUGE: %huge is too large, or too much work, to compute at compile time
 func.func @regions(%captured: index) {
   %filled = tensor.generate {
