@@ -47,6 +47,9 @@ static bool absolute_float(size_t count, const void *const *operands, void *resu
 {
     const floatPair *numbers = operands[0];
     float *sizes = result;
+    /* Without this, gcc may warn that no estimate is set. */
+    if (count == 0)
+        return true;
     double estimates[LOOP_BLOCK];
     estimate_sizes(count, operands, estimates);
     if (round_estimates(count, estimates, 0x1p-48, sizes))
