@@ -344,7 +344,8 @@ MAKERS: list[Maker] = [example, many_functions, one_function, many_blocks, gener
                        control_flow, affine_nests, loops_of_blocks, tiles, tiles_of_blocks, lowered,
                        tosa_layers, small_modules, kept_text, wide_integers, dense_hex,
                        dense_decimal, weights]
-ANALYZED_MAKERS: list[Maker] = [many_functions, control_flow, affine_nests, tiles, tiles_of_blocks]
+# `mlir-opt -int-range-optimizations` crashes on the affine nests.
+ANALYZED_MAKERS: list[Maker] = [many_functions, control_flow, tiles, tiles_of_blocks]
 # What `mlir-opt` is given, where it cannot read the module itself.
 PEER_MAKERS: dict[Maker, Maker] = {kept_text: kept_text_for_peer}
 # The passes that make the module out of its maker's text.
