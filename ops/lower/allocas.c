@@ -27,8 +27,28 @@ static void eval_open(Eval *eval)
 
 static void eval_keep(Eval *eval)
 {
-    Fact made = eval->operands[0];
-    push(eval, made.kind == FACT_WORD ? fact_array(buffer_at(eval, made.word)) : made);
+    push(eval, eval->operands[0]);
+}
+
+void keep_alloca(const Eval *eval, Array *buffer)
+{
+    push(eval, fact_array(buffer));
+}
+
+/* A search of them all would take quadratic time. */
+Array *earlier_alloca(const Eval *eval)
+{
+    enum { MOST_SEARCHED = 64 };
+    uint64_t height = count_alloca_entries(eval);
+    for (uint64_t depth = 0; depth < height && depth < MOST_SEARCHED; depth++) {
+        const Fact *entry = stack_entry(eval, height - depth);
+        if (entry->kind != FACT_ARRAY)
+            return NULL;
+        const Allocation *made = allocation_at(eval->host, entry->array->storage->allocated_at);
+        if (made && made->maker == eval->op)
+            return entry->array;
+    }
+    return NULL;
 }
 
 void unwind_allocas(const Eval *eval, uint64_t height)
@@ -81,7 +101,7 @@ bool flow_open_scope(Flow *flow, const Op *op)
 void flow_keep_if_alloca(Flow *flow, const Op *op)
 {
     static const OpDef keep_step = {"keep", .traits = PURE, .eval = eval_keep};
-    if (flow->purpose == FOR_RUNNING && op_has(op, ON_STACK))
+    if (flow->purpose == FOR_RUNNING && op_has(op, ON_STACK) && op_type(op)->kind == TYPE_MEMREF)
         flow_step(flow, op, &keep_step, flow_results(flow, op), NULL);
 }
 

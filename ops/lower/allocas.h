@@ -4,6 +4,11 @@
 
 #include "ops/eval/eval.h"
 
+/* For an op that gives an address. One that gives a memref has a step that does this. */
+void keep_alloca(const Eval *eval, Array *buffer);
+/* What the op last allocated in the present scope, if that is near the top. Otherwise NULL. */
+Array *earlier_alloca(const Eval *eval);
+
 uint64_t count_alloca_entries(const Eval *eval);
 /* Frees the allocas above that height, but none of an outer scope. */
 void unwind_allocas(const Eval *eval, uint64_t height);

@@ -96,8 +96,7 @@ Descriptor load_descriptor(const Eval *eval, Fact rank, Fact address)
            "is given a descriptor without a valid rank");
     const Type *word = type_integer(eval->context, 64);
     Fact *fields = SCRATCH(eval->context, Fact, field_count(rank.word));
-    for (size_t i = 0; i < field_count(rank.word); i++)
-        fields[i] = load_value(eval, word, address_plus(address, (int64_t)(i * word->size)));
+    load_words(eval, address, field_count(rank.word), fields);
     return descriptor_of(eval, fields, rank.word, word->width);
 }
 

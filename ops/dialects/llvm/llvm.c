@@ -112,8 +112,8 @@ static const char *constant_op(const Type *type, Fact value)
 const Dialect llvm_dialect = {
     "llvm",
     .rows = ROWS(llvm_arithmetic_rows, llvm_intrinsic_rows, llvm_value_rows, llvm_member_rows,
-                 llvm_vector_rows, llvm_pointer_rows, llvm_access_rows, llvm_global_rows,
-                 llvm_function_rows, llvm_branch_rows, llvm_hint_rows),
+                 llvm_vector_rows, llvm_pointer_rows, llvm_stack_rows, llvm_access_rows,
+                 llvm_global_rows, llvm_function_rows, llvm_branch_rows, llvm_hint_rows),
     .is_open = true,
     .keeps_unread = true,
     .encodings = ENCODINGS(&llvm_encoding),

@@ -6,8 +6,9 @@
 #include "ops/eval/convention.h"
 
 extern const OpDef llvm_arithmetic_rows[], llvm_intrinsic_rows[], llvm_value_rows[],
-    llvm_member_rows[], llvm_vector_rows[], llvm_pointer_rows[], llvm_access_rows[],
-    llvm_global_rows[], llvm_function_rows[], llvm_branch_rows[], llvm_hint_rows[];
+    llvm_member_rows[], llvm_vector_rows[], llvm_pointer_rows[], llvm_stack_rows[],
+    llvm_access_rows[], llvm_global_rows[], llvm_function_rows[], llvm_branch_rows[],
+    llvm_hint_rows[];
 
 extern const Convention llvm_convention;
 
@@ -47,9 +48,6 @@ INLINE Fact apply_meaning(const Eval *eval, Meaning meaning, const Type *type, F
     return scalar_result(eval->context, &(Scalar){meaning, .from = type, .to = type}, a, b);
 }
 
-/* An operand that counts bytes, and so has no sign. */
-int64_t eval_byte_count(const Eval *eval, size_t operand);
-
 /* A lane of an operand, which is a vector or poison. */
 Fact lane_of(const Eval *eval, size_t operand, int64_t n);
 int64_t lane_count(const Eval *eval, const Type *vector);
@@ -64,3 +62,6 @@ bool known_gep_offset(const Rewriter *rewriter, const DataLayout *layout, const 
                       int64_t *bytes);
 /* Forwards what is stored in allocas that do not escape to where it is loaded. */
 bool promote_allocas(Rewriter *rewriter, Region *body);
+/* Whether nothing can reach the memory of an alloca once the op has run again. */
+bool address_stays_private(Context *context, const Op *alloca);
+bool is_lifetime_marker(const Op *op);

@@ -140,6 +140,16 @@ static Fact load_scalar(const Eval *eval, const Type *type, Fact address)
     return number_load(eval->context, type, copy);
 }
 
+void load_words(const Eval *eval, Fact address, size_t count, Fact *words)
+{
+    const Type *word = type_integer(eval->context, 64);
+    Bytes bytes = readable_bytes(eval, address, (int64_t)(count * word->size));
+    for (size_t i = 0; i < count; i++)
+        words[i] = bytes.storage->defined
+                       ? load_scalar(eval, word, address_plus(address, (int64_t)(i * word->size)))
+                       : fact_word(word_load(bytes_data(bytes) + i * word->size, sizeof(uint64_t)));
+}
+
 /* Undef of which some bits have been cleared is stored as 0. */
 static void store_scalar(const Eval *eval, const Type *type, Fact value, Fact address)
 {
@@ -226,6 +236,13 @@ void store_value(const Eval *eval, const Type *type, Fact value, Fact address)
 }
 
 /* Runs of bytes. */
+
+int64_t eval_byte_count(const Eval *eval, size_t operand)
+{
+    Fact count = eval->operands[operand];
+    DEMAND(eval, count.kind != FACT_POISON, "is given poison as a size");
+    return count.kind == FACT_WORD ? (int64_t)count.word : eval_integer_at(eval, operand);
+}
 
 /* Marks each run of bytes whose entries in `defined` are as wanted. */
 static void mark_runs(const Eval *eval, Bytes to, const uint8_t *defined, size_t size, bool wanted)

@@ -37,6 +37,8 @@ INLINE Fact address_plus(Fact address, int64_t offset)
 }
 
 Fact load_value(const Eval *eval, const Type *type, Fact address);
+/* A run of `i64`. */
+void load_words(const Eval *eval, Fact address, size_t count, Fact *words);
 void store_value(const Eval *eval, const Type *type, Fact value, Fact address);
 /* The same bits as another scalar or vector type of the same width. */
 Fact reinterpret_value(const Eval *eval, Fact value, const Type *from, const Type *to);
@@ -44,6 +46,8 @@ Fact reinterpret_value(const Eval *eval, Fact value, const Type *from, const Typ
 /* Fails unless the address has the alignment that the op states, or else that of the type. */
 void demand_alignment(const Eval *eval, const Type *type, Fact address);
 
+/* An operand that counts bytes, and so has no sign. */
+int64_t eval_byte_count(const Eval *eval, size_t operand);
 /* What a run of bytes holds that is no number: poison, undef, or else the word 0. */
 Fact missing_bytes(Bytes bytes, size_t size);
 /* Writes bytes of the host's. */

@@ -1,72 +1,5 @@
-/* The ops that make pointers: `alloca`, the stack, and `getelementptr`. */
+/* `getelementptr`. */
 #include "ops/dialects/llvm/llvm.h"
-#include "ops/lower/allocas.h"
-
-int64_t eval_byte_count(const Eval *eval, size_t operand)
-{
-    Fact count = eval->operands[operand];
-    DEMAND(eval, count.kind != FACT_POISON, "is given poison as a size");
-    return count.kind == FACT_WORD ? (int64_t)count.word : eval_integer_at(eval, operand);
-}
-
-/* llvm.alloca */
-
-static const Schema alloca_schema = {
-    .operands = "count: integer",
-    .results = "result: address",
-    .attributes = "elem_type: type, alignment?: i64, inalloca?: unit",
-    .format = "{inalloca $inalloca} $count x $elem_type attrs : functional-type",
-};
-
-static void eval_alloca(Eval *eval)
-{
-    int64_t size = eval_size(eval, op_attributes(eval->op)[0]->type);
-    uint64_t address;
-    allocate_undef(eval, size_multiply(size, eval_byte_count(eval, 0)), &address);
-    eval->results[0] = fact_word(address);
-}
-
-static const Schema save_schema = {.results = "result: address", .format = "attrs : type($result)"};
-static const Schema one_pointer_schema = {.operands = "pointer: address",
-                                          .format = "$pointer attrs : type($pointer)"};
-
-static void eval_save(Eval *eval)
-{
-    eval->results[0] = fact_word(count_alloca_entries(eval));
-}
-
-static void eval_restore(Eval *eval)
-{
-    unwind_allocas(eval, (uint64_t)eval_integer_at(eval, 0));
-}
-
-/* An alloca starts each lifetime as undef, and is poison between them. On other memory the
- * markers do nothing. */
-static void set_dormant(const Eval *eval, bool is_dormant)
-{
-    Fact address = eval->operands[0];
-    const Array *buffer = address.kind == FACT_WORD ? buffer_at(eval, address.word) : NULL;
-    if (!buffer || buffer->storage->is_freed || address_offset(address.word) != 0 ||
-        !op_has(allocation_at(eval->host, address.word)->maker, ON_STACK))
-        return;
-    Storage *storage = buffer->storage;
-    storage->is_dormant = storage->is_read_only = false;
-    fill_memory(eval, address, is_dormant ? POISON : undef_of(buffer->element),
-                (int64_t)storage->size);
-    storage->is_dormant = storage->is_read_only = is_dormant;
-}
-
-static void eval_lifetime_start(Eval *eval)
-{
-    set_dormant(eval, false);
-}
-
-static void eval_lifetime_end(Eval *eval)
-{
-    set_dormant(eval, true);
-}
-
-/* llvm.getelementptr */
 
 /* Among the constant indices, this stands for the next operand. */
 enum { DYNAMIC_INDEX = INT32_MIN };
@@ -342,12 +275,7 @@ static Folded fold_gep(Eval *eval, UNUSED size_t result)
 
 // clang-format off
 const OpDef llvm_pointer_rows[] = {
-    {"llvm.alloca",              &alloca_schema,      ALLOCATES | ON_STACK | RUN_ONLY, .eval = eval_alloca},
-    {"llvm.getelementptr",       &gep_schema,         PURE | ELEMENTWISE | RUN_ONLY, .eval = eval_gep, .flow = flow_gep, .fold = fold_gep},
-    {"llvm.intr.stacksave",      &save_schema,        .eval = eval_save},
-    {"llvm.intr.stackrestore",   &one_pointer_schema, .eval = eval_restore},
-    {"llvm.intr.lifetime.start", &one_pointer_schema, .eval = eval_lifetime_start},
-    {"llvm.intr.lifetime.end",   &one_pointer_schema, .eval = eval_lifetime_end},
+    {"llvm.getelementptr", &gep_schema, PURE | ELEMENTWISE | RUN_ONLY, .eval = eval_gep, .flow = flow_gep, .fold = fold_gep},
     {0},
 };
 // clang-format on

@@ -39,9 +39,9 @@ static uint64_t run_print_flops(UNUSED const LibraryCall *call)
 /* The address is that of a rank and a pointer to a descriptor. */
 static Descriptor load_unranked(const Eval *eval, Fact address)
 {
-    const Type *word = type_integer(eval->context, 64);
-    return load_descriptor(eval, load_value(eval, word, address),
-                           load_value(eval, word, address_plus(address, word->size)));
+    Fact fields[2];
+    load_words(eval, address, COUNT_OF(fields), fields);
+    return load_descriptor(eval, fields[0], fields[1]);
 }
 
 static Fact element_address(const Descriptor *descriptor, const int64_t *position, uint64_t size)

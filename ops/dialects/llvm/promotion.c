@@ -81,11 +81,6 @@ static StackCell *find_cell(Promotion *promotion, const Pointee *pointee, const 
     return LIST_LAST(alloca->cells);
 }
 
-static bool is_lifetime_marker(const Op *op)
-{
-    return op_is(op, "llvm.intr.lifetime.start") || op_is(op, "llvm.intr.lifetime.end");
-}
-
 /* False if this use of the pointer lets it escape. */
 static bool follow_use(Promotion *promotion, const Op *op, size_t operand, Pointee *pointee)
 {
