@@ -210,7 +210,7 @@ static void fold_region(Rewrite *rewrite, Region *region)
     Temporaries mark = temporaries_mark(context);
     BlockOrder order = region_order(context, region);
     for (size_t i = 0; i < order.count; i++)
-        fold_block(rewrite, order.blocks[i]);
+        fold_block(rewrite, visit_block(&order, i, FORWARDS));
     EACH_DIALECT (dialect, context)
         if (dialect->simplify_region)
             rewrite->rewriter.has_restructured |=

@@ -278,11 +278,12 @@ static void sweep_region(Rewrite *rewrite, Pool *pool, Region *region, bool is_s
     Temporaries mark = temporaries_mark(context);
     BlockOrder order = region_order(context, region);
     /* A foreign op keeps the blocks that cannot be reached, and so all that they use. */
-    EACH_BLOCK (block, region)
-        if (block->dominates_to == 0 && op_has(region->op, FOREIGN))
-            sweep_block(rewrite, NULL, block, true);
+    if (order.omits_blocks && op_has(region->op, FOREIGN))
+        EACH_BLOCK (block, region)
+            if (block->dominates_to == 0)
+                sweep_block(rewrite, NULL, block, true);
     for (size_t i = order.count; i-- > 0;)
-        sweep_block(rewrite, pool, order.blocks[i], is_sealed);
+        sweep_block(rewrite, pool, visit_block(&order, i, BACKWARDS), is_sealed);
     temporaries_drop(context, mark);
 }
 

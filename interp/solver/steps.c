@@ -315,10 +315,14 @@ static void solve_step(Activation *activation, const Step *step)
 
 void solve_steps(Activation *activation, const Node *node)
 {
+    enum { STEPS_AHEAD = 12 };
     Temporaries mark = temporaries_mark(activation->context);
     const Step *steps = activation->code->steps;
+    const Step *last_end = steps + activation->code->step_count;
     for (const Step *step = steps + node->first_step, *end = steps + node->end_step; step < end;
          step++) {
+        if (last_end - step > STEPS_AHEAD)
+            prefetch_bytes(step[STEPS_AHEAD].op, sizeof(Op));
         solve_step(activation, step);
         temporaries_drop(activation->context, mark);
     }

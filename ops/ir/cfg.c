@@ -4,10 +4,19 @@
 
 enum { UNVISITED = UINT32_MAX };
 
-/* A reached block. Nodes are numbered in reverse postorder, and so is Block.index meanwhile. */
+/* The edges of a region, by the places of its blocks in the source. A search of these stays in the
+ * cache, as one of the blocks themselves would not. */
+typedef struct SourceEdges {
+    BlockOrder source;
+    /* By block, and for one more: where its successors start. */
+    uint32_t *starts;
+    LIST(uint32_t) successors;
+} SourceEdges;
+
+/* A reached block. Nodes are numbered in reverse postorder. */
 typedef struct Vertex {
     Block *block;
-    const OpExtras *exits;
+    uint32_t source_place;
     /* Latest first, which keeps the dominator search short when many blocks share one exit. */
     LIST(uint32_t) predecessors;
     uint32_t dominator;
@@ -21,58 +30,75 @@ typedef struct Graph {
     Context *context;
     Vertex *nodes;
     uint32_t count;
-    bool is_reducible;
+    bool is_reducible, omits_blocks;
 } Graph;
 
-typedef struct Visit {
-    Block *block;
-    const OpExtras *exits;
-    uint32_t successors_left;
-} Visit;
-
-static Visit visit_of(Block *block)
+static BlockOrder list_blocks(Context *context, Region *region)
 {
-    const OpExtras *exits = block->last ? block->last->extras : &no_extras;
-    block->index = 0;
-    return (Visit){block, exits, exits->successor_count};
+    LIST(Block *) blocks = {0};
+    EACH_BLOCK (block, region) {
+        block->index = blocks.count;
+        block->dominates_from = block->dominates_to = 0;
+        LIST_PUSH(&context->scratch, &blocks, block);
+    }
+    return (BlockOrder){blocks.items, blocks.count};
 }
 
-/* Successors are taken from last to first, so that the order follows the source where it can. */
-static Graph find_postorder(Context *context, Region *region)
+static SourceEdges list_edges(Context *context, Region *region)
 {
-    uint32_t total = 0;
-    EACH_BLOCK (block, region) {
-        block->index = UNVISITED;
-        block->dominates_from = block->dominates_to = 0;
-        total++;
+    SourceEdges edges = {list_blocks(context, region)};
+    edges.starts = SCRATCH(context, uint32_t, edges.source.count + 1);
+    for (size_t i = 0; i < edges.source.count; i++) {
+        const Op *last = visit_block(&edges.source, i, FORWARDS)->last;
+        const OpExtras *exits = last ? last->extras : &no_extras;
+        for (uint32_t k = 0; k < exits->successor_count; k++)
+            LIST_PUSH(&context->scratch, &edges.successors, exits->successors[k]->index);
+        edges.starts[i + 1] = edges.successors.count;
     }
+    return edges;
+}
+
+typedef struct Visit {
+    uint32_t source_place;
+    /* Of the successors that are still to be taken. */
+    uint32_t end;
+} Visit;
+
+/* Successors are taken from last to first, so that the order follows the source where it can. */
+static Graph find_postorder(Context *context, const SourceEdges *edges)
+{
+    size_t total = edges->source.count;
     Vertex *end = SCRATCH_ROOM(context, Vertex, total) + total;
     Vertex *first = end;
     Visit *stack = SCRATCH_ROOM(context, Visit, total);
+    bool *is_visited = SCRATCH(context, bool, total);
     uint32_t depth = 0;
-    stack[depth++] = visit_of(region->first);
+    stack[depth++] = (Visit){0, edges->starts[1]};
+    is_visited[0] = true;
     while (depth > 0) {
         Visit *visit = &stack[depth - 1];
-        if (visit->successors_left == 0) {
-            *--first = (Vertex){visit->block, visit->exits};
+        if (visit->end == edges->starts[visit->source_place]) {
+            *--first = (Vertex){edges->source.blocks[visit->source_place], visit->source_place};
             depth--;
             continue;
         }
-        Block *next = visit->exits->successors[--visit->successors_left];
-        if (next->index == UNVISITED)
-            stack[depth++] = visit_of(next);
+        uint32_t next = edges->successors.items[--visit->end];
+        if (!is_visited[next])
+            stack[depth++] = (Visit){next, edges->starts[next + 1]};
+        is_visited[next] = true;
     }
-    return (Graph){context, first, (uint32_t)(end - first)};
+    return (Graph){context, first, (uint32_t)(end - first), .omits_blocks = first + total != end};
 }
 
-static void find_predecessors(Graph *graph)
+static void find_predecessors(Graph *graph, const SourceEdges *edges)
 {
+    Vertex **by_source = SCRATCH_ROOM(graph->context, Vertex *, edges->source.count);
     for (uint32_t i = 0; i < graph->count; i++)
-        graph->nodes[i].block->index = i;
+        by_source[graph->nodes[i].source_place] = &graph->nodes[i];
     for (uint32_t i = graph->count; i-- > 0;) {
-        const OpExtras *exits = graph->nodes[i].exits;
-        for (uint32_t k = 0; k < exits->successor_count; k++) {
-            Vertex *successor = &graph->nodes[exits->successors[k]->index];
+        const uint32_t *starts = edges->starts + graph->nodes[i].source_place;
+        for (uint32_t k = starts[0]; k < starts[1]; k++) {
+            Vertex *successor = by_source[edges->successors.items[k]];
             LIST_PUSH(&graph->context->scratch, &successor->predecessors, i);
         }
     }
@@ -176,8 +202,9 @@ static bool is_reducible(const Graph *graph)
  * nothing. Following them all the same would take quadratic time. */
 static Graph analyze(Context *context, Region *region)
 {
-    Graph graph = find_postorder(context, region);
-    find_predecessors(&graph);
+    SourceEdges edges = list_edges(context, region);
+    Graph graph = find_postorder(context, &edges);
+    find_predecessors(&graph, &edges);
     for (uint32_t i = 1; i < graph.count; i++) {
         graph.nodes[i].dominator = UNVISITED;
         graph.nodes[i].outermost = i;
@@ -239,7 +266,7 @@ static void find_order(Context *context, Region *region)
     Graph graph = analyze(context, region);
     BlockOrder *order = NEW(&context->arena, BlockOrder);
     *order = (BlockOrder){NEW_ARRAY(&context->arena, Block *, graph.count), graph.count,
-                          !graph.is_reducible};
+                          !graph.is_reducible, graph.omits_blocks};
     if (graph.is_reducible)
         find_loops(&graph);
     const SubtreeSpan *loops = order->is_irreducible ? NULL : lay_out_tree(&graph, loop_of);
@@ -266,6 +293,7 @@ void drop_from_order(Region *region)
         if (order->blocks[i]->dominates_to > 0)
             order->blocks[count++] = order->blocks[i];
     order->count = count;
+    order->omits_blocks = false;
 }
 
 static bool block_is_reachable(Context *context, Block *block)

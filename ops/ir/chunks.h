@@ -18,11 +18,10 @@ typedef LIST(OpChunk) OpChunks;
  * but an op is allocated after all that is inside it, so they lie between it and the op before. */
 INLINE void prefetch_between(const Op *op, const Op *next)
 {
-    enum { CACHE_LINE = 64, OWN_BYTES = 256, MOST_BYTES = 16 << 10 };
+    enum { OWN_BYTES = 256, MOST_BYTES = 16 << 10 };
     size_t gap = (uintptr_t)next - (uintptr_t)op;
-    for (size_t offset = OWN_BYTES; gap < MOST_BYTES && offset < gap + OWN_BYTES;
-         offset += CACHE_LINE)
-        __builtin_prefetch((const char *)op + offset);
+    if (gap < MOST_BYTES)
+        prefetch_bytes((const char *)op + OWN_BYTES, gap);
 }
 
 #define EACH_IN_CHUNK(op, chunk)                                                                  \

@@ -70,10 +70,13 @@ Region *region_new(Context *context)
 
 Block *block_new(Context *context, Position position)
 {
-    Block *block = NEW(&context->arena, Block);
-    block->position = position;
-    block->is_numbered = true;
-    return block;
+    return block_start(NEW(&context->arena, Block), position);
+}
+
+Block *block_start(Block *room, Position position)
+{
+    *room = (Block){.position = position, .is_numbered = true};
+    return room;
 }
 
 void region_append(Region *region, Block *block)

@@ -345,6 +345,8 @@ Region *region_clone(Context *context, const Region *region, Op *owner);
 
 Region *region_new(Context *context);
 Block *block_new(Context *context, Position position);
+/* The same in room that the caller has taken from the context's arena. */
+Block *block_start(Block *room, Position position);
 void region_append(Region *region, Block *block);
 Value *block_add_argument(Context *context, Block *block, const Type *type);
 

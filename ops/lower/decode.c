@@ -223,7 +223,7 @@ static void decode_blocks(Flow *flow, const Region *region, Target entry, const 
         flow_place(flow, order.blocks[i]->index);
         if (i == 0 && op_has(region->op, FUNCTION))
             flow_open_scope(flow, region->op);
-        decode_block(flow, order.blocks[i], exit);
+        decode_block(flow, visit_block(&order, i, FORWARDS), exit);
     }
 }
 

@@ -97,8 +97,10 @@ String parse_hex_digits(Parser *parser)
 
 VECTORISED static const char *skip_runs_of_upper_hex(const char *at, const char *end)
 {
-    enum { RUN = 256 };
+    enum { RUN = 256, AHEAD = 8192 };
     for (; end - at >= RUN; at += RUN) {
+        /* The processor itself does not look past the end of a page. */
+        prefetch_bytes(at + smaller(end - at, AHEAD), RUN);
         uint8_t invalid = 0;
         for (size_t i = 0; i < RUN; i++)
             invalid |=

@@ -281,13 +281,25 @@ static TableEntry *block_entry(Parser *parser, String name)
     return table_insert(&parser->arena, &parser->scope->blocks, name);
 }
 
+/* The blocks of a large region lie together, so that a walk along them seldom misses the cache. */
+static Block *room_for_block(Parser *parser)
+{
+    Scope *scope = parser->scope;
+    if (scope->spare_block_count == 0) {
+        scope->spare_block_count = 1 + scope->named_blocks.count / 8;
+        scope->spare_blocks = NEW_ARRAY(&parser->context->arena, Block, scope->spare_block_count);
+    }
+    scope->spare_block_count--;
+    return scope->spare_blocks++;
+}
+
 Block *parse_successor(Parser *parser)
 {
     Position position = parser_position(parser);
     TableEntry *entry =
         block_entry(parser, parse_prefixed_name(parser, '^', "a block, such as '^bb1'"));
     if (!entry->value) {
-        entry->value = block_new(parser->context, position);
+        entry->value = block_start(room_for_block(parser), position);
         LIST_PUSH(&parser->arena, &parser->scope->named_blocks, entry->value);
     }
     return entry->value;

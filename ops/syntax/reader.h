@@ -90,6 +90,8 @@ struct Scope {
     struct HiddenBinding *hidden;
     Table blocks;
     LIST(Block *) named_blocks;
+    Block *spare_blocks;
+    uint32_t spare_block_count;
 };
 
 void scope_open(Parser *parser);

@@ -16,6 +16,8 @@ typedef struct Predecessors {
     Incoming *sources;
     bool *keep;
     bool loses_arguments;
+    /* The last edge that was seen is a jump from this block. Otherwise NULL. */
+    Block *jumper;
 } Predecessors;
 
 typedef struct CfgCleanup {
@@ -23,23 +25,20 @@ typedef struct CfgCleanup {
     Context *context;
     BlockOrder order;
     Predecessors *predecessors;
-    bool has_changed;
+    bool loses_arguments, loses_blocks;
 } CfgCleanup;
 
-static void drop_unreachable(CfgCleanup *cleanup, Region *region)
+static void drop_unreachable(Region *region)
 {
     Block **link = &region->first;
     EACH_BLOCK (block, region) {
-        if (block->dominates_to == 0) {
-            cleanup->has_changed = true;
+        if (block->dominates_to == 0)
             continue;
-        }
         *link = region->last = block;
         link = &block->next;
     }
     *link = NULL;
-    if (cleanup->has_changed)
-        drop_from_order(region);
+    drop_from_order(region);
 }
 
 static void note_edge(const CfgCleanup *cleanup, const Op *branch, const Block *target,
@@ -48,6 +47,7 @@ static void note_edge(const CfgCleanup *cleanup, const Op *branch, const Block *
     Predecessors *edges = &cleanup->predecessors[target->index];
     edges->edge_count++;
     edges->is_pinned |= !is_branch(branch);
+    edges->jumper = is_jump(branch) ? branch->block : NULL;
     for (size_t i = 0; i < passed.count; i++) {
         Value *value = current_value(cleanup->rewriter, passed.items[i]);
         if (value == target->arguments.items[i])
@@ -68,7 +68,7 @@ static void gather_predecessors(CfgCleanup *cleanup)
         cleanup->predecessors[i].keep = SCRATCH_ROOM(cleanup->context, bool, count);
     }
     for (size_t i = 0; i < cleanup->order.count; i++) {
-        const Op *branch = cleanup->order.blocks[i]->last;
+        const Op *branch = visit_block(&cleanup->order, i, FORWARDS)->last;
         const Values *passed = is_branch(branch) ? passed_to_each(cleanup->context, branch) : NULL;
         for (size_t k = 0; k < branch->extras->successor_count; k++)
             note_edge(cleanup, branch, branch->extras->successors[k],
@@ -94,6 +94,7 @@ static void choose_arguments(CfgCleanup *cleanup, Block *block, Predecessors *ed
         edges->loses_arguments |= !edges->keep[i];
     }
     keep_arguments(block, 0, edges->keep);
+    cleanup->loses_arguments |= edges->loses_arguments;
 }
 
 static void update_branch(CfgCleanup *cleanup, Op *branch)
@@ -110,44 +111,40 @@ static void update_branch(CfgCleanup *cleanup, Op *branch)
         keep_passed(cleanup->context, branch, keep);
 }
 
-/* Appends each block that only this one jumps to. Such a block has lost its arguments by now. */
-static void absorb_successors(CfgCleanup *cleanup, Block *block)
+/* Appends a block to the only one that jumps to it, or to where that has gone. It has lost its
+ * arguments by now. */
+static void absorb(CfgCleanup *cleanup, size_t place)
 {
-    while (is_jump(block->last)) {
-        Block *next = block->last->extras->successors[0];
-        if (cleanup->predecessors[next->index].edge_count != 1 || next == block)
-            return;
-        op_remove(block->last);
-        EACH_OP (op, next) {
-            op_remove(op);
-            op_insert(block, NULL, op);
-        }
-        next->dominates_to = 0;
+    Predecessors *edges = &cleanup->predecessors[place];
+    if (edges->edge_count != 1 || !edges->jumper || place == 0)
+        return;
+    if (edges->jumper->dominates_to == 0)
+        edges->jumper = cleanup->predecessors[edges->jumper->index].jumper;
+    Block *block = visit_block(&cleanup->order, place, FORWARDS);
+    op_remove(edges->jumper->last);
+    EACH_OP (op, block) {
+        op_remove(op);
+        op_insert(edges->jumper, NULL, op);
     }
-}
-
-/* An op whose rules are not known may need such a block, as a loop may need its merge block. */
-static bool needs_unreachable_block(const Region *region)
-{
-    bool has_unreachable = false;
-    EACH_BLOCK (block, region)
-        has_unreachable |= block->dominates_to == 0;
-    return has_unreachable && op_has(region->op, FOREIGN);
+    block->dominates_to = 0;
+    cleanup->loses_blocks = true;
 }
 
 bool simplify_blocks(Rewriter *rewriter, Region *region)
 {
-    CfgCleanup cleanup = {rewriter, rewriter->context,
-                          .order = region_order(rewriter->context, region)};
-    if (needs_unreachable_block(region))
+    BlockOrder order = region_order(rewriter->context, region);
+    CfgCleanup cleanup = {rewriter, rewriter->context, order, .loses_blocks = order.omits_blocks};
+    /* An op whose rules are not known may need such a block, as a loop may need its merge block. */
+    if (order.omits_blocks && op_has(region->op, FOREIGN))
         return false;
     gather_predecessors(&cleanup);
-    for (size_t i = 0; i < cleanup.order.count; i++)
-        choose_arguments(&cleanup, cleanup.order.blocks[i], &cleanup.predecessors[i]);
-    for (size_t i = 0; i < cleanup.order.count; i++)
-        update_branch(&cleanup, cleanup.order.blocks[i]->last);
-    for (size_t i = 0; i < cleanup.order.count; i++)
-        absorb_successors(&cleanup, cleanup.order.blocks[i]);
-    drop_unreachable(&cleanup, region);
-    return cleanup.has_changed;
+    for (size_t i = 0; i < order.count; i++)
+        choose_arguments(&cleanup, visit_block(&order, i, FORWARDS), &cleanup.predecessors[i]);
+    for (size_t i = 0; cleanup.loses_arguments && i < order.count; i++)
+        update_branch(&cleanup, visit_block(&order, i, FORWARDS)->last);
+    for (size_t i = 0; i < order.count; i++)
+        absorb(&cleanup, i);
+    if (cleanup.loses_blocks)
+        drop_unreachable(region);
+    return cleanup.loses_blocks;
 }
