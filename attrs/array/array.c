@@ -31,9 +31,10 @@ static Storage *storage_new(Context *context, const Type *element, int64_t count
     return storage;
 }
 
-static void drop_poison(Context *context, Storage *storage)
+void storage_drop_marks(Context *context, Storage *storage)
 {
-    block_free(context, storage->defined);
+    if (storage->defined != storage->own_marks)
+        block_free(context, storage->defined);
     storage->defined = NULL;
     storage->poison_count = 0;
 }
@@ -75,7 +76,7 @@ void storage_free(Context *context, Storage *storage)
     storage_set_shadow(context, storage, NULL);
     if (has_own_block(storage))
         block_free(context, storage->bytes);
-    drop_poison(context, storage);
+    storage_drop_marks(context, storage);
     storage->bytes = (uint8_t *)(storage + 1);
     storage->size = 0;
     storage->is_freed = true;
@@ -108,14 +109,15 @@ void storage_mark(Context *context, Storage *storage, size_t start, size_t lengt
     if (!storage->defined) {
         if (is_defined || length == 0)
             return;
-        storage->defined = memset(block_allocate(context, storage->size), 1, storage->size);
+        storage->defined = storage->own_marks ?: block_allocate(context, storage->size);
+        memset(storage->defined, 1, storage->size);
     }
     size_t were_defined = count_marks(storage->defined + start, length);
     memset(storage->defined + start, is_defined, length);
     storage->poison_count += were_defined;
     storage->poison_count -= is_defined ? length : 0;
     if (storage->poison_count == 0)
-        drop_poison(context, storage);
+        storage_drop_marks(context, storage);
 }
 
 int64_t storage_first_margin(const Storage *storage)
@@ -161,13 +163,18 @@ Array *array_view(Context *context, const Array *source, Integers extents, const
     return view;
 }
 
+static Array *packed_view(Context *context, Storage *storage, const Type *element, Integers extents)
+{
+    Array *array = view_of_storage(context, storage, element, extents, NULL);
+    extents_strides(extents, array->strides);
+    return array;
+}
+
 static Array *packed_array(Context *context, const Type *element, Integers extents,
                            Allocator *allocate)
 {
     Storage *storage = storage_new(context, element, extents_product(extents), allocate);
-    Array *array = view_of_storage(context, storage, element, extents, NULL);
-    extents_strides(extents, array->strides);
-    return array;
+    return packed_view(context, storage, element, extents);
 }
 
 Array *array_lent(Context *context, const Type *element, Integers extents, String bytes)
@@ -176,9 +183,7 @@ Array *array_lent(Context *context, const Type *element, Integers extents, Strin
     storage->bytes = (uint8_t *)bytes.bytes;
     storage->size = bytes.length;
     storage->is_lent = true;
-    Array *array = view_of_storage(context, storage, element, extents, NULL);
-    extents_strides(extents, array->strides);
-    return array;
+    return packed_view(context, storage, element, extents);
 }
 
 Array *array_borrowing(Context *context, const Type *element, Integers extents, String bytes)
@@ -195,9 +200,7 @@ Array *array_new_pending(Context *context, const Type *element, Integers extents
     storage->bytes = (uint8_t *)(storage + 1);
     storage->pending = (Pending *)(storage + 1);
     storage->pending->size = bytes;
-    Array *array = view_of_storage(context, storage, element, extents, NULL);
-    extents_strides(extents, array->strides);
-    return array;
+    return packed_view(context, storage, element, extents);
 }
 
 Array *array_new(Context *context, const Type *element, Integers extents)
@@ -210,14 +213,24 @@ Array *array_new_dirty(Context *context, const Type *element, Integers extents)
     return packed_array(context, element, extents, block_allocate_dirty);
 }
 
+Storage *storage_new_poison(Context *context, const Type *element, int64_t count)
+{
+    size_t size = storage_size(context, element, count);
+    bool is_inline = size <= INLINE_STORAGE;
+    Storage *storage = object_new(context, 0, sizeof(Storage) + (is_inline ? 2 * size : 0));
+    storage->bytes = is_inline ? (uint8_t *)(storage + 1) : block_allocate(context, size);
+    storage->size = size;
+    storage->own_marks = is_inline ? storage->bytes + size : NULL;
+    if (size > 0)
+        storage->defined = storage->own_marks ?: block_allocate(context, size);
+    storage->poison_count = size;
+    return storage;
+}
+
 Array *array_new_poison(Context *context, const Type *element, Integers extents)
 {
-    Array *array = array_new(context, element, extents);
-    Storage *storage = array->storage;
-    if (storage->size > 0)
-        storage->defined = block_allocate(context, storage->size);
-    storage->poison_count = storage->size;
-    return array;
+    return packed_view(context, storage_new_poison(context, element, extents_product(extents)),
+                       element, extents);
 }
 
 Array *array_splat(Context *context, const Type *element, Integers extents, Fact value)
@@ -241,9 +254,7 @@ Array *array_of_indices(Context *context, Integers indices)
 static Array *view_of_lanes(Context *context, const Array *array, int64_t place)
 {
     const Type *vector = array->element;
-    Array *lanes =
-        view_of_storage(context, array->storage, vector->element, type_extents(vector), NULL);
-    extents_strides(type_extents(vector), lanes->strides);
+    Array *lanes = packed_view(context, array->storage, vector->element, type_extents(vector));
     lanes->origin = (int64_t)array_byte(array, place);
     return lanes;
 }

@@ -29,6 +29,8 @@ typedef struct Storage {
     /* A 1 for each byte that is not poison, else 0. NULL exactly when none is poison. */
     uint8_t *defined;
     size_t poison_count;
+    /* NULL, or room for `defined` in its own object. */
+    uint8_t *own_marks;
     /* Memory behind a memref, with an identity and contents that change. */
     bool is_buffer;
     /* Its elements are handles of other buffers. */
@@ -211,6 +213,9 @@ void storage_set_shadow(Context *context, Storage *storage, Storage *shadow);
 uint8_t *storage_start(Context *context, Storage *storage);
 void storage_finish(Context *context, Storage *storage);
 /* Gives the bytes back; views of it stay valid objects. */
+Storage *storage_new_poison(Context *context, const Type *element, int64_t count);
+/* After this, no byte is poison. */
+void storage_drop_marks(Context *context, Storage *storage);
 void storage_free(Context *context, Storage *storage);
 /* The same, but the block of bytes becomes the caller's. NULL if they are no plain block. */
 void *storage_give_up_block(Context *context, Storage *storage);

@@ -76,17 +76,16 @@ static void restore_fields(Context *context, Storage *storage, const Storage *fi
         storage_free(context, storage);
     else if (storage->is_freed)
         storage->bytes = block_allocate(context, fields->size);
-    if (!fields->defined) {
-        block_free(context, storage->defined);
-        storage->defined = NULL;
-    } else if (!storage->defined) {
+    if (!fields->defined)
+        storage_drop_marks(context, storage);
+    else if (!storage->defined)
         storage->defined = block_allocate(context, fields->size);
-    }
     storage_set_shadow(context, storage, fields->shadow);
     Storage restored = *fields;
     restored.object = storage->object;
     restored.bytes = storage->bytes;
     restored.defined = storage->defined;
+    restored.own_marks = storage->own_marks;
     *storage = restored;
 }
 

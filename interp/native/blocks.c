@@ -11,14 +11,18 @@ typedef struct EdgeJob {
     CScalar *counter;
 } EdgeJob;
 
-static CValue *parameter_in(Translator *translator, uint32_t node, Slot slot)
+static void pass_to(Translator *translator, uint32_t node, Slot slot, const CValue *value)
 {
     CFunction *function = translator->function;
     Emitter *emitter = &translator->emitter;
+    const Type *type = function->code->types[slot];
     unsigned depth = emitter->indices ? emitter->spot.depth : function->depths[node];
     if (!function->values[slot])
-        set_value(translator, slot, new_parameter(emitter, function->code->types[slot], depth));
-    return function->values[slot];
+        set_value(translator, slot,
+                  is_alias(translator, slot) ? alias_of(emitter, type, value)
+                                             : new_parameter(emitter, type, depth));
+    if (!is_alias(translator, slot))
+        assign_parameter(emitter, type, function->values[slot], value);
 }
 
 /* Whether assigning some parameter could change the value before it is read. Lanes are assigned
@@ -45,19 +49,17 @@ static void assign_parameters(const EdgeJob *job, CValue *values)
     DECLINE_UNLESS(emitter, parameters.count == job->edge->argument_count);
     for (size_t i = 0; target <= job->from && i < parameters.count; i++) {
         const Type *type = code->types[parameters.items[i]];
-        if (!may_be_overwritten(translator, type, &values[i], parameters))
+        if (is_alias(translator, parameters.items[i]) ||
+            !may_be_overwritten(translator, type, &values[i], parameters))
             continue;
         CValue copy = new_parameter(emitter, type, emitter->spot.depth);
         assign_parameter(emitter, type, &copy, &values[i]);
         values[i] = copy;
     }
     for (int is_lanes = 1; is_lanes >= 0; is_lanes--) {
-        for (size_t i = 0; i < parameters.count; i++) {
-            const Type *type = code->types[parameters.items[i]];
-            if ((form_of(type) == AS_LANES) == is_lanes)
-                assign_parameter(emitter, type,
-                                 parameter_in(translator, target, parameters.items[i]), &values[i]);
-        }
+        for (size_t i = 0; i < parameters.count; i++)
+            if ((form_of(code->types[parameters.items[i]]) == AS_LANES) == is_lanes)
+                pass_to(translator, target, parameters.items[i], &values[i]);
     }
 }
 

@@ -158,13 +158,13 @@ static void make_storage(void *data)
     StorageJob *job = data;
     Context *context = job->context;
     const Type *element = type_integer(context, job->view ? 8 * (unsigned)job->size : 8);
-    Integers extents = {&job->size, 1};
-    const Array *array;
     if (job->view)
-        array = array_clone(context, view_in_cells(context, element, job->rank, job->view));
+        job->made =
+            array_clone(context, view_in_cells(context, element, job->rank, job->view))->storage;
+    else if (job->is_buffer)
+        job->made = storage_new_poison(context, element, job->size);
     else
-        array = (job->is_buffer ? array_new_poison : array_new_dirty)(context, element, extents);
-    job->made = array->storage;
+        job->made = array_new_dirty(context, element, (Integers){&job->size, 1})->storage;
     job->made->is_buffer = job->is_buffer;
     job->made->is_deallocatable = job->is_deallocatable;
     object_retain(&job->made->object);

@@ -26,6 +26,8 @@ typedef struct CFunction {
     /* Its blocks. */
     uint32_t first, end;
     Liveness liveness;
+    /* By slot: see carried.h. */
+    const bool *is_carried;
     /* By slot. The value is NULL until it is defined, or taken from the frame. */
     CValue **values;
     /* By slot that is live in the present block: one more than the step that reads it last. */
@@ -88,6 +90,8 @@ STARTS_WITH(Translator, emitter);
 CFunction *callee_of_unit(Translator *translator, const Op *callee);
 CValue *value_in(Translator *translator, Slot slot);
 void set_value(Translator *translator, Slot slot, CValue value);
+/* Whether a parameter has no variables of its own, and is its argument under another name. */
+bool is_alias(const Translator *translator, Slot parameter);
 
 /* exits.c */
 

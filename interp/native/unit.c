@@ -1,4 +1,5 @@
 /* Writes a unit: its functions, and what its first one takes from the frame. */
+#include "interp/native/carried.h"
 #include "interp/native/translator.h"
 #include "ops/emit/source.h"
 #include "ops/eval/addresses.h"
@@ -47,6 +48,7 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
         .first = first,
         .end = end,
         .liveness = find_liveness(arena, code, first, end),
+        .is_carried = find_carried(arena, code, first, end),
         .values = NEW_ARRAY(arena, CValue *, code->slot_count),
         .read_until = NEW_ARRAY(arena, uint32_t, code->slot_count),
         .depths = find_depths(arena, code, first, end),
@@ -150,6 +152,14 @@ void set_value(Translator *translator, Slot slot, CValue value)
     translator->function->values[slot] = COPY_ARRAY(translator->emitter.arena, &value, 1);
 }
 
+/* The region of an op may be written more than once, each time with other values. */
+bool is_alias(const Translator *translator, Slot parameter)
+{
+    const CFunction *function = translator->function;
+    return function->is_carried[parameter] && !translator->emitter.indices &&
+           never_changes(function->code->types[parameter]);
+}
+
 CValue *value_in(Translator *translator, Slot slot)
 {
     Emitter *emitter = &translator->emitter;
@@ -178,7 +188,7 @@ static void write_unit_parameters(Translator *translator)
     for (size_t i = 0; i < parameters.count; i++) {
         const Type *type = code->types[parameters.items[i]];
         CValue given = take_input(translator, parameters.items[i]);
-        if (function->first > 0) {
+        if (function->first > 0 && !is_alias(translator, parameters.items[i])) {
             CValue parameter = new_parameter(emitter, type, 1);
             assign_parameter(emitter, type, &parameter, &given);
             parameter.may_hold_poison = given.may_hold_poison;

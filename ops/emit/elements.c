@@ -286,7 +286,7 @@ static const char *mark_before_loop(Emitter *emitter, const CValue *view)
 }
 
 /* The marks come in loops of their own, so that those of the elements can use vectors. */
-static void mark_defined(Emitter *emitter, const CValue *view)
+void mark_defined(Emitter *emitter, const CValue *view)
 {
     if (!view->storage || !view->may_hold_poison)
         return;

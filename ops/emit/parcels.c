@@ -213,3 +213,24 @@ void assign_parameter(Emitter *emitter, const Type *type, const CValue *target,
                           (*view_number(source, n))->text);
     }
 }
+
+bool never_changes(const Type *type)
+{
+    Form form = form_of(type);
+    for (size_t i = 0; form == AS_MEMBERS && i < (size_t)type->member_count; i++)
+        if (!never_changes(type_member(type, i)))
+            return false;
+    return form == AS_WORD || form == AS_MEMBERS || (form == AS_VIEW && type->kind == TYPE_MEMREF);
+}
+
+CValue alias_of(Emitter *emitter, const Type *type, const CValue *source)
+{
+    if (form_of(type) != AS_VIEW)
+        return *source;
+    CValue view = blank_view(emitter, type, AS_VIEW);
+    for (size_t n = 0; n < parcel_length(type, AS_VIEW); n++)
+        if (!*view_number(&view, n))
+            *view_number(&view, n) = *view_number(source, n);
+    view.may_hold_poison = source->may_hold_poison;
+    return view;
+}

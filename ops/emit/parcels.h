@@ -65,3 +65,7 @@ CValue as_parameter(Emitter *emitter, const Type *type, CValue value);
 CValue new_parameter(Emitter *emitter, const Type *type, unsigned depth);
 void assign_parameter(Emitter *emitter, const Type *type, const CValue *target,
                       const CValue *source);
+/* Whether the C never writes over a value of the type, so that a parameter may share its variables.
+ */
+bool never_changes(const Type *type);
+CValue alias_of(Emitter *emitter, const Type *type, const CValue *source);

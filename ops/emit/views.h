@@ -132,6 +132,8 @@ void close_loops(Emitter *emitter, size_t rank, CScalar **extents);
 CScalar *c_read(Emitter *emitter, const CValue *view, CScalar **position);
 void c_write(Emitter *emitter, const CValue *view, CScalar **position, CScalar *element);
 
+/* For a view whose elements have been written as if it held no poison. */
+void mark_defined(Emitter *emitter, const CValue *view);
 /* The two have the same extents, and do not overlap. It makes both ready. */
 void copy_elements(Emitter *emitter, CValue target, CValue source);
 /* The same in memory that the two may share. */

@@ -123,12 +123,27 @@ static void store_members(Emitter *emitter, CValue bytes, int64_t offset, const 
                       type_member(type, (size_t)i), &value->members[i]);
 }
 
+static int64_t size_without_padding(const Type *type)
+{
+    int64_t size = form_of(type) == AS_MEMBERS ? 0 : type->size;
+    for (int64_t i = 0; form_of(type) == AS_MEMBERS && i < type->member_count; i++)
+        size += size_without_padding(type_member(type, (size_t)i));
+    return size;
+}
+
+/* Members that leave no gap are marked all at once. */
 static void emit_store(Emitter *emitter)
 {
     const Type *type = emitter->operand_types[0];
     CValue bytes = accessed_bytes(emitter, type, emitter->operands[1].scalar);
     ready_to_write(emitter, &bytes);
+    CScalar *size = c_number(emitter, size_without_padding(type));
+    bool is_one_run = form_of(type) == AS_MEMBERS && c_is(size, eval_size(&emitter->eval, type));
+    CValue whole = c_packed_view(emitter, &bytes, 1, &size);
+    bytes.may_hold_poison &= !is_one_run;
     store_members(emitter, bytes, 0, type, &emitter->operands[0]);
+    if (is_one_run)
+        mark_defined(emitter, &whole);
 }
 
 /* Atomic updates. */
