@@ -23,12 +23,15 @@ static bool find_number(const Estimator *estimator, Slot slot, int64_t *number)
     const Type *type = code->types[slot];
     if (!slot || !type->is_word || type->width == 0)
         return false;
+    uint32_t writer = code->writers[slot];
+    if (writer && code->steps[writer - 1].kind == STEP_COPY)
+        return find_number(estimator, step_operands(code, &code->steps[writer - 1]).items[0],
+                           number);
     /* Most tiles are whole. */
     const Step *least = scalar_writer(code, slot);
     for (size_t i = 0; least && least->meaning == MEANS_min_signed && i < 2; i++)
         if (constant_writer(code, step_operands(code, least).items[i]))
             return find_number(estimator, step_operands(code, least).items[i], number);
-    uint32_t writer = code->writers[slot];
     bool is_past = writer ? writer <= estimator->reached : slot <= code->nodes[0].parameter_count;
     Fact fact = UNKNOWN;
     if (constant_writer(code, slot))
