@@ -432,3 +432,41 @@ func.func @calls_hopeless(%index: index) {
   func.call @hopeless(%index) : (index) -> ()
   return
 }
+
+// One buffer is only carried along. Two others change places, and a number changes on one path.
+func.func @carried(%rounds: index, %length: index) -> (i32, i32, i32, i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %one = arith.constant 1 : i32
+  %first = memref.alloc() : memref<4xi32>
+  %second = memref.alloc() : memref<4xi32>
+  %third = memref.alloc() : memref<4xi32>
+  linalg.fill ins(%one : i32) outs(%first : memref<4xi32>)
+  linalg.fill ins(%one : i32) outs(%second : memref<4xi32>)
+  linalg.fill ins(%one : i32) outs(%third : memref<4xi32>)
+  %ends:4 = scf.for %round = %c0 to %rounds step %c1
+      iter_args(%same = %first, %front = %second, %back = %third, %term = %one)
+      -> (memref<4xi32>, memref<4xi32>, memref<4xi32>, i32) {
+    %inner:2 = scf.for %i = %c0 to %length step %c1 iter_args(%buffer = %same, %step = %term)
+        -> (memref<4xi32>, i32) {
+      %old = memref.load %buffer[%i] : memref<4xi32>
+      %new = arith.addi %old, %step : i32
+      memref.store %new, %buffer[%i] : memref<4xi32>
+      memref.store %new, %front[%i] : memref<4xi32>
+      scf.yield %buffer, %step : memref<4xi32>, i32
+    }
+    %is_third = arith.cmpi eq, %round, %c2 : index
+    %next = scf.if %is_third -> i32 {
+      %doubled = arith.addi %inner#1, %inner#1 : i32
+      scf.yield %doubled : i32
+    } else {
+      scf.yield %inner#1 : i32
+    }
+    scf.yield %inner#0, %back, %front, %next : memref<4xi32>, memref<4xi32>, memref<4xi32>, i32
+  }
+  %a = memref.load %ends#0[%c0] : memref<4xi32>
+  %b = memref.load %second[%c0] : memref<4xi32>
+  %c = memref.load %third[%c0] : memref<4xi32>
+  return %a, %b, %c, %ends#3 : i32, i32, i32, i32
+}
