@@ -293,6 +293,16 @@ bool array_is_uniform(const Array *array)
     return array_count(array) > 0 && elements_equal(array, &first);
 }
 
+static bool row_has_poison(Row row, int64_t size)
+{
+    if (row.stride == size || row.stride == 0)
+        return has_poison_at(row, 0, row.stride == 0 ? size : row.length * size);
+    for (int64_t i = 0; i < row.length; i++)
+        if (has_poison_at(row, i, size))
+            return true;
+    return false;
+}
+
 bool array_has_poison(const Array *array)
 {
     if (!array->storage->defined || array_count(array) == 0)
@@ -301,9 +311,8 @@ bool array_has_poison(const Array *array)
     plan_rows(&rows, array, array);
     EACH_POSITION (cursor, outer_extents(&rows)) {
         Row row = row_at(&rows, 0, array, cursor.position);
-        for (int64_t i = 0; i < row.length; i++)
-            if (has_poison_at(row, i, array->element->size))
-                return true;
+        if (row_has_poison(row, array->element->size))
+            return true;
     }
     return false;
 }
