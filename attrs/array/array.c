@@ -112,7 +112,8 @@ void storage_mark(Context *context, Storage *storage, size_t start, size_t lengt
         storage->defined = storage->own_marks ?: block_allocate(context, storage->size);
         memset(storage->defined, 1, storage->size);
     }
-    size_t were_defined = count_marks(storage->defined + start, length);
+    size_t were_defined = length == storage->size ? length - storage->poison_count
+                                                  : count_marks(storage->defined + start, length);
     memset(storage->defined + start, is_defined, length);
     storage->poison_count += were_defined;
     storage->poison_count -= is_defined ? length : 0;

@@ -135,6 +135,32 @@ static bool evaluate(Runtime *runtime, unsigned number, const CCell *operands, C
     return !run->has_failed && !run->results;
 }
 
+typedef struct PartJob {
+    Eval eval;
+    KernelPart *part;
+    CCell word;
+} PartJob;
+
+static void call_part(void *data)
+{
+    PartJob *job = data;
+    job->word = job->part(&job->eval, job->word);
+}
+
+static bool evaluate_part(Runtime *runtime, unsigned number, CCell argument, CCell *result)
+{
+    UnitRun *run = (UnitRun *)runtime;
+    const Callback *callback = run->unit->callbacks[number];
+    PartJob job = {
+        {run->context, &run->machine->host, callback->step->op}, callback->part, argument};
+    Temporaries mark = temporaries_mark(run->context);
+    Status status = attempt(run->context, call_part, &job);
+    temporaries_drop(run->context, mark);
+    find_allocations(run);
+    *result = job.word;
+    return status == STATUS_OK;
+}
+
 /* The other services. */
 
 static bool compute(Runtime *runtime, unsigned scalar, const CCell *operands, CCell *result)
@@ -327,7 +353,7 @@ UnitOutcome unit_run(Machine *machine, const Unit *unit, CompiledFunction *code,
         UnitRun run = {{(const volatile uint8_t *)&context->root->cancelling.requests,
                         &machine->host.fuel, serial, .no_storage = (CCell)&run.no_storage,
                         .cells = cells + unit->input_cells, .leave = leave, .evaluate = evaluate,
-                        .compute = compute, .allocate = allocate,
+                        .evaluate_part = evaluate_part, .compute = compute, .allocate = allocate,
                         .allocate_buffer = allocate_buffer, .clone = clone_view, .define = define,
                         .first_margin = first_margin, .free = free_object},
                        machine,

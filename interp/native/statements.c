@@ -40,8 +40,9 @@ static void account(Translator *translator, Emission emission)
     bool is_fresh = emission != EMITTED || (step->kind == STEP_EVALUATE && allocates);
     for (size_t i = 0; is_fresh && i < step->result_count; i++) {
         const Type *type = emitter->result_types[i];
+        const CScalar *address = type_is_address(type) ? emitter->results[i].scalar : NULL;
         translator->findings->sees_poison |=
-            form_of(type) == AS_VIEW || (allocates && type_is_address(type));
+            form_of(type) == AS_VIEW || (allocates && address && !address->alloca);
     }
 }
 

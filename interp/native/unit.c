@@ -2,6 +2,7 @@
 #include "interp/native/carried.h"
 #include "interp/native/translator.h"
 #include "ops/emit/source.h"
+#include "ops/emit/virtual.h"
 #include "ops/eval/addresses.h"
 
 /* A compiler takes some seconds over this many. */
@@ -283,6 +284,7 @@ static void translate(UnitRequest *request)
         .caution = request->caution,
         .expects_poison = request->findings.sees_poison || request->caution != HOPEFUL,
         .expects_frees = request->findings.has_noise,
+        .needs_real_allocas = request->findings.needs_real_allocas,
         .exit_here = exit_at_step,
         .emit_region = write_region,
     };
@@ -298,11 +300,14 @@ static void translate(UnitRequest *request)
     unit->scalars = translator.emitter.scalars.items;
     unit->is_worthwhile = translator.gain > translator.loss;
     unit->source = whole_source(&translator);
+    if (uses_virtual_address(unit->source))
+        request->findings.needs_real_allocas = true;
 }
 
 static size_t count_findings(const Findings *findings)
 {
-    return findings->noisy_loops.count + findings->has_noise + findings->sees_poison;
+    return findings->noisy_loops.count + findings->has_noise + findings->sees_poison +
+           findings->needs_real_allocas;
 }
 
 static void write_unit(void *data)

@@ -42,6 +42,8 @@ typedef struct CScalar {
     /* A storage or an address of which nothing has been seen. Until the C reads its memory, that is
      * taken to be fresh, and so to hold poison. */
     bool is_unseen;
+    /* Of an address that does not exist: see virtual.h. */
+    struct VirtualAlloca *alloca;
 } CScalar;
 
 /* A place at which the interpreter can take over. */
@@ -112,6 +114,9 @@ struct Emitter {
     Caution caution;
     /* Whether memory of which nothing was seen is likely to hold poison, or may be freed. */
     bool expects_poison, expects_frees;
+    /* See virtual.h. */
+    bool needs_real_allocas;
+    struct VirtualScope *virtual_scope;
 
     /* Of the function that is being written. */
     Text *declarations;

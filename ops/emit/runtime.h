@@ -28,7 +28,9 @@ struct Runtime {
     void (*leave)(Runtime *run, unsigned exit);
     /* Has the interpreter do a step. After false, the function must leave at that step. */
     bool (*evaluate)(Runtime *run, unsigned callback, const CCell *operands, CCell *results);
-    /* The same for a scalar meaning. It has no effect, so the function may leave anywhere. */
+    /* Calls a part of a kernel on a word. After false it has had no effect. */
+    bool (*evaluate_part)(Runtime *run, unsigned callback, CCell argument, CCell *result);
+    /* Computes a scalar meaning. It has no effect, so the function may leave anywhere. */
     bool (*compute)(Runtime *run, unsigned scalar, const CCell *operands, CCell *result);
     /* A storage with one reference, or 0. The second is a packed copy of a view of that rank. */
     CCell (*allocate)(Runtime *run, int64_t size);

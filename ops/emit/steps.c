@@ -3,6 +3,7 @@
 #include "ops/common/movement.h"
 #include "ops/eval/addresses.h"
 #include "ops/eval/dispatch.h"
+#include "ops/ir/symbol_table.h"
 
 /* Callbacks. */
 
@@ -67,6 +68,31 @@ void emit_once(Emitter *emitter)
     call_back(emitter, operands, cache);
     emit_line(emitter, "%s_serial = run->serial; }", cache);
     load_results(emitter, callback, cache);
+}
+
+static const char *part_call_text(Emitter *emitter, const Step *step, KernelPart *part,
+                                  const CScalar *argument, const char *result)
+{
+    Callback callback = {emitter->code, step, .part = part};
+    LIST_PUSH(emitter->kept, &emitter->callbacks, COPY_ARRAY(emitter->kept, &callback, 1));
+    return c_text(emitter, "run->evaluate_part(run, %u, %s, %s)", emitter->callbacks.count - 1,
+                  argument->text, result);
+}
+
+CScalar *emit_part(Emitter *emitter, KernelPart *part, const CScalar *argument, const Type *type)
+{
+    DECLINE_UNLESS(emitter, !emitter->indices);
+    const char *result = declare_cells(emitter, 0);
+    emit_effect(emitter, "if (UNLIKELY(!%s)) %s",
+                part_call_text(emitter, emitter->step, part, argument, result), c_leave(emitter));
+    return c_define(emitter, type, c_text(emitter, "%s[0]", result));
+}
+
+void emit_late_part(Emitter *emitter, const Step *step, KernelPart *part)
+{
+    emit_effect(
+        emitter, "%s;",
+        part_call_text(emitter, step, part, c_number(emitter, 0), declare_cells(emitter, 0)));
 }
 
 /* The others move control, or look at the frame. */
@@ -233,6 +259,15 @@ static bool is_plain_step(const Step *step)
            (def->emit && def->traits & CHECKS);
 }
 
+/* The user's own function of that name comes before the dialect's. */
+static void emit_library_call(Emitter *emitter, const Step *step)
+{
+    const Table *own = &emitter->host.context->user_functions;
+    DECLINE_UNLESS(emitter, step->op->info->def.emit && !emitter->host.is_metered &&
+                                !table_find(own, symbol_name(step->callee)));
+    step->op->info->def.emit(emitter);
+}
+
 static void emit_natively(void *data)
 {
     Emitter *emitter = data;
@@ -256,6 +291,9 @@ static void emit_natively(void *data)
             step->def->emit(emitter);
         else
             emit_by_traits(emitter, step->def);
+        break;
+    case STEP_CALL:
+        emit_library_call(emitter, step);
         break;
     default:
         decline_step(emitter);

@@ -4,13 +4,18 @@
 #include "ops/common/movement.h"
 #include "ops/emit/parcels.h"
 
-/* A step that the C has the interpreter do. */
+/* A part of a kernel that is cheaper to call than the kernel. It touches nothing that the C holds.
+ */
+typedef uint64_t KernelPart(const Eval *eval, uint64_t argument);
+
+/* A step that the C has the interpreter do, or a part of its kernel. */
 struct Callback {
     const Code *code;
     const Step *step;
     const Parcel *operands, *results;
     uint64_t last_uses;
     uint32_t unpaid;
+    KernelPart *part;
 };
 
 typedef enum Emission {
@@ -44,3 +49,8 @@ void emit_pieces_into(Emitter *emitter, const Map *map, CValue whole);
 void emit_from_elements(Emitter *emitter);
 /* An `emit` hook for an op without operands whose result is the same throughout a run. */
 void emit_once(Emitter *emitter);
+
+/* Calls a part of the present step's kernel, and leaves if it fails. */
+CScalar *emit_part(Emitter *emitter, KernelPart *part, const CScalar *argument, const Type *type);
+/* Calls one for an earlier step, where the C cannot leave. */
+void emit_late_part(Emitter *emitter, const Step *step, KernelPart *part);

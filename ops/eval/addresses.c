@@ -6,7 +6,12 @@
 enum { FIRST_CAPACITY = 1024, ENTRY_WORDS = sizeof(Allocation) / sizeof(uint64_t) };
 
 /* What is kept in the host's state. Each entry of the table has a place that owns its buffer. */
-typedef enum StateKey { TABLE_KEY, LAST_NUMBER_KEY, SKIPPED_KEY, FIRST_OWNER_KEY } StateKey;
+typedef enum StateKey { TABLE_KEY, FIRST_OWNER_KEY } StateKey;
+
+/* It follows the entries of the table. */
+typedef struct Numbering {
+    uint64_t last, skipped_in_lap;
+} Numbering;
 
 /* No op or array has so high an address, so the keys are free. */
 static Fact *state_at(const Eval *eval, uint64_t key)
@@ -21,7 +26,12 @@ static uint64_t capacity_of(const Array *table)
 
 static Allocation *entry_in(const Array *table, uint64_t number)
 {
-    return (Allocation *)table->storage->bytes + number % capacity_of(table);
+    return (Allocation *)table->storage->bytes + (number & (capacity_of(table) - 1));
+}
+
+static Numbering *numbering_of(const Array *table)
+{
+    return (Numbering *)((Allocation *)table->storage->bytes + capacity_of(table));
 }
 
 static Fact *owner_in(const Eval *eval, const Array *table, uint64_t number)
@@ -44,50 +54,60 @@ static void grow_table(const Eval *eval, Fact *place)
 {
     Context *context = eval->context;
     const Array *old = place->kind == FACT_ARRAY ? place->array : NULL;
-    int64_t extents[] = {old ? 2 * old->extents[0] : FIRST_CAPACITY, ENTRY_WORDS};
-    Array *table = array_new(context, type_integer(context, 64), (Integers){extents, 2});
+    int64_t capacity = old ? 2 * old->extents[0] : FIRST_CAPACITY;
+    Array *table = array_new(context, type_integer(context, 64),
+                             (Integers){(int64_t[]){capacity + 1, ENTRY_WORDS}, 2});
+    table->extents[0] = capacity;
     table->storage->is_buffer = true;
+    numbering_of(table)->last = old ? numbering_of(old)->last : 0;
     for (uint64_t i = 0; old && i < capacity_of(old); i++)
         if (entry_in(old, i)->number)
             move_entry(eval, old, table, *entry_in(old, i));
     fact_assign(context, place, fact_array(table));
 }
 
-/* The table grows when half of one lap has been skipped. */
-static uint64_t next_number(const Eval *eval, Fact *table)
+static void find_table(const Eval *eval)
 {
-    Fact *last = state_at(eval, LAST_NUMBER_KEY);
-    Fact *skipped = state_at(eval, SKIPPED_KEY);
+    if (!eval->host->allocations)
+        eval->host->allocations = state_at(eval, TABLE_KEY);
+}
+
+/* The table grows when half of one lap has been skipped. */
+static uint64_t next_number(const Eval *eval)
+{
+    find_table(eval);
+    Fact *table = eval->host->allocations;
     for (;;) {
-        *last = fact_word(last->word % word_mask(64 - OFFSET_BITS) + 1);
-        if (last->word % capacity_of(table->array) == 0)
-            *skipped = fact_word(0);
-        const Allocation *entry = entry_in(table->array, last->word);
-        if (!entry->number || entry->storage->is_freed)
-            return last->word;
-        *skipped = fact_word(skipped->word + 1);
-        if (skipped->word > capacity_of(table->array) / 2) {
+        if (table->kind != FACT_ARRAY ||
+            numbering_of(table->array)->skipped_in_lap > capacity_of(table->array) / 2)
             grow_table(eval, table);
-            *skipped = fact_word(0);
-        }
+        Numbering *numbering = numbering_of(table->array);
+        numbering->last = numbering->last % word_mask(64 - OFFSET_BITS) + 1;
+        const Allocation *entry = entry_in(table->array, numbering->last);
+        if (entry == entry_in(table->array, 0))
+            numbering->skipped_in_lap = 0;
+        if (!entry->number || entry->storage->is_freed)
+            return numbering->last;
+        numbering->skipped_in_lap++;
     }
 }
 
 /* A run has no other use for `allocated_at`, so it keeps the address. */
+static void enter_buffer(const Eval *eval, uint64_t number, const Array *buffer, const Op *maker)
+{
+    const Array *table = eval->host->allocations->array;
+    *entry_in(table, number) = (Allocation){number, buffer->storage, maker};
+    fact_assign(eval->context, owner_in(eval, table, number), fact_array((Array *)buffer));
+    buffer->storage->allocated_at = number << OFFSET_BITS;
+}
+
 uint64_t address_of(const Eval *eval, const Array *buffer, const Op *maker)
 {
-    Storage *storage = buffer->storage;
+    const Storage *storage = buffer->storage;
     if (storage->allocated_at == 0) {
         if (storage->size >> (OFFSET_BITS - 1))
             unsupported(eval, "needs the address of a buffer that is too large to have one");
-        Fact *table = eval->host->allocations = state_at(eval, TABLE_KEY);
-        if (table->kind != FACT_ARRAY)
-            grow_table(eval, table);
-        uint64_t number = next_number(eval, table);
-        *entry_in(table->array, number) = (Allocation){number, storage, maker};
-        fact_assign(eval->context, owner_in(eval, table->array, number),
-                    fact_array((Array *)buffer));
-        storage->allocated_at = number << OFFSET_BITS;
+        enter_buffer(eval, next_number(eval), buffer, maker);
     }
     return storage->allocated_at + (uint64_t)buffer->origin;
 }
@@ -117,10 +137,18 @@ Array *allocate_undef(const Eval *eval, int64_t size, uint64_t *address)
     return buffer;
 }
 
-static void find_table(const Eval *eval)
+/* One alloca that has been freed is like another, so an entry that has one keeps it. */
+void skip_address(const Eval *eval)
 {
-    if (!eval->host->allocations)
-        eval->host->allocations = state_at(eval, TABLE_KEY);
+    uint64_t number = next_number(eval);
+    Allocation *entry = entry_in(eval->host->allocations->array, number);
+    if (entry->number && !entry->storage->is_deallocatable) {
+        *entry = (Allocation){number, entry->storage, eval->op};
+        return;
+    }
+    Array *buffer = new_bytes(eval, array_new, 0);
+    enter_buffer(eval, number, buffer, eval->op);
+    storage_free(eval->context, buffer->storage);
 }
 
 static const Allocation *find_allocation(const Eval *eval, uint64_t address)

@@ -64,6 +64,8 @@ uint64_t address_of(const Eval *eval, const Array *buffer, const Op *maker);
 Array *allocate_bytes(const Eval *eval, int64_t size, const Op *maker, uint64_t *address);
 /* The same, but its bytes count as never written. */
 Array *allocate_undef(const Eval *eval, int64_t size, uint64_t *address);
+/* As if the op had made an alloca, whose scope has ended. */
+void skip_address(const Eval *eval);
 /* Some view of the allocation that the address belongs to, or NULL. */
 Array *buffer_at(const Eval *eval, uint64_t address);
 

@@ -1,6 +1,7 @@
 /* The ops that read and write memory. An ordering only says that an access is atomic. */
 #include "ops/dialects/llvm/llvm.h"
 #include "ops/emit/views.h"
+#include "ops/emit/virtual.h"
 
 static const Enum ordering = {
     "ordering", .width = 64,
@@ -135,7 +136,13 @@ static int64_t size_without_padding(const Type *type)
 static void emit_store(Emitter *emitter)
 {
     const Type *type = emitter->operand_types[0];
-    CValue bytes = accessed_bytes(emitter, type, emitter->operands[1].scalar);
+    CScalar *address = emitter->operands[1].scalar;
+    if (address->alloca) {
+        store_virtually(emitter, address->alloca, type, &emitter->operands[0],
+                        eval_size(&emitter->eval, type));
+        return;
+    }
+    CValue bytes = accessed_bytes(emitter, type, address);
     ready_to_write(emitter, &bytes);
     CScalar *size = c_number(emitter, size_without_padding(type));
     bool is_one_run = form_of(type) == AS_MEMBERS && c_is(size, eval_size(&emitter->eval, type));

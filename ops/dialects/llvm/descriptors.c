@@ -2,14 +2,6 @@
 
 #include "ops/dialects/llvm/llvm.h"
 
-/* A descriptor has these fields, and then a size and a stride for each axis. */
-enum { ALLOCATED_FIELD, ALIGNED_FIELD, OFFSET_FIELD, FIRST_SIZE_FIELD };
-
-static size_t field_count(size_t rank)
-{
-    return FIRST_SIZE_FIELD + 2 * rank;
-}
-
 /* The scalars and vectors in a value, in order. */
 
 typedef struct Leaves {

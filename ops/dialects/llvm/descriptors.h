@@ -16,6 +16,14 @@ bool convert_values(const Eval *eval, const TypeConversion *conversion);
 /* The kernel of an `unrealized_conversion_cast`. False if it is no step of that conversion. */
 bool cast_as_lowering_does(const Eval *eval);
 
+/* A descriptor has these fields, and then a size and a stride for each axis. */
+enum { ALLOCATED_FIELD, ALIGNED_FIELD, OFFSET_FIELD, FIRST_SIZE_FIELD };
+
+INLINE size_t field_count(size_t rank)
+{
+    return FIRST_SIZE_FIELD + 2 * rank;
+}
+
 /* A descriptor, without its allocated pointer. */
 typedef struct Descriptor {
     Fact aligned;

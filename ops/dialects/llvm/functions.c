@@ -343,7 +343,7 @@ static void flow_llvm_return(Flow *flow, const Op *op)
 
 const OpDef llvm_function_rows[] = {
     {"llvm.func", &llvm_function_schema, .traits = FUNCTION | ISOLATED},
-    {"llvm.call", &call_schema, CALLS, .flow = flow_llvm_call},
+    {"llvm.call", &call_schema, CALLS, .flow = flow_llvm_call, .emit = emit_runner_copy},
     {"llvm.return", &return_schema, TERMINATOR | PURE, .flow = flow_llvm_return},
     {0},
 };

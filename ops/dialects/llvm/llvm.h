@@ -65,3 +65,5 @@ bool promote_allocas(Rewriter *rewriter, Region *body);
 /* Whether nothing can reach the memory of an alloca once the op has run again. */
 bool address_stays_private(Context *context, const Op *alloca);
 bool is_lifetime_marker(const Op *op);
+/* The `emit` hook of a call. It declines all but `memrefCopy` on virtual allocas. */
+void emit_runner_copy(Emitter *emitter);

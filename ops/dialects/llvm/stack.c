@@ -1,5 +1,7 @@
 /* `alloca`, and the ops that end its life. */
 #include "ops/dialects/llvm/llvm.h"
+#include "ops/emit/steps.h"
+#include "ops/emit/virtual.h"
 #include "ops/lower/allocas.h"
 
 static const Schema alloca_schema = {
@@ -40,17 +42,39 @@ static Array *reusable_alloca(const Eval *eval, int64_t size)
     return earlier && (int64_t)earlier->storage->size == size && is_private(eval) ? earlier : NULL;
 }
 
-static void eval_alloca(Eval *eval)
+static uint64_t allocate_on_stack(const Eval *eval, uint64_t size)
 {
-    int64_t size =
-        size_multiply(eval_size(eval, op_attributes(eval->op)[0]->type), eval_byte_count(eval, 0));
-    Array *earlier = reusable_alloca(eval, size);
+    Array *earlier = reusable_alloca(eval, (int64_t)size);
     uint64_t address = earlier ? earlier->storage->allocated_at : 0;
     if (earlier)
         start_over(eval, earlier, false);
     else
-        keep_alloca(eval, allocate_undef(eval, size, &address));
-    eval->results[0] = fact_word(address);
+        keep_alloca(eval, allocate_undef(eval, (int64_t)size, &address));
+    return address;
+}
+
+static int64_t alloca_size(const Eval *eval, int64_t count)
+{
+    return size_multiply(eval_size(eval, op_attributes(eval->op)[0]->type), count);
+}
+
+static void eval_alloca(Eval *eval)
+{
+    int64_t size = alloca_size(eval, eval_byte_count(eval, 0));
+    eval->results[0] = fact_word(allocate_on_stack(eval, (uint64_t)size));
+}
+
+static void emit_alloca(Emitter *emitter)
+{
+    const CScalar *count = emitter->operands[0].scalar;
+    DECLINE_UNLESS(emitter, count && c_is_constant(count));
+    int64_t size = alloca_size(&emitter->eval, (int64_t)count->known.word);
+    DECLINE_UNLESS(emitter, size >= 0);
+    CScalar *address = virtual_alloca(emitter, size);
+    if (!address)
+        address = emit_part(emitter, allocate_on_stack, c_number(emitter, size),
+                            emitter->result_types[0]);
+    emitter->results[0] = c_word(address);
 }
 
 static const Schema save_schema = {.results = "result: address", .format = "attrs : type($result)"};
@@ -65,6 +89,21 @@ static void eval_save(Eval *eval)
 static void eval_restore(Eval *eval)
 {
     unwind_allocas(eval, (uint64_t)eval_integer_at(eval, 0));
+}
+
+static void emit_save(Emitter *emitter)
+{
+    const Op *save = emitter->eval.op;
+    const Op *restore = save->next;
+    while (restore && !op_is(restore, "llvm.intr.stackrestore"))
+        restore = restore->next;
+    DECLINE_UNLESS(emitter, restore && restore->operands[0] == save->results);
+    emitter->results[0] = c_word(open_virtual_scope(emitter));
+}
+
+static void emit_restore(Emitter *emitter)
+{
+    close_virtual_scope(emitter, emitter->operands[0].scalar);
 }
 
 /* On other memory the markers do nothing. */
@@ -94,9 +133,9 @@ static void eval_lifetime_end(Eval *eval)
 
 // clang-format off
 const OpDef llvm_stack_rows[] = {
-    {"llvm.alloca",              &alloca_schema,      ALLOCATES | ON_STACK | RUN_ONLY, .eval = eval_alloca},
-    {"llvm.intr.stacksave",      &save_schema,        .eval = eval_save},
-    {"llvm.intr.stackrestore",   &one_pointer_schema, .eval = eval_restore},
+    {"llvm.alloca",              &alloca_schema,      ALLOCATES | ON_STACK | RUN_ONLY, .eval = eval_alloca, .emit = emit_alloca},
+    {"llvm.intr.stacksave",      &save_schema,        .eval = eval_save, .emit = emit_save},
+    {"llvm.intr.stackrestore",   &one_pointer_schema, .eval = eval_restore, .emit = emit_restore},
     {"llvm.intr.lifetime.start", &one_pointer_schema, .eval = eval_lifetime_start},
     {"llvm.intr.lifetime.end",   &one_pointer_schema, .eval = eval_lifetime_end},
     {0},
