@@ -58,7 +58,7 @@ typedef struct LoopScope {
 typedef struct Findings {
     /* The heads of the loops that may free memory or write poison. */
     Table noisy_loops;
-    bool has_noise, sees_poison, needs_real_allocas;
+    bool has_noise, sees_poison, needs_real_allocas, needs_whole_lanes;
 } Findings;
 
 typedef struct Translator {

@@ -284,6 +284,7 @@ static void translate(UnitRequest *request)
         .caution = request->caution,
         .expects_poison = request->findings.sees_poison || request->caution != HOPEFUL,
         .expects_frees = request->findings.has_noise,
+        .needs_whole_lanes = request->findings.needs_whole_lanes,
         .needs_real_allocas = request->findings.needs_real_allocas,
         .exit_here = exit_at_step,
         .emit_region = write_region,
@@ -300,14 +301,14 @@ static void translate(UnitRequest *request)
     unit->scalars = translator.emitter.scalars.items;
     unit->is_worthwhile = translator.gain > translator.loss;
     unit->source = whole_source(&translator);
-    if (uses_virtual_address(unit->source))
-        request->findings.needs_real_allocas = true;
+    request->findings.needs_real_allocas |= uses_virtual_address(unit->source);
+    request->findings.needs_whole_lanes |= translator.emitter.has_missed_marks;
 }
 
 static size_t count_findings(const Findings *findings)
 {
     return findings->noisy_loops.count + findings->has_noise + findings->sees_poison +
-           findings->needs_real_allocas;
+           findings->needs_real_allocas + findings->needs_whole_lanes;
 }
 
 static void write_unit(void *data)

@@ -1,5 +1,5 @@
 /* Reads and writes the elements of views. */
-#include "ops/emit/views.h"
+#include "ops/emit/lane_marks.h"
 
 static const char *place_text(Emitter *emitter, const CValue *view, CScalar **position)
 {
@@ -209,6 +209,10 @@ void ready_to_read_some(Emitter *emitter, CValue *view)
 void require_defined(Emitter *emitter, const CValue *view, CScalar **position)
 {
     DECLINE_UNLESS(emitter, !is_known_to_hold_poison(emitter, view));
+    if (has_lane_marks(view) && position)
+        require(emitter, c_is_defined(emitter, view, position));
+    else
+        emitter->has_missed_marks |= has_lane_marks(view);
     if (view->storage && view->may_hold_poison)
         emit_line(emitter, "if (UNLIKELY(!is_defined(%s))) %s", marks_text(emitter, view, position),
                   c_leave(emitter));
@@ -304,6 +308,7 @@ void mark_defined(Emitter *emitter, const CValue *view)
 void copy_elements(Emitter *emitter, CValue target, CValue source)
 {
     bool copies_poison = target.array && is_known_to_hold_poison(emitter, &source);
+    emitter->has_missed_marks |= has_lane_marks(&source);
     if (!copies_poison)
         ready_to_read(emitter, &source);
     ready_to_write(emitter, &target);
@@ -369,9 +374,11 @@ void map_elements(Emitter *emitter, CValue target, Scalar scalar, const CValue *
         views[i] = passes_poison_on && has_marks(&operands[i])
                        ? pass_poison_on(emitter, &target, operands[i])
                        : operands[i];
+        views[i] = without_lane_marks(emitter, views[i]);
         ready_to_read(emitter, &views[i]);
     }
     ready_to_write(emitter, &target);
+    pass_lane_marks_on(emitter, &target, scalar.meaning, operands, laws->arity);
     CScalar **position = open_loops(emitter, target.rank, target.extents);
     for (size_t i = 0; i < laws->arity; i++)
         elements[i] = c_read(emitter, &views[i], position);

@@ -114,6 +114,8 @@ struct Emitter {
     Caution caution;
     /* Whether memory of which nothing was seen is likely to hold poison, or may be freed. */
     bool expects_poison, expects_frees;
+    /* See lane_marks.h. */
+    bool needs_whole_lanes, has_missed_marks;
     /* See virtual.h. */
     bool needs_real_allocas;
     struct VirtualScope *virtual_scope;

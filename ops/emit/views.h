@@ -27,6 +27,8 @@ typedef struct CArray {
     /* By byte, whether it is poison. NULL if none is. */
     uint8_t *poison;
     size_t size;
+    /* NULL, or see lane_marks.h. */
+    const struct LaneMarks *marks;
 } CArray;
 
 struct CValue {

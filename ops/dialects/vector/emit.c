@@ -3,6 +3,7 @@
 
 #include "attrs/array/axes.h"
 #include "ops/dialects/vector/transfers.h"
+#include "ops/emit/lane_marks.h"
 
 CValue *emit_outer_mask(Emitter *emitter)
 {
@@ -90,14 +91,19 @@ static void require_other_axes(Emitter *emitter, const CWindow *window)
             require_below(emitter, window->start[axis], base->extents[axis]);
 }
 
+static CScalar *is_moved(Emitter *emitter, const CWindow *window, CScalar **lane)
+{
+    CScalar *truth = is_inside(emitter, window, window->may_leave, lane);
+    if (!window->mask.element)
+        return truth;
+    return c_apply(emitter, MEANS_and, truth, c_read(emitter, &window->mask, lane));
+}
+
 /* Opens the loops over the lanes, and a block for those that are moved. */
 static CScalar **open_moved_lanes(Emitter *emitter, const CWindow *window)
 {
     CScalar **lane = open_loops(emitter, window->rank, window->extents);
-    CScalar *is_moved = is_inside(emitter, window, window->may_leave, lane);
-    if (window->mask.element)
-        is_moved = c_apply(emitter, MEANS_and, is_moved, c_read(emitter, &window->mask, lane));
-    emit_line(emitter, "if (%s) {", is_moved->text);
+    emit_line(emitter, "if (%s) {", is_moved(emitter, window, lane)->text);
     return lane;
 }
 
@@ -120,13 +126,15 @@ static CScalar *is_whole(Emitter *emitter, CWindow *window)
     CValue all = c_word(truth);
     all = c_clone(emitter, &all);
     emit_reduction(emitter, MEANS_and, c_view(emitter, &all, mask->rank, mask->extents), *mask,
-                   NULL);
+                   NULL, NULL);
     return c_read(emitter, &all, NULL);
 }
 
-static void move_some_lanes(Emitter *emitter, CWindow *window, CValue target, CValue source)
+/* Gives a truth from which it follows that all were moved. */
+static CScalar *move_some_lanes(Emitter *emitter, CWindow *window, CValue target, CValue source)
 {
-    const CScalar *whole = is_whole(emitter, window);
+    CScalar *whole =
+        c_apply(emitter, MEANS_and, is_whole(emitter, window), c_is_clean(emitter, &source));
     ready_to_read_some(emitter, &source);
     ready_to_write(emitter, &target);
     emit_line(emitter, "if (!%s) {", source.may_hold_poison ? "false" : whole->text);
@@ -142,6 +150,29 @@ static void move_some_lanes(Emitter *emitter, CWindow *window, CValue target, CV
     c_write(emitter, &target, lane, c_read(emitter, &source, lane));
     close_loops(emitter, window->rank, window->extents);
     emit_line(emitter, "}");
+    return whole;
+}
+
+/* The lanes that are skipped get marks. What is broadcast is read once. */
+static CValue read_with_marks(Emitter *emitter, const CWindow *window, CValue source)
+{
+    CWindow once = *window;
+    once.extents = COPY_ARRAY(emitter->arena, window->extents, window->rank);
+    for (size_t axis = 0; axis < window->rank; axis++)
+        if (window->along[axis] == BROADCAST)
+            once.extents[axis] = c_number(emitter, 1);
+    CValue zero = c_word(c_constant(emitter, source.element, 0));
+    zero = c_view(emitter, &zero, once.rank, once.extents);
+    CValue lanes = c_clone(emitter, &zero);
+    CScalar *whole = move_some_lanes(emitter, &once, lanes, source);
+    CScalar **lane = open_unless_clean(emitter, &lanes, whole);
+    mark_lane(emitter, &lanes, lane, is_moved(emitter, &once, lane), whole);
+    close_unless_clean(emitter, &lanes);
+    for (size_t axis = 0; axis < window->rank; axis++)
+        if (window->along[axis] == BROADCAST)
+            lanes.strides[axis] = c_number(emitter, 0);
+    lanes.extents = window->extents;
+    return lanes;
 }
 
 /* Most windows of a tiled loop are whole, so those at its edges are left to the interpreter. */
@@ -167,10 +198,14 @@ static bool moves_all_lanes(Emitter *emitter, const CWindow *window)
 static void read_window(Emitter *emitter, CWindow *window, const CValue *fallback)
 {
     CValue source = view_through(emitter, window, &emitter->operands[window->base]);
-    if (!fallback) {
+    if (!fallback)
         require_other_axes(emitter, window);
-        require_whole(emitter, window);
+    if (!fallback && window->mask.element && !emitter->needs_whole_lanes && !emitter->indices) {
+        give(emitter, 0, read_with_marks(emitter, window, source));
+        return;
     }
+    if (!fallback)
+        require_whole(emitter, window);
     if (!fallback || moves_all_lanes(emitter, window)) {
         give(emitter, 0, source);
         return;
@@ -293,19 +328,46 @@ void emit_gather(Emitter *emitter)
 
 /* Reductions. */
 
-void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
-                    CValue *factors)
+/* The lanes that a mask leaves out may be poison. */
+static CValue ready_for_reduction(Emitter *emitter, CValue terms, const CValue *mask)
 {
-    ready_to_read(emitter, &totals);
+    if (mask && has_lane_marks(&terms)) {
+        CScalar **lane = open_unless_clean(emitter, &terms, c_is_clean(emitter, &terms));
+        emit_line(emitter, "if (%s) {", c_read(emitter, mask, lane)->text);
+        require_defined(emitter, &terms, lane);
+        emit_line(emitter, "}");
+        close_unless_clean(emitter, &terms);
+        terms = without_lane_marks(emitter, terms);
+    }
     ready_to_read(emitter, &terms);
-    if (factors)
-        ready_to_read(emitter, factors);
+    return terms;
+}
+
+static CScalar *neutral_term(Emitter *emitter, Meaning combiner, const Type *type)
+{
+    Fact neutral = special_value(emitter->host.context, type, meaning_laws[combiner].neutral);
+    DECLINE_UNLESS(emitter, neutral.kind == FACT_WORD);
+    return c_constant(emitter, type, neutral.word);
+}
+
+void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
+                    CValue *factors, CValue *mask)
+{
+    totals = without_lane_marks(emitter, totals);
+    ready_to_read(emitter, &totals);
+    if (mask)
+        ready_to_read(emitter, mask);
+    terms = ready_for_reduction(emitter, terms, mask);
+    CValue scales = factors ? ready_for_reduction(emitter, *factors, mask) : (CValue){0};
     CScalar **position = open_loops_for(emitter, &totals);
     CScalar *term = c_read(emitter, &terms, position);
     if (factors)
         term =
             c_apply(emitter, term->type->kind == TYPE_FLOAT ? MEANS_float_multiply : MEANS_multiply,
-                    term, c_read(emitter, factors, position));
+                    term, c_read(emitter, &scales, position));
+    if (mask)
+        term = c_select(emitter, c_read(emitter, mask, position), term,
+                        neutral_term(emitter, combiner, term->type));
     c_write(emitter, &totals, position,
             c_apply(emitter, combiner, c_read(emitter, &totals, position), term));
     close_loops(emitter, totals.rank, totals.extents);

@@ -14,6 +14,6 @@ void emit_gather(Emitter *emitter);
 CValue *emit_outer_mask(Emitter *emitter);
 
 /* totals = combiner(totals, terms * factors), in row-major order. All have the same extents, and
- * `totals` has a stride of 0 along the axes that are reduced. `factors` may be NULL. */
+ * `totals` has a stride of 0 along the axes that are reduced. `factors` and `mask` may be NULL. */
 void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
-                    CValue *factors);
+                    CValue *factors, CValue *mask);

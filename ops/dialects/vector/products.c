@@ -4,6 +4,7 @@
 #include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
 #include "ops/kernels/kernels.h"
+#include "ops/kernels/totals.h"
 
 /* An integer product with zero is zero, which may leave the accumulator as it is. */
 static Folded fold_product(Eval *eval, UNUSED size_t result)
@@ -220,18 +221,20 @@ static void emit_contract(Emitter *emitter)
     const Type *space = iteration_type(eval->context, eval->op);
     Scalar combiner = eval_combiner(eval, type_scalar(type));
     CValue *accumulator = &emitter->operands[ACCUMULATOR];
-    DECLINE_UNLESS(emitter, !emit_outer_mask(emitter) && form_of(type) != AS_OBJECT &&
-                                !space->scalable && can_contract(combiner.to));
+    DECLINE_UNLESS(emitter,
+                   form_of(type) != AS_OBJECT && !space->scalable && can_contract(combiner.to));
     int64_t term_count =
         type_element_count(space) / (type_is_shaped(type) ? type_element_count(type) : 1);
+    CValue *mask = emit_outer_mask(emitter);
+    int64_t most_in_order = mask ? MOST_TERMS_IN_ORDER : PRODUCTS_IN_ORDER;
     DECLINE_UNLESS(emitter, combiner.meaning == MEANS_add || (combiner.meaning == MEANS_float_add &&
-                                                              term_count <= PRODUCTS_IN_ORDER));
+                                                              term_count <= most_in_order));
     CValue start = c_word(c_constant(emitter, combiner.to, neutral_value(eval, &combiner).word));
     start = c_view(emitter, &start, accumulator->rank, accumulator->extents);
     CValue totals = c_clone(emitter, &start);
     CValue factors = emit_spread(emitter, &emitter->operands[RIGHT], RIGHT, space);
     emit_reduction(emitter, combiner.meaning, emit_spread(emitter, &totals, ACCUMULATOR, space),
-                   emit_spread(emitter, &emitter->operands[LEFT], LEFT, space), &factors);
+                   emit_spread(emitter, &emitter->operands[LEFT], LEFT, space), &factors, mask);
     map_elements(emitter, totals, combiner, (CValue[]){totals, *accumulator});
     give(emitter, 0, totals);
 }
@@ -319,7 +322,7 @@ static void emit_outer_product(Emitter *emitter)
     const Op *op = emitter->eval.op;
     const Type *type = op_type(op);
     Scalar combiner = eval_combiner(&emitter->eval, type->element);
-    DECLINE_UNLESS(emitter, !emit_outer_mask(emitter) && form_of(type) == AS_LANES);
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES);
     CValue result = c_new_array(emitter, type->element, (size_t)type->rank,
                                 c_numbers(emitter, type_extents(type)));
     CValue operands[MAP_COUNT];
@@ -334,6 +337,11 @@ static void emit_outer_product(Emitter *emitter)
     map_elements(emitter, result, product, operands);
     if (accumulates && combiner.meaning != MEANS_float_add)
         map_elements(emitter, result, combiner, (CValue[]){result, operands[ACCUMULATOR]});
+    const CValue *mask = emit_outer_mask(emitter);
+    if (mask && accumulates)
+        map_elements(emitter, result,
+                     (Scalar){MEANS_select, .from = type->element, .to = type->element},
+                     (CValue[]){*mask, result, operands[ACCUMULATOR]});
     give(emitter, 0, result);
 }
 

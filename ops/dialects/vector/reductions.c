@@ -4,6 +4,7 @@
 #include "ops/dialects/vector/combining.h"
 #include "ops/dialects/vector/emit.h"
 #include "ops/dialects/vector/lanes.h"
+#include "ops/emit/lane_marks.h"
 #include "ops/kernels/totals.h"
 #include "ops/scalar/fast_math.h"
 
@@ -111,7 +112,7 @@ static void emit_reduction_op(Emitter *emitter)
 {
     const Eval *eval = &emitter->eval;
     CValue terms = emitter->operands[0];
-    DECLINE_UNLESS(emitter, terms.element && !emit_outer_mask(emitter));
+    DECLINE_UNLESS(emitter, terms.element);
     Scalar combiner = eval_combiner(eval, terms.element);
     Integers reduced = extents_along(eval->context, type_extents(emitter->operand_types[0]),
                                      reduced_axes(eval->op));
@@ -121,11 +122,13 @@ static void emit_reduction_op(Emitter *emitter)
         eval->op->operand_count > 1
             ? emitter->operands[1]
             : c_word(c_constant(emitter, combiner.to, neutral_value(eval, &combiner).word));
-    CValue totals = c_clone(emitter, &start);
+    CValue numbers = without_lane_marks(emitter, start);
+    CValue totals = c_clone(emitter, &numbers);
+    pass_lane_marks_on(emitter, &totals, combiner.meaning, &start, 1);
     emit_reduction(emitter, combiner.meaning,
                    c_spread(emitter, &totals, terms.rank, terms.extents,
                             kept_axes(eval->context, eval->op).items),
-                   terms, NULL);
+                   terms, NULL, emit_outer_mask(emitter));
     give(emitter, 0, totals);
 }
 
