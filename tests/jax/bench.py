@@ -1,101 +1,111 @@
-"""Times `pleat run` beside StableHLO's reference interpreter and XLA's CPU back end.
+"""Times Pleat's Python package beside XLA's CPU back end, both in this process.
 
-Start-up is left out on every side. Pleat's time is what one more call of the function adds to its
-process; the others are timed inside this one. Each figure is the best of several runs, but for the
-reference interpreter's, which runs once.
+Each time is the best of several calls, with the arrays in memory. The first call, in the last two
+columns, includes reading the module or compiling it.
 """
 
 import argparse
 import re
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+import gpt
 import jax
 import jax.numpy as jnp
 import numpy as np
-from compare import sample, tensor_type, verified
-from jaxlib.mlir import ir
-from jaxlib.mlir.dialects import stablehlo
-from programs import convolve, transformer_block
+import programs
+from compare import sample
 
-WORKLOADS: dict[str, tuple[Callable[..., Any], list[tuple[int, ...]]]] = {
-    "matmul": (jnp.matmul, [(128, 128), (128, 128)]),
-    "add": (jnp.add, [(1_000_000,), (1_000_000,)]),
-    "reduction": (lambda x: x.sum(1), [(1000, 1000)]),
-    "convolution": (convolve, [(1, 32, 32, 8), (3, 3, 8, 16)]),
-    "transformer block": (
-        transformer_block,
-        [(1, 32, 64), (64, 192), (64, 64), (64, 256), (256, 64)],
-    ),
+import pleat
+
+Array = Any
+Function = Callable[..., Any]
+CALLS = 7
+
+
+def spec(*shape: int, dtype: Any = np.float32) -> jax.ShapeDtypeStruct:
+    return jax.ShapeDtypeStruct(shape, dtype)
+
+
+def block_specs(batch: int, length: int, width: int, dtype: Any = np.float32) -> list[Any]:
+    shapes = [(batch, length, width), (width, 3 * width), (width, width), (width, 4 * width),
+              (4 * width, width)]
+    return [spec(*shape, dtype=dtype) for shape in shapes]
+
+
+def dropout(x: Array, seed: Array) -> Array:
+    return x * jax.random.bernoulli(jax.random.key(seed), 0.9, x.shape)
+
+
+def segment_sums(x: Array, segments: Array) -> Array:
+    return jax.ops.segment_sum(x, segments % 100, 100)
+
+
+SEED = spec(dtype=np.int32)
+WORKLOADS: dict[str, tuple[Function, list[Any]]] = {
+    "A GPT training step": (gpt.step, [gpt.weight_shapes(4, 256, 2000, 128),
+                                       spec(4, 128, dtype=np.int32), SEED]),
+    "A transformer block": (programs.transformer_block, block_specs(4, 256, 256)),
+    "The same in `bf16`": (programs.transformer_block, block_specs(4, 256, 256, jnp.bfloat16)),
+    "The same on 32 by 64": (programs.transformer_block, block_specs(1, 32, 64)),
+    "A 1024³ matmul": (jnp.matmul, [spec(1024, 1024)] * 2),
+    "A convolution": (programs.convolve, [spec(8, 56, 56, 64), spec(3, 3, 64, 64)]),
+    "The gradient of pooling": (programs.pooling_gradient, [spec(8, 64, 64, 8), spec(3, 3, 8, 32)]),
+    "Softmax": (jax.nn.softmax, [spec(2000, 2000)]),
+    "Layer norm": (programs.layer_norm, [spec(4000, 1000)]),
+    "Dropout": (dropout, [spec(2000, 1000), SEED]),
+    "Sums of segments": (segment_sums, [spec(100_000, 32), spec(100_000, dtype=np.int32)]),
+    "Sorting rows": (jnp.sort, [spec(1000, 1000)]),
+    "FFT": (jnp.fft.rfft, [spec(500, 4096)]),
+    "A scan of 10,000 tiny steps": (programs.recurrence, [spec(10_000, 8), spec(8, 8)]),
 }
-EXTRA_CALLS = 200
 
 
-def seconds(job: Callable[[], object], runs: int = 5) -> float:
+def milliseconds(job: Callable[[], object], calls: int = 1) -> float:
     times = []
-    for _ in range(runs):
+    for _ in range(calls):
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return 1000 * min(times)
 
 
-def repeated(text: str, inputs: list[Any], result: Any, calls: int) -> str:
-    types = [tensor_type(array) for array in inputs]
-    names = [f"%p{i}" for i in range(len(inputs))]
-    parameters = ", ".join(f"{name}: {type_}" for name, type_ in zip(names, types))
-    call = f"call @work({', '.join(names)}) : ({', '.join(types)}) -> {tensor_type(result)}"
-    body = "".join(f"%r{i} = {call}\n" for i in range(calls))
-    functions = text.replace("@main(", "@work(").rstrip().removesuffix("}")
-    return f"{functions}func.func @main({parameters}) {{\n{body}return\n}}\n}}"
+def require_near(found: Array, wanted: Array, name: str) -> None:
+    """Long sums cancel, so an error is measured against the largest element."""
+    tolerance = float(jnp.finfo(wanted.dtype).eps) ** 0.5 * float(np.abs(wanted).max())
+    np.testing.assert_allclose(found.astype(complex), wanted.astype(complex), 0, tolerance,
+                               err_msg=name)
 
 
-def time_pleat(pleat: Path, text: str, inputs: list[Any], result: Any) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        for i, array in enumerate(inputs):
-            np.save(f"{folder}/{i}.npy", array)
-        command = [str(pleat), "run", *(f"--arg=@{folder}/{i}.npy" for i in range(len(inputs)))]
-
-        def process(calls: int) -> float:
-            module = repeated(text, inputs, result, calls)
-            return seconds(lambda: subprocess.run(command, input=module, text=True, check=True))
-
-        return (process(1 + EXTRA_CALLS) - process(1)) / EXTRA_CALLS
-
-
-def time_reference(text: str, inputs: list[Any]) -> float:
-    module = verified(text)
-    with module.context, ir.Location.unknown():
-        arguments = [ir.DenseElementsAttr.get(array) for array in inputs]
-        return seconds(lambda: stablehlo.eval_module(module, arguments), runs=1)
-
-
-def report(pleat: Path, name: str) -> None:
-    function, shapes = WORKLOADS[name]
-    inputs = [sample(shape, np.float32) for shape in shapes]
+def report(name: str, function: Function, specs: list[Any]) -> None:
+    inputs = jax.tree.map(lambda leaf: sample(leaf.shape, leaf.dtype), specs)
+    placed = jax.device_put(inputs)
     lowered = jax.jit(function).lower(*inputs)
-    compiling = seconds(lowered.compile, runs=1)
-    program, placed = lowered.compile(), jax.device_put(inputs)
-    xla = seconds(lambda: program(*placed).block_until_ready(), runs=50)
-    ours = time_pleat(pleat, lowered.as_text(), inputs, program(*placed))
-    others = [time_reference(lowered.as_text(), inputs), xla, xla + compiling]
-    cells = [f"{1000 * other:.2f} ms ({other / ours:.2f}x)" for other in others]
-    print(f"| {name} | {1000 * ours:.3f} ms | {' | '.join(cells)} |", flush=True)
+    text = lowered.as_text()
+    arrays = jax.tree.leaves(inputs)
+    our_first = milliseconds(lambda: pleat.read(text).run(*arrays))
+    their_first = milliseconds(lambda: jax.block_until_ready(lowered.compile()(*placed)))
+
+    module, program = pleat.read(text), lowered.compile()
+    ours = milliseconds(lambda: module.run(*arrays), CALLS)
+    theirs = milliseconds(lambda: jax.block_until_ready(program(*placed)), CALLS)
+    found, wanted = jax.tree.leaves(module.run(*arrays)), jax.tree.leaves(program(*placed))
+    for our_array, their_array in zip(found, wanted, strict=True):
+        require_near(np.asarray(our_array), np.asarray(their_array), name)
+    print(f"| {name} | {ours:.2f} ms | {theirs:.2f} ms ({theirs / ours:.2f}x) |",
+          f"{our_first:.1f} ms | {their_first:.0f} ms ({their_first / our_first:.1f}x) |",
+          flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pleat", type=Path, default=Path("build/pleat"))
     parser.add_argument("--only", default="", help="a pattern for the names")
     options = parser.parse_args()
     jax.jit(jnp.negative)(1.0)
-    print("| Workload | Pleat | `eval_module` | XLA | XLA with compiling |\n|---|---|---|---|---|")
+    print("| Program | Pleat | XLA | Pleat's first call | XLA's |\n|---|---|---|---|---|")
     for name in filter(re.compile(options.only).search, WORKLOADS):
-        report(options.pleat, name)
+        report(name, *WORKLOADS[name])
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ test-jax: $(BUILD)/pleat python ## compare results with JAX's; EXPORTS=FILES for
 	$(JAX_PYTHON) tests/jax/kernels.py --pleat $<
 	$(JAX_PYTHON) tests/jax/artifacts.py --pleat $<
 
-bench-jax: $(BUILD)/pleat ## time Pleat beside StableHLO's interpreter and XLA
-	$(JAX_PYTHON) tests/jax/bench.py --pleat $<
+bench-jax: python ## time Pleat beside XLA
+	PYTHONPATH=$(BUILD)/python $(JAX_PYTHON) -B tests/jax/bench.py
 
 .PHONY: test-jax-shapes bench-jax-shapes
 test-jax-shapes: $(BUILD)/pleat ## compare symbolic shapes with JAX's, and verify specialised modules
