@@ -99,8 +99,9 @@ void *library_symbol(const char *library, const char *name)
 
 const char *options_for_processor(void)
 {
+    /* gcc 12 miscompiles the one use of that extension, a count of ones, on vectors of two. */
     if (vector_bytes() == 64)
-        return "-march=native";
+        return "-march=native -mno-avx512vpopcntdq";
     return vector_bytes() == 32 ? "-march=haswell -mtune=native" : "";
 }
 

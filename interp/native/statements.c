@@ -5,10 +5,15 @@
  * called back, but is then not fused with its neighbours. */
 enum { SCALAR_GAIN = 1, KERNEL_GAIN = 20, CALLBACK_LOSS = 10, TENSOR_LOSS = 1000, EXIT_LOSS = 100 };
 
+unsigned depth_in_unit(const Translator *translator)
+{
+    return translator->function->call_depth + translator->emitter.spot.depth;
+}
+
 static uint64_t weighted(const Translator *translator, uint64_t cost)
 {
     enum { TRIPS_LOG = 3, DEEPEST = 8 };
-    return cost << TRIPS_LOG * smaller(translator->emitter.spot.depth, DEEPEST);
+    return cost << TRIPS_LOG * smaller(depth_in_unit(translator), DEEPEST);
 }
 
 static uint64_t callback_loss(const Emitter *emitter)

@@ -23,6 +23,8 @@ typedef struct CFunction {
     const Code *code;
     /* The unit's own is 0. */
     unsigned number;
+    /* How many loops are around its first call, in all. */
+    unsigned call_depth;
     /* Its blocks. */
     uint32_t first, end;
     Liveness liveness;
@@ -117,6 +119,8 @@ void write_region(Emitter *emitter, const Region *region, CScalar **arguments, C
 
 /* statements.c */
 
+/* How many loops are around the present step, with those around the call of its function. */
+unsigned depth_in_unit(const Translator *translator);
 /* Goes on to the next step. False if the C has left instead. */
 bool write_step(Translator *translator, const Step *step);
 void write_inner_step(Translator *translator, const Step *step);

@@ -46,6 +46,7 @@ static CFunction *add_function(Translator *translator, Function *function, uint3
         .routine = routine,
         .code = code,
         .number = translator->functions.count,
+        .call_depth = translator->function ? depth_in_unit(translator) : 0,
         .first = first,
         .end = end,
         .liveness = find_liveness(arena, code, first, end),
@@ -269,6 +270,11 @@ typedef struct UnitRequest {
     Unit *unit;
 } UnitRequest;
 
+static Fact knows_nothing(UNUSED Host *host, UNUSED const Value *value)
+{
+    return UNKNOWN;
+}
+
 static void translate(UnitRequest *request)
 {
     const Host *host = &request->machine->host;
@@ -277,7 +283,7 @@ static void translate(UnitRequest *request)
     *unit = (Unit){.arena = {host->context}};
     Emitter emitter = {
         .host = {host->context, host->module, .is_metered = host->is_metered,
-                 .vscale = host->vscale},
+                 .vscale = host->vscale, .known = knows_nothing},
         .arena = &request->arena,
         .kept = &unit->arena,
         .wide = type_integer(host->context, 64),

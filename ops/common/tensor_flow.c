@@ -48,14 +48,16 @@ static void infer_only_element(Eval *eval)
     eval->results[0] = fact_element(eval->context, eval->operands[0], 0);
 }
 
+const OpDef only_element_step = {.traits = PURE | CHECKS_ITSELF,
+                                 .eval = eval_only_element,
+                                 .shape = only_element_rule,
+                                 .infer = infer_only_element};
+
 Slot flow_only_element(Flow *flow, const Op *op, const Value *tensor)
 {
-    static const OpDef row = {.traits = PURE | CHECKS_ITSELF,
-                              .eval = eval_only_element,
-                              .shape = only_element_rule,
-                              .infer = infer_only_element};
     Slot operands[] = {tensor->slot, flow_type(flow, tensor->type)};
-    return flow_step(flow, op, &row, (Slots){operands, COUNT_OF(operands)}, tensor->type->element);
+    return flow_step(flow, op, &only_element_step, (Slots){operands, COUNT_OF(operands)},
+                     tensor->type->element);
 }
 
 static void retyped_rule(Rule *rule)

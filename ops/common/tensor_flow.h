@@ -4,6 +4,8 @@
 
 #include "ops/common/prelude.h"
 
+extern const OpDef only_element_step;
+
 Slot flow_only_element(Flow *flow, const Op *op, const Value *tensor);
 /* The values, checked against the types of those that they are passed to. */
 Slots flow_passed(Flow *flow, const Op *op, Values from, Values to);

@@ -1,6 +1,7 @@
 /* Shape rules, applied to the variables of the C: what a rule computes is written as C, and what it
  * demands is tested. */
 #include "ops/emit/views.h"
+#include "ops/eval/extents.h"
 
 static Emitter *emitter_of(const Rule *rule)
 {
@@ -29,6 +30,23 @@ static Fact operand_extent(const Rule *rule, size_t operand, size_t axis)
     return view->element ? fact_of(view->extents[axis]) : UNKNOWN;
 }
 
+static Fact operand_item(const Rule *rule, size_t operand, size_t n)
+{
+    Emitter *emitter = emitter_of(rule);
+    const Type *type = emitter->operand_types[operand];
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && type->rank <= 1 &&
+                                n < (size_t)type_element_count(type));
+    CScalar *index = c_number(emitter, (int64_t)n);
+    CValue item = c_row(emitter, &emitter->operands[operand], &index, (size_t)type->rank);
+    ready_to_read(emitter, &item);
+    CScalar *number = c_read(emitter, &item, NULL);
+    if (has_sign(type->element))
+        return fact_of(c_widen(emitter, number));
+    number = c_convert(emitter, MEANS_resize_unsigned, number, emitter->wide);
+    require_that(emitter, MEANS_greater_equal_signed, number, c_number(emitter, 0));
+    return fact_of(number);
+}
+
 static Fact compute(const Rule *rule, Meaning meaning, const Type *type, Fact a, Fact b)
 {
     Emitter *emitter = emitter_of(rule);
@@ -44,7 +62,7 @@ static void demand(const Rule *rule, Fact truth)
 
 void emit_rule(Emitter *emitter)
 {
-    static const RuleEmitter hooks = {operand_extent, compute, demand};
+    static const RuleEmitter hooks = {operand_extent, operand_item, compute, demand};
     ShapeRule *shape = rule_of(emitter->step->op, emitter->step->def);
     Fact *facts = EMITTER_ARRAY(emitter, Fact, emitter->step->operand_count);
     for (size_t i = 0; i < emitter->step->operand_count; i++) {

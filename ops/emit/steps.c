@@ -1,9 +1,11 @@
 #include "ops/emit/steps.h"
 
 #include "ops/common/movement.h"
+#include "ops/common/tensor_flow.h"
 #include "ops/eval/addresses.h"
 #include "ops/eval/dispatch.h"
 #include "ops/ir/symbol_table.h"
+#include "ops/scalar/loops.h"
 
 /* Callbacks. */
 
@@ -42,9 +44,9 @@ static void load_results(Emitter *emitter, const Callback *callback, const char 
     }
 }
 
-static void emit_callback(void *data)
+void emit_kernel_call(Emitter *emitter)
 {
-    Emitter *emitter = data;
+    DECLINE_UNLESS(emitter, !emitter->indices);
     const char *operands;
     uint32_t count = 0;
     const Callback *callback = add_callback(emitter, &operands, &count);
@@ -52,6 +54,11 @@ static void emit_callback(void *data)
     call_back(emitter, operands, results);
     emit_effect(emitter, ";");
     load_results(emitter, callback, results);
+}
+
+static void emit_callback(void *emitter)
+{
+    emit_kernel_call(emitter);
 }
 
 /* The run's own state holds the result, so the C counts no reference. */
@@ -99,8 +106,6 @@ void emit_late_part(Emitter *emitter, const Step *step, KernelPart *part)
 static bool may_call_back(const Emitter *emitter)
 {
     const Step *step = emitter->step;
-    if (emitter->indices)
-        return false;
     if (step->kind != STEP_EVALUATE)
         return true;
     const OpDef *def = step->def;
@@ -172,26 +177,51 @@ static void emit_scalar_step(Emitter *emitter, Scalar scalar)
     emitter->results[0] = c_word(emit_scalar(emitter, scalar, operands));
 }
 
-/* Large tensors are left to the kernels, which have vectors and threads for them. */
-static void emit_elementwise(Emitter *emitter)
+CValue spread_operand(Emitter *emitter, size_t operand)
+{
+    const Type *type = emitter->result_types[0];
+    const Type *given = emitter->operand_types[operand];
+    bool fits = form_of(given) == AS_LANES &&
+                (given->rank == 0 || integers_equal(type_extents(given), type_extents(type)));
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && (fits || form_of(given) == AS_WORD));
+    return c_spread(emitter, &emitter->operands[operand], (size_t)type->rank,
+                    c_numbers(emitter, type_extents(type)), NULL);
+}
+
+/* The C would call the library once for each element. */
+static bool is_quicker_in_kernel(const Type *type, const Scalar *scalar)
+{
+    enum { MOST_CALLS = 16 };
+    return type->kind == TYPE_TENSOR && has_vector_function(scalar) &&
+           type_element_count(type) > MOST_CALLS;
+}
+
+CValue mapped_lanes(Emitter *emitter, Scalar scalar, const CValue *operands)
+{
+    DECLINE_UNLESS(emitter,
+                   scalar.meaning && !is_quicker_in_kernel(emitter->result_types[0], &scalar));
+    CValue result = c_new_array(emitter, scalar.to, operands[0].rank, operands[0].extents);
+    map_elements(emitter, result, scalar, operands);
+    return result;
+}
+
+void emit_elementwise(Emitter *emitter)
 {
     const Op *op = emitter->step->op;
-    const Type *type = op_type(op);
     Scalar scalar = op_scalar(op);
-    DECLINE_UNLESS(emitter, scalar.meaning && form_of(type) == AS_LANES &&
-                                op->operand_count == meaning_laws[scalar.meaning].arity);
-    CScalar **extents = c_numbers(emitter, type_extents(type));
+    DECLINE_UNLESS(emitter,
+                   scalar.meaning && op->operand_count == meaning_laws[scalar.meaning].arity);
     CValue operands[3];
-    for (size_t i = 0; i < op->operand_count; i++) {
-        const Type *given = op->operands[i]->type;
-        DECLINE_UNLESS(emitter, form_of(given) == AS_WORD ||
-                                    (form_of(given) == AS_LANES &&
-                                     integers_equal(type_extents(given), type_extents(type))));
-        operands[i] = c_spread(emitter, &emitter->operands[i], (size_t)type->rank, extents, NULL);
-    }
-    CValue result = c_new_array(emitter, type->element, (size_t)type->rank, extents);
-    map_elements(emitter, result, scalar, operands);
-    give(emitter, 0, result);
+    for (size_t i = 0; i < op->operand_count; i++)
+        operands[i] = spread_operand(emitter, i);
+    give(emitter, 0, mapped_lanes(emitter, scalar, operands));
+}
+
+static void emit_only_element(Emitter *emitter)
+{
+    const Type *type = emitter->operand_types[0];
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && type_element_count(type) == 1);
+    give(emitter, 0, c_view(emitter, &emitter->operands[0], 0, NULL));
 }
 
 static void emit_extent(Emitter *emitter)
@@ -226,6 +256,8 @@ static void emit_by_traits(Emitter *emitter, const OpDef *def)
         emit_element_access(emitter);
     else if (def == &in_bounds_step)
         emit_in_bounds(emitter);
+    else if (def == &only_element_step)
+        emit_only_element(emitter);
     else if (def == &positive_step)
         require(emitter, emitter->operands[0].scalar);
     else if (def == &iteration_step || def == &join_step)

@@ -42,6 +42,16 @@ void emit_movement(Emitter *emitter);
 void emit_element_access(Emitter *emitter);
 void emit_in_bounds(Emitter *emitter);
 
+/* Elementwise ops on small vectors and tensors. Large ones are left to the kernels, which have
+ * vectors and threads for them. The last is an `emit` hook for an op that only applies its meaning.
+ */
+
+/* An operand under the result's extents. It has those, or is a single number. */
+CValue spread_operand(Emitter *emitter, size_t operand);
+/* A new array, of a meaning's results on such views. */
+CValue mapped_lanes(Emitter *emitter, Scalar scalar, const CValue *operands);
+void emit_elementwise(Emitter *emitter);
+
 /* Copies the pieces of a map into a new value, which becomes the result. */
 void emit_pieces_into(Emitter *emitter, const Map *map, CValue whole);
 
@@ -50,6 +60,8 @@ void emit_from_elements(Emitter *emitter);
 /* An `emit` hook for an op without operands whose result is the same throughout a run. */
 void emit_once(Emitter *emitter);
 
+/* For a pure op with regions, whose hook has found that its kernel will not run them. */
+void emit_kernel_call(Emitter *emitter);
 /* Calls a part of the present step's kernel, and leaves if it fails. */
 CScalar *emit_part(Emitter *emitter, KernelPart *part, const CScalar *argument, const Type *type);
 /* Calls one for an earlier step, where the C cannot leave. */

@@ -60,8 +60,7 @@ Fact broadcast_extent(const Eval *eval, Fact a, Fact b, Fact *fits)
                           has_elements);
 }
 
-/* A signless integer counts as signed, unless it is a truth. */
-static bool has_sign(const Type *type)
+bool has_sign(const Type *type)
 {
     return type->signedness != UNSIGNED && !type_is_signless(type, 1);
 }

@@ -16,3 +16,5 @@ Fact broadcast_extent(const Eval *eval, Fact a, Fact b, Fact *fits);
 Fact resize_integer(const Eval *eval, const Type *from, const Type *to, Fact fact);
 /* An integer element, read as its type says and clamped to the range of the result. */
 int64_t element_as_index(const Eval *eval, const Type *type, Fact number);
+/* A signless integer counts as signed, unless it is a truth. */
+bool has_sign(const Type *type);

@@ -167,6 +167,8 @@ Extent rule_operand_item(Rule *rule, size_t operand, size_t n)
     }
     if (rule->use == VERIFYING || type->kind == TYPE_MEMREF)
         return UNKNOWN_EXTENT;
+    if (rule->use == EMITTING)
+        return (Extent){emitter_of(rule)->item(rule, operand, n)};
     return element_of(rule, type, rule->eval->operands[operand], n);
 }
 

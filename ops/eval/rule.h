@@ -39,6 +39,7 @@ typedef enum RuleUse { VERIFYING, RUNNING, INFERRING, CONSTRAINING, BOUNDING, EM
 /* What the host does for EMITTING. Its numbers are words and variables: see ops/emit/rules.c. */
 typedef struct RuleEmitter {
     Fact (*extent)(const Rule *rule, size_t operand, size_t axis);
+    Fact (*item)(const Rule *rule, size_t operand, size_t n);
     Fact (*compute)(const Rule *rule, Meaning meaning, const Type *type, Fact a, Fact b);
     void (*demand)(const Rule *rule, Fact truth);
 } RuleEmitter;

@@ -56,6 +56,7 @@ INLINE bool run_element_loop(const ElementLoop *loop, size_t count, const void *
 /* For f16 and bf16, and conversions between them and f32. */
 bool find_half_loop(ElementLoop *loop);
 /* For the functions that SLEEF has, on floats narrower than f64. */
+bool has_vector_function(const Scalar *scalar);
 bool find_transcendental_loop(Context *context, ElementLoop *loop);
 /* Each is NULL unless the type is f16 or bf16. */
 DenseLoop *widening_loop(const Type *type);

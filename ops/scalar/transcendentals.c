@@ -153,11 +153,17 @@ static void *load_function(Meaning meaning)
     return library_symbol(SLEEF, name);
 }
 
+bool has_vector_function(const Scalar *scalar)
+{
+    return functions[scalar->meaning].name &&
+           (is_single(scalar->from) || widening_loop(scalar->from));
+}
+
 bool find_transcendental_loop(Context *context, ElementLoop *loop)
 {
     Meaning meaning = loop->scalar.meaning;
     const Type *type = loop->scalar.from;
-    if (!functions[meaning].name || !(is_single(type) || widening_loop(type)))
+    if (!has_vector_function(&loop->scalar))
         return false;
     if (!context->vector_functions)
         context->vector_functions = NEW_ARRAY(&context->arena, void *, MEANING_COUNT);

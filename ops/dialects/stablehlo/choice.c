@@ -97,6 +97,16 @@ static void eval_clamp(Eval *eval)
     }
 }
 
+static void emit_clamp(Emitter *emitter)
+{
+    const Op *op = emitter->step->op;
+    CValue operands[3];
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        operands[i] = spread_operand(emitter, i);
+    operands[1] = mapped_lanes(emitter, bounding(op, &hlo_maximum), operands);
+    give(emitter, 0, mapped_lanes(emitter, bounding(op, &hlo_minimum), operands + 1));
+}
+
 static void infer_clamp(Eval *eval)
 {
     const Type *type = op_type(eval->op);
@@ -119,8 +129,8 @@ static void infer_clamp(Eval *eval)
 
 const OpDef hlo_choice_rows[] = {
     {"stablehlo.select", &select_schema, PURE | FUSES, MEANS_select, .eval = eval_hlo_select,
-     .shape = spread_rule},
+     .emit = emit_elementwise, .shape = spread_rule},
     {"stablehlo.clamp", &clamp_schema, PURE | FUSES, .element = clamp_complex, .eval = eval_clamp,
-     .infer = infer_clamp, .shape = spread_rule},
+     .emit = emit_clamp, .infer = infer_clamp, .shape = spread_rule},
     {0},
 };

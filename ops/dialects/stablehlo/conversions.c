@@ -22,6 +22,12 @@ static Meaning conversion(const Type *from, const Type *to)
     return is_scale(to) ? NO_MEANING : meanings[domain_of(from)][domain_of(to)];
 }
 
+/* A conversion to a boolean is this comparison with zero. */
+static Meaning differs(const Type *from)
+{
+    return from->kind == TYPE_FLOAT ? MEANS_unordered_not_equal : MEANS_not_equal;
+}
+
 static Meaning choose_conversion(const Op *op)
 {
     return conversion(op->operands[0]->type, op_type(op));
@@ -96,7 +102,7 @@ Array *convert_array(const Eval *eval, Array *array, const Type *element)
         return convert_array(eval, array_part(context, array, 0), element);
     if (is_scale(from) || is_scale(element))
         return convert_each(context, array, element);
-    scalar.meaning = from->kind == TYPE_FLOAT ? MEANS_unordered_not_equal : MEANS_not_equal;
+    scalar.meaning = differs(from);
     return map_scalar(eval, &scalar,
                       (Fact[]){fact_array(array), special_value(context, from, ZERO)})
         .array;
@@ -106,6 +112,22 @@ static void eval_convert(Eval *eval)
 {
     demand_plain_arrays(eval);
     return_checked(eval, convert_array(eval, eval_array_at(eval, 0), op_type(eval->op)->element));
+}
+
+static void emit_convert(Emitter *emitter)
+{
+    Scalar scalar = op_scalar(emitter->step->op);
+    CValue source = spread_operand(emitter, 0);
+    if (scalar.from == scalar.to) {
+        give(emitter, 0, source);
+        return;
+    }
+    bool is_real = scalar.from->kind != TYPE_COMPLEX && !is_scale(scalar.from);
+    if (!scalar.meaning && is_real && domain_of(scalar.to) == BOOLEANS)
+        scalar.meaning = differs(scalar.from);
+    CValue zero = c_word(c_constant(emitter, scalar.from, 0));
+    zero = c_view(emitter, &zero, source.rank, source.extents);
+    give(emitter, 0, mapped_lanes(emitter, scalar, (CValue[]){source, zero}));
 }
 
 static void infer_convert(Eval *eval)
@@ -167,6 +189,14 @@ static void eval_bitcast(Eval *eval)
     } else {
         eval_return(eval, cast_bits(eval, source, extents));
     }
+}
+
+static void emit_bitcast(Emitter *emitter)
+{
+    Scalar scalar = op_scalar(emitter->step->op);
+    scalar.meaning = MEANS_reinterpret;
+    DECLINE_UNLESS(emitter, scalar.from->width == scalar.to->width && scalar.to->width > 0);
+    give(emitter, 0, mapped_lanes(emitter, scalar, (CValue[]){spread_operand(emitter, 0)}));
 }
 
 static void bitcast_rule(Rule *rule)
@@ -262,10 +292,10 @@ static Fact reduce_precision(const Eval *eval, const Type *type, const Fact *ope
 
 const OpDef hlo_conversion_rows[] = {
     {"stablehlo.convert", &hlo_unary_schema, PURE | ELEMENTWISE | FUSES,
-     .choose_meaning = choose_conversion, .eval = eval_convert, .infer = infer_convert,
-     .fold = fold_convert},
+     .choose_meaning = choose_conversion, .eval = eval_convert, .emit = emit_convert,
+     .infer = infer_convert, .fold = fold_convert},
     {"stablehlo.bitcast_convert", &bitcast_schema, PURE | FUSES, .eval = eval_bitcast,
-     .fold = fold_convert, .shape = bitcast_rule},
+     .emit = emit_bitcast, .fold = fold_convert, .shape = bitcast_rule},
     {"stablehlo.reduce_precision", &precision_schema,
      COMPUTES(.computed = IN(FLOATS), .compute = reduce_precision)},
     {"stablehlo.uniform_quantize", &hlo_unary_schema, PURE | ELEMENTWISE, .eval = eval_convert,

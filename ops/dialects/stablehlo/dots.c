@@ -2,6 +2,8 @@
  * operands and result. A label is one loop, and those that the result lacks are summed over. */
 #include "ops/dialects/stablehlo/numbers.h"
 #include "ops/dialects/stablehlo/products.h"
+#include "ops/emit/views.h"
+#include "ops/kernels/kernels.h"
 #include "ops/kernels/planned_nests.h"
 
 /* An einsum's labels are its letters. The axes of its ellipsis count back from the last label. */
@@ -169,31 +171,67 @@ static void eval_dot(Eval *eval)
     return_converted(eval, 0, arrays[SUMS]);
 }
 
-/* The labels of a dot count up from 0, so each is a loop's number. */
+/* The labels of a dot count up from 0, so each is a loop's number. Its types must be static. */
+static Integers static_loops(Arena *arena, const Op *op, const Labels *labels)
+{
+    size_t count = labels->of[SUMS].count + dot_axes(op).contracting[0].count;
+    int64_t *loops = NEW_ARRAY(arena, int64_t, count);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        Integers own = labels->of[LEFT_FACTORS + i];
+        for (size_t axis = 0; axis < own.count; axis++)
+            loops[own.items[axis]] = op->operands[i]->type->extents[axis];
+    }
+    return (Integers){loops, count};
+}
+
 static const OpPlan *plan_dot(const Eval *eval, Arena *arena)
 {
     const Op *op = eval->op;
     Labels labels = dot_labels(eval->context, op);
-    size_t count = labels.of[SUMS].count + dot_axes(op).contracting[0].count;
-    int64_t *loops = NEW_ARRAY(arena, int64_t, count);
+    Integers loops = static_loops(arena, op, &labels);
     NestIndices *indices = NEW_ARRAY(arena, NestIndices, PRODUCT_SIDES);
     for (size_t i = 0; i < PRODUCT_SIDES; i++) {
-        bool is_operand = i < op->operand_count;
-        Integers own = labels.of[is_operand ? LEFT_FACTORS + i : SUMS];
-        int64_t *steps = NEW_ARRAY(arena, int64_t, own.count * (count + 1));
-        for (size_t axis = 0; axis < own.count; axis++) {
-            steps[axis * (count + 1) + 1 + (size_t)own.items[axis]] = 1;
-            loops[own.items[axis]] =
-                (is_operand ? op->operands[i]->type : op_type(op))->extents[axis];
-        }
+        Integers own = labels.of[i < op->operand_count ? LEFT_FACTORS + i : SUMS];
+        int64_t *steps = NEW_ARRAY(arena, int64_t, own.count * (loops.count + 1));
+        for (size_t axis = 0; axis < own.count; axis++)
+            steps[axis * (loops.count + 1) + 1 + (size_t)own.items[axis]] = 1;
         indices[i] = (NestIndices){i, steps};
     }
     return plan_products(eval, arena,
-                         (PlannedNest){.loops = {loops, count},
+                         (PlannedNest){.loops = loops,
                                        .indices = indices,
                                        .count = PRODUCT_SIDES,
                                        .starts_as_zeros = true,
                                        .may_reassociate = true});
+}
+
+/* A larger product is quicker in the kernel, and a longer sum has another order there. */
+static void emit_dot(Emitter *emitter)
+{
+    enum { MOST_PRODUCTS = 1 << 12 };
+    const Op *op = emitter->step->op;
+    const Type *type = op_type(op);
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && can_contract(type->element));
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Type *given = emitter->operand_types[i];
+        DECLINE_UNLESS(emitter, form_of(given) != AS_OBJECT && type_is_static(given) &&
+                                    given->element == type->element);
+    }
+    Labels labels = dot_labels(emitter->host.context, op);
+    Integers loops = static_loops(emitter->arena, op, &labels);
+    int64_t most = smaller(MOST_PRODUCTS, PRODUCTS_IN_ORDER * type_element_count(type));
+    DECLINE_UNLESS(emitter, loops.count <= MAX_RANK && extents_product(loops) <= most);
+
+    CValue zero = c_word(c_constant(emitter, type->element, 0));
+    zero = c_view(emitter, &zero, (size_t)type->rank, c_numbers(emitter, type_extents(type)));
+    CValue sums = c_clone(emitter, &zero);
+    CValue views[PRODUCT_SIDES] = {sums, emitter->operands[0], emitter->operands[1]};
+    for (size_t side = 0; side < PRODUCT_SIDES; side++)
+        views[side] = c_spread(emitter, &views[side], loops.count, c_numbers(emitter, loops),
+                               labels.of[side].items);
+    reduce_elements(emitter, type->element->kind == TYPE_FLOAT ? MEANS_float_add : MEANS_add,
+                    views[SUMS], views[LEFT_FACTORS], &views[RIGHT_FACTORS], NULL);
+    give(emitter, 0, sums);
 }
 
 /* stablehlo.dot and stablehlo.dot_general. */
@@ -393,9 +431,9 @@ static const Schema ragged_dot_schema = {
 
 const OpDef hlo_dot_rows[] = {
     {"stablehlo.dot", &dot_schema, PURE, TENSOR_OP(verify_dot, dot_rule, eval_dot),
-     .plan = plan_dot},
+     .plan = plan_dot, .emit = emit_dot},
     {"stablehlo.dot_general", &dot_general_schema, PURE,
-     TENSOR_OP(verify_dot_axes, dot_rule, eval_dot), .plan = plan_dot},
+     TENSOR_OP(verify_dot_axes, dot_rule, eval_dot), .plan = plan_dot, .emit = emit_dot},
     {"stablehlo.einsum", &einsum_schema, PURE, TENSOR_OP(verify_einsum, dot_rule, eval_dot)},
     {"stablehlo.unary_einsum", &unary_einsum_schema, PURE,
      TENSOR_OP(verify_einsum, dot_rule, eval_dot)},

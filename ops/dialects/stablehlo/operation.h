@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/dialects/stablehlo/stablehlo.h"
+#include "ops/emit/steps.h"
 #include "ops/scalar/complex.h"
 
 typedef enum Giving { GIVES_SAME, GIVES_PART, GIVES_BOOL, GIVES_COMPLEX } Giving;
@@ -49,7 +50,8 @@ void verify_operation(Verify *verify, const Op *op);
 #define OPERATION(operation)                                                                       \
     PURE | ELEMENTWISE | FUSES, .choose_meaning = operation_meaning, .element = compute_operation, \
                                 .eval = eval_operation, .infer = infer_operation,                  \
-                                .verify = verify_operation, .data = (operation)
+                                .emit = emit_elementwise, .verify = verify_operation,              \
+                                .data = (operation)
 #define COMPUTES(...) OPERATION((&(const Operation){__VA_ARGS__}))
 
 /* Those that `chlo` also has with broadcasting. */

@@ -1,5 +1,6 @@
 /* `reduce` and `map`. */
 #include "ops/dialects/stablehlo/combiner.h"
+#include "ops/emit/steps.h"
 
 /* stablehlo.reduce. Its operands are the inputs, and then as many initial values. */
 
@@ -56,6 +57,31 @@ static void eval_reduce(Eval *eval)
     reduce_windows(eval, combiner, terms, windows);
 }
 
+static void emit_reduce(Emitter *emitter)
+{
+    const Op *op = emitter->step->op;
+    const Type *type = emitter->operand_types[0];
+    DECLINE_UNLESS(emitter, op->result_count == 1 && form_of(type) == AS_LANES &&
+                                form_of(op_type(op)) == AS_LANES &&
+                                op_type(op)->element == type->element);
+    const ScalarBody *body = body_of_block(&emitter->eval, op_body(op, 0), NULL, NULL);
+    Meaning combiner = body ? plain_combiner(body, type->element) : NO_MEANING;
+    DECLINE_UNLESS(emitter, combiner);
+    if (type_element_count(type) > MOST_TERMS_IN_ORDER * type_element_count(op_type(op))) {
+        emit_kernel_call(emitter);
+        return;
+    }
+    CValue terms = emitter->operands[0];
+    CValue initial = spread_operand(emitter, 1);
+    CValue totals = c_clone(emitter, &initial);
+    Integers kept =
+        axes_outside(emitter->host.context, axes_listed(op_integers(op, "dimensions")), terms.rank);
+    reduce_elements(emitter, combiner,
+                    c_spread(emitter, &totals, terms.rank, terms.extents, kept.items), terms, NULL,
+                    NULL);
+    give(emitter, 0, totals);
+}
+
 static const Schema reduce_schema = {
     MANY_TENSORS,
     .attributes = "dimensions: i64_array",
@@ -100,7 +126,7 @@ static const Schema map_schema = {
 
 const OpDef hlo_reduction_rows[] = {
     {"stablehlo.reduce", &reduce_schema, PURE | FUSES,
-     TENSOR_OP(verify_reduce, reduce_rule, eval_reduce)},
+     TENSOR_OP(verify_reduce, reduce_rule, eval_reduce), .emit = emit_reduce},
     {"stablehlo.map", &map_schema, PURE, TENSOR_OP(verify_map, like_all_operands, eval_map)},
     {0},
 };

@@ -125,8 +125,8 @@ static CScalar *is_whole(Emitter *emitter, CWindow *window)
         return c_apply(emitter, MEANS_and, truth, mask->is_full);
     CValue all = c_word(truth);
     all = c_clone(emitter, &all);
-    emit_reduction(emitter, MEANS_and, c_view(emitter, &all, mask->rank, mask->extents), *mask,
-                   NULL, NULL);
+    reduce_elements(emitter, MEANS_and, c_view(emitter, &all, mask->rank, mask->extents), *mask,
+                    NULL, NULL);
     return c_read(emitter, &all, NULL);
 }
 
@@ -324,51 +324,4 @@ void emit_gather(Emitter *emitter)
     emit_line(emitter, "}");
     close_loops(emitter, lanes.rank, lanes.extents);
     give(emitter, 0, lanes);
-}
-
-/* Reductions. */
-
-/* The lanes that a mask leaves out may be poison. */
-static CValue ready_for_reduction(Emitter *emitter, CValue terms, const CValue *mask)
-{
-    if (mask && has_lane_marks(&terms)) {
-        CScalar **lane = open_unless_clean(emitter, &terms, c_is_clean(emitter, &terms));
-        emit_line(emitter, "if (%s) {", c_read(emitter, mask, lane)->text);
-        require_defined(emitter, &terms, lane);
-        emit_line(emitter, "}");
-        close_unless_clean(emitter, &terms);
-        terms = without_lane_marks(emitter, terms);
-    }
-    ready_to_read(emitter, &terms);
-    return terms;
-}
-
-static CScalar *neutral_term(Emitter *emitter, Meaning combiner, const Type *type)
-{
-    Fact neutral = special_value(emitter->host.context, type, meaning_laws[combiner].neutral);
-    DECLINE_UNLESS(emitter, neutral.kind == FACT_WORD);
-    return c_constant(emitter, type, neutral.word);
-}
-
-void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
-                    CValue *factors, CValue *mask)
-{
-    totals = without_lane_marks(emitter, totals);
-    ready_to_read(emitter, &totals);
-    if (mask)
-        ready_to_read(emitter, mask);
-    terms = ready_for_reduction(emitter, terms, mask);
-    CValue scales = factors ? ready_for_reduction(emitter, *factors, mask) : (CValue){0};
-    CScalar **position = open_loops_for(emitter, &totals);
-    CScalar *term = c_read(emitter, &terms, position);
-    if (factors)
-        term =
-            c_apply(emitter, term->type->kind == TYPE_FLOAT ? MEANS_float_multiply : MEANS_multiply,
-                    term, c_read(emitter, &scales, position));
-    if (mask)
-        term = c_select(emitter, c_read(emitter, mask, position), term,
-                        neutral_term(emitter, combiner, term->type));
-    c_write(emitter, &totals, position,
-            c_apply(emitter, combiner, c_read(emitter, &totals, position), term));
-    close_loops(emitter, totals.rank, totals.extents);
 }

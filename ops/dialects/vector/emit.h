@@ -12,8 +12,3 @@ void emit_gather(Emitter *emitter);
 
 /* The mask of a `vector.mask` around the op, or NULL. */
 CValue *emit_outer_mask(Emitter *emitter);
-
-/* totals = combiner(totals, terms * factors), in row-major order. All have the same extents, and
- * `totals` has a stride of 0 along the axes that are reduced. `factors` and `mask` may be NULL. */
-void emit_reduction(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
-                    CValue *factors, CValue *mask);

@@ -233,8 +233,8 @@ static void emit_contract(Emitter *emitter)
     start = c_view(emitter, &start, accumulator->rank, accumulator->extents);
     CValue totals = c_clone(emitter, &start);
     CValue factors = emit_spread(emitter, &emitter->operands[RIGHT], RIGHT, space);
-    emit_reduction(emitter, combiner.meaning, emit_spread(emitter, &totals, ACCUMULATOR, space),
-                   emit_spread(emitter, &emitter->operands[LEFT], LEFT, space), &factors, mask);
+    reduce_elements(emitter, combiner.meaning, emit_spread(emitter, &totals, ACCUMULATOR, space),
+                    emit_spread(emitter, &emitter->operands[LEFT], LEFT, space), &factors, mask);
     map_elements(emitter, totals, combiner, (CValue[]){totals, *accumulator});
     give(emitter, 0, totals);
 }

@@ -125,10 +125,10 @@ static void emit_reduction_op(Emitter *emitter)
     CValue numbers = without_lane_marks(emitter, start);
     CValue totals = c_clone(emitter, &numbers);
     pass_lane_marks_on(emitter, &totals, combiner.meaning, &start, 1);
-    emit_reduction(emitter, combiner.meaning,
-                   c_spread(emitter, &totals, terms.rank, terms.extents,
-                            kept_axes(eval->context, eval->op).items),
-                   terms, NULL, emit_outer_mask(emitter));
+    reduce_elements(emitter, combiner.meaning,
+                    c_spread(emitter, &totals, terms.rank, terms.extents,
+                             kept_axes(eval->context, eval->op).items),
+                    terms, NULL, emit_outer_mask(emitter));
     give(emitter, 0, totals);
 }
 
