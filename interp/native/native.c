@@ -29,6 +29,8 @@ typedef struct HotSpot {
     /* It is compiled when it is next passed. The second says that it was asked for twice. */
     bool is_wanted, was_wanted;
     bool is_rejected, was_preempted;
+    /* How often a place inside it has grown hot since its last pass, while its unit lay ready. */
+    unsigned absences;
     /* Its unit was written before the run came to it, and has not been entered. */
     bool is_untried;
     Caution caution;
@@ -96,6 +98,8 @@ static HotSpot *choose_spot(Native *native, const Machine *machine, HotSpot *hot
         HotSpot *outer = spot_at(native, frame->routine, node);
         bool has_not_come = outer->is_wanted && outer->was_wanted;
         if (outer->next.unit && !outer->running.unit) {
+            if (outer->next.build->state != BEING_BUILT && ++outer->absences > OFTEN)
+                break;
             visit_after(outer, 1);
             return NULL;
         }
@@ -197,12 +201,20 @@ static void look_ahead(Native *native, Machine *machine, uint32_t first)
     spot->was_preempted = true;
 }
 
+/* To start the compiler and stop it again takes some milliseconds, which a short run would feel. */
+static bool is_long_run(const Native *native, const Build *build)
+{
+    enum { SHARE_OF_BUILD = 8 };
+    return native->heat >= build->source.length * BYTE_HEAT / SHARE_OF_BUILD;
+}
+
 static void advance_build(Native *native, Machine *machine, HotSpot *spot)
 {
     Context *context = machine->host.context;
     const Build *build = spot->next.build;
     bool waits = is_worth_waiting_for(native, &machine->host, spot);
-    if (build->state == NOT_BUILT && (waits || may_start_build(native)))
+    if (build->state == NOT_BUILT &&
+        (waits || (may_start_build(native) && is_long_run(native, build))))
         start_build(native, spot);
     if (waits)
         await_build(native, context, build);
@@ -224,9 +236,9 @@ static void advance_build(Native *native, Machine *machine, HotSpot *spot)
 
 /* Visits. */
 
-static void warm(Native *native, const Machine *machine, HotSpot *spot, uint32_t passes)
+static void warm(Native *native, const Machine *machine, HotSpot *spot, uint64_t heat)
 {
-    spot->heat += passes * spot->estimate.pass * (native->is_metered ? SLOW_PATH_HEAT : 1);
+    spot->heat += heat;
     bool waits = is_worth_waiting_for(native, &machine->host, spot);
     if (spot->heat < HOT && !waits)
         return;
@@ -281,7 +293,9 @@ static void visit(Machine *machine, Instruction *counter)
     if (is_first ||
         (code->nodes[counter->origin].is_slow_nest && !spot->running.unit && !spot->is_rejected))
         spot->estimate = heat_of_spot(machine, frame, code, counter->origin);
-    uint32_t passed = spot->period;
+    uint64_t heat = spot->period * spot->estimate.pass * (native->is_metered ? SLOW_PATH_HEAT : 1);
+    native->heat += heat;
+    spot->absences = 0;
     /* Whatever fails below, the counter has been set again. */
     visit_after(spot, native->is_forced ? 1 : (uint32_t)(VISIT_HEAT / spot->estimate.pass) + 1);
     if (!spot->running.unit || spot->passes % POLL_PERIOD == 0)
@@ -290,7 +304,7 @@ static void visit(Machine *machine, Instruction *counter)
         look_ahead(native, machine, 0);
     if (is_plain && !spot->running.unit && !spot->next.unit && !spot->is_rejected &&
         !spot->is_wanted)
-        warm(native, machine, spot, passed);
+        warm(native, machine, spot, heat);
     if (is_plain && spot->is_wanted)
         write_unit_at(native, machine, spot);
     if (spot->next.unit)

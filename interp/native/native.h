@@ -19,6 +19,8 @@ typedef struct Native {
     LIST(struct HotSpot *) spots;
     /* The one whose unit is being built. */
     struct HotSpot *building;
+    /* Of all passes so far. */
+    uint64_t heat;
 } Native;
 
 /* Call it once the machine's fuel is set. It does nothing if the toolchain is NULL, or is not to be

@@ -142,10 +142,6 @@ void copy_elements(Emitter *emitter, CValue target, CValue source);
 void copy_between_buffers(Emitter *emitter, CValue target, CValue source);
 /* target = meaning(operands...), for views of the same extents. */
 void map_elements(Emitter *emitter, CValue target, Scalar scalar, const CValue *operands);
-/* totals = combiner(totals, terms * factors), in row-major order. All have the same extents, and
- * `totals` has a stride of 0 along the axes that are reduced. `factors` and `mask` may be NULL. */
-void reduce_elements(Emitter *emitter, Meaning combiner, CValue totals, CValue terms,
-                     CValue *factors, CValue *mask);
 
 /* Results. */
 

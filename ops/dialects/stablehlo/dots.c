@@ -2,7 +2,7 @@
  * operands and result. A label is one loop, and those that the result lacks are summed over. */
 #include "ops/dialects/stablehlo/numbers.h"
 #include "ops/dialects/stablehlo/products.h"
-#include "ops/emit/views.h"
+#include "ops/emit/reductions.h"
 #include "ops/kernels/kernels.h"
 #include "ops/kernels/planned_nests.h"
 

@@ -1,4 +1,5 @@
 /* `reduce` and `map`. */
+#include "ops/emit/reductions.h"
 #include "ops/dialects/stablehlo/combiner.h"
 #include "ops/emit/steps.h"
 
@@ -57,29 +58,43 @@ static void eval_reduce(Eval *eval)
     reduce_windows(eval, combiner, terms, windows);
 }
 
+static void emit_in_order(Emitter *emitter, const ScalarBody *body)
+{
+    const Op *op = emitter->step->op;
+    size_t count = op->result_count;
+    const CValue *terms = emitter->operands;
+    Axes reduced = axes_listed(op_integers(op, "dimensions"));
+    Integers kept = axes_outside(emitter->host.context, reduced, terms->rank);
+    CValue *totals = EMITTER_ARRAY(emitter, CValue, count);
+    CValue *views = EMITTER_ARRAY(emitter, CValue, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        DECLINE_UNLESS(emitter, form_of(emitter->operand_types[i]) == AS_LANES &&
+                                    op->results[i].type->element == terms[i].element);
+        CValue initial = spread_operand(emitter, count + i);
+        totals[i] = c_clone(emitter, &initial);
+        views[i] = c_spread(emitter, &totals[i], terms->rank, terms->extents, kept.items);
+        views[count + i] = terms[i];
+    }
+    Meaning combiner = plain_combiner(body, terms->element);
+    if (combiner)
+        reduce_elements(emitter, combiner, views[0], views[1], NULL, NULL);
+    else
+        reduce_by_body(emitter, body, views);
+    for (size_t i = 0; i < count; i++)
+        give(emitter, i, totals[i]);
+}
+
 static void emit_reduce(Emitter *emitter)
 {
     const Op *op = emitter->step->op;
     const Type *type = emitter->operand_types[0];
-    DECLINE_UNLESS(emitter, op->result_count == 1 && form_of(type) == AS_LANES &&
-                                form_of(op_type(op)) == AS_LANES &&
-                                op_type(op)->element == type->element);
+    DECLINE_UNLESS(emitter, form_of(type) == AS_LANES && form_of(op_type(op)) == AS_LANES);
     const ScalarBody *body = body_of_block(&emitter->eval, op_body(op, 0), NULL, NULL);
-    Meaning combiner = body ? plain_combiner(body, type->element) : NO_MEANING;
-    DECLINE_UNLESS(emitter, combiner);
-    if (type_element_count(type) > MOST_TERMS_IN_ORDER * type_element_count(op_type(op))) {
+    DECLINE_UNLESS(emitter, body);
+    if (type_element_count(type) <= MOST_TERMS_IN_ORDER * type_element_count(op_type(op)))
+        emit_in_order(emitter, body);
+    else
         emit_kernel_call(emitter);
-        return;
-    }
-    CValue terms = emitter->operands[0];
-    CValue initial = spread_operand(emitter, 1);
-    CValue totals = c_clone(emitter, &initial);
-    Integers kept =
-        axes_outside(emitter->host.context, axes_listed(op_integers(op, "dimensions")), terms.rank);
-    reduce_elements(emitter, combiner,
-                    c_spread(emitter, &totals, terms.rank, terms.extents, kept.items), terms, NULL,
-                    NULL);
-    give(emitter, 0, totals);
 }
 
 static const Schema reduce_schema = {

@@ -1,6 +1,7 @@
 /* `scatter`. Its operands are the inputs, the indices, and an update for each input. */
 #include "ops/dialects/stablehlo/combiner.h"
 #include "ops/dialects/stablehlo/runs.h"
+#include "ops/emit/reductions.h"
 
 static void verify_scatter(Verify *verify, const Op *op)
 {
@@ -76,14 +77,18 @@ static bool is_crowded(const Eval *eval, const Indexing *indexing)
            updates >= array_count(operand_array(eval, 0)) / ELEMENTS_PER_UPDATE;
 }
 
+static bool gives_update(const ScalarBody *combiner)
+{
+    return combiner->steps.count == 0 && combiner->yields.count == 1 &&
+           combiner->yields.items[0] == &combiner->arguments[1];
+}
+
 /* False unless the body is one commutative meaning, or gives the update. */
 static bool scatter_plainly(const Indexing *indexing, const ScalarBody *combiner, Array *totals)
 {
     const Eval *eval = indexing->eval;
     Meaning meaning = plain_combiner(combiner, totals->element);
-    bool replaces = combiner->steps.count == 0 && combiner->yields.count == 1 &&
-                    combiner->yields.items[0] == &combiner->arguments[1];
-    return (meaning || replaces) &&
+    return (meaning || gives_update(combiner)) &&
            scatter_runs(
                indexing, meaning, totals,
                array_transpose(eval->context, operand_array(eval, 2), indexing->paired.items));
@@ -131,6 +136,53 @@ static void eval_scatter(Eval *eval)
         return_converted(eval, i, eval->results[i].array);
 }
 
+/* The part of the input that the one update goes to. It is tested to lie inside. */
+static CValue emit_window(Emitter *emitter, const Indexing *indexing, const CValue *whole)
+{
+    const CValue *update = &emitter->operands[2];
+    CValue window = c_view(emitter, whole, update->rank, update->extents);
+    CScalar **sizes = EMITTER_ARRAY(emitter, CScalar *, whole->rank);
+    for (size_t i = 0; i < indexing->sliced.count; i++) {
+        window.strides[indexing->window.items[i]] = whole->strides[indexing->sliced.items[i]];
+        sizes[indexing->sliced.items[i]] = update->extents[indexing->window.items[i]];
+    }
+    for (size_t i = 0; i < indexing->starts.count; i++) {
+        int64_t axis = indexing->starts.items[i];
+        CScalar *start = c_extent(emitter, rule_operand_item(emitter->eval.rule, 1, i));
+        CScalar *last = c_apply(emitter, MEANS_subtract, whole->extents[axis],
+                                sizes[axis] ?: c_number(emitter, 1));
+        hand_over_unless(emitter, c_apply(emitter, MEANS_less_equal_unsigned, start, last));
+        c_advance(emitter, &window, start, whole->strides[axis]);
+    }
+    return window;
+}
+
+/* For one small update, as `x.at[i].set(y)` makes in a loop. */
+static void emit_scatter(Emitter *emitter)
+{
+    const Op *op = emitter->step->op;
+    const Type *type = op_type(op);
+    DECLINE_UNLESS(emitter, op->result_count == 1 && type == emitter->operand_types[0] &&
+                                type_is_static(type) && type_element_count(type) > 0 &&
+                                form_of(emitter->operand_types[2]) == AS_LANES &&
+                                operand_element(op, 2) == type->element);
+    const ScalarBody *body = body_of_block(&emitter->eval, op_body(op, 0), NULL, NULL);
+    Meaning meaning = body ? plain_combiner(body, type->element) : NO_MEANING;
+    DECLINE_UNLESS(emitter, meaning || (body && gives_update(body) &&
+                                        body->arguments[1].type == type->element));
+    emit_rule(emitter);
+    const Indexing *indexing = indexing_rule(emitter->eval.rule);
+    DECLINE_UNLESS(emitter, indexing->choosing.count == 0);
+
+    CValue whole = c_writable(emitter, 0);
+    CValue window = emit_window(emitter, indexing, &whole);
+    if (meaning)
+        reduce_elements(emitter, meaning, window, emitter->operands[2], NULL, NULL);
+    else
+        copy_elements(emitter, window, emitter->operands[2]);
+    give_whole(emitter, 0, whole);
+}
+
 static const Schema scatter_schema = {
     MANY_TENSORS,
     .attributes =
@@ -141,6 +193,6 @@ static const Schema scatter_schema = {
 
 const OpDef hlo_scatter_rows[] = {
     {"stablehlo.scatter", &scatter_schema, PURE,
-     TENSOR_OP(verify_scatter, scatter_rule, eval_scatter)},
+     TENSOR_OP(verify_scatter, scatter_rule, eval_scatter), .emit = emit_scatter},
     {0},
 };

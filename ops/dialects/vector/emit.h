@@ -1,7 +1,7 @@
 /* The `emit` hooks of `vector` that are not beside their kernels. */
 #pragma once
 
-#include "ops/emit/views.h"
+#include "ops/emit/reductions.h"
 
 void emit_transfer(Emitter *emitter);
 /* For `load` and `store`, and for their masked forms. */

@@ -470,3 +470,20 @@ func.func @carried(%rounds: index, %length: index) -> (i32, i32, i32, i32) {
   %c = memref.load %third[%c0] : memref<4xi32>
   return %a, %b, %c, %ends#3 : i32, i32, i32, i32
 }
+
+// Many short calls make the outer loop hot. The last call is long, and the loop never goes round
+// again.
+func.func @long_at_last(%n: i64) -> i64 {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %calls = arith.constant 2000 : i64
+  %last = arith.constant 1999 : i64
+  %short = arith.constant 1000 : i64
+  %result = scf.for %call = %zero to %calls step %one iter_args(%unused = %zero) -> i64 : i64 {
+    %is_last = arith.cmpi eq, %call, %last : i64
+    %trips = arith.select %is_last, %n, %short : i64
+    %sum = func.call @long(%trips) : (i64) -> i64
+    scf.yield %sum : i64
+  }
+  return %result : i64
+}

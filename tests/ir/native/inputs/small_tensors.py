@@ -17,6 +17,29 @@ def reduction(op: str, axes: str, source: str, result: str) -> str:
             f"[{axes}] : ({source}, !one) -> {result}")
 
 
+# Its result depends on the order of its terms.
+PAIRED_REDUCTION = """%r, %unused = stablehlo.reduce(%outer init: %first), (%outer init: %first)
+    across dimensions = [0] : (!square, !square, !one, !one) -> (!row, !row)
+    reducer(%total: !one, %term: !one) (%previous: !one, %again: !one) {
+        %rises = stablehlo.compare GT, %term, %previous : (!one, !one) -> tensor<i1>
+        %less = stablehlo.subtract %term, %total : !one
+        %chosen = stablehlo.select %rises, %less, %total : tensor<i1>, !one
+        stablehlo.return %chosen, %again : !one, !one
+    }"""
+
+
+def scatter(combine: str, index: str) -> str:
+    """An index may put the window partly or wholly outside."""
+    return f"""%n = stablehlo.convert %first : (!one) -> tensor<{index}>
+    %at = stablehlo.reshape %n : (tensor<{index}>) -> tensor<1x{index}>
+    %p = stablehlo.slice %a [1:3] : (!row) -> !pair
+    %r = "stablehlo.scatter"(%b, %at, %p) <{{scatter_dimension_numbers =
+        #stablehlo.scatter<update_window_dims = [0], scatter_dims_to_operand_dims = [0]>}}> ({{
+    ^update(%old: !one, %new: !one):
+        {combine} : !one
+    }}) : (!row, tensor<1x{index}>, !pair) -> !row"""
+
+
 def bodies(is_float: bool) -> list[str]:
     """Each makes %r from the rows %a and %b. %outer holds the sum of each pair of their numbers."""
     binary = BINARY + (["power", "atan2"] if is_float else BITWISE)
@@ -32,6 +55,9 @@ def bodies(is_float: bool) -> list[str]:
     texts += [f"%r = stablehlo.dot_general %outer, %a, contracting_dims = [{axis}] x [0] : "
               "(!square, !row) -> !row" for axis in "01"]
     return texts + [
+        PAIRED_REDUCTION,
+        scatter("stablehlo.return %new", "i32"),
+        scatter("%both = stablehlo.add %old, %new : !one\nstablehlo.return %both", "ui8"),
         "%c = stablehlo.convert %first : (!one) -> tensor<i1>\n"
         "%r = stablehlo.select %c, %a, %b : tensor<i1>, !row",
         "%r = stablehlo.clamp %first, %a, %b : (!one, !row, !row) -> !row",
