@@ -42,6 +42,11 @@ def segment_sums(x: Array, segments: Array) -> Array:
     return jax.ops.segment_sum(x, segments % 100, 100)
 
 
+def recurrence(inputs: Array, weights: Array) -> Array:
+    """With larger weights, a difference in the last bit could grow from step to step."""
+    return programs.recurrence(inputs, weights / 4)
+
+
 SEED = spec(dtype=np.int32)
 WORKLOADS: dict[str, tuple[Function, list[Any]]] = {
     "A GPT training step": (gpt.step, [gpt.weight_shapes(4, 256, 2000, 128),
@@ -58,7 +63,8 @@ WORKLOADS: dict[str, tuple[Function, list[Any]]] = {
     "Sums of segments": (segment_sums, [spec(100_000, 32), spec(100_000, dtype=np.int32)]),
     "Sorting rows": (jnp.sort, [spec(1000, 1000)]),
     "FFT": (jnp.fft.rfft, [spec(500, 4096)]),
-    "A scan of 10,000 tiny steps": (programs.recurrence, [spec(10_000, 8), spec(8, 8)]),
+    "A scan of 10,000 tiny steps": (recurrence, [spec(10_000, 8), spec(8, 8)]),
+    "A scan of 1,000,000": (recurrence, [spec(1_000_000, 8), spec(8, 8)]),
 }
 
 

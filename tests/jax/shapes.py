@@ -10,12 +10,12 @@ import json
 import random
 import re
 import subprocess
+import timeit
 from pathlib import Path
 from typing import Any
 
 import jax
 import jax.numpy as jnp
-from bench import seconds
 from compare import refined_by_jaxlib, verified
 from jax import lax
 from programs import PROGRAMS, Program
@@ -94,8 +94,8 @@ def time_both(pleat: Path, export: Path) -> None:
     types = json.loads(export.with_suffix(".json").read_text())["cases"][0]["args"]
     command = [str(pleat), "fold", str(export), *(f"--arg={type_}" for type_ in types)]
     text = export.read_text()
-    ours = seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), 20)
-    theirs = seconds(lambda: refined_by_jaxlib(text, types))
+    ours = min(timeit.repeat(lambda: subprocess.check_output(command), number=1, repeat=20))
+    theirs = min(timeit.repeat(lambda: refined_by_jaxlib(text, types), number=1))
     print(f"pleat {ours * 1e3:.1f} ms, jaxlib {theirs * 1e3:.1f} ms: {theirs / ours:.1f}x")
 
 
