@@ -212,10 +212,10 @@ void storage_set_shadow(Context *context, Storage *storage, Storage *shadow);
 /* For a pending storage: gives it bytes to be written, and then says that they have been. */
 uint8_t *storage_start(Context *context, Storage *storage);
 void storage_finish(Context *context, Storage *storage);
-/* Gives the bytes back; views of it stay valid objects. */
 Storage *storage_new_poison(Context *context, const Type *element, int64_t count);
 /* After this, no byte is poison. */
 void storage_drop_marks(Context *context, Storage *storage);
+/* Gives the bytes back; views of it stay valid objects. */
 void storage_free(Context *context, Storage *storage);
 /* The same, but the block of bytes becomes the caller's. NULL if they are no plain block. */
 void *storage_give_up_block(Context *context, Storage *storage);

@@ -170,10 +170,11 @@ INLINE const char *skip_suffix_name(const char *at)
     return at;
 }
 
+enum { CACHE_LINE = 64 };
+
 /* A hint that these bytes will soon be read. Any address will do. */
 INLINE void prefetch_bytes(const void *address, size_t size)
 {
-    enum { CACHE_LINE = 64 };
     for (uintptr_t offset = 0; offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const void *)((uintptr_t)address + offset));
 }

@@ -5,7 +5,7 @@
 
 #include "attrs/support/platform.h"
 
-enum { MOST_THREADS = 16, CACHE_LINE = 64 };
+enum { MOST_THREADS = 16 };
 
 /* A thread that stays for a moment after a loop, since the next often follows at once. */
 typedef struct Helper {

@@ -173,17 +173,24 @@ static void require_unset(Emitter *emitter, const CValue *view, const Type *type
                  c_constant(emitter, type, 0));
 }
 
-void require_backed(Emitter *emitter, const CValue *view)
+CScalar *c_last_place(Emitter *emitter, const CValue *view)
 {
-    DECLINE_UNLESS(emitter, emitter->caution != CAUTIOUS);
-    CScalar *zero = c_number(emitter, 0);
     CScalar *last = view->offset;
     for (size_t axis = 0; axis < view->rank; axis++) {
-        require_that(emitter, MEANS_greater_equal_signed, view->strides[axis], zero);
+        require_that(emitter, MEANS_greater_equal_signed, view->strides[axis],
+                     c_number(emitter, 0));
         CScalar *steps = c_add(emitter, view->extents[axis], c_number(emitter, -1));
         last = c_exactly(emitter, MEANS_add, last,
                          c_exactly(emitter, MEANS_multiply, steps, view->strides[axis]));
     }
+    return last;
+}
+
+void require_backed(Emitter *emitter, const CValue *view)
+{
+    DECLINE_UNLESS(emitter, emitter->caution != CAUTIOUS);
+    CScalar *zero = c_number(emitter, 0);
+    CScalar *last = c_last_place(emitter, view);
     CScalar *room = c_apply(emitter, MEANS_subtract,
                             storage_field(emitter, view, emitter->wide, "SIZE"), view->origin);
     require_that(emitter, MEANS_greater_equal_signed, view->origin, zero);

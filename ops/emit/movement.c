@@ -82,8 +82,8 @@ static CValue background_of(Emitter *emitter, Map *map)
     }
     const Type *type = emitter->result_types[map->result];
     DECLINE_UNLESS(emitter, form_of(type) == AS_LANES);
-    CValue poison = c_word(c_poison(emitter, type->element));
-    poison = c_view(emitter, &poison, (size_t)type->rank, c_extents(emitter, map->shape));
+    CValue poison = c_splat(emitter, c_poison(emitter, type->element), (size_t)type->rank,
+                            c_extents(emitter, map->shape));
     return c_clone(emitter, &poison);
 }
 

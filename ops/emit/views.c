@@ -107,6 +107,12 @@ CValue c_packed_view(Emitter *emitter, const CValue *source, size_t rank, CScala
     return view;
 }
 
+CValue c_splat(Emitter *emitter, CScalar *number, size_t rank, CScalar **extents)
+{
+    CValue word = c_word(number);
+    return c_view(emitter, &word, rank, extents);
+}
+
 CValue c_spread(Emitter *emitter, const CValue *source, size_t rank, CScalar **extents,
                 const int64_t *axes)
 {

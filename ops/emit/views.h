@@ -77,6 +77,8 @@ CScalar **c_extents(Emitter *emitter, Shape shape);
 
 /* The same elements under other extents, with strides of 0 that the caller may change. */
 CValue c_view(Emitter *emitter, const CValue *source, size_t rank, CScalar **extents);
+/* One number at every position. */
+CValue c_splat(Emitter *emitter, CScalar *number, size_t rank, CScalar **extents);
 /* With the strides of row-major order. */
 CValue c_packed_view(Emitter *emitter, const CValue *source, size_t rank, CScalar **extents);
 /* Axis i of the source becomes axis axes[i], or one of the last if that is NULL. */
@@ -119,6 +121,8 @@ CValue c_writable(Emitter *emitter, size_t operand);
 /* The tests that come before any element is touched. The first also tests for poison. */
 void ready_to_read(Emitter *emitter, CValue *view);
 void ready_to_write(Emitter *emitter, CValue *view);
+/* Of the last element, counted as the offset is. It tests that no stride is negative. */
+CScalar *c_last_place(Emitter *emitter, const CValue *view);
 /* Every view of a buffer that the C holds lies inside its storage. This tests a new one. */
 void require_backed(Emitter *emitter, const CValue *view);
 /* For a caller that reads only some of the elements, and tests each of those. */

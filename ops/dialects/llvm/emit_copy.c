@@ -19,14 +19,10 @@ static CValue described_view(Emitter *emitter, const CScalar *unranked, const Ty
     CScalar **sizes = fields + FIRST_SIZE_FIELD;
     CScalar **strides = sizes + rank;
     CScalar *zero = c_number(emitter, 0);
-    CScalar *span = zero;
-    for (size_t axis = 0; axis < rank; axis++) {
+    for (size_t axis = 0; axis < rank; axis++)
         require_that(emitter, MEANS_greater_signed, sizes[axis], zero);
-        require_that(emitter, MEANS_greater_equal_signed, strides[axis], zero);
-        CScalar *steps = c_add(emitter, sizes[axis], c_number(emitter, -1));
-        span = c_exactly(emitter, MEANS_add, span,
-                         c_exactly(emitter, MEANS_multiply, steps, strides[axis]));
-    }
+    CValue layout = {.offset = zero, .rank = rank, .extents = sizes, .strides = strides};
+    CScalar *span = c_last_place(emitter, &layout);
     CScalar *size = c_number(emitter, element->size);
     CScalar *first =
         c_add(emitter, fields[ALIGNED_FIELD], c_multiply(emitter, fields[OFFSET_FIELD], size));

@@ -125,8 +125,8 @@ static void emit_convert(Emitter *emitter)
     bool is_real = scalar.from->kind != TYPE_COMPLEX && !is_scale(scalar.from);
     if (!scalar.meaning && is_real && domain_of(scalar.to) == BOOLEANS)
         scalar.meaning = differs(scalar.from);
-    CValue zero = c_word(c_constant(emitter, scalar.from, 0));
-    zero = c_view(emitter, &zero, source.rank, source.extents);
+    CValue zero =
+        c_splat(emitter, c_constant(emitter, scalar.from, 0), source.rank, source.extents);
     give(emitter, 0, mapped_lanes(emitter, scalar, (CValue[]){source, zero}));
 }
 

@@ -222,8 +222,8 @@ static void emit_dot(Emitter *emitter)
     int64_t most = smaller(MOST_PRODUCTS, PRODUCTS_IN_ORDER * type_element_count(type));
     DECLINE_UNLESS(emitter, loops.count <= MAX_RANK && extents_product(loops) <= most);
 
-    CValue zero = c_word(c_constant(emitter, type->element, 0));
-    zero = c_view(emitter, &zero, (size_t)type->rank, c_numbers(emitter, type_extents(type)));
+    CValue zero = c_splat(emitter, c_constant(emitter, type->element, 0), (size_t)type->rank,
+                          c_numbers(emitter, type_extents(type)));
     CValue sums = c_clone(emitter, &zero);
     CValue views[PRODUCT_SIDES] = {sums, emitter->operands[0], emitter->operands[1]};
     for (size_t side = 0; side < PRODUCT_SIDES; side++)

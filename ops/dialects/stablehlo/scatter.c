@@ -171,7 +171,7 @@ static void emit_scatter(Emitter *emitter)
     DECLINE_UNLESS(emitter, meaning || (body && gives_update(body) &&
                                         body->arguments[1].type == type->element));
     emit_rule(emitter);
-    const Indexing *indexing = indexing_rule(emitter->eval.rule);
+    const Indexing *indexing = emitter->eval.rule->notes;
     DECLINE_UNLESS(emitter, indexing->choosing.count == 0);
 
     CValue whole = c_writable(emitter, 0);

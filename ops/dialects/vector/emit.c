@@ -161,8 +161,7 @@ static CValue read_with_marks(Emitter *emitter, const CWindow *window, CValue so
     for (size_t axis = 0; axis < window->rank; axis++)
         if (window->along[axis] == BROADCAST)
             once.extents[axis] = c_number(emitter, 1);
-    CValue zero = c_word(c_constant(emitter, source.element, 0));
-    zero = c_view(emitter, &zero, once.rank, once.extents);
+    CValue zero = c_splat(emitter, c_constant(emitter, source.element, 0), once.rank, once.extents);
     CValue lanes = c_clone(emitter, &zero);
     CScalar *whole = move_some_lanes(emitter, &once, lanes, source);
     CScalar **lane = open_unless_clean(emitter, &lanes, whole);

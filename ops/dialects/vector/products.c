@@ -229,8 +229,8 @@ static void emit_contract(Emitter *emitter)
     int64_t most_in_order = mask ? MOST_TERMS_IN_ORDER : PRODUCTS_IN_ORDER;
     DECLINE_UNLESS(emitter, combiner.meaning == MEANS_add || (combiner.meaning == MEANS_float_add &&
                                                               term_count <= most_in_order));
-    CValue start = c_word(c_constant(emitter, combiner.to, neutral_value(eval, &combiner).word));
-    start = c_view(emitter, &start, accumulator->rank, accumulator->extents);
+    CScalar *neutral = c_constant(emitter, combiner.to, neutral_value(eval, &combiner).word);
+    CValue start = c_splat(emitter, neutral, accumulator->rank, accumulator->extents);
     CValue totals = c_clone(emitter, &start);
     CValue factors = emit_spread(emitter, &emitter->operands[RIGHT], RIGHT, space);
     reduce_elements(emitter, combiner.meaning, emit_spread(emitter, &totals, ACCUMULATOR, space),
